@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: verify test lint lab notebooks requirements
+
+verify: $(READY)
+	$(BIN)/binseq verify
+
+test: $(READY)
+	$(BIN)/pytest -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: $(READY)
+	$(BIN)/jupyter lab notebooks/00_overview.ipynb
+
+# Carry edits between each notebook and its text twin, then store fresh outputs. NB=path picks some.
+NB ?= $(wildcard notebooks/*.ipynb notebooks/*/*.ipynb)
+notebooks: $(READY)
+	$(BIN)/jupytext --sync $(NB)
+	$(BIN)/jupyter execute --inplace --NbClientApp.log_level=WARN --NotebookClient.record_timing=False $(NB)
+
+# Pin the ranges of pyproject.toml, for every platform.
+requirements: $(READY)
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
+		--custom-compile-command "make requirements" pyproject.toml -o requirements.txt
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("binseq_sym needs Python 3.11 or newer: name one with PYTHON=..." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	@touch $@

@@ -1,0 +1,24 @@
+"""A machine-checked edition of two papers on binary sequences, and the toolkit that checks them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from binseq_sym.correlation.model import Model
+    from binseq_sym.proof.checker import check
+    from binseq_sym.proof.claim import Claim
+
+__all__ = ["Claim", "Model", "check"]
+
+# Imported on first use, so that `binseq --help` does not wait for sympy.
+_HOMES = {"Claim": "proof.claim", "Model": "correlation.model", "check": "proof.checker"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The `binseq` command: one thin module for each subcommand."""

@@ -1,0 +1,1 @@
+"""Exact inputs, precision, tail-safe functions and quadrature. Knows no paper."""

@@ -1,0 +1,1 @@
+"""The one figure style, and the pictures that notebooks and commands share."""

@@ -1,0 +1,1 @@
+"""Statements, deciders, steps, claims and their LaTeX. Knows no paper."""

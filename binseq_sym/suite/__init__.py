@@ -1,0 +1,1 @@
+"""Running notebooks, the ledger and the exported documents. Knows no paper."""

@@ -1,0 +1,1 @@
+"""The suite of notebooks, installed as `binseq_sym.notebooks`."""
