@@ -1,0 +1,173 @@
+"""Distribution functions that keep their relative accuracy far into the lower tail.
+
+Each has a kernel on mpmath's raw numbers, which takes its precision in bits and reads no global state,
+and a sympy function that sympy does not rewrite into a form that cancels.
+"""
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from mpmath import libmp, mp
+from mpmath.libmp import fhalf, fone, fzero, mpf_add, mpf_div, mpf_mul, mpf_neg, mpf_shift, mpf_sub, to_fixed
+
+Raw = tuple[int, int, int, int]
+"""mpmath's (sign, mantissa, exponent, bit count)."""
+
+MAX_EXPONENT_BITS = 4096
+"""exp(x) counts as 0 or infinity once |x| has more bits than this, before its whole part."""
+
+
+def exp(x: Raw, bits: int) -> Raw:
+    """e^x. mpmath's exponents are unbounded, so without a limit exp(-exp(10^9)) would never return."""
+    if x[2] + x[3] > MAX_EXPONENT_BITS:
+        return fzero if x[0] else libmp.finf
+    return libmp.mpf_exp(x, bits)
+
+
+def expm1(x: Raw, bits: int) -> Raw:
+    """e^x - 1, to `bits` bits even for a small x."""
+    lost = max(0, -x[2] - x[3])
+    return x if x[1] and lost > bits else mpf_sub(exp(x, bits + lost + 4), fone, bits)
+
+
+def normal_cdf(x: Raw, bits: int) -> Raw:
+    """Phi(x). mpmath's own erfc allows too little for cancellation, and loses up to 40 of 1,000 digits."""
+    size = min(abs(libmp.to_float(x)), 1e9)
+    lost = int(size * size / 2 / math.log(2))
+    if lost < bits + 20:
+        work = bits + 20 + lost * x[0]
+        erf = libmp.mpf_erf(mpf_mul(x, _root_half(work), work), work)
+        return mpf_shift(mpf_add(fone, erf, bits), -1)
+    if not x[0]:
+        return fone
+    # The asymptotic series alternates, and its least term is about exp(-x^2/2), which is below 2^-bits here.
+    work, square = bits + 10, mpf_mul(x, x)
+    total, term, j = fzero, fone, 1
+    while term[2] + term[3] > -work:
+        total = mpf_add(total, term, work)
+        term, j = mpf_div(libmp.mpf_mul_int(term, -j, work), square, work), j + 2
+    root = libmp.mpf_sqrt(mpf_mul(mpf_shift(square, 1), libmp.mpf_pi(work), work), work)
+    return mpf_div(mpf_mul(total, exp(mpf_neg(mpf_shift(square, -1)), work), work), root, bits)
+
+
+@lru_cache(maxsize=1024)
+def _root_half(bits: int) -> Raw:
+    return libmp.mpf_sqrt(fhalf, bits)
+
+
+def student_cdf(nu: Fraction, t: Raw, bits: int) -> Raw:
+    """Student's distribution function: I_y(nu/2, 1/2) / 2 for t <= 0, with y = nu / (nu + t^2).
+
+    I_y(p, q) = y^p (1-y)^q / (p B(p, q)) * sum_j (p+q)_j / (p+1)_j y^j has positive terms. It is summed
+    at y or at 1 - y, whichever is below 1/2; the second way cancels at most nu/2 bits.
+    """
+    work = bits + 30 + int(nu / 2)
+    degrees, square = libmp.from_rational(nu.numerator, nu.denominator, work), mpf_mul(t, t, work)
+    y, rest = (mpf_div(part, mpf_add(degrees, square, work), work) for part in (degrees, square))
+    far = libmp.mpf_lt(y, fhalf)
+    p, argument = (nu / 2, to_fixed(y, work)) if far else (Fraction(1, 2), to_fixed(rest, work))
+    unit = 2 * nu.denominator
+    top, bottom = nu.numerator + nu.denominator, int((p + 1) * unit)
+    total, term = 0, libmp.MPZ_ONE << work
+    while term:
+        total += term
+        term = (term * argument >> work) * top // bottom
+        top, bottom = top + unit, bottom + unit
+    front = mpf_mul(libmp.mpf_pow(y, mpf_shift(degrees, -1), work), libmp.mpf_sqrt(rest, work), work)
+    part = mpf_div(mpf_mul(front, libmp.from_man_exp(total, -work), work), _beta(degrees, work), work)
+    tail = mpf_div(part, degrees, work) if far else mpf_sub(fhalf, part, work)
+    return libmp.mpf_pos(tail, bits) if t[0] else mpf_sub(fone, tail, bits)
+
+
+@lru_cache(maxsize=64)
+def _beta(nu: Raw, bits: int) -> Raw:
+    """B(nu/2, 1/2)."""
+    p = mpf_shift(nu, -1)
+    first, second, both = (libmp.mpf_gamma(x, bits) for x in (p, fhalf, mpf_add(p, fhalf)))
+    return mpf_div(mpf_mul(first, second), both, bits)
+
+
+class Phi(sympy.Function):
+    """The standard normal distribution function.
+
+    >>> sympy.log(Phi(-40)).evalf(7)
+    -804.6084
+    """
+
+    nargs = 1
+
+    @classmethod
+    def eval(cls, x: sympy.Expr) -> sympy.Expr | None:
+        if x.func is sympy.Mul and (u := x / sympy.sqrt(2)).func is sympy.erfinv:
+            return (1 + u.args[0]) / 2
+        return {sympy.S.Zero: sympy.S.Half, sympy.oo: sympy.S.One, -sympy.oo: sympy.S.Zero}.get(x)
+
+    def fdiff(self, argindex: int = 1) -> sympy.Expr:
+        return sympy.exp(-(self.args[0] ** 2) / 2) / sympy.sqrt(2 * sympy.pi)
+
+    def _eval_is_positive(self) -> bool | None:
+        return self.args[0].is_real or None
+
+    def _eval_rewrite_as_erf(self, x: sympy.Expr, **hints: Any) -> sympy.Expr:
+        return (1 + sympy.erf(x / sympy.sqrt(2))) / 2
+
+    def _eval_evalf(self, prec: int) -> sympy.Expr | None:
+        return _evaluate(normal_cdf, self.args[0], prec)
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        return rf"\Phi{f'^{{{exp}}}' if exp else ''}\left({printer._print(self.args[0])}\right)"
+
+    @staticmethod
+    def _imp_(x: Any) -> Any:
+        return mp.make_mpf(normal_cdf(mp.mpf(x)._mpf_, mp.prec))
+
+
+class StudentCdf(sympy.Function):
+    """StudentCdf(nu, t): the distribution function of Student's t, for a rational nu.
+
+    >>> StudentCdf(1, 1).evalf(10)
+    0.7500000000
+    """
+
+    nargs = 2
+
+    @classmethod
+    def eval(cls, nu: sympy.Expr, t: sympy.Expr) -> sympy.Expr | None:
+        return {sympy.S.Zero: sympy.S.Half, sympy.oo: sympy.S.One, -sympy.oo: sympy.S.Zero}.get(t)
+
+    def fdiff(self, argindex: int = 2) -> sympy.Expr:
+        if argindex != 2:
+            raise sympy.core.function.ArgumentIndexError(self, argindex)
+        nu, t = self.args
+        constant = sympy.gamma((nu + 1) / 2) / (sympy.sqrt(nu * sympy.pi) * sympy.gamma(nu / 2))
+        return constant * (1 + t**2 / nu) ** (-(nu + 1) / 2)
+
+    def _eval_is_positive(self) -> bool | None:
+        return self.args[1].is_real or None
+
+    def _eval_evalf(self, prec: int) -> sympy.Expr | None:
+        nu, t = self.args
+        if not nu.is_Rational:
+            return None
+        return _evaluate(lambda x, bits: student_cdf(Fraction(nu.p, nu.q), x, bits), t, prec)
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        nu, t = map(printer._print, self.args)
+        return rf"T_{{{nu}}}{f'^{{{exp}}}' if exp else ''}\left({t}\right)"
+
+    @staticmethod
+    def _imp_(nu: Any, t: Any) -> Any:
+        degrees = Fraction(*map(int, libmp.to_rational(mp.mpf(nu)._mpf_)))
+        return mp.make_mpf(student_cdf(degrees, mp.mpf(t)._mpf_, mp.prec))
+
+
+def _evaluate(kernel: Any, x: sympy.Expr, bits: int) -> sympy.Expr | None:
+    rough = x.evalf(5) if x.is_number else x
+    if not rough.is_Float:
+        return None
+    # A relative error in x grows by up to x^2 in the tail.
+    extra = 20 + 2 * max(0, rough._mpf_[2] + rough._mpf_[3])
+    return sympy.Float._new(kernel(x._to_mpmath(bits + extra, allow_ints=False)._mpf_, bits + 5), bits, zero=False)
