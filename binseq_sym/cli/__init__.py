@@ -1,1 +1,55 @@
-"""The `binseq` command: one thin module for each subcommand."""
+"""The `binseq` command: one thin module for each subcommand, which imports what it needs only when it runs."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from binseq_sym.cli import check, notebooks, verify
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(verify.verify)
+app.command()(notebooks.notebooks)
+# What looks like an unknown option is a statement that starts with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True})(check.check)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"binseq {version('binseq_sym')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def _binseq(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Check derivations by machine: those of two papers on binary sequences, or your own.
+
+    Exit status: 0 when all is as stated, 1 when not, 2 for bad input.
+    """
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no Greek
+    try:
+        return app(args=arguments, prog_name="binseq", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        cause = error.format_message()
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ValueError as error:
+        cause = str(error)
+    print("binseq:", *cause.split(), file=sys.stderr)
+    return 2

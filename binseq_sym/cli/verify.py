@@ -1,0 +1,35 @@
+"""`binseq verify`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from binseq_sym.proof.record import Basis
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[NAME or PATH]...",
+        help="A notebook of the suite, such as lemma_1, or your own notebook or folder. By default, the whole suite.",
+    ),
+]
+
+
+def verify(
+    targets: Targets = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the ledger as JSON, in place of the table.")] = False,
+    require: Annotated[
+        Basis | None, typer.Option(help="Fail on a weaker basis, and on a dependency that was not run.")
+    ] = None,
+) -> None:
+    """Run notebooks, and report each claim."""
+    from binseq_sym.cli import terminal
+    from binseq_sym.suite.catalogue import select
+
+    report = terminal.run(select(targets or []), require)
+    if as_json:
+        print(json.dumps(report.to_json(), indent=2))
+    else:
+        terminal.show(report)
+    terminal.stop_on_faults(report)

@@ -1,0 +1,82 @@
+"""Finding notebooks: the suite's by name, and a user's by path."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+
+from binseq_sym.suite.notebook import SUITE, Notebook, name_of, read
+
+
+def under(folder: Path) -> list[Path]:
+    """The notebooks in a folder, at any depth, in reading order. Hidden ones, such as checkpoints, are left out."""
+    found = folder.rglob("*.ipynb")
+    return sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
+
+
+def select(targets: Sequence[str]) -> list[Notebook]:
+    """The notebooks that these names and paths stand for, each once. No target stands for the whole suite."""
+    paths = [path for target in targets for path in _find(target)] if targets else _suite()
+    return list({path.resolve(): read(path) for path in paths}.values())
+
+
+def declared_elsewhere(notebooks: Sequence[Notebook]) -> set[str]:
+    """The ids of the claims that a run of these notebooks leaves out: in the suite, and beside each of them."""
+    siblings = {path for notebook in notebooks for path in notebook.path.parent.glob("[!.]*.ipynb")}
+    ids: set[str] = set()
+    for path in {*under(SUITE), *siblings} - {notebook.path for notebook in notebooks}:
+        # A broken neighbour is not this run's fault, and a claim that is needed from it shows as missing.
+        with suppress(ValueError, OSError):
+            ids |= read(path).declared
+    # A claim that this run should have made is missing, even if a copy of its notebook lies next door.
+    return ids.difference(*(notebook.declared for notebook in notebooks))
+
+
+def copy_suite(folder: Path) -> list[Path]:
+    """Copy the suite into a folder: all of it, or nothing if a file is in the way."""
+    copies = {folder / path.relative_to(SUITE): path for path in _suite()}
+    for copy in copies:
+        if copy.exists() or copy.is_symlink():
+            raise FileExistsError(f"{copy} already exists, so nothing was copied: choose another folder")
+    for copy, path in copies.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
+    return list(copies)
+
+
+def _suite() -> list[Path]:
+    if paths := under(SUITE):
+        return paths
+    raise FileNotFoundError(f"the suite's notebooks are missing from {SUITE}")
+
+
+def _find(target: str) -> list[Path]:
+    if not target:  # as from an unset shell variable; Path would take it for the current folder
+        raise ValueError("an empty argument names no notebook")
+    path = Path(target)
+    if path.is_file():
+        return [path]
+    if path.is_dir() and (inside := under(path)):
+        return inside
+    names = _names()
+    if path.as_posix() in names:
+        return names[path.as_posix()]
+    if path.is_dir():
+        raise ValueError(f"there is no notebook in the folder {target}")
+    neighbours = [str(neighbour) for neighbour in path.parent.glob("*.ipynb")]
+    nearest = get_close_matches(
+        target, [*names, *neighbours], n=1, cutoff=0 if path.name == path.stem == target else 0.6
+    )
+    hint = f": did you mean {nearest[0]}?" if nearest else ""
+    raise ValueError(f"{target} is neither a file nor a notebook of the suite{hint}")
+
+
+def _names() -> dict[str, list[Path]]:
+    """What each name selects. A notebook answers to `lemma_1`, `correlation/lemma_1` and `correlation`."""
+    names: dict[str, list[Path]] = {}
+    for path in under(SUITE):
+        name = name_of(path)
+        for alias in {name, *name.split("/")}:
+            names.setdefault(alias, []).append(path)
+    return names

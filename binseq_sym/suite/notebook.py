@@ -1,0 +1,66 @@
+"""Reading a notebook. Only the sources of its cells are kept, so no stored output or tag can sway a run."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+
+import binseq_sym.notebooks
+
+SUITE = Path(binseq_sym.notebooks.__file__).resolve().parent
+
+_COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
+_DECLARATION = re.compile(r"""\bClaim\(\s*(?:id\s*=\s*)?["']([\w.-]+)["']""")
+_HEADING = re.compile(r"\s*# +([^\r\n]+)")
+
+
+@dataclass(frozen=True)
+class Notebook:
+    path: Path  # absolute
+    name: str  # `correlation/lemma_1` in the suite; otherwise the path as the user gave it
+    heading: str  # empty if it does not open with one
+    cells: list[str]  # the code cells that are not blank, which Jupyter's "Run All" numbers from 1
+
+    @property
+    def in_suite(self) -> bool:
+        return self.path.is_relative_to(SUITE)
+
+    @property
+    def needs_claims(self) -> bool:
+        return not (self.in_suite and (self.name == "overview" or self.name.startswith("guides/")))
+
+    @property
+    def declared(self) -> set[str]:
+        """The ids that its source spells out as `Claim("id"`. That they exist is all that this shows."""
+        return {name for cell in self.cells for name in _DECLARATION.findall(_COMMENT.sub("", cell))}
+
+
+def name_of(path: Path) -> str:
+    if not path.resolve().is_relative_to(SUITE):
+        return path.as_posix()
+    inside = path.resolve().relative_to(SUITE)
+    return inside.with_name(re.sub(r"^\d+_", "", inside.stem)).as_posix()
+
+
+def read(path: Path) -> Notebook:
+    """The notebook at `path`, or a ValueError that says why it is none."""
+    try:
+        # Given bytes, json tells UTF-8, -16 and -32 apart, and drops a byte-order mark.
+        data = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path} is not a Jupyter notebook: it is not valid JSON ({error})") from None
+    try:
+        # Not nbformat.reads, whose validation logs complaints about outputs and metadata that we never look at.
+        document = nbformat.convert(nbformat.reader.reads(json.dumps(data)), 4)
+        language = document.metadata.get("kernelspec", {}).get("language", "python").lower()
+        sources: dict[str, list[str]] = {"code": [], "markdown": [], "raw": []}
+        for cell in document.cells:
+            sources[cell.cell_type] += [cell.source] if cell.source.strip() else []
+    except (ValueError, nbformat.ValidationError, AttributeError, KeyError, TypeError):
+        raise ValueError(f"{path} is not a Jupyter notebook: it is JSON, but not in the notebook format") from None
+    if not language.startswith("python"):
+        raise ValueError(f"{path} is not a Python notebook: its language is {language}")
+    heading = _HEADING.match("".join(sources["markdown"][:1]))
+    return Notebook(path.resolve(), name_of(path), heading[1].strip() if heading else "", sources["code"])

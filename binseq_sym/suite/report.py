@@ -1,0 +1,124 @@
+"""What a run of notebooks shows: their claims, joined, and every reason why all is not as stated."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from binseq_sym.proof.ledger import Entry, join
+from binseq_sym.proof.record import Basis, Record, Verdict, plain
+from binseq_sym.suite.notebook import Notebook
+from binseq_sym.suite.runner import Run
+
+_UNFINISHED = (None, "its notebook did not run to the end")
+
+
+class _Unfinished(Record):
+    """A claim of a notebook that stopped short. A cell that never ran may hold its conclusion, or a false step."""
+
+    @property
+    def faults(self) -> list[tuple[int | None, str]]:
+        failed = any(step.failed for step in self.steps + self.confirmations)
+        return super().faults if failed else [_UNFINISHED]
+
+
+@dataclass(frozen=True)
+class Fault:
+    notebook: str
+    cell: int | None
+    claim: str | None
+    message: str
+
+    def __str__(self) -> str:
+        place = [self.notebook, self.cell and f"cell {self.cell}", self.claim and f"claim {self.claim}"]
+        return f"{', '.join(part for part in place if part)}: {self.message}"
+
+
+@dataclass(frozen=True)
+class Report:
+    sections: list[tuple[Notebook, list[Entry]]]
+    faults: list[Fault]  # none if all is as stated
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for _, entries in self.sections for entry in entries]
+
+    @property
+    def errata(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.verdict == Verdict.REFUTED]
+
+    @property
+    def tally(self) -> str:
+        verdicts = [entry.verdict for entry in self.entries]
+        counts = ", ".join(f"{verdict} {verdicts.count(verdict)}" for verdict in Verdict if verdict in verdicts)
+        total = f"{_counted(len(verdicts), 'claim')} in {_counted(len(self.sections), 'notebook')}"
+        return f"{total}: {counts}." if counts else f"{total}."
+
+    def to_json(self) -> dict[str, Any]:
+        claims = [_row(notebook, entry) for notebook, entries in self.sections for entry in entries]
+        return {"format": 1, "claims": claims, "faults": [asdict(fault) for fault in self.faults]}
+
+
+def weigh(runs: Sequence[Run], elsewhere: Collection[str] = (), require: Basis | None = None) -> Report:
+    """Join the claims of these runs. With `require`, a weaker basis is a fault, as is a dependency that was not run."""
+    records = [_Unfinished(**vars(record)) if run.stop else record for run in runs for record in run.records]
+    joined = iter(join(records, elsewhere))
+    sections, faults = [], []
+    for run in runs:
+        entries = [next(joined) for _ in run.records]
+        for entry in entries:
+            entry.faults += _shortfalls(entry, require)
+        sections.append((run.notebook, entries))
+        faults += _faults(run, entries)
+    return Report(sections, faults)
+
+
+def _shortfalls(entry: Entry, require: Basis | None) -> list[tuple[int | None, str]]:
+    if require is None or entry.faults:
+        return []
+    causes = [f"it needs {name}, which was not run" for name in entry.not_run]
+    if entry.basis.strength < require.strength:
+        causes.append(f"its basis is {entry.basis}, but {require} is required")
+    return [(entry.record.cell, cause) for cause in causes]
+
+
+def _faults(run: Run, entries: list[Entry]) -> list[Fault]:
+    name = run.notebook.name
+    faults = [
+        Fault(name, cell, entry.record.id, cause)
+        for entry in entries
+        for cell, cause in entry.faults
+        if (cell, cause) != _UNFINISHED  # said once, below
+    ]
+    if run.stop:
+        cell, cause = run.stop
+        # A failed step's exception repeats what its claim has just said.
+        repeated = cause.startswith("StepFailed") and any(fault.cell == cell for fault in faults)
+        stopped = "the notebook stopped here, so none of its claims is settled"
+        faults.append(Fault(name, cell, None, stopped if repeated else cause))
+    elif not entries and run.notebook.needs_claims:
+        faults.append(Fault(name, None, None, "no cell makes a claim"))
+    return faults
+
+
+def _row(notebook: Notebook, entry: Entry) -> dict[str, Any]:
+    record, erratum = entry.record, entry.record.erratum
+    return {
+        "id": record.id,
+        "title": plain(record.title),
+        "notebook": notebook.name,
+        "conclusion": plain(record.conclusion),
+        "verdict": entry.verdict,
+        "basis": entry.basis,
+        "steps": record.counts,
+        "confirmations": sum(not step.failed for step in record.confirmations),
+        "uses": record.uses,
+        "witness": erratum and plain(erratum.witness),
+        "severity": erratum and erratum.severity,
+        "corrected_by": erratum and erratum.corrected_by,
+        "not_run": entry.not_run,
+        "faults": [{"cell": cell, "message": cause} for cell, cause in entry.faults],
+    }
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

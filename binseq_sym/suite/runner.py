@@ -1,0 +1,121 @@
+"""Running notebooks, each in a fresh kernel of this Python, as many at once as there are cores."""
+
+import asyncio
+import os
+import re
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
+
+from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbformat.v4 import new_code_cell, new_notebook
+
+from binseq_sym.proof.record import Record
+from binseq_sym.suite import collect
+from binseq_sym.suite.notebook import Notebook
+
+# The notebooks already fill the cores.
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {
+    "VECLIB_MAXIMUM_THREADS": "1"
+}
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+@dataclass
+class Run:
+    notebook: Notebook
+    records: list[Record] = field(default_factory=list)
+    stop: tuple[int | None, str] | None = None  # the cell at which it stopped short, and why
+
+
+def run_all(notebooks: Sequence[Notebook], advance: Callable[[int], None] = lambda cells: None) -> list[Run]:
+    """A run of each notebook, in the order given. `advance` is told of cells as they are done."""
+
+    async def gather() -> list[Run]:
+        cores = asyncio.Semaphore(
+            len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        )
+
+        async def in_turn(notebook: Notebook) -> Run:
+            async with cores:
+                with TemporaryDirectory(prefix="binseq-", ignore_cleanup_errors=True) as scratch:
+                    return await _run(notebook, Path(scratch), advance)
+
+        # On Ctrl-C the group cancels each task and waits for it, so each gets to kill its kernel.
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(in_turn(notebook)) for notebook in notebooks]
+        return [task.result() for task in tasks]
+
+    return asyncio.run(gather())
+
+
+async def _run(notebook: Notebook, scratch: Path, advance: Callable[[int], None]) -> Run:
+    run = Run(notebook)
+    saved = scratch / "records.json"
+    number = None
+    try:
+        async with _kernel(scratch if notebook.in_suite else notebook.path.parent, scratch) as client:
+            for number, source in enumerate(notebook.cells, 1):
+                if error := await _execute(client, source):
+                    run.stop = (number, error)
+                    break
+                advance(1)
+            error = await _execute(client, collect.request(saved))
+            if error or not saved.exists():
+                run.stop = run.stop or (None, f"its claims could not be collected: {error}")
+            else:
+                run.records = collect.load(saved)
+    except DeadKernelError:
+        run.stop = run.stop or (number, "the kernel died")
+    except (RuntimeError, OSError) as error:
+        run.stop = run.stop or (number, f"the kernel failed: {error}")
+    if run.stop:
+        advance(len(notebook.cells) - (number or 1) + 1)
+    return run
+
+
+@asynccontextmanager
+async def _kernel(folder: Path, scratch: Path) -> AsyncIterator[NotebookClient]:
+    """Not nbclient's own `setup_kernel`, which takes over Ctrl-C for one kernel of the many."""
+    # With no folder to search, the native name can only mean ipykernel in sys.executable.
+    manager = AsyncKernelManager(kernel_name=NATIVE_KERNEL_NAME, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(new_notebook(), km=manager, record_timing=False)
+    # An empty IPYTHONDIR keeps the user's start-up files out, and the inline back end keeps windows shut.
+    own = {"IPYTHONDIR": str(scratch / ".ipython"), "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+    try:
+        environment = os.environ | _ONE_THREAD | own
+        await client.async_start_new_kernel(cwd=str(folder), env=environment, stdout=DEVNULL, stderr=DEVNULL)
+        await client.async_start_new_kernel_client()
+        yield client
+    finally:
+        if client.kc:
+            client.kc.stop_channels()
+        if manager.has_kernel:
+            await manager.shutdown_kernel(now=True)
+
+
+async def _execute(client: NotebookClient, source: str) -> str | None:
+    """Run the source as a new cell with no tags. The error that it ends in, if any."""
+    cell = new_code_cell(source)
+    client.nb.cells.append(cell)
+    try:
+        await client.async_execute_cell(cell, len(client.nb.cells) - 1)
+    except CellExecutionError as error:
+        return _described(error.ename, error.evalue)
+    except DeadKernelError:
+        task = asyncio.current_task()
+        if task and task.cancelling():  # nbclient reports a cancellation as a death
+            raise asyncio.CancelledError from None
+        raise
+    # IPython shows some errors without failing the cell, such as one under %%capture or in displaying a value.
+    return next((_described(out.ename, out.evalue) for out in cell.outputs if out.output_type == "error"), None)
+
+
+def _described(kind: str, message: str) -> str:
+    return f"{kind}: {_COLOUR.sub('', message)}" if message else kind
