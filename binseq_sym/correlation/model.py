@@ -1,0 +1,117 @@
+"""The binary sequence model (4), and the numbers that follow from it."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from binseq_sym.correlation import divergences, likelihood, table
+from binseq_sym.correlation.densities import Distribution, distribution
+from binseq_sym.numeric.arithmetic import MAX_DIGITS, multiple, public
+from binseq_sym.numeric.exact import rational, whole
+
+MAX_N = 10**18
+MAX_CELLS = 10**8
+MAX_THRESHOLD = 10**18
+MARGIN = Fraction(1, 10**30)
+"""How near a may come to 1, and to 0 without being 0."""
+
+
+class Model:
+    """Bits A_i = 1{sqrt(1-a) Y_i + sqrt(a) Y > tau}, where Y_i has the density `noise` and Y the density `factor`.
+
+    Numbers may be text, int, Fraction, sympy or numpy numbers; a float means the decimal that it prints as.
+    A result has the digits that were asked for, or the call raises a `ValueError` that names the cause.
+    It does not depend on mpmath's precision, though printing it and computing with it do.
+
+    With the same symmetric density in both roles, a = 1/2 and tau = 0, the likelihood is B(k+1, n-k+1):
+
+    >>> model = Model(noise="logistic", factor="logistic")
+    >>> print(1 / model.likelihood(a="1/2", n=4, k=2))
+    30.0
+    """
+
+    def __init__(self, noise: str | Distribution = "normal", factor: str | Distribution = "normal", tau: Any = 0):
+        self.noise = noise if isinstance(noise, Distribution) else distribution(noise)
+        self.factor = factor if isinstance(factor, Distribution) else distribution(factor)
+        self.tau = rational(tau, "tau")
+        if abs(self.tau) > MAX_THRESHOLD:
+            raise ValueError("tau must be from -10^18 to 10^18")
+
+    def __repr__(self) -> str:
+        return f"Model(noise={self.noise.name!r}, factor={self.factor.name!r}, tau={str(self.tau)!r})"
+
+    def log_likelihood(self, a: Any, n: Any, k: Any, digits: int = 30) -> Any:
+        """The logarithm of (5), the probability of one sequence with k ones in n, to `digits` places: an mpf.
+
+        >>> print(Model("laplace", "t(5)").log_likelihood(a="0.1", n=1000, k=300))
+        -613.925234836607
+        """
+        n = whole(n, "n", 1, MAX_N)
+        arguments = correlation(a), n, whole(k, "k", 0, n), _digits(digits)
+        return public(likelihood.log_likelihood(self.noise, self.factor, self.tau, *arguments))
+
+    def likelihood(self, a: Any, n: Any, k: Any, digits: int = 30) -> Any:
+        """The likelihood (5), to `digits` significant digits: an mpf, which does not underflow."""
+        logarithm = self.log_likelihood(a, n, k, digits)
+        return public(multiple(4 * _digits(digits) + 16).exp(logarithm))
+
+    def log_likelihood_table(self, a: Iterable[Any], n: Any, digits: int | None = None) -> Any:
+        """The array [k][a] of log-likelihoods for k = 0..n: of mpf to `digits` places, or of doubles for None.
+
+        >>> Model().log_likelihood_table(a=[0, "1/2"], n=2).round(6)
+        array([[-1.386294, -1.098612],
+               [-1.386294, -1.791759],
+               [-1.386294, -1.098612]])
+        """
+        if isinstance(a, str | bytes) or not isinstance(a, Iterable) or not (grid := [correlation(x) for x in a]):
+            raise ValueError("a must be a list of one or more correlations")
+        rows = _table_n(n, len(grid))
+        return table.log_likelihood_table(self.noise, self.factor, self.tau, grid, rows, _digits_or_none(digits))
+
+    def kl(self, a1: Any, a2: Any, n: Any, digits: int | None = 30) -> Any:
+        """KL(P_a1 || P_a2) between the laws of n bits: an mpf to `digits` significant digits, or a float for None.
+
+        It is exactly 0 only where the laws are equal by symmetry (see `divergences.same_law`).
+
+        >>> print(Model().kl(a1="0.3", a2="0.7", n=3))
+        0.103055705423141
+        """
+        return self._divergence(divergences.kl, a1, a2, n, digits)
+
+    def bayes_error(self, a1: Any, a2: Any, n: Any, digits: int | None = 30) -> Any:
+        """The least error probability of a test of a1 against a2 from n bits, at even odds. Digits as for `kl`.
+
+        >>> print(Model().bayes_error(a1="0.3", a2="0.7", n=3))
+        0.387627496345485
+        """
+        return self._divergence(divergences.bayes_error, a1, a2, n, digits)
+
+    def _divergence(self, function: Any, a1: Any, a2: Any, n: Any, digits: int | None) -> Any:
+        pair = self.noise, self.factor, self.tau, correlation(a1, "a1"), correlation(a2, "a2")
+        value = function(pair, _table_n(n, 2), _digits_or_none(digits))
+        return float(value) if digits is None else public(value)
+
+
+def correlation(value: Any, name: str = "a") -> Fraction:
+    """`value` as a correlation within the limits."""
+    a = rational(value, name)
+    if not 0 <= a < 1:
+        raise ValueError(f"{name} must be at least 0 and less than 1, not {str(value)[:40]}")
+    if a and not MARGIN <= a <= 1 - MARGIN:
+        raise ValueError(f"{name} must be 0, or from 10^-30 to 1 - 10^-30")
+    return a
+
+
+def _digits(digits: Any) -> int:
+    return whole(digits, "digits", 1, MAX_DIGITS)
+
+
+def _digits_or_none(digits: Any) -> int | None:
+    return None if digits is None else _digits(digits)
+
+
+def _table_n(value: Any, columns: int) -> int:
+    n = whole(value, "n", 1, MAX_N)
+    if (n + 1) * columns > MAX_CELLS:
+        raise ValueError(f"a table of {n + 1:,} by {columns:,} has more than {MAX_CELLS:,} cells")
+    return n

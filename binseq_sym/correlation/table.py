@@ -1,0 +1,143 @@
+"""The log-likelihood for every k and several a, as a product of two matrices.
+
+In w the kernel does not depend on a, so with shared nodes the table is kernel[k][node] @ weight[node][a].
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import accumulate, pairwise, repeat
+from operator import mul
+from typing import Any
+
+import numpy as np
+
+from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_kernel, log_tails
+from binseq_sym.correlation.likelihood import TooFewBits, cutoff_for, with_enough_bits
+from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, PrecisionError, log_of, multiple, public
+from binseq_sym.numeric.matrices import BallMatrix, LogMatrix, ball_precision
+from binseq_sym.numeric.quadrature import Piece, Ray, Segment, integrate
+from binseq_sym.numeric.survey import Bump, cuts, extent
+
+BLOCK = 1024
+"""Rows that share their nodes. The kernel is banded, so a block needs fine nodes only near its own modes."""
+WIDTHS_PER_CUT = 24
+MAX_DOUBLINGS = 5000
+DOUBLE_CUTOFF = 36.0
+
+
+def log_likelihood_table(
+    noise: Distribution, factor: Distribution, tau: Fraction, grid: Sequence[Fraction], n: int, places: int | None
+) -> Any:
+    """The array [k][a] of log L_n: of mpf right to `places` places, or of doubles if that is None."""
+    positive = [a for a in grid if a]
+
+    def compute(fine: Multiple, size: Any) -> Any:
+        table = np.empty((n + 1, len(grid)), dtype=object if places else float)
+        weights = [Weight.of(factor, a, tau, fine) for a in positive]
+        for first in range(0, n + 1, BLOCK) if positive else ():
+            rows = range(first, min(first + BLOCK, n + 1))
+            table[first : rows.stop, [bool(a) for a in grid]] = _block(noise, weights, n, rows, places, fine, size)
+        if len(positive) < len(grid):
+            tails = log_tails(noise, fine)(fine.number(tau))
+            column = [log_kernel(tails, n - k, k) for k in range(n + 1)]
+            if places and -min(column) > size:
+                raise TooFewBits(-min(column))
+            table[:, [not a for a in grid]] = np.array([[public(value)] for value in column], dtype=table.dtype)
+        return table
+
+    table = with_enough_bits(compute, places or 0, n, tau, positive)
+    if not places and not np.isfinite(table).all():
+        raise PrecisionError("the log-likelihood is beyond the range of doubles: ask for digits")
+    return table
+
+
+def _block(
+    noise: Distribution, weights: list[Weight], n: int, rows: range, places: int | None, fine: Multiple, size: Any
+) -> Any:
+    bumps = [*(kernel_bump(noise, n, k, fine) for k in _spaced(n, rows)), *(weight.bump for weight in weights)]
+    points = cuts([*kinks(noise, fine), *(kink for weight in weights for kink in weight.kinks)], bumps)
+
+    def run(weighted_sum: Any, settled: Any, cutoff: float, arithmetic: Arithmetic) -> Any:
+        pieces = _pieces(weighted_sum, settled, points, bumps, arithmetic)
+        return integrate(weighted_sum, settled, pieces, cutoff, arithmetic)
+
+    if places is None:
+        try:
+            return run(_double_sum(noise, weights, n, rows), LogMatrix.settled, DOUBLE_CUTOFF, DOUBLES).logs
+        except PrecisionError as error:
+            raise PrecisionError(f"doubles cannot resolve this table ({error}): ask for digits") from None
+    cutoff = cutoff_for(places)
+    with ball_precision(fine.bits):
+        total = run(_ball_sum(noise, weights, n, rows, fine), BallMatrix.settled_within(cutoff), cutoff, fine)
+        logs = total.logarithms()
+    largest = max(abs(fine.number(value)) for value in logs.flat)
+    if largest > size:
+        raise TooFewBits(largest)
+    return logs
+
+
+def _spaced(n: int, rows: range) -> set[int]:
+    """The first and last of `rows`, and others whose kernels are `WIDTHS_PER_CUT` widths apart."""
+    # In the angle 2 asin(sqrt(k/n)), every kernel has the width 1/sqrt(n).
+    low, high = (2 * math.asin(math.sqrt(k / n)) for k in (rows[0], rows[-1]))
+    angles = np.linspace(low, high, math.ceil((high - low) * math.sqrt(n) / WIDTHS_PER_CUT) + 1)
+    return {round(n * math.sin(angle / 2) ** 2) for angle in angles}
+
+
+def _pieces(
+    weighted_sum: Any, settled: Any, points: list[Any], bumps: list[Bump], arithmetic: Arithmetic
+) -> list[Piece]:
+    """Segments between `points`, and on each side a ray that runs until every cell's tail is negligible."""
+    finest, widest = min(bump.width for bump in bumps), extent(bumps)
+    nearest = log_of(finest) - (arithmetic.bits + 16) * math.log(2)
+
+    def ray(anchor: Any, direction: int) -> Ray:
+        # Past the last centre every cell's integrand falls, so these terms add up to less than its integral.
+        edge = direction * max(direction * w for w in (anchor, *(bump.centre for bump in bumps)))
+        distance, total = finest, None
+        for _ in range(MAX_DOUBLINGS):
+            end = edge + direction * distance
+            term = weighted_sum(*(arithmetic.array([arithmetic.number(x)]) for x in (end, distance / 2)))
+            if total is not None and settled(total, total + term, total):
+                return Ray(anchor, end, finest, widest, nearest)
+            distance, total = 2 * distance, term if total is None else total + term
+        raise PrecisionError("the integrand's tail does not die away")
+
+    return [ray(points[0], -1), *(Segment(u, v, nearest) for u, v in pairwise(points)), ray(points[-1], 1)]
+
+
+def _double_sum(noise: Distribution, weights: list[Weight], n: int, rows: range) -> Callable[[Any, Any], LogMatrix]:
+    tails, log_weights = log_tails(noise, DOUBLES), [weight.logarithm(DOUBLES) for weight in weights]
+    counts = np.array([(n - k, k) for k in rows], dtype=float)
+
+    def weighted_sum(nodes: Any, steps: Any) -> LogMatrix:
+        columns = np.array([log_weight(nodes) for log_weight in log_weights]) + np.log(steps)
+        return LogMatrix.product(counts @ np.maximum(tails(nodes), LogMatrix.LOWEST), columns.T)
+
+    return weighted_sum
+
+
+def _ball_sum(
+    noise: Distribution, weights: list[Weight], n: int, rows: range, fine: Multiple
+) -> Callable[[Any, Any], BallMatrix]:
+    tails, log_weights = log_tails(noise, fine), [weight.logarithm(fine) for weight in weights]
+    ball, lowest = BallMatrix.entry, -(multiple(64).number(2) ** 4000)
+
+    def kernels(w: Any) -> list[Any]:
+        # Each further 1 multiplies the kernel by the odds. Start from the larger end, which cannot underflow.
+        below, above = pair = tuple(max(tail, lowest) for tail in tails(w))
+        k = rows[0] if below > above else rows[-1]
+        start, odds = fine.exp(log_kernel(pair, n - k, k)), fine.exp(-abs(above - below))
+        values = list(accumulate(repeat(ball(odds), len(rows) - 1), mul, initial=ball(start)))
+        return values if below > above else values[::-1]
+
+    def weighted_sum(nodes: Any, steps: Any) -> BallMatrix:
+        columns = [
+            [ball(step * fine.exp(log_weight(w))) for log_weight in log_weights]
+            for w, step in zip(nodes, steps, strict=True)
+        ]
+        return BallMatrix.product([kernels(w) for w in nodes], columns)
+
+    return weighted_sum

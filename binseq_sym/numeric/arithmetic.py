@@ -1,0 +1,187 @@
+"""Kinds of number, each with its own precision, and sympy formulas compiled for them."""
+
+import math
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, Protocol
+
+import mpmath
+import numpy as np
+import sympy
+from mpmath import libmp
+
+from binseq_sym.numeric import special
+
+MAX_DIGITS = 1000
+SMALLEST_DOUBLE = 1e-290
+"""Below this a double is too near underflow for its digits to be trusted."""
+
+
+class PrecisionError(ValueError):
+    """The digits that were asked for cannot be delivered."""
+
+
+class Arithmetic(Protocol):
+    """What a compiled formula and a quadrature rule need, beside + - * / and integer powers."""
+
+    bits: int
+
+    def number(self, value: Any) -> Any:
+        """An int, a float, an mpf, a Fraction or a sympy constant, rounded to this precision."""
+
+    def array(self, values: Iterable[Any]) -> Any: ...
+    def exp(self, x: Any) -> Any: ...
+    def expm1(self, x: Any) -> Any: ...
+    def log(self, x: Any) -> Any: ...
+    def log1p(self, x: Any) -> Any: ...
+    def normal_cdf(self, x: Any) -> Any: ...
+    def student_cdf(self, nu: Fraction, t: Any) -> Any: ...
+
+
+class Multiple:
+    """mpmath numbers in a private context, so that the caller's precision is neither read nor changed."""
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+        self.context = mpmath.MPContext()
+        self.context.prec = bits
+        self._make = self.context.make_mpf
+
+    def number(self, value: Any) -> Any:
+        if isinstance(value, Fraction):
+            return self._make(libmp.from_rational(value.numerator, value.denominator, self.bits))
+        if isinstance(value, sympy.Expr):
+            value = value.evalf(libmp.prec_to_dps(self.bits) + 5, strict=True)
+        return self.context.mpf(value)
+
+    def array(self, values: Iterable[Any]) -> Any:
+        return np.fromiter(values, dtype=object)
+
+    def exp(self, x: Any) -> Any:
+        return self._make(special.exp(x._mpf_, self.bits))
+
+    def expm1(self, x: Any) -> Any:
+        return self._make(special.expm1(x._mpf_, self.bits))
+
+    def log(self, x: Any) -> Any:
+        return self._make(libmp.mpf_log(x._mpf_, self.bits))
+
+    def log1p(self, x: Any) -> Any:
+        """log(1 + x), with a small absolute error: all that a term of a logarithm needs."""
+        return self._make(libmp.mpf_log(libmp.mpf_add(libmp.fone, x._mpf_, self.bits), self.bits))
+
+    def normal_cdf(self, x: Any) -> Any:
+        return self._make(special.normal_cdf(x._mpf_, self.bits))
+
+    def student_cdf(self, nu: Fraction, t: Any) -> Any:
+        return self._make(special.student_cdf(nu, t._mpf_, self.bits))
+
+
+class Doubles:
+    """numpy arrays of doubles."""
+
+    bits = 53
+
+    def number(self, value: Any) -> Any:
+        return float(value)
+
+    def array(self, values: Iterable[Any]) -> Any:
+        return np.fromiter(values, dtype=float)
+
+    def exp(self, x: Any) -> Any:
+        return np.exp(x)
+
+    def expm1(self, x: Any) -> Any:
+        return np.expm1(x)
+
+    def log(self, x: Any) -> Any:
+        """log x, and -inf for an x that has lost digits to underflow, so that the loss shows."""
+        return np.log(np.where(x < SMALLEST_DOUBLE, 0.0, x))
+
+    def log1p(self, x: Any) -> Any:
+        return np.log1p(x)
+
+    def normal_cdf(self, x: Any) -> Any:
+        from scipy.special import ndtr
+
+        return ndtr(x)
+
+    def student_cdf(self, nu: Fraction, t: Any) -> Any:
+        from scipy.special import stdtr
+
+        return stdtr(float(nu), t)
+
+
+DOUBLES = Doubles()
+_multiple = lru_cache(maxsize=64)(Multiple)
+
+
+def multiple(bits: float) -> Multiple:
+    """The mpmath arithmetic with at least `bits` bits. Rounding up lets nearby requests share their caches."""
+    return _multiple(32 * math.ceil(bits / 32))
+
+
+def public(x: Any) -> Any:
+    """`x` as an ordinary `mpmath.mpf`, with all its bits, whatever the global precision."""
+    return mpmath.mp.make_mpf(x._mpf_)
+
+
+def log_of(x: Any) -> float:
+    """log x as a double, for a positive mpf of any size."""
+    _, mantissa, exponent, _ = x._mpf_
+    return math.log(int(mantissa)) + exponent * math.log(2)
+
+
+_CALLS = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs", special.Phi: "normal_cdf"}
+
+
+@lru_cache(maxsize=512)
+def compiled(formulas: tuple[sympy.Expr, ...], x: sympy.Symbol, arithmetic: Arithmetic) -> Callable[[Any], Any]:
+    """The function x -> tuple of `formulas`, in `arithmetic`.
+
+    Unlike `sympy.lambdify`, it computes constants once, shares subexpressions between the formulas,
+    and turns 1 - exp(y) into expm1 and log(1 + y) into log1p.
+
+    >>> x = sympy.Symbol("x")
+    >>> float(compiled((1 - sympy.exp(-x),), x, DOUBLES)(1e-30)[0])
+    1e-30
+    """
+    space: dict[str, Any] = {name: getattr(arithmetic, name) for name in dir(arithmetic) if name[0] != "_"}
+    names: dict[sympy.Expr, str] = {x: "x"}
+    lines = []
+
+    def constant(value: Any) -> str:
+        space[label := f"c{len(space)}"] = value
+        return label
+
+    def name(e: sympy.Expr) -> str:
+        if e not in names and not e.has(x):
+            names[e] = constant(arithmetic.number(e))
+        elif e not in names:
+            text = code(e)
+            names[e] = f"v{len(names)}"
+            lines.append(f"{names[e]} = {text}")
+        return names[e]
+
+    def code(e: sympy.Expr) -> str:
+        if e.is_Add and (1 - e).func is sympy.exp:
+            return f"-expm1({name((1 - e).args[0])})"
+        if e.func is sympy.log and e.args[0].as_coeff_Add()[0] == 1 and (1 - e.args[0]).func is not sympy.exp:
+            return f"log1p({name(e.args[0] - 1)})"
+        if e.is_Add or e.is_Mul:
+            fixed, varying = e.as_independent(x, as_Add=e.is_Add)
+            parts = [*e.func.make_args(varying), *([] if fixed == e.identity else [fixed])]
+            return (" + " if e.is_Add else " * ").join(map(name, parts))
+        if e.is_Pow:
+            return f"{name(e.base)} ** {e.exp if e.exp.is_Integer else name(e.exp)}"
+        if e.func is special.StudentCdf:
+            return f"student_cdf({constant(Fraction(e.args[0].p, e.args[0].q))}, {name(e.args[1])})"
+        if e.func not in _CALLS:
+            raise ValueError(f"no numerical form is known for {e.func.__name__}")
+        return f"{_CALLS[e.func]}({name(e.args[0])})"
+
+    lines.append(f"return {', '.join([name(formula) for formula in formulas])},")
+    # The source holds only the names made above: no text of the user's reaches it.
+    exec("def function(x):\n    " + "\n    ".join(lines), space)
+    return space["function"]

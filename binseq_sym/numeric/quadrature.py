@@ -1,0 +1,161 @@
+"""The trapezoid rule on pieces of the line, halved until it settles.
+
+On an analytic integrand that dies away at both ends, the rule's error falls like exp(-c / step).
+A `Line` is such a piece as it stands. A `Ray` or a `Segment` becomes one by a change of variable
+that crowds the nodes double-exponentially towards each end at which the integrand was cut.
+The same pieces serve any `Arithmetic`, and integrands that are numbers or arrays.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from operator import add
+from typing import Any, Protocol
+
+from binseq_sym.numeric.arithmetic import Arithmetic, PrecisionError, log_of, multiple
+
+MAX_HALVINGS = 10
+
+
+class Piece(Protocol):
+    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        """The nodes that are new after `level` halvings and their weights, for an error of exp(-cutoff)."""
+
+
+def _new(first: int, last: int, level: int) -> range:
+    """The indices that are new at `level`, on a grid that runs from `first` to `last` at level 0."""
+    return range(first, last + 1) if level == 0 else range((first << level) + 1, last << level, 2)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A window at both ends of which the integrand is negligible."""
+
+    start: Any
+    end: Any
+
+    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        # A Gaussian needs 2 cutoff / pi steps. The rest allows for skew, so that the first halving settles.
+        steps = math.ceil(0.72 * cutoff)
+        start, step = arithmetic.number(self.start), arithmetic.number((self.end - self.start) / (steps << level))
+        nodes = arithmetic.array(start + j * step for j in _new(0, steps, level))
+        return nodes, arithmetic.array([step] * len(nodes))
+
+
+@dataclass(frozen=True)
+class Ray:
+    """From a cut at `anchor` to `end`, where the integrand is negligible: w = anchor +- scale exp(t - e^-t + e^(t-T)).
+
+    The nodes are geometric from `scale` to `extent`, the finest and the widest of the integrand's scales.
+    Past T = log(extent / scale) + 3 they speed up, so that a polynomial tail is soon crossed.
+    What lies within exp(`nearest`) of the anchor is negligible.
+    """
+
+    anchor: Any
+    end: Any
+    scale: Any
+    extent: Any
+    nearest: float
+
+    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        unit, density = log_of(self.scale), _density(cutoff)
+        turn = max(0, math.ceil(log_of(self.extent) - unit)) + 3
+        low, high = self.nearest - unit, log_of(abs(self.end - self.anchor)) - unit
+        first = last = 0
+        while _ray_exponent(first / density, turn, math.exp) > low:
+            first -= 1
+        while _ray_exponent(last / density, turn, math.exp) < high:
+            last += 1
+        offsets, weights = _sampled(_ray, (turn,), _new(first, last, level), density << level, arithmetic)
+        scale = arithmetic.number(self.scale)
+        signed = scale if self.end > self.anchor else -scale
+        return offsets * signed + arithmetic.number(self.anchor), weights * scale
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Between two cuts: the tanh-sinh rule. What lies within exp(`nearest`) of either is negligible."""
+
+    start: Any
+    end: Any
+    nearest: float
+
+    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        density = _density(cutoff)
+        last = math.ceil(density * math.asinh(max(3, log_of(self.end - self.start) - self.nearest) / 2))
+        indices = _new(-last, last, level)
+        offsets, weights = _sampled(_segment, (), indices, density << level, arithmetic)
+        start, end, length = map(arithmetic.number, (self.start, self.end, self.end - self.start))
+        # Measured from the nearer end, a node keeps its distance from that end to full precision.
+        nodes = ((start if j < 0 else end) + offset * length for j, offset in zip(indices, offsets, strict=True))
+        return arithmetic.array(nodes), weights * length
+
+
+def _density(cutoff: float) -> int:
+    """Nodes per unit of t at level 0. A typical piece is right at four times this, and settles at eight."""
+    return max(3, math.ceil(cutoff / 16))
+
+
+def _ray_exponent(t: Any, turn: int, exp: Callable[[Any], Any]) -> Any:
+    return t - exp(-t) + exp(t - turn)
+
+
+def _ray(t: Any, exp: Callable[[Any], Any], turn: int) -> tuple[Any, Any]:
+    offset = exp(_ray_exponent(t, turn, exp))
+    return offset, offset * (1 + exp(-t) + exp(t - turn))
+
+
+def _segment(t: Any, exp: Callable[[Any], Any]) -> tuple[Any, Any]:
+    """x = 1 / (1 + exp(-2 sinh t)): its offset from the nearer of 0 and 1, and dx/dt."""
+    grow = exp(abs(t))
+    offset = 1 / (1 + exp(grow - 1 / grow))
+    return (offset if t < 0 else -offset), offset * (1 - offset) * (grow + 1 / grow)
+
+
+@lru_cache(maxsize=1 << 15)
+def _node(change: Any, parameters: tuple[int, ...], j: int, density: int, arithmetic: Arithmetic) -> tuple[Any, Any]:
+    fine = multiple(arithmetic.bits)
+    offset, slope = change(fine.number(j) / density, fine.exp, *parameters)
+    return arithmetic.number(offset), arithmetic.number(slope / density)
+
+
+def _sampled(change: Any, parameters: tuple[int, ...], indices: range, density: int, arithmetic: Arithmetic) -> Any:
+    pairs = [_node(change, parameters, j, density, arithmetic) for j in indices]
+    return arithmetic.array(pair[0] for pair in pairs), arithmetic.array(pair[1] for pair in pairs)
+
+
+def integrate(
+    weighted_sum: Callable[[Any, Any], Any],
+    settled: Callable[[Any, Any, Any], bool],
+    pieces: Sequence[Piece],
+    cutoff: float,
+    arithmetic: Arithmetic,
+) -> Any:
+    """The integral over `pieces`, or `PrecisionError`.
+
+    `weighted_sum(nodes, weights)` evaluates the integrand; its results need only `+` and `/ 2`.
+    Each piece is halved until `settled(coarse, fine, total)`: until the rule before the last halving was
+    already right. The finer rule is returned, and no rate of convergence is assumed.
+
+    >>> m = multiple(64)
+    >>> gauss = lambda nodes, weights: sum(h * m.exp(-w * w) for w, h in zip(nodes, weights))
+    >>> close = lambda coarse, fine, total: abs(coarse - fine) < 1e-15 * total
+    >>> round(float(integrate(gauss, close, [Line(m.number(-6), m.number(6))], 36, m) ** 2), 12)
+    3.14159265359
+    """
+    fine = [weighted_sum(*piece.rule(0, cutoff, arithmetic)) for piece in pieces]
+    coarse, levels = list(fine), [0] * len(pieces)
+    unsettled = list(range(len(pieces)))
+    while unsettled:
+        for i in unsettled:
+            levels[i] += 1
+            if levels[i] > MAX_HALVINGS:
+                raise PrecisionError(f"the quadrature did not settle in {MAX_HALVINGS} halvings of its step")
+            coarse[i], fine[i] = fine[i], fine[i] / 2 + weighted_sum(*pieces[i].rule(levels[i], cutoff, arithmetic))
+        total = reduce(add, fine)
+        # The total moves as pieces are refined, so the last round looks again at those that had settled.
+        unsettled = [i for i in unsettled if not settled(coarse[i], fine[i], total)] or [
+            i for i in range(len(pieces)) if i not in unsettled and not settled(coarse[i], fine[i], total)
+        ]
+    return total

@@ -1,0 +1,180 @@
+"""Where the mass of a product of bumps lies, and the pieces of the line that cover it.
+
+The integrand is exp(f_1 + f_2 + ...). Each f_j rises to near a known centre and falls after it, or levels
+off there. That alone bounds the integrand between samples, so the search for its modes can stop with reason.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of
+from binseq_sym.numeric.quadrature import Line, Piece, Ray, Segment
+
+MAX_SAMPLES = 20_000
+SLACK = 3
+"""How far, in the logarithm, the integrand may rise above the samples that bound it."""
+
+
+class Bump(NamedTuple):
+    """A feature of the integrand: its place, and the distance over which the logarithm changes by about 1."""
+
+    centre: Any
+    width: Any
+
+
+def cuts(kinks: Iterable[Any], bumps: Iterable[Bump], reach: float = 4) -> list[Any]:
+    """Every kink, and enough centres that each bump is within `reach` of its widths of a cut. Sorted.
+
+    >>> cuts([0], [Bump(1, 1), Bump(2, 0.01)])
+    [0, 2]
+    """
+    kept = list(set(kinks))
+    for centre, width in sorted(bumps, key=lambda bump: bump.width):
+        if all(abs(centre - cut) > reach * width for cut in kept):
+            kept.append(centre)
+    return sorted(kept)
+
+
+def extent(bumps: Sequence[Bump]) -> Any:
+    """The distance beyond which the integrand has only its tail left."""
+    centres = [bump.centre for bump in bumps]
+    return max(centres) - min(centres) + max(bump.width for bump in bumps)
+
+
+class Survey:
+    """Samples of `terms(w)`, which gives one f_j(w) for each of `bumps`, down to exp(-cutoff) of the mass."""
+
+    def __init__(
+        self, terms: Callable[[Any], Sequence[Any]], bumps: Sequence[Bump], cutoff: float, arithmetic: Multiple
+    ) -> None:
+        self.terms, self.bumps, self.cutoff, self.arithmetic = terms, bumps, cutoff, arithmetic
+        self.parts: dict[Any, Sequence[Any]] = {}
+        self.heights: dict[Any, Any] = {}
+        self.top = arithmetic.number(-math.inf)
+        self.summit = bumps[0].centre
+        for bump in bumps:
+            self.height(bump.centre)
+        for bump in bumps:
+            self._walk(bump, -1)
+            self._walk(bump, 1)
+        self.peaks = self._climb()
+
+    def height(self, w: Any) -> Any:
+        """The logarithm of the integrand."""
+        height = self.heights.get(w)
+        if height is None:
+            if len(self.heights) > MAX_SAMPLES:
+                raise PrecisionError(f"the integrand's mass was not located in {MAX_SAMPLES:,} samples")
+            parts = self.parts[w] = self.terms(w)
+            height = self.heights[w] = sum(parts[1:], parts[0])
+            if height > self.top:
+                self.top, self.summit = height, w
+        return height
+
+    @property
+    def size(self) -> Any:
+        """The largest term at the summit. Its whole part takes up bits of the working precision."""
+        return 1 + max(map(abs, self.parts[self.summit]))
+
+    def _negligible(self, height: Any, length: Any) -> bool:
+        # No peak is narrower than the finest bump over the size of the logarithm, so the mass is at least that.
+        narrowest = min(bump.width for bump in self.bumps) / (1 + abs(self.top))
+        return bool(self.top - height > self.cutoff + SLACK + self.arithmetic.log(length / narrowest))
+
+    def _walk(self, start: Bump, direction: int) -> None:
+        """Sample at doubling distances from `start`, until nothing further on can matter."""
+        distance, widest = start.width, max(bump.width for bump in self.bumps)
+        while True:
+            self.height(w := start.centre + direction * distance)
+            # Further on, a term is at most its value here, or at its centre if that is still ahead.
+            ceiling = sum(
+                self.parts[bump.centre if (bump.centre > w) == (direction > 0) else w][j]
+                for j, bump in enumerate(self.bumps)
+            )
+            if ceiling == -math.inf or self._negligible(ceiling, max(distance, widest)):
+                return
+            distance *= 2
+
+    def _climb(self) -> list[Any]:
+        """Bisect around each local maximum that may matter, until it is within 2 of its neighbours."""
+        points = sorted(self.heights)
+        peaks, i = [], 1
+        while i < len(points) - 1:
+            left, w, right = trio = points[i - 1 : i + 2]
+            before, height, after = (self.heights[point] for point in trio)
+            if before < height >= after and not self._negligible(
+                sum(map(max, *(self.parts[point] for point in trio))), right - left
+            ):
+                # Were the logarithm concave, its rise in one gap would be bounded by its slope in the other.
+                ratio = (right - w) / (w - left)
+                rise = max((height - before) * max(1, ratio), (height - after) * max(1, 1 / ratio))
+                middle = (w + (right if ratio > 1 else left)) / 2
+                if rise > 2 + abs(height) / 2 ** (self.arithmetic.bits // 2) * self._blurred and middle not in trio:
+                    self.height(middle)
+                    points.insert(i + (ratio > 1), middle)
+                    continue
+                peaks.append(w)
+            i += 1
+        return peaks
+
+    @property
+    def _blurred(self) -> bool:
+        """Whether rounding hides the summit, in which case the caller must come back with more bits."""
+        return bool(self.size > 2 ** (self.arithmetic.bits - 30))
+
+    def pieces(self, kinks: Sequence[Any]) -> list[Piece]:
+        """Pieces that hold all but exp(-cutoff) of the mass, on each of which the integrand is analytic."""
+        points = sorted(self.heights)
+        levels = [float(self.heights[w] - self.top) for w in points]
+        cells = [(*pair, log_of(v - u)) for pair, (u, v) in zip(pairwise(levels), pairwise(points), strict=True)]
+        floor = max(min(low, high) + length for low, high, length in cells) - self.cutoff - SLACK
+        features = [*self.bumps, *(Bump(w, _width(points, levels, points.index(w))) for w in self.peaks)]
+        found: list[Piece] = []
+        for live, run in groupby(range(len(cells)), lambda i: max(cells[i][:2]) + cells[i][2] > floor):
+            if live:
+                indices = list(run)
+                first, last = indices[0], indices[-1] + 1
+                grain = (points[last] - points[first]) / 48
+                start = (
+                    self._edge(points[first], points[first + 1], grain, floor) if last > first + 1 else points[first]
+                )
+                end = self._edge(points[last], points[last - 1], grain, floor) if last > first + 1 else points[last]
+                found += self._cover(start, end, kinks, features, floor)
+        return found
+
+    def _edge(self, outside: Any, inside: Any, grain: Any, floor: float) -> Any:
+        """Move the end of a window in, since its length sets the number of nodes."""
+        length = log_of(abs(outside - inside))
+        while abs(outside - inside) > grain:
+            middle = (outside + inside) / 2
+            if self.height(middle) - self.top + length < floor:
+                outside = middle
+            else:
+                inside = middle
+        return outside
+
+    def _cover(self, start: Any, end: Any, kinks: Sequence[Any], features: Sequence[Bump], floor: float) -> list[Piece]:
+        length = end - start
+        kinks = [kink for kink in kinks if start < kink < end]
+        inside = [bump for bump in features if start < bump.centre < end]
+        finest = min((bump.width for bump in inside), default=length)
+        # A Gaussian's window is sqrt(8 cutoff) widths long. One much longer than that has more than one scale.
+        compact = length < finest * 8 * math.sqrt(self.cutoff)
+        if compact and not kinks:
+            return [Line(start, end)]
+        points = cuts(kinks, [] if compact else inside)
+        nearest = [floor - float(self.height(w) - self.top) - SLACK for w in points]
+        scale = length / 4 if compact else finest
+        return [
+            Ray(points[0], start, scale, extent(features), nearest[0]),
+            *(Segment(u, v, min(near)) for (u, v), near in zip(pairwise(points), pairwise(nearest), strict=True)),
+            Ray(points[-1], end, scale, extent(features), nearest[-1]),
+        ]
+
+
+def _width(points: Sequence[Any], levels: Sequence[float], i: int) -> Any:
+    """The distance from sample `i` to the nearest that is lower by 1/4, or else the span of the samples."""
+    lower = (abs(w - points[i]) for w, level in zip(points, levels, strict=True) if level < levels[i] - 0.25)
+    return min(lower, default=points[-1] - points[0])
