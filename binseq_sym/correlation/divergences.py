@@ -100,6 +100,6 @@ def bayes_error(pair: Pair, n: int, digits: int | None) -> Any:
     """The least error of a test between a1 and a2 at even odds: half the sum over k of the smaller law."""
     if same_law(pair, n):
         return multiple(64).number(0.5)
-    # The terms are positive, so the places of their logarithms are digits of the sum. Three more let it share kl's table.
+    # The terms are positive, so places of their logarithms are digits of the sum. With 3 more it shares kl's table.
     first, second, _ = _masses(pair, n, digits and digits + 3)
     return np.minimum(first, second).sum() / 2

@@ -13,7 +13,7 @@ from functools import lru_cache, reduce
 from operator import add
 from typing import Any, Protocol
 
-from binseq_sym.numeric.arithmetic import Arithmetic, PrecisionError, log_of, multiple
+from binseq_sym.numeric.arithmetic import Arithmetic, Multiple, PrecisionError, log_of, multiple
 
 MAX_HALVINGS = 10
 
@@ -45,27 +45,29 @@ class Line:
 
 @dataclass(frozen=True)
 class Ray:
-    """From a cut at `anchor` to `end`, where the integrand is negligible: w = anchor +- scale exp(t - e^-t + e^(t-T)).
+    """From a cut at `anchor` to `end`, where the integrand is negligible, as it is within exp(`nearest`) of the cut.
 
-    The nodes are geometric from `scale` to `extent`, the finest and the widest of the integrand's scales.
-    Past T = log(extent / scale) + 3 they speed up, so that a polynomial tail is soon crossed.
-    What lies within exp(`nearest`) of the anchor is negligible.
+    The distance from the cut is `scale` times exp(t - e^-t + e^(t-T)). So the nodes are geometric from the
+    integrand's finest scale to its widest, `extent`, and past T = log(extent / scale) + 3 they speed up to cross
+    a polynomial tail. With no `extent` there is only one scale, and log(1 + exp(t - e^-t)) spaces them evenly.
     """
 
     anchor: Any
     end: Any
     scale: Any
-    extent: Any
+    extent: Any | None
     nearest: float
 
     def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
         unit, density = log_of(self.scale), _density(cutoff)
-        turn = max(0, math.ceil(log_of(self.extent) - unit)) + 3
         low, high = self.nearest - unit, log_of(abs(self.end - self.anchor)) - unit
+        turn = None if self.extent is None else max(0, math.ceil(log_of(self.extent) - unit)) + 3
+        if turn is None:
+            high = math.log(math.expm1(math.exp(high)))
         first = last = 0
-        while _ray_exponent(first / density, turn, math.exp) > low:
+        while _ray_exponent(first / density, turn, math.exp)[0] > low:
             first -= 1
-        while _ray_exponent(last / density, turn, math.exp) < high:
+        while _ray_exponent(last / density, turn, math.exp)[0] < high:
             last += 1
         offsets, weights = _sampled(_ray, (turn,), _new(first, last, level), density << level, arithmetic)
         scale = arithmetic.number(self.scale)
@@ -97,30 +99,33 @@ def _density(cutoff: float) -> int:
     return max(3, math.ceil(cutoff / 16))
 
 
-def _ray_exponent(t: Any, turn: int, exp: Callable[[Any], Any]) -> Any:
-    return t - exp(-t) + exp(t - turn)
+def _ray_exponent(t: Any, turn: int | None, exp: Callable[[Any], Any]) -> tuple[Any, Any]:
+    """t - e^-t + e^(t - turn), and its derivative."""
+    near, far = exp(-t), 0 if turn is None else exp(t - turn)
+    return t - near + far, 1 + near + far
 
 
-def _ray(t: Any, exp: Callable[[Any], Any], turn: int) -> tuple[Any, Any]:
-    offset = exp(_ray_exponent(t, turn, exp))
-    return offset, offset * (1 + exp(-t) + exp(t - turn))
+def _ray(t: Any, fine: Multiple, turn: int | None) -> tuple[Any, Any]:
+    exponent, slope = _ray_exponent(t, turn, fine.exp)
+    offset = fine.exp(exponent)
+    return (fine.context.log1p(offset), slope * offset / (1 + offset)) if turn is None else (offset, slope * offset)
 
 
-def _segment(t: Any, exp: Callable[[Any], Any]) -> tuple[Any, Any]:
+def _segment(t: Any, fine: Multiple) -> tuple[Any, Any]:
     """x = 1 / (1 + exp(-2 sinh t)): its offset from the nearer of 0 and 1, and dx/dt."""
-    grow = exp(abs(t))
-    offset = 1 / (1 + exp(grow - 1 / grow))
+    grow = fine.exp(abs(t))
+    offset = 1 / (1 + fine.exp(grow - 1 / grow))
     return (offset if t < 0 else -offset), offset * (1 - offset) * (grow + 1 / grow)
 
 
 @lru_cache(maxsize=1 << 15)
-def _node(change: Any, parameters: tuple[int, ...], j: int, density: int, arithmetic: Arithmetic) -> tuple[Any, Any]:
+def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithmetic: Arithmetic) -> tuple[Any, Any]:
     fine = multiple(arithmetic.bits)
-    offset, slope = change(fine.number(j) / density, fine.exp, *parameters)
+    offset, slope = change(fine.number(j) / density, fine, *parameters)
     return arithmetic.number(offset), arithmetic.number(slope / density)
 
 
-def _sampled(change: Any, parameters: tuple[int, ...], indices: range, density: int, arithmetic: Arithmetic) -> Any:
+def _sampled(change: Any, parameters: tuple[Any, ...], indices: range, density: int, arithmetic: Arithmetic) -> Any:
     pairs = [_node(change, parameters, j, density, arithmetic) for j in indices]
     return arithmetic.array(pair[0] for pair in pairs), arithmetic.array(pair[1] for pair in pairs)
 

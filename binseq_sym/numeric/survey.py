@@ -78,10 +78,14 @@ class Survey:
         """The largest term at the summit. Its whole part takes up bits of the working precision."""
         return 1 + max(map(abs, self.parts[self.summit]))
 
+    def _scale(self, w: Any) -> Any:
+        """The spacing of the walks near `w`."""
+        return min(abs(w - bump.centre) + bump.width for bump in self.bumps)
+
     def _negligible(self, height: Any, length: Any) -> bool:
         # No peak is narrower than the finest bump over the size of the logarithm, so the mass is at least that.
         narrowest = min(bump.width for bump in self.bumps) / (1 + abs(self.top))
-        return bool(self.top - height > self.cutoff + SLACK + self.arithmetic.log(length / narrowest))
+        return bool(self.top - height > self.cutoff + 3 * SLACK + log_of(length / narrowest))
 
     def _walk(self, start: Bump, direction: int) -> None:
         """Sample at doubling distances from `start`, until nothing further on can matter."""
@@ -99,7 +103,9 @@ class Survey:
 
     def _climb(self) -> list[Any]:
         """Bisect around each local maximum that may matter, until it is within 2 of its neighbours."""
-        points = sorted(self.heights)
+        ordered = sorted(self.heights)
+        # Two walks may land on nearly one point, where the difference in height is only rounding.
+        points = [ordered[0], *(w for u, w in pairwise(ordered) if (w - u) * 2**20 > self._scale(w))]
         peaks, i = [], 1
         while i < len(points) - 1:
             left, w, right = trio = points[i - 1 : i + 2]
@@ -128,32 +134,31 @@ class Survey:
         """Pieces that hold all but exp(-cutoff) of the mass, on each of which the integrand is analytic."""
         points = sorted(self.heights)
         levels = [float(self.heights[w] - self.top) for w in points]
-        cells = [(*pair, log_of(v - u)) for pair, (u, v) in zip(pairwise(levels), pairwise(points), strict=True)]
-        floor = max(min(low, high) + length for low, high, length in cells) - self.cutoff - SLACK
+        gaps = [log_of(v - u) for u, v in pairwise(points)]
+        mass = max(min(pair) + gap for pair, gap in zip(pairwise(levels), gaps, strict=True))
+        floor = mass - self.cutoff - SLACK
         features = [*self.bumps, *(Bump(w, _width(points, levels, points.index(w))) for w in self.peaks)]
+
+        def matters(w: Any) -> bool:
+            return float(self.height(w) - self.top) + log_of(2 * self._scale(w)) > floor
+
+        def edge(outside: Any, inside: Any, grain: Any) -> Any:
+            # The length of a window sets the number of its nodes, so it is worth a few samples to trim it.
+            while abs(outside - inside) > grain:
+                middle = (outside + inside) / 2
+                outside, inside = (outside, middle) if matters(middle) else (middle, inside)
+            return outside
+
         found: list[Piece] = []
-        for live, run in groupby(range(len(cells)), lambda i: max(cells[i][:2]) + cells[i][2] > floor):
+        for live, run in groupby(range(len(points)), lambda i: matters(points[i])):
             if live:
-                indices = list(run)
-                first, last = indices[0], indices[-1] + 1
-                grain = (points[last] - points[first]) / 48
-                start = (
-                    self._edge(points[first], points[first + 1], grain, floor) if last > first + 1 else points[first]
-                )
-                end = self._edge(points[last], points[last - 1], grain, floor) if last > first + 1 else points[last]
+                first, *_, last = 2 * list(run)
+                if first == 0 or last == len(points) - 1:
+                    raise PrecisionError("the integrand's tail does not die away")
+                grain = (points[last + 1] - points[first - 1]) / 48
+                start, end = edge(points[first - 1], points[first], grain), edge(points[last + 1], points[last], grain)
                 found += self._cover(start, end, kinks, features, floor)
         return found
-
-    def _edge(self, outside: Any, inside: Any, grain: Any, floor: float) -> Any:
-        """Move the end of a window in, since its length sets the number of nodes."""
-        length = log_of(abs(outside - inside))
-        while abs(outside - inside) > grain:
-            middle = (outside + inside) / 2
-            if self.height(middle) - self.top + length < floor:
-                outside = middle
-            else:
-                inside = middle
-        return outside
 
     def _cover(self, start: Any, end: Any, kinks: Sequence[Any], features: Sequence[Bump], floor: float) -> list[Piece]:
         length = end - start
@@ -166,11 +171,11 @@ class Survey:
             return [Line(start, end)]
         points = cuts(kinks, [] if compact else inside)
         nearest = [floor - float(self.height(w) - self.top) - SLACK for w in points]
-        scale = length / 4 if compact else finest
+        scale, widest = (length / 5, None) if compact else (finest, extent(features))
         return [
-            Ray(points[0], start, scale, extent(features), nearest[0]),
+            Ray(points[0], start, scale, widest, nearest[0]),
             *(Segment(u, v, min(near)) for (u, v), near in zip(pairwise(points), pairwise(nearest), strict=True)),
-            Ray(points[-1], end, scale, extent(features), nearest[-1]),
+            Ray(points[-1], end, scale, widest, nearest[-1]),
         ]
 
 
