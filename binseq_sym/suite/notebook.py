@@ -3,13 +3,12 @@
 import json
 import re
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 import nbformat
 
-import binseq_sym.notebooks
-
-SUITE = Path(binseq_sym.notebooks.__file__).resolve().parent
+SUITE = Path(str(files("binseq_sym.notebooks"))).resolve()
 
 _COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
 _DECLARATION = re.compile(r"""\bClaim\(\s*(?:id\s*=\s*)?["']([\w.-]+)["']""")

@@ -1,0 +1,38 @@
+"""Compiling an export with pdflatex, in a scratch folder."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from binseq_sym.suite.folder import write_tree
+from binseq_sym.suite.latex import MAIN
+
+PDF = "main.pdf"
+_PASSES = 3  # the contents appear in the second, and move the pages that the third refers to
+
+
+class BuildFailed(Exception):
+    pass
+
+
+def pdflatex() -> str:
+    if program := shutil.which("pdflatex"):
+        return program
+    raise FileNotFoundError("a PDF needs pdflatex: install texlive-latex-recommended and texlive-fonts-recommended")
+
+
+def build(files: Mapping[str, bytes]) -> tuple[bytes, str]:
+    """The PDF of main.tex, and pdflatex's log."""
+    command = [pdflatex(), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", MAIN]
+    with TemporaryDirectory(prefix="binseq-") as scratch:
+        folder = Path(scratch)
+        write_tree(files, folder)
+        for _ in range(_PASSES):
+            done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+            if done.returncode:
+                error = re.search(r"^! (.*)", done.stdout.decode(errors="replace"), re.MULTILINE)
+                raise BuildFailed(f"pdflatex failed: {error[1] if error else f'status {done.returncode}'}")
+        return (folder / PDF).read_bytes(), (folder / "main.log").read_text(errors="replace")

@@ -1,0 +1,56 @@
+"""The command line as a whole: help, version, bad arguments, and the small commands."""
+
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys; from binseq_sym.cli import main; main(['--help']); print(*sys.modules)"
+    words = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert {"verify", "export", "notebooks", "check"} < set(words)
+    assert not {"sympy", "numpy", "nbclient"} & set(words)
+
+
+def test_version(binseq):
+    outcome = binseq("--version")
+    assert (outcome.status, outcome.out) == (0, f"binseq {version('binseq_sym')}\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["verfy"], "verify"),
+        (["verify", "--jsn"], "--json"),
+        (["verify", "--require", "true"], "proved"),
+        (["verify", "lemma1"], "did you mean lemma_1?"),
+        (["verify", "note.ipynb"], "did you mean notes.ipynb?"),
+        (["verify", "notes.ipynb"], "notes.ipynb is not a Jupyter notebook"),
+        (["verify", "empty"], "no notebook in the folder empty"),
+        (["verify", ""], "empty argument"),
+        (["export", "lemma_1"], "--output"),
+        (["notebooks", "notes.ipynb"], "notes.ipynb"),
+        (["check"], "STATEMENT"),
+    ],
+)
+def test_a_bad_argument_gets_one_line_and_status_2(binseq, suite, tmp_path, arguments, cause):
+    (tmp_path / "notes.ipynb").write_text("Some notes")
+    (tmp_path / "empty").mkdir()
+    outcome = binseq(*arguments)
+    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    assert cause in outcome.err
+
+
+def test_notebooks_are_copied_but_never_over_a_file(binseq, suite, tmp_path):
+    assert binseq("notebooks", "mine").status == 0
+    mine, last = tmp_path / "mine", "guides/01_start.ipynb"
+    assert len(list(mine.rglob("*.ipynb"))) == 4
+    assert (mine / last).read_bytes() == (suite / last).read_bytes()
+
+    for path in mine.rglob("*.ipynb"):
+        path.unlink()
+    (mine / last).write_text("edited")
+    assert binseq("notebooks", "mine").status == 2
+    assert [path.read_text() for path in mine.rglob("*.ipynb")] == ["edited"]
