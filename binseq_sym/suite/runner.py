@@ -107,12 +107,17 @@ async def _execute(client: NotebookClient, source: str) -> str | None:
     try:
         await client.async_execute_cell(cell, len(client.nb.cells) - 1)
     except CellExecutionError as error:
-        return _COLOUR.sub("", f"{error.ename}: {error.evalue}").removesuffix(": ")
+        return _described(error.ename, error.evalue)
     except DeadKernelError:
         task = asyncio.current_task()
         if task and task.cancelling():  # nbclient reports a cancellation as a death
             raise asyncio.CancelledError from None
         raise
-    # IPython shows some errors without failing the cell, such as one in displaying a value. Only the traceback has it.
-    shown = [output for output in cell.outputs if output.output_type == "error"]
-    return _COLOUR.sub("", shown[0].traceback[-1] if shown[0].traceback else shown[0].ename) if shown else None
+    # An error under %%capture is shown, but does not fail its cell.
+    return next((_described(out.ename, out.evalue) for out in cell.outputs if out.output_type == "error"), None)
+
+
+def _described(kind: str, message: str) -> str:
+    if kind == "NoneType":  # IPython loses the name of an error in a `_repr_*_` method
+        return "a value could not be displayed"
+    return f"{kind}: {_COLOUR.sub('', message)}" if message else kind

@@ -11,20 +11,24 @@ _CLOSING = {"}", r"\right", r"\end"}
 _OPERATORS = {"+", "-", "=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\to", r"\cdot"}
 _BEFORE_A_SIGN = _OPERATORS | {"", "(", "[", ",", "^", "_", r"\not"}
 _SHORT = 40  # characters of TeX, below which a formula in prose reads best unbroken
+_LONG = 150  # and above which a term is cut even between plain brackets, rather than shrunk
 
 
 def terms(tex: str) -> list[str]:
     r"""The formula, cut before each operator that no group encloses.
 
-    >>> print(*terms(r"= - \frac{a + b}{2} + \left(c - d\right)"), sep=" | ")
-    = - \frac{a + b}{2} | + \left(c - d\right)
+    >>> print(*terms(r"= - \frac{a + b}{2} + (1 - m) \left(c - d\right) < e"), sep=" | ")
+    = - \frac{a + b}{2} | + (1 - m) \left(c - d\right) | < e
     """
-    cuts, depth, previous = [0], 0, ""
+    cuts, depth, brackets, previous = [0], 0, 0, ""
     for match in _TOKEN.finditer(tex):
         token = match[0]
-        if depth == 0 and token in _OPERATORS and previous not in _BEFORE_A_SIGN:
+        reads_well = brackets <= 0 or match.start() - cuts[-1] > _LONG
+        if depth == 0 and reads_well and token in _OPERATORS and previous not in _BEFORE_A_SIGN:
             cuts.append(match.start())
         depth += (token in _OPENING) - (token in _CLOSING)
+        if depth == 0 and previous != r"\right":
+            brackets += (token in "([") - (token in ")]")
         previous = token
     return [tex[start:end].rstrip() for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
 

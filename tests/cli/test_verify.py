@@ -87,7 +87,7 @@ BAD_DISPLAY = "class A:\n    def _repr_latex_(self): 1 / 0\nA()"
         ([TRUE, tagged("skip-execution")], "n.ipynb, cell 3: ZeroDivisionError"),
         ([TRUE, tagged("raises-exception")], "n.ipynb, cell 3: ZeroDivisionError"),
         ([TRUE, "%%capture\n1 / 0"], "n.ipynb, cell 3: ZeroDivisionError"),
-        ([TRUE, BAD_DISPLAY], "n.ipynb, cell 3: ZeroDivisionError"),
+        ([TRUE, BAD_DISPLAY], "n.ipynb, cell 3: a value could not be displayed"),
         ([TRUE, "raise SystemExit(0)"], "n.ipynb, cell 3: SystemExit"),
         ([TRUE, "import os; os._exit(0)"], "n.ipynb, cell 3: the kernel died"),
         ([TRUE, "RECORDS.append(None)"], "n.ipynb: its claims could not be collected"),

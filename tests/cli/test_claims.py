@@ -1,0 +1,58 @@
+"""The commands, end to end with the real checker."""
+
+import json
+
+import pytest
+
+REAL = "from binseq_sym import Claim"
+
+
+def test_true_claims_and_an_erratum_are_verified(binseq, write):
+    write(
+        "paper.ipynb",
+        'good = Claim("good", "A square")\ngood.step("x^2 >= 0", why="a square")\ngood',
+        'bad = Claim("bad", "Too strict")\n'
+        'bad.refute("x^2 > 0", at={"x": 0}, severity="slip", corrected_by="good", survives="The weak form.")',
+        prelude=REAL,
+    )
+    outcome = binseq("verify", "paper.ipynb", "--json", "--require", "proved")
+    assert outcome.status == 0, outcome.err
+    good, bad = json.loads(outcome.out)["claims"]
+    assert (good["verdict"], good["basis"], good["steps"]) == ("holds", "proved", {"proved": 1})
+    assert (bad["verdict"], bad["severity"], bad["corrected_by"]) == ("refuted", "slip", "good")
+    assert "x = 0" in bad["witness"]
+
+
+def test_each_failure_is_named_once_at_its_own_cell(binseq, write):
+    swallowed = 'try:\n    a.step("x > 0")\nexcept AssertionError:\n    pass\na.step("x^2 >= 0")'
+    write("caught.ipynb", 'a = Claim("a", "Swallowed")', swallowed, 'Claim("b", "Empty");', prelude=REAL)
+    write("false.ipynb", 'Claim("c", "False").step("x^2 < 0")', prelude=REAL)
+    outcome = binseq("verify", ".")
+    assert outcome.status == 1
+    assert [line.split(": ")[:2] for line in outcome.err.splitlines() if ".ipynb" in line] == [
+        ["caught.ipynb, cell 3, claim a", "refuted"],
+        ["caught.ipynb, cell 4, claim b", "it has no steps"],
+        ["false.ipynb, cell 2, claim c", "refuted"],
+        ["false.ipynb, cell 2", "the notebook stopped here, so none of its claims is settled"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "grade"),
+    [
+        (["sqrt(x^2) = x", "--given", "x >= 0"], 0, "proved"),
+        (["sqrt(x^2) = x"], 1, "refuted"),
+        (["-x^2 <= 0"], 0, "proved"),
+        (["--given", "-x < 0", "--given", "h > 0", "-h*x < 0"], 0, "proved"),
+    ],
+)
+def test_check(binseq, arguments, status, grade):
+    outcome = binseq("check", *arguments)
+    assert outcome.status == status
+    assert grade in outcome.out
+
+
+@pytest.mark.parametrize("arguments", [["x + * 2 = 1"], ["x > 0", "--givn", "x > 1"], ["x > 0", "--given", "x < x"]])
+def test_a_bad_statement_gets_one_line_and_status_2(binseq, arguments):
+    outcome = binseq("check", *arguments)
+    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
