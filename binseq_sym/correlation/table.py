@@ -6,6 +6,7 @@ In w the kernel does not depend on a, so with shared nodes the table is kernel[k
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, pairwise, repeat
 from operator import mul
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_kernel, log_tails
-from binseq_sym.correlation.likelihood import TooFewBits, cutoff_for, with_enough_bits
+from binseq_sym.correlation.likelihood import TooFewBits, cutoff_for, log_likelihood, with_enough_bits
 from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, PrecisionError, log_of, multiple, public
 from binseq_sym.numeric.matrices import BallMatrix, LogMatrix, ball_precision
 from binseq_sym.numeric.quadrature import Piece, Ray, Segment, integrate
@@ -23,6 +24,7 @@ from binseq_sym.numeric.survey import Bump, cuts, extent
 BLOCK = 1024
 """Rows that share their nodes. The kernel is banded, so a block needs fine nodes only near its own modes."""
 WIDTHS_PER_CUT = 24
+HALVINGS = 8
 MAX_DOUBLINGS = 5000
 DOUBLE_CUTOFF = 36.0
 
@@ -31,51 +33,71 @@ def log_likelihood_table(
     noise: Distribution, factor: Distribution, tau: Fraction, grid: Sequence[Fraction], n: int, places: int | None
 ) -> Any:
     """The array [k][a] of log L_n: of mpf right to `places` places, or of doubles if that is None."""
-    positive = [a for a in grid if a]
+    table = np.empty((n + 1, len(grid)), dtype=object if places else float)
 
-    def compute(fine: Multiple, size: Any) -> Any:
-        table = np.empty((n + 1, len(grid)), dtype=object if places else float)
-        weights = [Weight.of(factor, a, tau, fine) for a in positive]
-        for first in range(0, n + 1, BLOCK) if positive else ():
-            rows = range(first, min(first + BLOCK, n + 1))
-            table[first : rows.stop, [bool(a) for a in grid]] = _block(noise, weights, n, rows, places, fine, size)
-        if len(positive) < len(grid):
-            tails = log_tails(noise, fine)(fine.number(tau))
-            column = [log_kernel(tails, n - k, k) for k in range(n + 1)]
-            if places and -min(column) > size:
-                raise TooFewBits(-min(column))
-            table[:, [not a for a in grid]] = np.array([[public(value)] for value in column], dtype=table.dtype)
-        return table
+    def fill(rows: range, columns: list[int]) -> None:
+        chosen = [grid[j] for j in columns]
+        try:
+            table[rows.start : rows.stop, columns] = with_enough_bits(
+                partial(_block, noise, factor, tau, chosen, n, rows, places), places or 0, n, tau, chosen
+            )
+        except PrecisionError:
+            # Peaks that are narrow and far from every cut defeat shared nodes. One value alone finds its own peak.
+            if len(columns) > 1:
+                fill(rows, columns[::2])
+                fill(rows, columns[1::2])
+            else:
+                for k in rows:
+                    table[k, columns[0]] = public(log_likelihood(noise, factor, tau, chosen[0], n, k, places or 13))
 
-    table = with_enough_bits(compute, places or 0, n, tau, positive)
+    for first in range(0, n + 1, BLOCK):
+        for columns in ([j for j, a in enumerate(grid) if a], *([j] for j, a in enumerate(grid) if not a)):
+            if columns:
+                fill(range(first, min(first + BLOCK, n + 1)), columns)
     if not places and not np.isfinite(table).all():
         raise PrecisionError("the log-likelihood is beyond the range of doubles: ask for digits")
     return table
 
 
 def _block(
-    noise: Distribution, weights: list[Weight], n: int, rows: range, places: int | None, fine: Multiple, size: Any
+    noise: Distribution,
+    factor: Distribution,
+    tau: Fraction,
+    grid: list[Fraction],
+    n: int,
+    rows: range,
+    places: int | None,
+    fine: Multiple,
+    size: Any,
+) -> Any:
+    """The table's `rows`, for correlations that are all positive or for 0 alone."""
+    if grid == [0]:
+        tails = log_tails(noise, fine)(fine.number(tau))
+        logs = np.array([[public(log_kernel(tails, n - k, k))] for k in rows])
+    else:
+        logs = _integrals(noise, [Weight.of(factor, a, tau, fine) for a in grid], n, rows, places, fine)
+    if places and (largest := -fine.number(logs.min())) > size:
+        raise TooFewBits(largest)
+    return logs
+
+
+def _integrals(
+    noise: Distribution, weights: list[Weight], n: int, rows: range, places: int | None, fine: Multiple
 ) -> Any:
     bumps = [*(kernel_bump(noise, n, k, fine) for k in _spaced(n, rows)), *(weight.bump for weight in weights)]
     points = cuts([*kinks(noise, fine), *(kink for weight in weights for kink in weight.kinks)], bumps)
 
     def run(weighted_sum: Any, settled: Any, cutoff: float, arithmetic: Arithmetic) -> Any:
         pieces = _pieces(weighted_sum, settled, points, bumps, arithmetic)
-        return integrate(weighted_sum, settled, pieces, cutoff, arithmetic)
+        return integrate(weighted_sum, settled, pieces, cutoff, arithmetic, HALVINGS)
 
     if places is None:
-        try:
-            return run(_double_sum(noise, weights, n, rows), LogMatrix.settled, DOUBLE_CUTOFF, DOUBLES).logs
-        except PrecisionError as error:
-            raise PrecisionError(f"doubles cannot resolve this table ({error}): ask for digits") from None
+        return run(_double_sum(noise, weights, n, rows), LogMatrix.settled, DOUBLE_CUTOFF, DOUBLES).logarithms()
     cutoff = cutoff_for(places)
     with ball_precision(fine.bits):
-        total = run(_ball_sum(noise, weights, n, rows, fine), BallMatrix.settled_within(cutoff), cutoff, fine)
-        logs = total.logarithms()
-    largest = max(abs(fine.number(value)) for value in logs.flat)
-    if largest > size:
-        raise TooFewBits(largest)
-    return logs
+        return run(
+            _ball_sum(noise, weights, n, rows, fine), BallMatrix.settled_within(cutoff), cutoff, fine
+        ).logarithms()
 
 
 def _spaced(n: int, rows: range) -> set[int]:

@@ -54,6 +54,12 @@ class LogMatrix:
         # However large the logarithm, the rules must agree roughly, or neither may have seen the peak.
         return bool((gap <= np.clip(-total.logs * DOUBLE_TOLERANCE, DOUBLE_TOLERANCE, 1e-3)).all())
 
+    def logarithms(self) -> Any:
+        """`logs`, unless a stand-in for log 0 shows in them."""
+        if not (self.logs > self.LOWEST / 1e10).all():
+            raise PrecisionError("a cell of the table is too small to be represented")
+        return self.logs
+
 
 def _exp(x: Any) -> Any:
     """exp(x), held above 1e-150: products then never underflow, which is slow."""

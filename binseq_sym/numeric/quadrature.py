@@ -136,6 +136,7 @@ def integrate(
     pieces: Sequence[Piece],
     cutoff: float,
     arithmetic: Arithmetic,
+    halvings: int = MAX_HALVINGS,
 ) -> Any:
     """The integral over `pieces`, or `PrecisionError`.
 
@@ -155,8 +156,8 @@ def integrate(
     while unsettled:
         for i in unsettled:
             levels[i] += 1
-            if levels[i] > MAX_HALVINGS:
-                raise PrecisionError(f"the quadrature did not settle in {MAX_HALVINGS} halvings of its step")
+            if levels[i] > halvings:
+                raise PrecisionError(f"the quadrature did not settle in {halvings} halvings of its step")
             coarse[i], fine[i] = fine[i], fine[i] / 2 + weighted_sum(*pieces[i].rule(levels[i], cutoff, arithmetic))
         total = reduce(add, fine)
         # The total moves as pieces are refined, so the last round looks again at those that had settled.

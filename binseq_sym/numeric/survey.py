@@ -170,8 +170,9 @@ class Survey:
         if compact and not kinks:
             return [Line(start, end)]
         points = cuts(kinks, [] if compact else inside)
-        nearest = [floor - float(self.height(w) - self.top) - SLACK for w in points]
-        scale, widest = (length / 5, None) if compact else (finest, extent(features))
+        # The height at a cut speaks for its neighbourhood only well inside the finest width.
+        nearest = [min(floor - float(self.height(w) - self.top), log_of(finest) - 2) - SLACK for w in points]
+        scale, widest = (length / 7, None) if compact else (finest, extent(features))
         return [
             Ray(points[0], start, scale, widest, nearest[0]),
             *(Segment(u, v, min(near)) for (u, v), near in zip(pairwise(points), pairwise(nearest), strict=True)),
