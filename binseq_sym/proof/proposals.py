@@ -1,0 +1,36 @@
+"""sympy's guesses at antiderivatives and sums. A guess proves nothing: `calculus` proves it or drops it."""
+
+from functools import lru_cache
+
+import sympy
+from sympy.integrals.manualintegrate import manualintegrate
+
+from binseq_sym.proof.bridge import from_sympy, to_sympy
+from binseq_sym.proof.terms import OutOfReach, Term, subterms
+
+# sympy has no budget of its own, so it is shown only small formulas.
+MAX_PARTS = 40
+MAX_EXPONENT = 40
+
+
+@lru_cache(maxsize=256)
+def primitive(op: str, body: Term, positive: tuple[str, ...]) -> Term:
+    """A guess at the integral in x of `body`, or at its sum up to x, where the named variables are positive."""
+    parts = list(subterms(body))
+    exponents = subterms(*(part.args[1] for part in parts if part.op == "pow"))
+    if len(parts) > MAX_PARTS or any(e.op == "pow" or (e.op == "num" and e.value > MAX_EXPONENT) for e in exponents):
+        raise OutOfReach("it is too large for sympy")
+    signed = {sympy.Symbol(name, real=True): sympy.Symbol(name, positive=True) for name in positive}
+    expression, x = to_sympy(body).xreplace(signed), sympy.Symbol("x", real=True)
+    try:
+        if op == "sum":
+            index = sympy.Dummy(integer=True)
+            found = sympy.summation(expression.subs(x, index), (index, 1, x))
+            found = found.replace(sympy.Piecewise, lambda *cases: cases[-1][0])
+        else:
+            found = manualintegrate(expression, x)
+        if found.has(sympy.Integral, sympy.Sum):
+            raise ValueError("it is unevaluated")
+        return from_sympy(found)
+    except Exception as error:  # sympy fails in many ways, and a guess may always be declined
+        raise OutOfReach("sympy proposed no closed form") from error

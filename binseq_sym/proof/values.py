@@ -1,0 +1,59 @@
+"""The value of a formula, for tables, figures and confirmations."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+import mpmath
+from flint import arb, ctx
+
+from binseq_sym.numeric.exact import whole
+from binseq_sym.proof.balls import Blurred, Undefined, enclose
+from binseq_sym.proof.printer import text
+from binseq_sym.proof.scope import Scope
+from binseq_sym.proof.terms import OutOfReach, Term, num, substitute
+
+
+class Evaluator:
+    """One formula, ready for many points."""
+
+    def __init__(self, formula: Any, let: Mapping[str, Any] | None = None) -> None:
+        self._scope = Scope(let)
+        try:
+            self._term = self._scope.expand(self._scope.term(formula))
+        except OutOfReach as reason:
+            raise ValueError(str(reason)) from None
+        self.variables = self._term.free
+
+    def __call__(self, at: Mapping[str, Any], digits: int = 20) -> Any:
+        """An `mpmath.mpf` with `digits` right significant digits, by ball arithmetic. Unused values are ignored."""
+        needed = int(3.33 * whole(digits, "digits", 1, 1_000)) + 4
+        values = {name: self._number(value) for name, value in at.items() if name in self.variables}
+        term = substitute(self._term, values)
+        if term.free:
+            raise ValueError(f"there is no value for {', '.join(sorted(term.free))}")
+        for bits in (needed + 24, 2 * needed + 100, 8 * needed + 400):
+            try:
+                with ctx.workprec(bits):
+                    ball = arb(enclose(term, {}, bits))
+            except Undefined as error:
+                raise ValueError(f"{text(error.part)} is not defined") from None
+            except Blurred:
+                continue
+            if ball.rel_accuracy_bits() >= needed:
+                return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(*map(int, ball.mid().man_exp())))
+        raise ValueError(f"{digits} digits were out of reach: the value may be 0, or the formula abstract or improper")
+
+    def _number(self, value: Any) -> Term:
+        if isinstance(value, mpmath.mpf) and mpmath.isfinite(value):
+            return num(Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_))))
+        return self._scope.expand(self._scope.term(value))
+
+
+def evaluate(formula: Any, at: Mapping[str, Any] | None = None, *, let: Any = None, digits: int = 20) -> Any:
+    """The value of a formula at a point, as an `mpmath.mpf` with `digits` right digits.
+
+    >>> float(evaluate("log(Phi(z))", {"z": -40}))
+    -804.6084420137538
+    """
+    return Evaluator(formula, let)(at or {}, digits)
