@@ -1,6 +1,7 @@
 """How well n bits tell two correlations apart: the KL divergence and the Bayes error.
 
 The count of ones is sufficient, so both are sums over k of the two laws C(n, k) L_n(a; k).
+An `n` of None stands for the limit of many bits.
 """
 
 import math
@@ -12,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from binseq_sym.correlation import limits
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.table import log_likelihood_table
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, multiple
@@ -25,7 +27,7 @@ Pair = tuple[Distribution, Distribution, Fraction, Fraction, Fraction]
 """The noise, the factor, tau, a1 and a2."""
 
 
-def same_law(pair: Pair, n: float) -> bool:
+def same_law(pair: Pair, n: int | None) -> bool:
     """Whether a1 and a2 give n bits the same law, for a reason that needs no computation.
 
     One bit is 1 with the probability that sqrt(1-a) Y_1 + sqrt(a) Y > tau. That sum is standard normal if both
@@ -39,15 +41,13 @@ def same_law(pair: Pair, n: float) -> bool:
 def earned(compute: Callable[[int], tuple[Any, Any]], digits: int) -> Any:
     """A positive value to `digits` significant digits, from `compute(places)`, which gives it and an error bound."""
     extra = 3
-    while extra <= MAX_EXTRA_PLACES:
+    while extra <= digits + MAX_EXTRA_PLACES:
         value, error = compute(digits + extra)
         if error * 10**digits <= value:
             return value
-        extra = (
-            extra + 1 + math.ceil(log_of(error * 10**digits / value) / math.log(10))
-            if value > 2 * error
-            else 2 * extra + digits
-        )
+        # A value that stands clear of its error says how many places were missing. One that does not, says nothing.
+        missing = math.ceil(log_of(error * 10**digits / value) / math.log(10)) if value > 2 * error else extra + digits
+        extra += missing + 1
     raise PrecisionError("the divergence cannot be told from 0, and is not known to be 0")
 
 
@@ -85,10 +85,12 @@ def _kl_with_error(pair: Pair, n: int, places: int | None) -> tuple[Any, Any]:
     return value, ((first * abs(ratio) + abs(second - first) + first * error * 4) * error).sum() + rounding
 
 
-def kl(pair: Pair, n: int, digits: int | None) -> Any:
+def kl(pair: Pair, n: int | None, digits: int | None) -> Any:
     """KL(P_a1 || P_a2) for n bits, to `digits` significant digits, or as a double."""
     if same_law(pair, n):
         return multiple(64).number(0)
+    if n is None:
+        return earned(lambda places: limits.kl_with_error(*pair[1:], places), digits or 15)
     if digits is None:
         value, error = _kl_with_error(pair, n, None)
         if error * 10**DOUBLE_DIGITS <= value:
@@ -96,10 +98,12 @@ def kl(pair: Pair, n: int, digits: int | None) -> Any:
     return earned(lambda places: _kl_with_error(pair, n, places), digits or 15)
 
 
-def bayes_error(pair: Pair, n: int, digits: int | None) -> Any:
+def bayes_error(pair: Pair, n: int | None, digits: int | None) -> Any:
     """The least error of a test between a1 and a2 at even odds: half the sum over k of the smaller law."""
     if same_law(pair, n):
         return multiple(64).number(0.5)
+    if n is None:
+        return limits.bayes_error(*pair[1:], digits or 15)
     # The terms are positive, so places of their logarithms are digits of the sum. With 3 more it shares kl's table.
     first, second, _ = _masses(pair, n, digits and digits + 3)
     return np.minimum(first, second).sum() / 2

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_kernel, log_tails
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, Multiple, PrecisionError, log_of, multiple
-from binseq_sym.numeric.quadrature import integrate
+from binseq_sym.numeric.quadrature import integrate, summed, within
 from binseq_sym.numeric.survey import Survey
 
 T = TypeVar("T")
@@ -72,15 +72,10 @@ def log_likelihood(
         if survey.size > size:
             raise TooFewBits(survey.size)
         pieces = survey.pieces([*kinks(noise, arithmetic), *weight.kinks])
-        top, exp, tolerance = survey.top, arithmetic.exp, arithmetic.exp(arithmetic.number(-cutoff))
-
-        def weighted_sum(nodes: Any, weights: Any) -> Any:
-            values = (exp(log_kernel(tails(w), zeros, ones) + log_weight(w) - top) for w in nodes)
-            return arithmetic.context.fdot(values, weights)
-
-        def settled(coarse: Any, fine: Any, total: Any) -> bool:
-            return bool(abs(coarse - fine) < tolerance * total)
-
-        return top + arithmetic.log(integrate(weighted_sum, settled, pieces, cutoff, arithmetic))
+        top, exp = survey.top, arithmetic.exp
+        scaled = summed(lambda w: exp(log_kernel(tails(w), zeros, ones) + log_weight(w) - top), arithmetic)
+        mass = integrate(scaled, within(cutoff, arithmetic), pieces, cutoff, arithmetic)
+        # Rounding must not lift a probability above 1.
+        return min(top + arithmetic.log(mass), arithmetic.number(0))
 
     return with_enough_bits(compute, places, n, tau, [a])

@@ -1,5 +1,6 @@
 """The binary sequence model (4), and the numbers that follow from it."""
 
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -71,7 +72,7 @@ class Model:
     def kl(self, a1: Any, a2: Any, n: Any, digits: int | None = 30) -> Any:
         """KL(P_a1 || P_a2) between the laws of n bits: an mpf to `digits` significant digits, or a float for None.
 
-        It is exactly 0 only where the laws are equal by symmetry (see `divergences.same_law`).
+        `n=math.inf` gives the limit. It is exactly 0 only where the laws are equal by symmetry (see `divergences.same_law`).
 
         >>> print(Model().kl(a1="0.3", a2="0.7", n=3))
         0.103055705423141
@@ -88,7 +89,7 @@ class Model:
 
     def _divergence(self, function: Any, a1: Any, a2: Any, n: Any, digits: int | None) -> Any:
         pair = self.noise, self.factor, self.tau, correlation(a1, "a1"), correlation(a2, "a2")
-        value = function(pair, _table_n(n, 2), _digits_or_none(digits))
+        value = function(pair, None if n in (math.inf, "inf") else _table_n(n, 2), _digits_or_none(digits))
         return float(value) if digits is None else public(value)
 
 

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, repeat
 from operator import mul
 from typing import Any
 
@@ -16,16 +16,15 @@ import numpy as np
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_kernel, log_tails
 from binseq_sym.correlation.likelihood import TooFewBits, cutoff_for, log_likelihood, with_enough_bits
-from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, PrecisionError, log_of, multiple, public
+from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, PrecisionError, multiple, public
 from binseq_sym.numeric.matrices import BallMatrix, LogMatrix, ball_precision
-from binseq_sym.numeric.quadrature import Piece, Ray, Segment, integrate
-from binseq_sym.numeric.survey import Bump, cuts, extent
+from binseq_sym.numeric.quadrature import integrate
+from binseq_sym.numeric.survey import cuts, whole_line
 
 BLOCK = 1024
 """Rows that share their nodes. The kernel is banded, so a block needs fine nodes only near its own modes."""
 WIDTHS_PER_CUT = 24
 HALVINGS = 8
-MAX_DOUBLINGS = 5000
 DOUBLE_CUTOFF = 36.0
 
 
@@ -88,7 +87,7 @@ def _integrals(
     points = cuts([*kinks(noise, fine), *(kink for weight in weights for kink in weight.kinks)], bumps)
 
     def run(weighted_sum: Any, settled: Any, cutoff: float, arithmetic: Arithmetic) -> Any:
-        pieces = _pieces(weighted_sum, settled, points, bumps, arithmetic)
+        pieces = whole_line(weighted_sum, settled, points, bumps, arithmetic)
         return integrate(weighted_sum, settled, pieces, cutoff, arithmetic, HALVINGS)
 
     if places is None:
@@ -106,28 +105,6 @@ def _spaced(n: int, rows: range) -> set[int]:
     low, high = (2 * math.asin(math.sqrt(k / n)) for k in (rows[0], rows[-1]))
     angles = np.linspace(low, high, math.ceil((high - low) * math.sqrt(n) / WIDTHS_PER_CUT) + 1)
     return {round(n * math.sin(angle / 2) ** 2) for angle in angles}
-
-
-def _pieces(
-    weighted_sum: Any, settled: Any, points: list[Any], bumps: list[Bump], arithmetic: Arithmetic
-) -> list[Piece]:
-    """Segments between `points`, and on each side a ray that runs until every cell's tail is negligible."""
-    finest, widest = min(bump.width for bump in bumps), extent(bumps)
-    nearest = log_of(finest) - (arithmetic.bits + 16) * math.log(2)
-
-    def ray(anchor: Any, direction: int) -> Ray:
-        # Past the last centre every cell's integrand falls, so these terms add up to less than its integral.
-        edge = direction * max(direction * w for w in (anchor, *(bump.centre for bump in bumps)))
-        distance, total = finest, None
-        for _ in range(MAX_DOUBLINGS):
-            end = edge + direction * distance
-            term = weighted_sum(*(arithmetic.array([arithmetic.number(x)]) for x in (end, distance / 2)))
-            if total is not None and settled(total, total + term, total):
-                return Ray(anchor, end, finest, widest, nearest)
-            distance, total = 2 * distance, term if total is None else total + term
-        raise PrecisionError("the integrand's tail does not die away")
-
-    return [ray(points[0], -1), *(Segment(u, v, nearest) for u, v in pairwise(points)), ray(points[-1], 1)]
 
 
 def _double_sum(noise: Distribution, weights: list[Weight], n: int, rows: range) -> Callable[[Any, Any], LogMatrix]:

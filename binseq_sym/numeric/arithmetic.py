@@ -1,7 +1,7 @@
 """Kinds of number, each with its own precision, and sympy formulas compiled for them."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Protocol
@@ -22,7 +22,7 @@ class PrecisionError(ValueError):
     """The digits that were asked for cannot be delivered."""
 
 
-class Arithmetic(Protocol):
+class Arithmetic(Hashable, Protocol):
     """What a compiled formula and a quadrature rule need, beside + - * / and integer powers."""
 
     bits: int
@@ -69,7 +69,7 @@ class Multiple:
 
     def log1p(self, x: Any) -> Any:
         """log(1 + x), with a small absolute error: all that a term of a logarithm needs."""
-        return self._make(libmp.mpf_log(libmp.mpf_add(libmp.fone, x._mpf_, self.bits), self.bits))
+        return self._make(libmp.mpf_log(libmp.mpf_add(libmp.fone, x._mpf_, self.bits, "n"), self.bits))
 
     def normal_cdf(self, x: Any) -> Any:
         return self._make(special.normal_cdf(x._mpf_, self.bits))
@@ -125,6 +125,17 @@ def multiple(bits: float) -> Multiple:
 def public(x: Any) -> Any:
     """`x` as an ordinary `mpmath.mpf`, with all its bits, whatever the global precision."""
     return mpmath.mp.make_mpf(x._mpf_)
+
+
+def fixed(x: Any, places: int) -> str:
+    """The mpf `x`, rounded to `places` decimal places.
+
+    >>> fixed(mpmath.mpf(-2) / 3, 3), fixed(mpmath.mpf("-1e-9"), 3)
+    ('-0.667', '0.000')
+    """
+    scaled = int(libmp.to_int(libmp.mpf_nint(libmp.mpf_mul(x._mpf_, libmp.from_int(10**places)))))
+    before, after = divmod(abs(scaled), 10**places)
+    return f"{'-' * (scaled < 0)}{before}.{after:0{places}}"
 
 
 def log_of(x: Any) -> float:

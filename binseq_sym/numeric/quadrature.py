@@ -37,7 +37,7 @@ class Line:
 
     def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
         # A Gaussian needs 2 cutoff / pi steps. The rest allows for skew, so that the first halving settles.
-        steps = math.ceil(0.72 * cutoff)
+        steps = math.ceil(0.82 * cutoff)
         start, step = arithmetic.number(self.start), arithmetic.number((self.end - self.start) / (steps << level))
         nodes = arithmetic.array(start + j * step for j in _new(0, steps, level))
         return nodes, arithmetic.array([step] * len(nodes))
@@ -130,6 +130,17 @@ def _sampled(change: Any, parameters: tuple[Any, ...], indices: range, density: 
     return arithmetic.array(pair[0] for pair in pairs), arithmetic.array(pair[1] for pair in pairs)
 
 
+def summed(integrand: Callable[[Any], Any], arithmetic: Multiple) -> Callable[[Any, Any], Any]:
+    """The `weighted_sum` of an integrand that gives one mpf."""
+    return lambda nodes, weights: arithmetic.context.fdot(map(integrand, nodes), weights)
+
+
+def within(cutoff: float, arithmetic: Multiple, least: int = 0) -> Callable[[Any, Any, Any], bool]:
+    """The test `settled` for one mpf: an error of exp(-cutoff), relative to the total or to `least` if that is more."""
+    tolerance = arithmetic.exp(arithmetic.number(-cutoff))
+    return lambda coarse, fine, total: bool(abs(coarse - fine) <= tolerance * max(total, least))
+
+
 def integrate(
     weighted_sum: Callable[[Any, Any], Any],
     settled: Callable[[Any, Any, Any], bool],
@@ -145,9 +156,8 @@ def integrate(
     already right. The finer rule is returned, and no rate of convergence is assumed.
 
     >>> m = multiple(64)
-    >>> gauss = lambda nodes, weights: sum(h * m.exp(-w * w) for w, h in zip(nodes, weights))
-    >>> close = lambda coarse, fine, total: abs(coarse - fine) < 1e-15 * total
-    >>> round(float(integrate(gauss, close, [Line(m.number(-6), m.number(6))], 36, m) ** 2), 12)
+    >>> gauss, window = summed(lambda w: m.exp(-w * w), m), Line(m.number(-6), m.number(6))
+    >>> round(float(integrate(gauss, within(34, m), [window], 34, m) ** 2), 12)
     3.14159265359
     """
     fine = [weighted_sum(*piece.rule(0, cutoff, arithmetic)) for piece in pieces]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of
+from binseq_sym.numeric.arithmetic import Arithmetic, Multiple, PrecisionError, log_of
 from binseq_sym.numeric.quadrature import Line, Piece, Ray, Segment
 
 MAX_SAMPLES = 20_000
@@ -41,6 +41,32 @@ def extent(bumps: Sequence[Bump]) -> Any:
     """The distance beyond which the integrand has only its tail left."""
     centres = [bump.centre for bump in bumps]
     return max(centres) - min(centres) + max(bump.width for bump in bumps)
+
+
+def whole_line(
+    weighted_sum: Any, settled: Any, points: Sequence[Any], bumps: Sequence[Bump], arithmetic: Arithmetic
+) -> list[Piece]:
+    """Segments between the cuts `points`, and on each side a ray that runs until the tail is negligible.
+
+    It makes no search for peaks, so it serves a whole array of integrands, provided that each is positive and
+    falls beyond the last cut and centre. `weighted_sum` and `settled` are as for `quadrature.integrate`.
+    """
+    finest, widest = min(bump.width for bump in bumps), extent(bumps)
+    nearest = log_of(finest) - (arithmetic.bits + 16) * math.log(2)
+
+    def ray(anchor: Any, direction: int) -> Ray:
+        edge = direction * max(direction * w for w in (anchor, *(bump.centre for bump in bumps)))
+        distance, total = finest, None
+        for _ in range(MAX_SAMPLES):
+            # As the integrand falls, these terms add up to less than its integral.
+            end = edge + direction * distance
+            term = weighted_sum(*(arithmetic.array([arithmetic.number(x)]) for x in (end, distance / 2)))
+            if total is not None and settled(total, total + term, total):
+                return Ray(anchor, end, finest, widest, nearest)
+            distance, total = 2 * distance, term if total is None else total + term
+        raise PrecisionError("the integrand's tail does not die away")
+
+    return [ray(points[0], -1), *(Segment(u, v, nearest) for u, v in pairwise(points)), ray(points[-1], 1)]
 
 
 class Survey:
