@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from binseq_sym.cli import check, export, notebooks, verify
+from binseq_sym.cli import check, export, likelihood, notebooks, verify
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(verify.verify)
 app.command()(export.export)
 app.command()(notebooks.notebooks)
+app.command()(likelihood.likelihood)
 # What looks like an unknown option is a statement that starts with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(check.check)
 

@@ -10,7 +10,7 @@ import pytest
 def test_help_imports_nothing_heavy():
     code = "import sys; from binseq_sym.cli import main; main(['--help']); print(*sys.modules)"
     words = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert {"verify", "export", "notebooks", "check"} < set(words)
+    assert {"verify", "export", "notebooks", "check", "likelihood"} < set(words)
     assert not {"sympy", "numpy", "nbclient"} & set(words)
 
 
@@ -33,6 +33,7 @@ def test_version(binseq):
         (["export", "lemma_1"], "--output"),
         (["notebooks", "notes.ipynb"], "notes.ipynb"),
         (["check"], "STATEMENT"),
+        (["likelihood", "--n", "10", "--k", "3", "--noise", "cauchy"], "cauchy"),
     ],
 )
 def test_a_bad_argument_gets_one_line_and_status_2(binseq, suite, tmp_path, arguments, cause):
