@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from binseq_sym.cli import main
 from binseq_sym.proof.record import Erratum, Formula, Grade, Record, Severity, Span, Step
 from binseq_sym.suite import escape, latex, pdf
 from binseq_sym.suite.notebook import Notebook
@@ -169,3 +170,11 @@ def test_escape(words, tex):
 def test_a_failed_build_names_its_error():
     with pytest.raises(pdf.BuildFailed, match="Undefined control sequence"):
         pdf.build({"main.tex": rb"\nonsense"})
+
+
+@needs_tex
+def test_the_whole_suite_exports_and_fits_the_page(tmp_path):
+    assert main(["export", "-o", str(tmp_path)]) == 0
+    files = {path.relative_to(tmp_path).as_posix(): path.read_bytes() for path in tmp_path.rglob("*.tex")}
+    assert any(name.startswith("claims/correlation.") for name in files)
+    assert complaints(pdf.build(files)[1]) == []
