@@ -72,7 +72,8 @@ class Model:
     def kl(self, a1: Any, a2: Any, n: Any, digits: int | None = 30) -> Any:
         """KL(P_a1 || P_a2) between the laws of n bits: an mpf to `digits` significant digits, or a float for None.
 
-        `n=math.inf` gives the limit. It is exactly 0 only where the laws are equal by symmetry (see `divergences.same_law`).
+        `n=math.inf` gives the limit. The result is 0 only where the laws are known to be equal: see
+        `divergences.same_law`.
 
         >>> print(Model().kl(a1="0.3", a2="0.7", n=3))
         0.103055705423141

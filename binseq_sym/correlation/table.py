@@ -25,7 +25,8 @@ BLOCK = 1024
 """Rows that share their nodes. The kernel is banded, so a block needs fine nodes only near its own modes."""
 WIDTHS_PER_CUT = 24
 HALVINGS = 8
-DOUBLE_CUTOFF = 36.0
+MAX_WIDTHS_FROM_ZERO = 500
+DOUBLE_CUTOFF, DOUBLE_PLACES = 36.0, 14
 
 
 def log_likelihood_table(
@@ -34,25 +35,27 @@ def log_likelihood_table(
     """The array [k][a] of log L_n: of mpf right to `places` places, or of doubles if that is None."""
     table = np.empty((n + 1, len(grid)), dtype=object if places else float)
 
-    def fill(rows: range, columns: list[int]) -> None:
+    def fill(rows: range, columns: list[int], places: int | None) -> None:
         chosen = [grid[j] for j in columns]
         try:
             table[rows.start : rows.stop, columns] = with_enough_bits(
                 partial(_block, noise, factor, tau, chosen, n, rows, places), places or 0, n, tau, chosen
             )
         except PrecisionError:
-            # Peaks that are narrow and far from every cut defeat shared nodes. One value alone finds its own peak.
+            # A peak that is narrow and far from 0 defeats doubles; one far from every cut defeats shared nodes.
             if len(columns) > 1:
-                fill(rows, columns[::2])
-                fill(rows, columns[1::2])
+                fill(rows, columns[::2], places)
+                fill(rows, columns[1::2], places)
+            elif places is None:
+                fill(rows, columns, DOUBLE_PLACES)
             else:
                 for k in rows:
-                    table[k, columns[0]] = public(log_likelihood(noise, factor, tau, chosen[0], n, k, places or 13))
+                    table[k, columns[0]] = public(log_likelihood(noise, factor, tau, chosen[0], n, k, places))
 
     for first in range(0, n + 1, BLOCK):
         for columns in ([j for j, a in enumerate(grid) if a], *([j] for j, a in enumerate(grid) if not a)):
             if columns:
-                fill(range(first, min(first + BLOCK, n + 1)), columns)
+                fill(range(first, min(first + BLOCK, n + 1)), columns, places)
     if not places and not np.isfinite(table).all():
         raise PrecisionError("the log-likelihood is beyond the range of doubles: ask for digits")
     return table
@@ -91,6 +94,8 @@ def _integrals(
         return integrate(weighted_sum, settled, pieces, cutoff, arithmetic, HALVINGS)
 
     if places is None:
+        if any(abs(weight.bump.centre) > MAX_WIDTHS_FROM_ZERO * weight.bump.width for weight in weights):
+            raise PrecisionError("rounding a node to a double would move it too far along the factor's density")
         return run(_double_sum(noise, weights, n, rows), LogMatrix.settled, DOUBLE_CUTOFF, DOUBLES).logarithms()
     cutoff = cutoff_for(places)
     with ball_precision(fine.bits):

@@ -55,9 +55,9 @@ class LogMatrix:
         return bool((gap <= np.clip(-total.logs * DOUBLE_TOLERANCE, DOUBLE_TOLERANCE, 1e-3)).all())
 
     def logarithms(self) -> Any:
-        """`logs`, unless a stand-in for log 0 shows in them."""
-        if not (self.logs > self.LOWEST / 1e10).all():
-            raise PrecisionError("a cell of the table is too small to be represented")
+        """`logs`, unless one is so large that its rounding could have hidden a disagreement between two rules."""
+        if not (self.logs > -1e11).all():
+            raise PrecisionError("a logarithm is too large to be checked in doubles")
         return self.logs
 
 

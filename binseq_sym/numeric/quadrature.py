@@ -7,6 +7,7 @@ The same pieces serve any `Arithmetic`, and integrands that are numbers or array
 """
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
@@ -71,8 +72,10 @@ class Ray:
             last += 1
         offsets, weights = _sampled(_ray, (turn,), _new(first, last, level), density << level, arithmetic)
         scale = arithmetic.number(self.scale)
+        # The grid's last step overshoots `end`, perhaps into a window that another piece counts.
+        kept = bisect(offsets, arithmetic.number(abs(self.end - self.anchor) / self.scale))
         signed = scale if self.end > self.anchor else -scale
-        return offsets * signed + arithmetic.number(self.anchor), weights * scale
+        return offsets[:kept] * signed + arithmetic.number(self.anchor), weights[:kept] * scale
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def whole_line(
             end = edge + direction * distance
             term = weighted_sum(*(arithmetic.array([arithmetic.number(x)]) for x in (end, distance / 2)))
             if total is not None and settled(total, total + term, total):
-                return Ray(anchor, end, finest, widest, nearest)
+                return Ray(anchor, edge + direction * 4 * distance, finest, widest, nearest)
             distance, total = 2 * distance, term if total is None else total + term
         raise PrecisionError("the integrand's tail does not die away")
 
@@ -115,7 +115,7 @@ class Survey:
 
     def _walk(self, start: Bump, direction: int) -> None:
         """Sample at doubling distances from `start`, until nothing further on can matter."""
-        distance, widest = start.width, max(bump.width for bump in self.bumps)
+        distance, widest = start.width, extent(self.bumps)
         while True:
             self.height(w := start.centre + direction * distance)
             # Further on, a term is at most its value here, or at its centre if that is still ahead.
@@ -161,12 +161,13 @@ class Survey:
         points = sorted(self.heights)
         levels = [float(self.heights[w] - self.top) for w in points]
         gaps = [log_of(v - u) for u, v in pairwise(points)]
-        mass = max(min(pair) + gap for pair, gap in zip(pairwise(levels), gaps, strict=True))
-        floor = mass - self.cutoff - SLACK
+        mass, heaviest = max((min(levels[i : i + 2]) + gap, points[i]) for i, gap in enumerate(gaps))
+        floor, breadth = mass - self.cutoff - SLACK, self._scale(heaviest)
         features = [*self.bumps, *(Bump(w, _width(points, levels, points.index(w))) for w in self.peaks)]
 
         def matters(w: Any) -> bool:
-            return float(self.height(w) - self.top) + log_of(2 * self._scale(w)) > floor
+            # A rule spaces its nodes by their distance from the mass, and so must not end on a plateau.
+            return float(self.height(w) - self.top) + log_of(self._scale(w) + abs(w - heaviest) + breadth) > floor
 
         def edge(outside: Any, inside: Any, grain: Any) -> Any:
             # The length of a window sets the number of its nodes, so it is worth a few samples to trim it.

@@ -111,6 +111,13 @@ def test_two_modes_of_like_mass():
     assert_places(Model("t(3)", "t(3)", tau).log_likelihood("0.5", 2, 1, 14), truth, 14)
 
 
+def test_mass_spread_thinly_over_a_plateau_that_ends_in_a_cliff():
+    """So far out, every bit is 1 just when the factor passes tau / sqrt(a), and t(3)'s tail is 2 / (3 pi z^3)."""
+    a, tau = mpf("0.9999993"), 10**17
+    truth = mp.log(2 / (3 * mp.pi * (tau / mp.sqrt(a)) ** 3))
+    assert_places(Model("laplace", "t(3)", tau).log_likelihood("0.9999993", 47, 47, 10), truth, 10)
+
+
 def test_the_callers_precision_is_neither_used_nor_changed():
     def results(tau):
         model = Model("gumbel", "t(13/3)", tau)

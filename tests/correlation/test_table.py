@@ -36,10 +36,20 @@ def test_each_column_of_a_table_of_several_blocks_is_a_law(model):
     np.testing.assert_allclose(special.logsumexp(logs, axis=0), 0, atol=n * 1e-13)
 
 
-def test_a_peak_that_doubles_cannot_resolve_is_still_right():
-    model = Model("t(5)", "t(3)", 7)
-    truth = [[float(model.log_likelihood(a, 2, k)) for a in ("1e-28", "0.5")] for k in range(3)]
-    np.testing.assert_allclose(model.log_likelihood_table(["1e-28", "0.5"], 2), truth, rtol=1e-13, atol=1e-13)
+@pytest.mark.parametrize(
+    ("model", "a"),
+    [
+        (Model("t(5)", "t(3)", 7), "1e-28"),
+        (Model("logistic", "gumbel", "0.96"), "8e-13"),
+        (Model("gumbel", "gumbel", -100), "8e-5"),
+        (Model("gumbel", "gumbel", -100), "0.3"),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("n", [1, 2])
+def test_a_peak_that_doubles_cannot_resolve_is_still_right(model, a, n):
+    truth = [[float(model.log_likelihood(x, n, k)) for x in (a, "0.5")] for k in range(n + 1)]
+    np.testing.assert_allclose(model.log_likelihood_table([a, "0.5"], n), truth, rtol=1e-13, atol=1e-13)
 
 
 def test_a_logarithm_beyond_doubles_is_refused():

@@ -25,6 +25,11 @@ def test_each_piece_reaches_its_cutoff(function, piece, truth):
     assert abs(integral(function, piece) / truth - 1) < 1e-43
 
 
+def test_a_ray_has_no_node_past_its_end():
+    ray = Ray(N(5), N(-25), N(1), N(100), -110)
+    assert -25 <= min(w for level in range(3) for w in ray.rule(level, CUTOFF, M)[0]) < -23
+
+
 def test_a_kink_inside_a_piece_raises():
     with pytest.raises(PrecisionError, match="did not settle"):
         integrate(summed(lambda w: M.exp(-abs(w)), M), within(40, M), [Line(N(-50), N(51))], 40, M, halvings=5)
