@@ -47,6 +47,15 @@ def enclose(term: Term, point: Point, bits: int) -> Any:
         return _Evaluation(point)(term)
 
 
+def rational_value(term: Term) -> Fraction | None:
+    """The term's value, if it has no variable and exact arithmetic finds it."""
+    try:
+        value = None if term.free else enclose(term, {}, PRECISIONS[0])
+    except (Blurred, Undefined):
+        return None
+    return fraction(value) if isinstance(value, fmpq) else None
+
+
 def order(relation: Term, point: Point, precisions: tuple[int, ...] = PRECISIONS) -> int | str | None:
     """The certain sign of left - right; else `TIE`, or None if the balls tell nothing. Raises `Undefined`."""
     outcome = None
@@ -107,7 +116,7 @@ class _Evaluation:
         """The size that `term` would have if nothing in it cancelled."""
         if term.op in ("add", "neg", "mul", "guard"):
             sizes = [self.size(arg) for arg in (term.args[:1] if term.op == "guard" else term.args)]
-            return (prod(sizes) if term.op == "mul" else reduce(add, sizes)).lower()
+            return arb(prod(sizes) if term.op == "mul" else reduce(add, sizes)).lower()
         return arb(self(term)).abs_lower()
 
     def compute(self, term: Term) -> Any:
@@ -226,7 +235,7 @@ class _Evaluation:
                 return acb("nan")
 
         ends = [acb(self(end)) for end in term.args[1:]]
-        return acb.integral(integrand, *ends, abs_tol=0, eval_limit=MAX_NODES).real
+        return acb.integral(integrand, *ends, abs_tol=0, eval_limit=MAX_NODES, use_heap=True).real
 
 
 def _ball(value: Any) -> Any:

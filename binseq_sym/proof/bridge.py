@@ -6,14 +6,15 @@ from typing import Any
 
 import sympy
 
+from binseq_sym.numeric.special import Phi
 from binseq_sym.proof.abstract import Abstract
 from binseq_sym.proof.functions import BUILTINS
 from binseq_sym.proof.parser import conditions, parse_term, template
 from binseq_sym.proof.terms import MINUS_INFINITY, ONE, OutOfReach, Term, add, inv, make, mul, neg, num, var
 
 _CONSTANTS = {"pi": sympy.pi, "euler": sympy.EulerGamma, "oo": sympy.oo}
-_RENAMED = {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max, "Gamma": sympy.gamma}
-_CLASSES = {name: _RENAMED.get(name, getattr(sympy, name, None)) for name in BUILTINS}
+_RENAMED = {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max, "Gamma": sympy.gamma, "Phi": Phi}
+_CLASSES: dict[str, Any] = {name: _RENAMED.get(name, getattr(sympy, name, None)) for name in BUILTINS}
 _ASSUMPTIONS = {
     "positive": "u > 0",
     "negative": "u < 0",
@@ -35,7 +36,7 @@ def sympy_function(function: Abstract) -> Any:
 
     def cancel(cls: Any, argument: Any) -> Any:
         inner = getattr(argument, "abstract", None)
-        return argument.args[0] if inner and inner.inverts is function else None
+        return argument.args[0] if inner and (inner.inverts is function or function.inverts is inner) else None
 
     def latex(self: Any, printer: Any, exp: str | None = None) -> str:
         stem = function.name.rstrip("'")
@@ -43,6 +44,7 @@ def sympy_function(function: Abstract) -> Any:
         return rf"{head}\left({printer._print(self.args[0])}\right)" + (f"^{{{exp}}}" if exp else "")
 
     members = {"abstract": function, "fdiff": fdiff, "eval": classmethod(cancel), "_latex": latex, "is_real": True}
+    members |= {"is_positive": True} if "y > 0" in function.facts else {}
     # The suffix keeps sympy from taking a function named gamma for Euler's, in numerics and in printing.
     members["_sympystr"] = lambda self, printer: f"{function.name}({printer._print(self.args[0])})"
     return type(sympy.Function)(f"{function.name}_abstract", (sympy.Function,), members)

@@ -1,13 +1,11 @@
 """The domain of a statement, made concrete: its equations solved, and its abstract functions given examples."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-
-from flint import fmpq
+from fractions import Fraction
 
 from binseq_sym.proof.abstract import EXAMPLES, Abstract
-from binseq_sym.proof.balls import Blurred, Undefined, enclose, fraction
+from binseq_sym.proof.balls import rational_value
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.parser import template
 from binseq_sym.proof.printer import span
@@ -40,7 +38,7 @@ class Domain:
             if left is var(name) and name not in right.free:
                 values = {name: right}
             elif slope := _constant_slope(gap, name):
-                values = {name: mul(num(-1 / fraction(slope)), substitute(gap, {name: ZERO}))}
+                values = {name: mul(num(-1 / slope), substitute(gap, {name: ZERO}))}
             else:
                 continue
             # The equation stays, as "this is defined".
@@ -104,11 +102,7 @@ def at_example(term: Term, example: int) -> Term:
     return rebuild(term, rule)
 
 
-def _constant_slope(term: Term, name: str) -> fmpq | None:
+def _constant_slope(term: Term, name: str) -> Fraction | None:
     """The rational c, if the way that `term` is built shows it to be c*name plus what is free of `name`."""
-    if all(part.op in ("var", "add", "neg", "mul") for part in subterms(term) if name in part.free):
-        slope = differentiate(term, name).args[0]
-        with suppress(Blurred, Undefined):
-            value = None if slope.free else enclose(slope, {}, 128)
-            return value if isinstance(value, fmpq) else None
-    return None
+    linear = all(part.op in ("var", "add", "neg", "mul") for part in subterms(term) if name in part.free)
+    return rational_value(differentiate(term, name).args[0]) if linear else None

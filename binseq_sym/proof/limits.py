@@ -1,9 +1,12 @@
-"""Limits at infinity, from continuity and l'Hopital's rule. Every side condition is proved."""
+"""Limits at infinity, from leading terms, continuity and l'Hopital's rule. Every side condition is proved."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
 
+from binseq_sym.proof.balls import rational_value
 from binseq_sym.proof.derivative import differentiate
-from binseq_sym.proof.functions import LOG
+from binseq_sym.proof.functions import ABS, LOG
 from binseq_sym.proof.parser import template
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.terms import (
@@ -18,7 +21,6 @@ from binseq_sym.proof.terms import (
     inv,
     make,
     mul,
-    neg,
     num,
     var,
 )
@@ -68,9 +70,13 @@ class _Limit:
     def of(self, term: Term) -> Term:
         if self.name not in term.free:
             return term
+        with suppress(OutOfReach):
+            coefficient, degree = self.leading(term)
+            if degree <= 0:
+                return ZERO if degree else coefficient
+            if sign := self.sign(coefficient):
+                return _infinity(sign)
         match term.op:
-            case "var":
-                return INFINITY
             case "guard":
                 return self.of(term.args[0])
             case "add":
@@ -94,6 +100,25 @@ class _Limit:
                     if self.holds(relation, *condition.args):
                         return self.of(branch)
         raise self.fail()
+
+    def leading(self, term: Term) -> tuple[Term, Fraction]:
+        """The c and d with term = (c + o(1)) x^d, for a term made by arithmetic, roots and abs. c may be 0."""
+        if self.name not in term.free or term.op == "var":
+            return (ONE, Fraction(1)) if self.name in term.free else (term, Fraction(0))
+        if term.op == "call" and term.value.name == "sqrt":
+            return self.leading(template(term.value.rewrite, *term.args))
+        if term.op in ("add", "mul"):
+            parts = [self.leading(arg) for arg in term.args]
+            if term.op == "mul":
+                return mul(*(c for c, _ in parts)), sum((d for _, d in parts), Fraction(0))
+            top = max(d for _, d in parts)
+            return add(*(c for c, d in parts if d == top)), top
+        degrees = {"guard": 1, "neg": 1, "inv": -1, "call": 1 if term.value is ABS else None}
+        exponent = rational_value(term.args[1]) if term.op == "pow" else degrees.get(term.op)
+        if exponent is None:
+            raise self.fail()
+        c, d = self.leading(term.args[0])
+        return c if term.op == "guard" else self.defined(term.with_args([c, *term.args[1:]])), d * exponent
 
     def power(self, base: Term, exponent: Term) -> Term:
         limit, growth = self.of(base), self.sign(exponent)

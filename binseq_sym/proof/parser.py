@@ -199,4 +199,4 @@ class _Parser:
                     return make(name.text, body, *rest[1:], value=variable)
                 case "limit", [point, Term(op="var", value="left" | "right") as side]:
                     return make(f"limit {side.value}", body, point, value=variable)
-        self.fail(f"write {FORMS[name.text]}", name)
+        return self.fail(f"write {FORMS[name.text]}", name)

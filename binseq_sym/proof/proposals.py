@@ -28,7 +28,8 @@ def primitive(op: str, body: Term, positive: tuple[str, ...]) -> Term:
             found = sympy.summation(expression.subs(x, index), (index, 1, x))
             found = found.replace(sympy.Piecewise, lambda *cases: cases[-1][0])
         else:
-            found = manualintegrate(expression, x)
+            # sympy knows a Gaussian only when its exponent is written out as a polynomial.
+            found = manualintegrate(expression.replace(sympy.exp, lambda e: sympy.exp(e.expand().collect(x))), x)
         if found.has(sympy.Integral, sympy.Sum):
             raise ValueError("it is unevaluated")
         return from_sympy(found)

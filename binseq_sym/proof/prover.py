@@ -6,17 +6,19 @@ before the laws of that operation are used, so a proof also shows that both side
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from math import prod
 
 from flint import arb, ctx
 
 from binseq_sym.proof.balls import Undefined, truth
-from binseq_sym.proof.functions import ABS, COS, EXP, GAMMA, LOG, SIN, Function
+from binseq_sym.proof.functions import ABS, COS, EXP, GAMMA, LOG, Function
 from binseq_sym.proof.parser import conditions, template
 from binseq_sym.proof.printer import text
 from binseq_sym.proof.ratios import Ratio
-from binseq_sym.proof.terms import NEGATIONS, ZERO, OutOfReach, Term, make, subterms
+from binseq_sym.proof.smt import TOTAL_WORK, Budget, Solver
+from binseq_sym.proof.terms import NEGATIONS, RELATIONS, ZERO, OutOfReach, Term, make, subterms
 from binseq_sym.proof.tower import Tower
 
 MAX_CASES = 4  # nested splits
@@ -36,8 +38,8 @@ class _Fork(Exception):
 class Prover:
     """Proves relations from fixed hypotheses, and remembers how it went."""
 
-    def __init__(self, hypotheses: Sequence[Term]) -> None:
-        self.hypotheses = list(hypotheses)
+    def __init__(self, hypotheses: Sequence[Term], work: int = TOTAL_WORK) -> None:
+        self.hypotheses, self.work = list(hypotheses), work
         self.needed_z3 = False  # whether a goal was more than 0 = 0 in normal form
         self.suspects: list[dict[str, Fraction]] = []  # points at which z3 saw a goal fail; they may be spurious
 
@@ -48,30 +50,32 @@ class Prover:
         except OutOfReach:
             return False
 
-    def attempt(self, goal: Term, extra: Sequence[Term] = (), depth: int = 0) -> bool:
+    def attempt(self, goal: Term, extra: Sequence[Term] = ()) -> bool:
         """As `proves`, but raises `OutOfReach` unless both sides are at least shown to be defined."""
+        return self._by_cases(goal, extra, Budget(self.work), MAX_CASES)
+
+    def _by_cases(self, goal: Term, extra: Sequence[Term], budget: Budget, splits: int) -> bool:
         try:
-            forms = Forms([*self.hypotheses, *extra])
+            forms = Forms([*self.hypotheses, *extra], budget)
             try:
-                proved = forms.entails(goal)
+                proved = forms.proves(goal)
             finally:
                 self.suspects.append(forms.model())
-            self.needed_z3 |= proved and bool(goal.free) and goal.op != "integer" and bool(forms.gap(goal))
-            if proved or not forms.kinks or depth == MAX_CASES:
-                return proved
-            fork = forms.kinks[0]
-        except _Fork as undecided:
-            if depth == MAX_CASES:
+        except _Fork as fork:
+            if not splits:
                 raise OutOfReach("there are too many cases") from None
-            fork = undecided.condition
-        cases = (fork, make(NEGATIONS[fork.op], *fork.args))
-        # No short cut: each case must be shown to be defined, even after one has failed.
-        outcomes = [self.attempt(goal, [*extra, case], depth + 1) for case in cases]
-        return all(outcomes)
+            # No short cut: each case must be shown to be defined, even after one has failed.
+            outcomes = [self._by_cases(goal, [*extra, case], budget, splits - 1) for case in _cases(fork.condition)]
+            return all(outcomes)
+        self.needed_z3 |= proved and bool(goal.free) and goal.op != "integer" and bool(forms.gap(goal))
+        if not proved and forms.kinks and splits:
+            with suppress(OutOfReach):
+                return all(self._by_cases(goal, [*extra, case], budget, splits - 1) for case in _cases(forms.kinks[0]))
+        return proved
 
     def contradictory(self) -> bool:
         try:
-            forms = Forms(self.hypotheses)
+            forms = Forms(self.hypotheses, Budget(self.work))
         except (OutOfReach, _Fork):
             return False
         impossible = forms.solver.contradictory()
@@ -82,9 +86,9 @@ class Prover:
 class Forms:
     """Normal forms under hypotheses. A hypothesis holds only where it is defined, so its own domain is assumed."""
 
-    def __init__(self, hypotheses: Sequence[Term]) -> None:
-        self.tower = Tower()
-        self.solver = self.tower.solver
+    def __init__(self, hypotheses: Sequence[Term], budget: Budget) -> None:
+        self.solver = Solver(budget)
+        self.tower = Tower(self.solver)
         self.kinks: list[Term] = []
         self._forms: dict[Term, Ratio] = {}
         self._graphs: dict[Function, list[tuple[Ratio, Ratio]]] = defaultdict(list)  # the known (u, f(u))
@@ -100,12 +104,23 @@ class Forms:
         variables = ((term.value, form.index) for term, form in self._forms.items() if term.op == "var")
         return {name: self.solver.model[index] for name, index in variables if index in self.solver.model}
 
-    def entails(self, relation: Term) -> bool:
+    def proves(self, goal: Term) -> bool:
+        """As `entails`, but products of exponentials are also compared by their logarithms."""
+        if self.entails(goal, briefly=True):
+            return True
+        positive = (self.entails(make(">", side, ZERO), briefly=True) for side in goal.args)
+        if goal.op in ("<", "<=", ">", ">=") and self._graphs.get(EXP) and all(positive):
+            logarithms = [self.tower.log(self(side)) for side in goal.args]
+            if self.solver.entails(logarithms[0] - logarithms[1], goal.op):
+                return True
+        return self.entails(goal)
+
+    def entails(self, relation: Term, briefly: bool = False) -> bool:
         if not relation.free and (known := _closed_truth(relation)) is not None:
             return known or self.solver.contradictory()
         if relation.op == "integer":
             return self._is_whole(self(relation.args[0]))
-        return self.solver.entails(self.gap(relation), relation.op)
+        return self.solver.entails(self.gap(relation), relation.op, briefly)
 
     def gap(self, relation: Term) -> Ratio:
         return self(relation.args[0]) - self(relation.args[1])
@@ -132,7 +147,14 @@ class Forms:
         self._need(make(relation, term, ZERO))
 
     def _need(self, condition: Term) -> None:
+        term = condition.args[0]
         if self._assuming:
+            self._assume(condition)
+        elif condition.op == "!=" and term.op in ("mul", "neg", "inv", "pow"):
+            # Factor by factor, as typed: z3 cannot see a product once it is multiplied out.
+            for factor in term.args[:1] if term.op == "pow" else term.args:
+                self._require("!=", factor)
+        elif condition.args[1] is ZERO and _typed_signs(term) <= RELATIONS[condition.op]:
             self._assume(condition)
         elif not self.entails(condition):
             raise MaybeUndefined(condition)
@@ -171,7 +193,7 @@ class Forms:
         return args[0]
 
     def _branch(self, condition: Term, then: Term, otherwise: Term) -> Ratio:
-        for case, branch in ((condition, then), (make(NEGATIONS[condition.op], *condition.args), otherwise)):
+        for case, branch in zip(_cases(condition), (then, otherwise), strict=True):
             if self.entails(case):
                 return self(branch)
         raise _Fork(condition)
@@ -224,8 +246,8 @@ class Forms:
             return self._learn(EXP, self.tower.log(argument), argument)[0]
         if function is EXP:
             return self._learn(EXP, argument, self.tower.exp(argument))[1]
-        value = self._recall(function, argument)
-        return self._fresh(term, argument) if value is None else value
+        known = self._recall(function, argument)
+        return self._fresh(term, argument) if known is None else known
 
     def _recall(self, function: Function, argument: Ratio) -> Ratio | None:
         """function(argument), if it follows from a value already met."""
@@ -282,6 +304,24 @@ class Forms:
         names = {key: make("var", value=f"#{len(self._forms)}{key}") for key in "uy"}
         self._forms |= {names["u"]: u, names["y"]: y}
         return conditions(entries, **names)
+
+
+def _typed_signs(term: Term) -> set[int]:
+    """The signs that a term can take where it is defined, from its shape alone, as in 1 + x^2/3."""
+    match term.op:
+        case "num":
+            return {(term.value > 0) - (term.value < 0)}
+        case "pow" if term.args[1].op == "num" and term.args[1].value % 2 == 0 and term.args[1] is not ZERO:
+            return {0, 1}
+        case "add" | "mul" | "inv":
+            parts = [_typed_signs(arg) for arg in term.args]
+            if not any(-1 in signs for signs in parts):
+                return {1} if (any if term.op == "add" else all)(0 not in signs for signs in parts) else {0, 1}
+    return {-1, 0, 1}
+
+
+def _cases(condition: Term) -> tuple[Term, Term]:
+    return condition, make(NEGATIONS[condition.op], *condition.args)
 
 
 def _closed_truth(relation: Term) -> bool | None:

@@ -164,11 +164,11 @@ class Record:
             data["erratum"]["corrected_by"],
             _prose(data["erratum"]["survives"]),
         )
-        parts = {key: [_prose(prose) for prose in data[key]] for key in ("given", "notes")}
-        steps = {key: [_step(step) for step in data[key]] for key in ("steps", "confirmations")}
-        definitions = [Formula(**formula) for formula in data["definitions"]]
-        rest = {"title": _prose(data["title"]), "definitions": definitions, "erratum": erratum}
-        return cls(**data | parts | steps | rest)
+        parsed: dict[str, Any] = data | {"title": _prose(data["title"]), "erratum": erratum}
+        parsed |= {key: [_prose(prose) for prose in data[key]] for key in ("given", "notes")}
+        parsed |= {key: [_step(step) for step in data[key]] for key in ("steps", "confirmations")}
+        parsed["definitions"] = [Formula(**formula) for formula in data["definitions"]]
+        return cls(**parsed)
 
 
 def listed(items: Iterable[Prose], separator: Literal[", ", "; "] = ", ") -> Prose:
@@ -187,7 +187,10 @@ def _prose(data: list[dict[str, Any]]) -> Prose:
 
 
 def _step(data: dict[str, Any]) -> Step:
-    formula = data["formula"] and Formula(**data["formula"])
-    given = [Formula(**hypothesis) for hypothesis in data["given"]]
-    prose = {key: _prose(data[key]) for key in ("why", "detail")}
-    return Step(**data | prose | {"grade": Grade(data["grade"]), "formula": formula, "given": given})
+    parsed: dict[str, Any] = data | {
+        "grade": Grade(data["grade"]),
+        "formula": data["formula"] and Formula(**data["formula"]),
+    }
+    parsed |= {key: _prose(data[key]) for key in ("why", "detail")}
+    parsed["given"] = [Formula(**hypothesis) for hypothesis in data["given"]]
+    return Step(**parsed)

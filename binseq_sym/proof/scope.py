@@ -31,10 +31,8 @@ class Scope:
         if head.value in self.definitions:
             raise ValueError(f"{head.value} is defined twice")
         if isinstance(right, Abstract):
-            self.definitions[head.value] = (
-                make("apply", var("u"), value=head.value),
-                make("call", var("u"), value=right),
-            )
+            u = var("u#")  # a name that no user can type
+            self.definitions[head.value] = make("apply", u, value=head.value), make("call", u, value=right)
             return
         before = len(self.assumed)
         self.definitions[head.value] = head, self.term(right)

@@ -11,10 +11,11 @@ from binseq_sym.proof.printer import span
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.record import Prose, Span
 from binseq_sym.proof.sampling import Sample
+from binseq_sym.proof.smt import GLANCE
 from binseq_sym.proof.terms import NEGATIONS, RELATIONS, OutOfReach, Term, make, num, substitute
 
 FINE = (128, 512, 4096)
-SETTLED = 4  # ties that a thorough search tries to settle by algebra
+SETTLED = 4  # points beyond balls that a thorough search tries to settle by algebra
 
 
 class Counterexample(Exception):
@@ -58,13 +59,14 @@ class Search:
         point = {name: exact(value) for name, value in sample.items()}
         if goal.op == "integer":
             return truth(goal, point)
-        sign = order(goal, point, FINE if thorough and self.ties < SETTLED else PRECISIONS)
+        closely = thorough and self.ties + self.blurred < SETTLED
+        sign = order(goal, point, FINE if closely else PRECISIONS)
         if isinstance(sign, int):
             self.signs.add(sign)
             return sign in RELATIONS[goal.op]
-        if thorough and self.ties < SETTLED:
+        if closely:
             instance = substitute(goal, {name: num(value) for name, value in sample.items()})
-            if Prover([]).proves(make(NEGATIONS[goal.op], *instance.args)):
+            if Prover([], GLANCE).proves(make(NEGATIONS[goal.op], *instance.args)):
                 return False
         self.ties += thorough and sign == TIE
         return True if sign == TIE else None

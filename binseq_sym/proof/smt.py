@@ -15,7 +15,8 @@ from binseq_sym.proof.terms import NEGATIONS, RELATIONS
 
 WORK = 400_000  # z3's rlimit for one query: a count, and so the same on every machine
 GLANCE = WORK // 20
-BACKSTOP_MS = 20_000
+TOTAL_WORK = 8 * WORK  # for one proof, over all its queries and cases
+BACKSTOP_MS = 10_000
 MAX_TERMS = 3_000
 MAX_DEGREE = 120
 _ANY = frozenset((-1, 0, 1))
@@ -29,11 +30,16 @@ class _Fact:
     weak: bool
 
 
+@dataclass
+class Budget:
+    work: int
+
+
 class Solver:
     """What is known of the generators of one `Field`."""
 
-    def __init__(self) -> None:
-        self.context = z3.Context()
+    def __init__(self, budget: Budget) -> None:
+        self.context, self.budget, self._spent = z3.Context(), budget, 0
         self.facts: dict[str, _Fact] = {}
         self.sources: dict[int, frozenset[int]] = {}  # the generators from which each was built, and itself
         self.integers: list[int] = []
@@ -136,10 +142,16 @@ class Solver:
         whole = "".join(f"(assert (is_int x{index}))" for index in self.integers)
         queries = [("".join(f"(assert {fact.text})" for fact in facts), "") for facts in self._attempts(generators)]
         for facts, integrality in queries + ([(queries[-1][0], whole)] if whole else []):
+            if self.budget.work <= 0:
+                break
             solver = z3.Tactic("smt" if integrality else "qfnra-nlsat", self.context).solver()
-            solver.set(rlimit=work, timeout=BACKSTOP_MS)
+            solver.set(rlimit=min(work, self.budget.work), timeout=BACKSTOP_MS)
             solver.from_string(f"{declarations}{facts}{integrality}(assert {text})")
             answer = solver.check()
+            spent = solver.statistics().get_key_value("rlimit count")  # by the whole context, so far
+            self.budget.work, self._spent = self.budget.work - (spent - self._spent), spent
+            if answer == z3.unknown and solver.reason_unknown() == "timeout":
+                self.budget.work = 0
             if answer == z3.unsat:
                 return True
             if answer == z3.sat and work == WORK:

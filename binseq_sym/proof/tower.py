@@ -19,8 +19,8 @@ _SMALL = 24  # exp(c*u) is a power of exp(u) only for a c of this height: z3 is 
 
 
 class Tower:
-    def __init__(self) -> None:
-        self.field, self.solver = Field(), Solver()
+    def __init__(self, solver: Solver) -> None:
+        self.field, self.solver = Field(), solver
         self.one = self.field.constant(1)
         self.kinks = 0  # how many absolute values of unknown sign have been met
         self._made: dict[tuple[object, str], Ratio] = {}
@@ -44,7 +44,7 @@ class Tower:
         if ball.is_finite() and 2**-200 < abs(ball) < 2**200 and ball.rel_accuracy_bits() > 40:
             self._balls[generator.index] = ball
             middle = fraction(ball)
-            near = middle.limit_denominator(int(2**34 / min(abs(middle), 1)))
+            near = middle.limit_denominator(int(2**34 / min(abs(middle), Fraction(1))))
             self.solver.assume(generator, ">" if middle > 0 else "<")
             for side, relation in ((-1, ">"), (1, "<")):
                 self.solver.assume(generator - (near + side * abs(near) / 2**30), relation, weak=True)
