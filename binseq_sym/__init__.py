@@ -4,14 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from binseq_sym.correlation.derivation import Derivation
     from binseq_sym.correlation.model import Model
     from binseq_sym.proof.checker import check
     from binseq_sym.proof.claim import Claim
+    from binseq_sym.proof.evidence import agree, averages, below, decays
+    from binseq_sym.proof.values import evaluate
 
-__all__ = ["Claim", "Model", "check"]
+__all__ = ["Claim", "Derivation", "Model", "agree", "averages", "below", "check", "decays", "evaluate"]
 
 # Imported on first use, so that `binseq --help` does not wait for sympy.
-_HOMES = {"Claim": "proof.claim", "Model": "correlation.model", "check": "proof.checker"}
+_HOMES = {
+    "Claim": "proof.claim",
+    "Derivation": "correlation.derivation",
+    "Model": "correlation.model",
+    "check": "proof.checker",
+    "evaluate": "proof.values",
+    **dict.fromkeys(("agree", "averages", "below", "decays"), "proof.evidence"),
+}
 
 
 def __getattr__(name: str) -> Any:
