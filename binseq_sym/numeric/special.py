@@ -34,23 +34,26 @@ def expm1(x: Raw, bits: int) -> Raw:
 
 
 def normal_cdf(x: Raw, bits: int) -> Raw:
-    """Phi(x). mpmath's own erfc allows too little for cancellation, and loses up to 40 of 1,000 digits."""
+    """Phi(x). mpmath's own erfc allows too few bits for its cancellation when the precision is high."""
     size = min(abs(libmp.to_float(x)), 1e9)
-    lost = int(size * size / 2 / math.log(2))
-    if lost < bits + 20:
-        work = bits + 20 + lost * x[0]
+    if size * size < bits / 4:
+        work = bits + 20 + int(size * size / 2 / math.log(2)) * x[0]
         erf = libmp.mpf_erf(mpf_mul(x, _root_half(work), work), work)
         return mpf_shift(mpf_add(fone, erf, bits), -1)
-    if not x[0]:
-        return fone
-    # The asymptotic series alternates, and its least term is about exp(-x^2/2), which is below 2^-bits here.
-    work, square = bits + 10, mpf_mul(x, x)
-    total, term, j = fzero, fone, 1
-    while term[2] + term[3] > -work:
-        total = mpf_add(total, term, work)
-        term, j = mpf_div(libmp.mpf_mul_int(term, -j, work), square, work), j + 2
-    root = libmp.mpf_sqrt(mpf_mul(mpf_shift(square, 1), libmp.mpf_pi(work), work), work)
-    return mpf_div(mpf_mul(total, exp(mpf_neg(mpf_shift(square, -1)), work), work), root, bits)
+    # The tail is phi(x) / (x + 1/(x + 2/(x + ...))). The convergents lie on alternate sides of it, so the
+    # gap between two bounds the error; `gap` follows its logarithm through the ratios of their denominators.
+    work, depth, gap, ratio = bits + 10, 0, 0.0, size
+    while gap > -work:
+        depth += 1
+        previous, ratio = ratio, size + depth / ratio
+        gap += math.log2(depth / (ratio * previous))
+    fraction = distance = to_fixed(libmp.mpf_abs(x), work)
+    for j in range(depth, 0, -1):
+        fraction = distance + (j << 2 * work) // fraction
+    root = libmp.mpf_sqrt(mpf_shift(libmp.mpf_pi(work), 1), work)
+    height = exp(mpf_neg(mpf_shift(mpf_mul(x, x), -1)), work)
+    tail = mpf_div(height, mpf_mul(root, libmp.from_man_exp(fraction, -work), work), bits)
+    return tail if x[0] else mpf_sub(fone, tail, bits, "n")
 
 
 @lru_cache(maxsize=1024)

@@ -16,9 +16,22 @@ def assert_right(raw, truth, bits):
 
 @pytest.mark.parametrize("bits", [64, 224, 3400])
 def test_normal_cdf_agrees_with_arb_on_both_sides_of_each_switch(bits):
-    switch = int((2 * (bits + 20) * 0.6931) ** 0.5 * 8) / 8
+    switch = bits**0.5 / 2
     with ctx.workprec(3 * bits):
-        for size in [0, 2.0**-70, 0.3, 2.9, 7.99, switch * 0.7, switch - 0.5, switch, switch + 0.25, 1e3, 1e20]:
+        for size in [
+            0,
+            2.0**-70,
+            0.3,
+            2.9,
+            7.99,
+            switch * 0.7,
+            switch - 0.5,
+            switch,
+            switch + 0.25,
+            3 * switch,
+            1e3,
+            1e20,
+        ]:
             for x in (-size, size):
                 # Arb's erfc gives up relative accuracy far out; its incomplete gamma function does not.
                 tail = (arb(x) ** 2 / 2).gamma_upper(0.5, regularized=True) / 2
