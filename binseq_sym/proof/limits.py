@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from binseq_sym.proof.balls import rational_value
 from binseq_sym.proof.derivative import differentiate
-from binseq_sym.proof.functions import ABS, LOG
+from binseq_sym.proof.functions import ABS, EXP, LOG
 from binseq_sym.proof.parser import template
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.terms import (
@@ -21,7 +21,9 @@ from binseq_sym.proof.terms import (
     inv,
     make,
     mul,
+    neg,
     num,
+    subterms,
     var,
 )
 
@@ -108,7 +110,7 @@ class _Limit:
         if term.op == "call" and term.value.name == "sqrt":
             return self.leading(template(term.value.rewrite, *term.args))
         if term.op in ("add", "mul"):
-            parts = [self.leading(arg) for arg in term.args]
+            parts = [self.leading(arg) for arg in (term.args if term.op == "mul" else self.summands(term))]
             if term.op == "mul":
                 return mul(*(c for c, _ in parts)), sum((d for _, d in parts), Fraction(0))
             top = max(d for _, d in parts)
@@ -119,6 +121,13 @@ class _Limit:
             raise self.fail()
         c, d = self.leading(term.args[0])
         return c if term.op == "guard" else self.defined(term.with_args([c, *term.args[1:]])), d * exponent
+
+    def summands(self, term: Term) -> list[Term]:
+        """Those of a sum, without constants that cancel, as they do in (2 + 1/x) - 2."""
+        parts = _summands(term)
+        constant = add(*(part for part in parts if self.name not in part.free))
+        moving = [part for part in parts if self.name in part.free]
+        return moving if constant is ZERO or self.holds("=", constant, ZERO) else [constant, *moving]
 
     def power(self, base: Term, exponent: Term) -> Term:
         limit, growth = self.of(base), self.sign(exponent)
@@ -150,16 +159,30 @@ class _Limit:
         signs = [self.sign(limit) for limit in limits]
         if all(signs):
             return _infinity((-1) ** signs.count(-1))
-        large = mul(*(factor for factor, limit in zip(factors, limits, strict=True) if limit in _INFINITE))
+        large = [factor for factor, limit in zip(factors, limits, strict=True) if limit in _INFINITE]
         small = [factor for factor, sign in zip(factors, signs, strict=True) if not sign]
         steady = [limit for limit, sign in zip(limits, signs, strict=True) if sign and limit not in _INFINITE]
         self.rounds += 1
         if self.rounds > MAX_ROUNDS:
             raise self.fail()
-        # 0*oo is oo/oo. The quotient is defined only if the derivative below it has no zero, as the rule requires.
-        divisor = mul(*(factor.args[0] if factor.op == "inv" else inv(factor) for factor in small))
-        top, bottom = (differentiate(part, self.name) for part in (large, divisor))
+        # 0*oo is 0/0 or oo/oo. A function other than exp goes on top, where differentiating gets rid of it.
+        stubborn = any(part.op == "call" and part.value is not EXP for part in subterms(*small))
+        above, below = (
+            (small, large) if stubborn and not any(p.op == "call" for p in subterms(*large)) else (large, small)
+        )
+        # The quotient is defined only if the derivative below it has no zero, as the rule requires.
+        top, bottom = (differentiate(part, self.name) for part in (mul(*above), _reciprocal(below)))
         return self.checked(mul(*steady, top, inv(bottom)))
+
+
+def _summands(term: Term) -> list[Term]:
+    if term.op == "neg":
+        return [neg(part) for part in _summands(term.args[0])]
+    return [part for arg in term.args for part in _summands(arg)] if term.op == "add" else [term]
+
+
+def _reciprocal(factors: list[Term]) -> Term:
+    return mul(*(factor.args[0] if factor.op == "inv" else inv(factor) for factor in factors))
 
 
 def _factors(term: Term) -> list[Term]:

@@ -219,8 +219,9 @@ class Forms:
             raise MaybeUndefined(make(">", term.args[0], ZERO))
         for known_base, known_exponent, value in self._powers:
             shift = (exponent - known_exponent).rational
-            if not base - known_base and shift is not None and shift.denominator == 1 and shift >= 0:
-                return value * base ** int(shift)
+            alike = not base - known_base and shift is not None and shift.denominator == 1
+            if alike and (not shift or shift > 0 or self.solver.entails(base, "!=")):
+                return value * base ** int(shift or 0)
         value = self.tower.generator(base, exponent)
         self._powers.append((base, exponent, value))
         if not signed:

@@ -73,7 +73,9 @@ def flat(values):
 
 
 # %%
-upper = Claim("correlation.eq14", "The upper bound", given, let=let, assume="`0 < Abar < 1`", place="(14)", uses=lemma)
+upper = Claim(
+    "correlation.eq14", "The upper bound", given, let=let, assume="`0 < Abar < 1`", place="equation 14", uses=lemma
+)
 upper.step(
     "0 < exp(n*F_n(z))*gamma(z + tau/sqrt(a)) <= exp(n*F_n(z_star))*gamma(z + tau/sqrt(a))",
     given=["F_n(z) <= F_n(z_star)"],
@@ -97,7 +99,7 @@ window = Claim(
     [*given, "epsilon > 0"],
     let=let,
     assume="`0 < Abar < 1`; Condition B",
-    place="(15)",
+    place="equation 15",
     uses=lemma,
 )
 window.step("exp(n*F_n(z))*gamma(z + tau/sqrt(a)) > 0", why="Dropping the rest of the line lowers the integral")
@@ -144,7 +146,7 @@ lower = Claim(
     curved,
     let=let | printed,
     assume="`0 < Abar < 1`; Conditions A and B",
-    place="(16)",
+    place="equation 16",
     uses=["correlation.eq15", "correlation.lemma1.iii", "correlation.lemma1.iv"],
 )
 lower.cite(
@@ -195,7 +197,12 @@ lower
 # %%
 line_17 = "F_n(z_star) - log(n)/(2*n) + log(gamma_star/(2*sqrt(-F_n''(z_star)))*I_n)/n"
 logged = Claim(
-    "correlation.eq17", "The lower bound, per bit", curved, let=let | printed, place="(17)", uses=["correlation.eq16"]
+    "correlation.eq17",
+    "The lower bound, per bit",
+    curved,
+    let=let | printed,
+    place="equation 17",
+    uses=["correlation.eq16"],
 )
 logged.step(f"log(B_n)/n = {line_17}")
 logged.step("log(L_n)/n >= log(b)/n", given=["L_n >= b > 0"], why="The logarithm is increasing")
@@ -211,7 +218,7 @@ logged
 # %%
 truth = ["0 < a_star < 1"]
 names = derived.names | {"x_Y": "(tau - sqrt(a_star)*Y)/sqrt(1 - a_star)"}
-law = Claim("correlation.eq18", "The mean of the bits converges", truth, let=names, place="(18)")
+law = Claim("correlation.eq18", "The mean of the bits converges", truth, let=names, place="equation 18")
 law.step(
     "if(sqrt(1 - a_star)*Y_i + sqrt(a_star)*Y > tau, 1, 0) = if(Y_i > x_Y, 1, 0)",
     why="A bit is 1 when its noise exceeds `x_Y`",
@@ -239,7 +246,7 @@ limits = Claim(
     "The limits of the peak's place, curvature and height",
     [*truth, "0 < a < 1", "Abar = U"],
     let=names | {"t": "-sqrt(a_star/(1 - a_star))*Y + tau/sqrt(1 - a_star)"},
-    place="(19)",
+    place="equation 19",
     uses=["correlation.eq18", "correlation.lemma1.iv"],
 )
 limits.cite(
@@ -267,7 +274,7 @@ result = Claim(
     [*truth, "0 < a < 1"],
     let=names | line_6,
     assume="Conditions A and B",
-    place="(6)",
+    place="equation 6",
     uses=["correlation.eq14", "correlation.eq17", "correlation.eq19"],
 )
 result.argue(

@@ -71,7 +71,7 @@ constant = Claim(
     "The constant of the expansion",
     [*given, "Abar = U"],
     let=derived.names | printed | {"D_n": derived.leading_term},
-    place="(7)",
+    place="equation 7",
     uses=["correlation.lemma1.iv"],
 )
 constant.step("integral(exp(-n*q*t^2/2), t, -oo, oo) = sqrt(2*pi/(n*q))", given=["q > 0"], why="Gauss's integral")
@@ -112,7 +112,7 @@ expansion = Claim(
     [*given, "0 < Abar < 1"],
     let=derived.names | through_h,
     assume="Conditions A and B",
-    place="(7)",
+    place="equation 7",
     uses=[f"correlation.{name}" for name in ("lemma1.i", "lemma1.ii", "lemma1.iii", "eq18", "prop2.constant")],
 )
 expansion.cite(

@@ -1,0 +1,133 @@
+import json
+
+import pytest
+
+from binseq_sym import Claim, agree
+from binseq_sym.proof import registry
+from binseq_sym.proof.claim import StepFailed
+from binseq_sym.proof.ledger import join
+from binseq_sym.proof.record import Record
+
+ERRATUM = {"severity": "slip", "corrected_by": "right", "survives": "the weak inequality"}
+
+
+@pytest.fixture(autouse=True)
+def own_registry(monkeypatch):
+    monkeypatch.setattr(registry, "RECORDS", [])
+
+
+def proved(name, **options):
+    claim = Claim(name, "A square", **options)
+    claim.step("x^2 >= 0")
+    return claim
+
+
+def outcomes(elsewhere=()):
+    return {
+        e.record.id: (e.verdict, e.basis, " ".join(c for _, c in e.faults)) for e in join(registry.RECORDS, elsewhere)
+    }
+
+
+@pytest.mark.parametrize(
+    ("add", "basis"),
+    [
+        (lambda claim: claim.step("1 < 2"), "proved"),
+        (lambda claim: claim.confirm("a third", agree(1 / 3, "1/3", 12)), "proved"),
+        (lambda claim: claim.argue("so it follows"), "argued"),
+        (lambda claim: claim.cite("A theorem", "it applies"), "argued"),
+        (lambda claim: claim.step("x^2 >= x", at=[{"x": 2}]), "instances"),
+        (lambda claim: claim.support("a third", agree(1 / 3, "1/3", 12)), "instances"),
+    ],
+)
+def test_the_basis_is_the_weakest_step(add, basis):
+    add(claim := proved("a"))
+    assert (claim.verdict, claim.basis) == ("holds", basis)
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [
+        lambda claim: claim.step("x > 0"),
+        lambda claim: claim.step("x/x = 1"),
+        lambda claim: claim.step("x >"),
+        lambda claim: claim.step("1 = 2", given=["x > 1", "x < 0"]),
+        lambda claim: claim.confirm("a third", agree(0.33, "1/3", 12)),
+        lambda claim: claim.confirm("a bare boolean", True),
+        lambda claim: claim.refute("x^2 >= 0", **ERRATUM),
+        lambda claim: claim.refute("x/x = 1", **ERRATUM),
+        lambda claim: claim.refute("x > 0", **ERRATUM | {"severity": "grave"}),
+    ],
+)
+def test_a_failure_raises_and_stays_on_the_claim(fail):
+    claim = proved("a")
+    with pytest.raises((StepFailed, ValueError)):
+        fail(claim)
+    claim.step("1 < 2")
+    assert claim.verdict == "undecided"
+    assert "Not settled" in claim._repr_markdown_()
+
+
+def test_a_claim_holds_only_by_a_machine_check():
+    Claim("empty", "Nothing")
+    Claim("words", "Prose").argue("clearly")
+    Claim("quoted", "A citation").cite("Pythagoras", "the squares add up")
+    assert [verdict for verdict, _, _ in outcomes().values()] == ["undecided", "undecided", "cited"]
+
+
+def test_a_conclusion_shows_the_hypotheses_of_its_own_step():
+    claim = Claim("a", "A cube")
+    claim.step("x^3 > 0", given=["x > 0"])
+    assert repr(claim) == "a: holds, basis proved: x^3 > 0, for x > 0"
+
+
+def test_an_erratum_needs_a_witness_in_the_domain_and_a_correction_of_its_own():
+    wrong = Claim("wrong", "A strict square", given=["x < 1"])
+    wrong.refute("x^2 > 0", at={"x": 0}, **ERRATUM)
+    assert "missing" in outcomes()["wrong"][2]
+    proved("right")
+    assert outcomes()["wrong"] == ("refuted", "proved", "")
+    Claim("twin", "Another").refute("x > 0", **ERRATUM)
+    assert "shares its correction" in outcomes()["wrong"][2]
+    with pytest.raises(ValueError, match="not met"):
+        Claim("outside", "Unfair", given=["x > 0"]).refute("x^2 > 0", at={"x": 0}, **ERRATUM)
+    with pytest.raises(StepFailed, match="last step"):
+        wrong.step("1 < 2")
+
+
+def test_uses_pass_on_their_basis_and_their_failure_in_any_order():
+    proved("top", uses=["middle"])
+    proved("middle", uses=["bottom"])
+    assert "missing" in outcomes()["middle"][2]
+    assert outcomes()["top"][0] == "undecided"
+    assert join(registry.RECORDS, elsewhere=["bottom"])[0].not_run == ["bottom"]
+    proved("bottom").argue("and so on")
+    assert outcomes()["top"] == ("holds", "argued", "")
+
+
+def test_cycles_repeats_and_refuted_dependencies_fail():
+    proved("a", uses=["b"]), proved("b", uses=["a"]), proved("self", uses=["self"])
+    proved("twice"), proved("twice"), proved("right"), proved("leans", uses=["wrong"])
+    Claim("wrong", "False").refute("x > 0", **ERRATUM)
+    found = outcomes()
+    for name, cause in [("a", "circular"), ("b", "circular"), ("self", "circular"), ("twice", "repeated")]:
+        assert found[name][0] == "undecided" and cause in found[name][2]
+    assert "which is refuted" in found["leans"][2]
+
+
+def test_the_page_typesets_formulas_and_keeps_words_inert():
+    claim = Claim("a", "<b>5$ & 6$</b> *bold*", given=["x > 0"], let={"r": "sqrt(x)", "unused": "1"})
+    claim.step("r^2 = x", why=r"since `r >= 0`, and not `\evil{}`")
+    page = claim._repr_markdown_()
+    for expected in ["$$r^{2} = x$$", r"$r = \sqrt{x}$", r"$r \ge 0$", "$x > 0$", "Verdict: holds. Basis: proved."]:
+        assert expected in page
+    for absent in ["<b>", "5$", "*bold*", r"\evil", "unused"]:
+        assert absent not in page
+
+
+def test_a_record_survives_json():
+    claim = Claim("a", "All its parts", given=["x < 1"], let={"y": "x^2"}, uses=["b"], place="(1)")
+    claim.step("y >= 0", why="a square", given=["x < 0"])
+    claim.refute("y > 0", at={"x": 0}, **ERRATUM)
+    claim.confirm("a third", agree(1 / 3, "1/3", 12))
+    claim.note("A misprint")
+    assert Record.from_json(json.loads(json.dumps(claim.record.to_json()))) == claim.record

@@ -1,0 +1,96 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from binseq_sym import check, evaluate
+from binseq_sym.proof.parser import parse_statement, parse_term
+from binseq_sym.proof.printer import formula, tex, text
+
+
+@pytest.mark.parametrize(
+    ("source", "value"),
+    [("-2^2", -4), ("2^3^2", 512), ("2**-1", 0.5), ("8/4/2", 1), ("8/4*2", 4), ("1 - 2 - 3", -4), ("1e-1*5", 0.5)],
+)
+def test_operators_bind_as_in_python(source, value):
+    assert evaluate(source) == value
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("sqrt(x = 2", r"expected '\)' but found '=', at character 8"),
+        ("2 x = 1", r"a product needs \*"),
+        ("x + 1", "expected one of"),
+        ("", "found the end"),
+        ("sqr(x) = 1", "did you mean sqrt"),
+        ("exp(x, y) = 1", "one argument"),
+        ("diff(x, 2) = 1", "write diff"),
+        ("diff(x, x, 99) = 0", "from 1 to 12"),
+        ("__import__('os') = 0", "at character 1"),
+        ("1e999999999 > 0", "digits"),
+        ("x+" * 5000 + "x = 0", "10,000 characters"),
+        ("(" * 101 + "x" + ")" * 101 + " = x", "100 deep"),
+    ],
+)
+def test_bad_text_is_an_error_that_names_its_cause(source, message):
+    with pytest.raises(ValueError, match=message):
+        check(source)
+
+
+def test_statements_at_the_limits_are_checked():
+    assert check("(" * 100 + "x" + ")" * 100 + " = x").grade == "proved"
+    assert check("abs(" * 100 + "x" + ")" * 100 + " >= 0").grade == "proved"
+    assert check("x+" * 4000 + "x = 4001*x").grade == "proved"
+
+
+@given(st.lists(st.sampled_from([*"xy12.+-*/^()<=,' \\$", "diff", "sum", "if", "and", "integer", "oo", "min"])))
+def test_any_text_parses_or_is_a_value_error(pieces):
+    try:
+        links = parse_statement("".join(pieces))
+    except ValueError as error:
+        assert "at character" in str(error)
+    else:
+        assert formula(links).tex
+
+
+sources = st.recursive(
+    st.sampled_from(["x", "2", "0.7"]),
+    lambda inner: (
+        st.builds("({}){}({})".format, inner, st.sampled_from("+-*/"), inner)
+        | st.builds("{}{}{}".format, inner, st.sampled_from("+-*/"), inner)
+        | st.builds(str.format, st.sampled_from(["-{}", "({})^2", "({})^-3", "sin({})"]), inner)
+    ),
+    max_leaves=8,
+)
+
+
+def outcome(source):
+    try:
+        return float(evaluate(source, {"x": "1.37"}))
+    except ValueError:
+        return None
+
+
+@given(sources)
+def test_printed_text_means_what_was_typed(source):
+    assert outcome(text(parse_term(source))) == pytest.approx(outcome(source), rel=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("a - (b - c)", "a - (b - c)"),
+        ("a*-b", "a (-b)"),
+        ("(-a)^2", "(-a)^{2}"),
+        ("(a^b)^c", "(a^{b})^{c}"),
+        ("a/b*c", r"\frac{a}{b} c"),
+        ("2*3", r"2 \cdot 3"),
+        ("2*(1/3)", r"2 \cdot \frac{1}{3}"),
+        ("a_star^2", r"(a^{\ast})^{2}"),
+        ("F_n''(ztilde)", r"F_{n}^{\prime\prime}(\tilde{z})"),
+        ("tau1 + L_gamma + rate", r"\tau_{1} + L_{\gamma} + \mathrm{rate}"),
+        ("sum(i, i, 1, n)*x", r"\left(\sum_{i = 1}^{n} i\right) x"),
+    ],
+)
+def test_latex_keeps_the_meaning(source, expected):
+    assert tex(parse_term(source)) == expected
