@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from binseq_sym.correlation import divergences, likelihood, table
+import numpy as np
+
+from binseq_sym.correlation import divergences, likelihood, mle, table
 from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, multiple, public
 from binseq_sym.numeric.exact import rational, whole
@@ -13,6 +15,7 @@ from binseq_sym.numeric.exact import rational, whole
 MAX_N = 10**18
 MAX_CELLS = 10**8
 MAX_THRESHOLD = 10**18
+MAX_ORDER = 12
 MARGIN = Fraction(1, 10**30)
 """How near a may come to 1, and to 0 without being 0."""
 
@@ -47,14 +50,43 @@ class Model:
         >>> print(Model("laplace", "t(5)").log_likelihood(a="0.1", n=1000, k=300))
         -613.925234836607
         """
-        n = whole(n, "n", 1, MAX_N)
-        arguments = correlation(a), n, whole(k, "k", 0, n), _digits(digits)
-        return public(likelihood.log_likelihood(self.noise, self.factor, self.tau, *arguments))
+        return public(likelihood.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits)))
 
     def likelihood(self, a: Any, n: Any, k: Any, digits: int = 30) -> Any:
         """The likelihood (5), to `digits` significant digits: an mpf, which does not underflow."""
         logarithm = self.log_likelihood(a, n, k, digits)
         return public(multiple(4 * _digits(digits) + 16).exp(logarithm))
+
+    def certified_log_likelihood(self, a: Any, n: Any, k: Any, digits: int = 30) -> Any:
+        """A `flint.arb` that is proved to contain `log_likelihood`, tails included, with a radius below 10^-digits."""
+        from binseq_sym.correlation import enclosure
+
+        return enclosure.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits))
+
+    def expansion(self, a: Any, mean: Any, order: Any, digits: int = 30) -> list[Any]:
+        """Laplace's coefficients [1, K_1, .., K_order] at k/n = `mean`: L_n is its leading term times sum K_j / n^j."""
+        from binseq_sym.correlation import expansion
+
+        a, mean = correlation(a), rational(mean, "mean")
+        if a == 0:
+            raise ValueError("a must be more than 0: at a = 0 the likelihood is no integral, and has no expansion")
+        if not 0 < mean < 1:
+            raise ValueError("mean must be more than 0 and less than 1")
+        arguments = a, mean, whole(order, "order", 0, MAX_ORDER), _digits(digits)
+        return expansion.expansion(self.noise, self.factor, self.tau, *arguments)
+
+    def mle(self, n: Any, k: Any) -> Any:
+        """The a at which the likelihood of k ones in n is highest: a float, or an array for an array of k.
+
+        The maximum is the global one over 0 <= a < 1. The result is 1.0 if the supremum is only approached as
+        a -> 1, as is usual for k = 0 or n. It is NaN if no one a is best, as when the likelihood of one bit is flat.
+
+        >>> Model().mle(n=10, k=[0, 2, 5]).round(6)
+        array([1.      , 0.356437, 0.      ])
+        """
+        n = whole(n, "n", 1, MAX_N)
+        estimates = mle.mle(self.noise, self.factor, self.tau, n, _counts(k, n))
+        return estimates if estimates.ndim else float(estimates)
 
     def log_likelihood_table(self, a: Iterable[Any], n: Any, digits: int | None = None) -> Any:
         """The array [k][a] of log-likelihoods for k = 0..n: of mpf to `digits` places, or of doubles for None.
@@ -102,6 +134,19 @@ def correlation(value: Any, name: str = "a") -> Fraction:
     if a and not MARGIN <= a <= 1 - MARGIN:
         raise ValueError(f"{name} must be 0, or from 10^-30 to 1 - 10^-30")
     return a
+
+
+def _one_value(a: Any, n: Any, k: Any, digits: Any) -> tuple[Fraction, int, int, int]:
+    n = whole(n, "n", 1, MAX_N)
+    return correlation(a), n, whole(k, "k", 0, n), _digits(digits)
+
+
+def _counts(k: Any, n: int) -> Any:
+    """`k` as an array, of any shape, of integers from 0 to n."""
+    if isinstance(k, np.ndarray) and k.dtype.kind in "iu" and ((k >= 0) & (k <= n)).all():
+        return k.astype(np.int64)
+    given = np.asarray(k, dtype=object)
+    return np.array([whole(x, "k", 0, n) for x in given.flat], dtype=np.int64).reshape(given.shape)
 
 
 def _digits(digits: Any) -> int:

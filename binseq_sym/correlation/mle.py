@@ -1,0 +1,111 @@
+"""The maximum likelihood estimate of a from k ones in n bits.
+
+The search runs in u = log sqrt(a / (1 - a)). A table over a coarse lattice in u shows the local maxima of every k at
+once. Each is then followed on finer lattices, until two interpolating polynomials agree on its place.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.doubles import relative_logs
+from binseq_sym.correlation.integrand import kernel_bump, log_tails
+from binseq_sym.numeric.arithmetic import DOUBLES, PrecisionError, multiple
+
+ROWS = 128
+"""Values of k that share a table."""
+TIE = 1e-12
+"""Log-likelihoods that are closer than this are not told apart."""
+HIGHEST = 17
+"""The last u, at which 1 - a is 2e-15."""
+ZOOM, MAX_ZOOMS, REACH = 4, 16, 4
+TOLERANCE = 1e-9
+
+
+def mle(noise: Distribution, factor: Distribution, tau: Fraction, n: int, counts: Any) -> Any:
+    """The estimate for each of the integers `counts`: see `Model.mle`."""
+    distinct, places = np.unique(counts, return_inverse=True)
+    blocks = [_block(noise, factor, tau, n, distinct[i : i + ROWS]) for i in range(0, len(distinct), ROWS)]
+    return np.concatenate([[], *blocks])[places].reshape(counts.shape)
+
+
+def _block(noise: Distribution, factor: Distribution, tau: Fraction, n: int, counts: Any) -> Any:
+    def table(rows: Any, u: Any) -> Any:
+        return relative_logs(noise, factor, tau, np.exp(u), n, counts[rows])
+
+    # The likelihood leaves its value at a = 0 when the density of w grows as wide as the kernel.
+    width = min(float(kernel_bump(noise, n, k, multiple(128)).width) for k in map(int, counts))
+    step = 1 / 4 / max(1, math.ceil(abs(tau) / 4))
+    lattice = np.arange(math.floor(math.log(min(width, 1) / 2000) / step), HIGHEST / step + 1)
+    logs = table(slice(None), np.append(-np.inf, lattice * step))
+    start, logs = logs[:, 0], logs[:, 1:]
+    # As a -> 1 all the bits are equal, and the factor alone decides them.
+    below, above = log_tails(factor, DOUBLES)(np.array([float(tau)]))[:, 0]
+    end = np.where(counts == 0, below, np.where(counts == n, above, -np.inf))
+    end = np.where((counts > 0) & (counts < n) & (logs.argmax(axis=1) == len(lattice) - 1), logs[:, -1], end)
+
+    middle, left, right = logs[:, 1:-1], logs[:, :-2], logs[:, 2:]
+    rows, columns = np.nonzero((middle > left) & (middle >= right) & (2 * middle - left - right > TIE / 4))
+    u, heights = _climb(table, rows, lattice[columns + 1], step)
+
+    estimates = np.empty(len(counts))
+    for row in range(len(counts)):
+        found = [(h, 1 / (1 + math.exp(-2 * x))) for h, x in zip(heights[rows == row], u[rows == row], strict=True)]
+        estimates[row] = _best([(start[row], 0.0), (end[row], 1.0), *found])
+    return estimates
+
+
+def _best(candidates: list[tuple[float, float]]) -> float:
+    """The a of the highest (log-likelihood, a), or NaN if a distant one is as high. An end wins a tie with its neighbour.
+
+    >>> _best([(-2.0, 0.0), (-1.0, 0.3)]), _best([(-1.0, 0.0), (-1.0, 1.0)])
+    (0.3, nan)
+    """
+    top = max(height for height, _ in candidates)
+    tied = [a for height, a in candidates if height >= top - TIE * max(1, abs(top))]
+    return tied[0] if max(tied) - min(tied) < 1e-5 else math.nan
+
+
+def _climb(table: Callable[[Any, Any], Any], rows: Any, centres: Any, step: float) -> tuple[Any, Any]:
+    """The places and heights of the maxima that lie within a step of `centres * step`, in `rows` of `table`."""
+    places, heights, active = np.empty(len(rows)), np.empty(len(rows)), np.arange(len(rows))
+    offsets = np.arange(-REACH, REACH + 1)
+    for _ in range(MAX_ZOOMS):
+        if not active.size:
+            return places, heights
+        centres, step = centres * ZOOM, step / ZOOM
+        # Neighbouring k have neighbouring maxima, so on a lattice they share most of their columns.
+        columns, where = np.unique(centres[:, None] + offsets, return_inverse=True)
+        chosen, which = np.unique(rows[active], return_inverse=True)
+        logs = table(chosen, columns * step)[which[:, None], where.reshape(len(active), -1)]
+        (fine, top), (coarse, _) = _vertex(logs), _vertex(logs[:, 1:-1])
+        # Where the window is level to within rounding, a finer one could only do worse.
+        done = (abs(fine - coarse) * step < TOLERANCE) & (abs(fine) < REACH - 1)
+        done |= np.ptp(logs, axis=1) < 1e3 * TIE * np.maximum(1, abs(top))
+        places[active], heights[active] = (centres + fine) * step, top
+        active, centres = active[~done], (centres + offsets[logs.argmax(axis=1)])[~done]
+    raise PrecisionError("the maximum of the likelihood was not located")
+
+
+@cache
+def _interpolation(reach: int) -> Any:
+    """The matrix that turns values at -reach..reach into the coefficients of their polynomial in x / reach."""
+    return np.linalg.inv(np.vander(np.linspace(-1, 1, 2 * reach + 1), increasing=True))
+
+
+def _vertex(values: Any) -> tuple[Any, Any]:
+    """For each row, the maximum of its interpolating polynomial beside its highest value: its offset and height."""
+    reach, poly, top = values.shape[1] // 2, np.polynomial.polynomial, values.max(axis=1)
+    curve = _interpolation(reach) @ (values.T - top)
+    slope, best = poly.polyder(curve), values.argmax(axis=1) / reach - 1
+    low, high = np.maximum(best - 1 / reach, -1), np.minimum(best + 1 / reach, 1)
+    for _ in range(40):
+        middle = (low + high) / 2
+        rising = poly.polyval(middle, slope, tensor=False) > 0
+        low, high = np.where(rising, middle, low), np.where(rising, high, middle)
+    return low * reach, top + poly.polyval(low, curve, tensor=False)
