@@ -5,13 +5,25 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from binseq_sym.correlation.derivation import Derivation
+    from binseq_sym.correlation.laplace import laplace_coefficient
     from binseq_sym.correlation.model import Model
     from binseq_sym.proof.checker import check
     from binseq_sym.proof.claim import Claim
     from binseq_sym.proof.evidence import agree, averages, below, decays
     from binseq_sym.proof.values import evaluate
 
-__all__ = ["Claim", "Derivation", "Model", "agree", "averages", "below", "check", "decays", "evaluate"]
+__all__ = [
+    "Claim",
+    "Derivation",
+    "Model",
+    "agree",
+    "averages",
+    "below",
+    "check",
+    "decays",
+    "evaluate",
+    "laplace_coefficient",
+]
 
 # Imported on first use, so that `binseq --help` does not wait for sympy.
 _HOMES = {
@@ -20,6 +32,7 @@ _HOMES = {
     "Model": "correlation.model",
     "check": "proof.checker",
     "evaluate": "proof.values",
+    "laplace_coefficient": "correlation.laplace",
     **dict.fromkeys(("agree", "averages", "below", "decays"), "proof.evidence"),
 }
 

@@ -1,0 +1,185 @@
+"""The likelihood (5) as a series in 1/n at a fixed mean of the bits, with its digits proved by ball arithmetic.
+
+The variable is the cut x = (tau - sqrt(a) z) / sqrt(1 - a). The phase then peaks where G(x) = 1 - mean, whatever a is.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from math import factorial, prod
+from typing import Any
+
+import mpmath
+import sympy
+from flint import arb, arb_series, ctx, fmpq
+from sympy import Expr, Rational, log, sqrt
+
+from binseq_sym.correlation.densities import Distribution, X
+from binseq_sym.correlation.laplace import MAX_ORDER, coefficient
+from binseq_sym.numeric.arithmetic import MAX_DIGITS, PrecisionError
+from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.special import StudentCdf
+
+MARGIN = Fraction(1, 10**30)
+"""How near the mean may come to 0 and 1."""
+SPARE_BITS = (128, 512, 2048, 8192)
+"""The working precisions beyond the digits asked for, tried in turn."""
+MAX_EXACT_ORDER = 3
+"""Past this, sympy's derivatives are too slow to show that a coefficient is 0."""
+_CONSTANTS = {sympy.pi: arb.pi, sympy.E: arb.const_e, sympy.EulerGamma: arb.const_euler}
+
+
+class _Blurred(Exception):
+    """The balls are too wide to go on; the message says where."""
+
+
+def expansion(
+    noise: Distribution, factor: Distribution, tau: Fraction, a: Fraction, mean: Fraction, order: int, digits: int
+) -> list[Any]:
+    """[1, K_1, ..., K_order], each an mpf to `digits` significant digits: L_n ~ leading term * sum K_j / n^j.
+
+    A coefficient is 0 only if exact algebra shows it. One that is neither shown to be 0 nor told from 0 raises a
+    `PrecisionError`. At a kink of either density there is no such series, and that raises a `ValueError`.
+
+    >>> from binseq_sym.correlation.densities import distribution
+    >>> normal, half = distribution("normal"), Fraction(1, 2)
+    >>> [float(K) for K in expansion(normal, normal, Fraction(0), half, half, order=2, digits=20)]
+    [1.0, -0.75, 0.78125]
+    """
+    order, digits = whole(order, "order", 0, MAX_ORDER), whole(digits, "digits", 1, MAX_DIGITS)
+    if not 0 < a < 1:
+        raise ValueError("the expansion needs 0 < a < 1: at a = 0 the likelihood is no integral")
+    if not MARGIN <= mean <= 1 - MARGIN:
+        raise ValueError("mean must be from 10^-30 to 1 - 10^-30: at 0 and 1 the phase has no peak")
+    level = Rational(1 - mean)
+    z = (Rational(tau) - sqrt(Rational(1 - a)) * X) / sqrt(Rational(a))
+    exact_peak = _exact_quantile(noise, level)
+    for role, density, argument in (("noise", noise, X), ("factor", factor, z)):
+        if exact_peak is not None and argument.subs(X, exact_peak) in density.kinks:
+            raise ValueError(
+                f"the peak is at the kink of the {density.name} {role}, which adds odd powers of n^(-1/2):"
+                " there is no series in 1/n"
+            )
+
+    weight, needed, zeros = factor.pdf(z), int(3.33 * digits) + 4, set()
+    for spare in SPARE_BITS:
+        try:
+            with _precision(needed + spare, 2 * order + 3):
+                peak = _quantile(noise, level) if exact_peak is None else _ball(exact_peak, None)
+                balls = _coefficients(noise, weight, level, peak, order)
+        except _Blurred as blur:
+            cause = str(blur)
+            continue
+        for j, ball in enumerate(balls):
+            if j not in zeros and ball.contains(0) and _vanishes(noise, weight, level, exact_peak, j):
+                zeros.add(j)
+        unsettled = [j for j, ball in enumerate(balls) if j not in zeros and ball.rel_accuracy_bits() < needed]
+        if not unsettled:
+            return [_midpoint(arb(0) if j in zeros else ball) for j, ball in enumerate(balls)]
+        cause = f"K_{unsettled[0]} is 0, or too near 0 to tell"
+    raise PrecisionError(f"{digits} digits were out of reach: {cause}")
+
+
+def _coefficients(noise: Distribution, weight: Expr, level: Rational, peak: Any, order: int) -> list[Any]:
+    """Balls for K_0 to K_order. G is known at the peak, so its series needs only that of the density."""
+    x, below = arb_series([peak, 1]), _ball(level, None)
+    rise = _ball(noise.density, x).integral()
+    phase = _taylor(below * (1 + rise / below).log() + (1 - below) * (1 - rise / (1 - below)).log())
+    # Through its logarithm, the weight is scaled to 1 at the peak with no loss, however far out in a tail that is.
+    slopes = _ball(sympy.expand_log(log(weight), force=True), x).derivative()
+    return _series(phase, _taylor(slopes.integral().exp()), order)
+
+
+def _series(phase: Sequence[Any], weight: Sequence[Any], order: int) -> list[Any]:
+    return [coefficient(phase, weight, -1 / (2 * phase[2]), j) for j in range(order + 1)]
+
+
+def _vanishes(noise: Distribution, weight: Expr, level: Rational, peak: Expr | None, order: int) -> bool:
+    """Whether exact algebra shows that K_order is 0. No ball can: it only ever shows that a number is small."""
+    if peak is None or order > MAX_EXACT_ORDER:
+        return False
+
+    def taylor(formula: Expr) -> list[Expr]:
+        derivatives = [formula]
+        for _ in range(2 * order + 2):
+            derivatives.append(derivatives[-1].diff(X))
+        return [sympy.expand(d.subs(X, peak)) / factorial(j) for j, d in enumerate(derivatives)]
+
+    cdf = _side(noise, level)
+    phase = taylor(level * log(cdf) + (1 - level) * log(1 - cdf))
+    return bool(sympy.expand(_series(phase, taylor(weight), order)[-1]) == 0)
+
+
+def _side(noise: Distribution, level: Rational) -> Expr:
+    """The formula for G on the side of 0 where it reaches `level`."""
+    return noise.below if level < noise.cdf(0) else 1 - noise.above
+
+
+def _exact_quantile(noise: Distribution, level: Rational) -> Expr | None:
+    if noise.cdf(0) == level:
+        return sympy.S.Zero
+    return None if noise.inverse is None else noise.quantile(level)
+
+
+def _quantile(noise: Distribution, level: Rational) -> Any:
+    """A ball for a quantile with no closed form. Newton's method proposes it, and a change of sign proves it."""
+    excess = _side(noise, level) - level
+    # The t density peaks at 0, so G curves away from its tangents, and the steps from 0 never overshoot.
+    x, radius = arb(0), arb(2) ** (-3 * ctx.prec // 4)
+    for _ in range(200):
+        step = _ball(excess, x) / _ball(noise.density, x)
+        x = (x - step).mid()
+        if not abs(step) > radius * abs(x):
+            break
+    low, high = (x - radius * abs(x)).mid(), (x + radius * abs(x)).mid()
+    if not _ball(excess, low) < 0 < _ball(excess, high):
+        raise _Blurred("the peak could not be enclosed")
+    return low.union(high)
+
+
+def _ball(formula: Expr, x: Any) -> Any:
+    """`formula` at a ball, or at a power series with balls for coefficients."""
+    if formula == X:
+        return x
+    if formula.is_Rational:
+        return arb(fmpq(formula.p, formula.q))
+    if formula in _CONSTANTS:
+        return _CONSTANTS[formula]()
+    args = [_ball(arg, x) for arg in formula.args]
+    if formula.is_Add or formula.is_Mul:
+        return sum(args) if formula.is_Add else prod(args)
+    if formula.is_Pow:
+        base, power = args
+        return base ** int(formula.exp) if formula.exp.is_Integer else (power * base.log()).exp()
+    if formula.func is sympy.Abs:
+        centre = _taylor(args[0])[0] if isinstance(args[0], arb_series) else args[0]
+        if centre.contains(0):
+            raise _Blurred("the peak is at a kink, or too near one to tell")
+        return args[0] if centre > 0 else -args[0]
+    if formula.func is StudentCdf:
+        nu, t = args
+        tail = (nu / (nu + t * t)).beta_lower(nu / 2, 0.5, regularized=True) / 2
+        return tail if t < 0 else 1 - tail if t >= 0 else tail.union(1 - tail)
+    if formula.func not in (sympy.exp, sympy.log, sympy.gamma, sympy.erfinv):
+        raise ValueError(f"no series is known for {formula.func.__name__}")
+    return getattr(args[0], formula.func.__name__)()
+
+
+def _taylor(series: Any) -> list[Any]:
+    """All the coefficients: Arb drops those at the end that are 0."""
+    return [series[j] for j in range(series.prec)]
+
+
+def _midpoint(ball: Any) -> Any:
+    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(*map(int, ball.mid().man_exp())))
+
+
+@contextmanager
+def _precision(bits: int, terms: int) -> Iterator[None]:
+    """flint keeps the length of a series in a global, as it does the bits."""
+    before, ctx.cap = ctx.cap, terms
+    try:
+        with ctx.workprec(bits):
+            yield
+    finally:
+        ctx.cap = before
