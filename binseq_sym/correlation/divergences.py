@@ -7,21 +7,22 @@ An `n` of None stands for the limit of many bits.
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from binseq_sym.correlation import limits
+from binseq_sym.correlation import limits, table
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.table import log_likelihood_table
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, multiple
-from binseq_sym.numeric.matrices import DOUBLE_TOLERANCE
+from binseq_sym.correlation.doubles import allowed_error
+from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, multiple, public
+from binseq_sym.numeric.sweep import sweep
 
 MAX_EXTRA_PLACES = 256
 DOUBLE_DIGITS = 6
 """A KL divergence that a table of doubles cannot give to this many digits is computed in mpmath instead."""
+_SMALL_EXCESS = np.array([math.log(math.factorial(m) / m**m) + m for m in range(32)])
 
 Pair = tuple[Distribution, Distribution, Fraction, Fraction, Fraction]
 """The noise, the factor, tau, a1 and a2."""
@@ -51,38 +52,53 @@ def earned(compute: Callable[[int], tuple[Any, Any]], digits: int) -> Any:
     raise PrecisionError("the divergence cannot be told from 0, and is not known to be 0")
 
 
-@lru_cache(maxsize=4)
-def _laws(pair: Pair, n: int, places: int | None) -> tuple[Any, Any, Multiple]:
-    """The table of log-likelihoods, log C(n, k), and an arithmetic with the bits for both."""
+@lru_cache(maxsize=16)
+def _sums(pair: Pair, n: int, places: int | None) -> tuple[Any, Any, Any]:
+    """The KL divergence, a bound on its error, and the Bayes error. No more than a tile of the table is ever held."""
+    tasks = [(rows,) for rows in table.blocks(n)]
+    parts = zip(*sweep(partial(_block_sums, pair, n, places), tasks, "Divergence"), strict=True)
+    add = math.fsum if places is None else _arithmetic(n, places).context.fsum
+    value, error, bayes = map(add, parts)
+    return value, error, bayes
+
+
+def _arithmetic(n: int, places: int) -> Multiple:
+    return multiple(places * math.log2(10) + 2 * math.log2(n) + 32)
+
+
+def _block_sums(pair: Pair, n: int, places: int | None, rows: range) -> tuple[Any, Any, Any]:
     noise, factor, tau, a1, a2 = pair
-    table = log_likelihood_table(noise, factor, tau, [a1, a2], n, places)
+    logs = table.tile(noise, factor, tau, [a1, a2], n, rows, places)
     if places is None:
-        from scipy.special import gammaln
-
-        factorials = gammaln(np.arange(n + 1) + 1)
-        return table, factorials[n] - factorials - factorials[::-1], multiple(64)
-    fine = multiple(places * math.log2(10) + 2 * math.log2(n) + max(0, *(x.exp + x.bc for x in table.flat)) + 16)
-    steps = (fine.log(fine.number(Fraction(n - k, k + 1))) for k in range(n))
-    binomials = fine.array(accumulate(steps, initial=fine.number(0)))
-    return fine.array(map(fine.number, table.flat)).reshape(table.shape), binomials, fine
-
-
-def _masses(pair: Pair, n: int, places: int | None) -> tuple[Any, Any, Any]:
-    """The two laws of k, and the logarithm of their ratio."""
-    table, binomials, fine = _laws(pair, n, places)
-    first, second = (np.frompyfunc(fine.exp, 1, 1) if places else np.exp)(table.T + binomials)
-    return first, second, table[:, 0] - table[:, 1]
-
-
-def _kl_with_error(pair: Pair, n: int, places: int | None) -> tuple[Any, Any]:
-    first, second, ratio = _masses(pair, n, places)
+        counts = np.arange(rows.start, rows.stop)
+        first, second = np.exp(logs.T + _log_modes(n, counts))
+        error, rounding = allowed_error(n, counts, logs.max(axis=1, keepdims=True))[:, 0], 2.0**-50
+    else:
+        whole_bits = max(0, *(x.exp + x.bc for x in logs.flat))
+        fine = multiple(_arithmetic(n, places).bits + whole_bits)
+        logs = fine.array(map(fine.number, logs.flat)).reshape(logs.shape)
+        steps = (fine.log(fine.number(Fraction(n - k, k + 1))) for k in rows[:-1])
+        binomials = fine.array(accumulate(steps, initial=fine.log(fine.context.binomial(n, rows[0]))))
+        first, second = np.frompyfunc(fine.exp, 1, 1)(logs.T + binomials)
+        error, rounding = fine.number(10) ** -places, fine.number(2) ** (3 - fine.bits)
     # Both laws have mass 1, so q - p may be added to each term p log(p/q), which makes it positive.
     # An error e in both logarithms then moves the term by about e p |log(p/q)| + e |q - p|.
-    value = (first * ratio + second - first).sum()
-    table, _, fine = _laws(pair, n, places)
-    error = fine.number(10) ** -places if places else DOUBLE_TOLERANCE * np.maximum(1, -table.max(axis=1))
-    rounding = 2.0**-50 if places is None else fine.number(2) ** (3 - fine.bits)
-    return value, ((first * abs(ratio) + abs(second - first) + first * error * 4) * error).sum() + rounding
+    ratio = logs[:, 0] - logs[:, 1]
+    errors = (first * abs(ratio) + abs(second - first) + first * error * 4) * error + (first + second) * rounding
+    sums = (first * ratio + second - first).sum(), errors.sum(), np.minimum(first, second).sum() / 2
+    return sums if places is None else (public(sums[0]), public(sums[1]), public(sums[2]))
+
+
+def _log_modes(n: int, counts: Any) -> Any:
+    """log C(n, k) plus `log_peaks`: the binomial law at its own mean. Their terms of order n cancel exactly."""
+
+    def excess(m: Any) -> Any:
+        """log m! - m log m + m."""
+        x = 1 / np.maximum(m, 32)
+        stirling = np.log(2 * np.pi / x) / 2 + x * (1 / 12 - x**2 * (1 / 360 - x**2 * (1 / 1260 - x**2 / 1680)))
+        return np.where(m < 32, _SMALL_EXCESS[np.minimum(m, 31)], stirling)
+
+    return excess(np.array(n)) - excess(counts) - excess(n - counts)
 
 
 def kl(pair: Pair, n: int | None, digits: int | None) -> Any:
@@ -92,10 +108,10 @@ def kl(pair: Pair, n: int | None, digits: int | None) -> Any:
     if n is None:
         return earned(lambda places: limits.kl_with_error(*pair[1:], places), digits or 15)
     if digits is None:
-        value, error = _kl_with_error(pair, n, None)
+        value, error, _ = _sums(pair, n, None)
         if error * 10**DOUBLE_DIGITS <= value:
             return value
-    return earned(lambda places: _kl_with_error(pair, n, places), digits or 15)
+    return earned(lambda places: _sums(pair, n, places)[:2], digits or 15)
 
 
 def bayes_error(pair: Pair, n: int | None, digits: int | None) -> Any:
@@ -105,5 +121,4 @@ def bayes_error(pair: Pair, n: int | None, digits: int | None) -> Any:
     if n is None:
         return limits.bayes_error(*pair[1:], digits or 15)
     # The terms are positive, so places of their logarithms are digits of the sum. With 3 more it shares kl's table.
-    first, second, _ = _masses(pair, n, digits and digits + 3)
-    return np.minimum(first, second).sum() / 2
+    return _sums(pair, n, digits and digits + 3)[2]

@@ -1,50 +1,73 @@
-"""A block of the likelihood's table in doubles."""
+"""The integrals of a tile, as logarithms in doubles."""
 
-from fractions import Fraction
+import math
 from typing import Any
 
 import numpy as np
 
-from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_pdf, log_tails
-from binseq_sym.numeric.arithmetic import DOUBLES, multiple
-from binseq_sym.numeric.matrices import LogMatrix
-from binseq_sym.numeric.quadrature import integrate
-from binseq_sym.numeric.survey import Bump, cuts, whole_line
+from binseq_sym.correlation.tile import SLACK, Tile
+from binseq_sym.numeric.arithmetic import PrecisionError
+from binseq_sym.numeric.matrices import LOWEST, Box, Part, accumulate, clipped_exp, log_product, log_sum
+
+CUTOFF = 36.0
+TOLERANCE = 1e-13
+LARGEST = 1e11
+"""Beyond this a logarithm's rounding could hide a disagreement between two rules."""
 
 
-def relative_logs(noise: Distribution, factor: Distribution, tau: Fraction, loadings: Any, n: int, counts: Any) -> Any:
-    """The array [k][loading] of log L_n, less the logarithm of the kernel's peak."""
-    fine, origin = multiple(128), float(tau)
-    tails, density = log_tails(noise, DOUBLES), log_pdf(factor, DOUBLES)
-    ones, zeros = counts[:, None].astype(float), (n - counts)[:, None].astype(float)
+def allowed_error(n: int, counts: Any, logs: Any) -> Any:
+    """The error that `relative_logs` allows in its result `logs`. Rounding a node costs about sqrt(k) of its ulps."""
+    size = np.maximum(1, -logs)
+    return TOLERANCE * np.maximum(size, np.sqrt(size * (np.minimum(counts, n - counts)[:, None] / 100)))
 
-    def kernel(w: Any) -> Any:
-        total = 0
-        for tail, count in zip(np.maximum(tails(w), -1e250), (zeros, ones), strict=True):
-            excess = tail - np.log(np.maximum(count, 1) / n)
-            total = total + np.where(count > 0, count * (excess - np.expm1(excess)), -n * np.exp(tail))
-        return total
 
-    positive = loadings[loadings > 0]
-    shifts = origin * positive**2 / (1 + np.sqrt(1 + positive**2))
-
-    def weighted_sum(nodes: Any, steps: Any) -> LogMatrix:
-        z = (shifts - nodes[:, None]) / positive
-        columns = density(z.ravel()).reshape(z.shape) + np.log(steps[:, None] / positive)
-        return LogMatrix.product(kernel(nodes + origin), columns)
-
-    weights = [Weight(factor, fine.number(s), fine.number(c), fine) for s, c in zip(shifts, positive, strict=True)]
-    kernels = [kernel_bump(noise, n, int(k), fine) for k in counts]
-    bumps = [*(Bump(b.centre - origin, b.width) for b in kernels), *(weight.bump for weight in weights)]
-    points = cuts([*(x - origin for x in kinks(noise, fine)), *(x for w in weights for x in w.kinks)], bumps)
-
-    def settled(coarse: LogMatrix, finer: LogMatrix, total: LogMatrix) -> bool:
-        gap = np.abs(np.exp(np.minimum(coarse.logs - total.logs, 1)) - np.exp(np.minimum(finer.logs - total.logs, 1)))
-        return bool(((gap <= 1e-13 * max(1, n**0.5 / 10)) | (total.logs < total.logs.max(axis=1)[:, None] - 60)).all())
-
-    pieces = whole_line(weighted_sum, settled, points, bumps, DOUBLES)
-    logs = np.empty((len(counts), len(loadings)))
-    logs[:, loadings > 0] = integrate(weighted_sum, settled, pieces, 36.0, DOUBLES, 8).logs
-    logs[:, loadings == 0] = kernel(np.array([origin]))
+def relative_logs(tile: Tile, depth: float = math.inf) -> Any:
+    """The array [k][a] of log L_n less `log_peaks`, held to no more than `depth` below the highest of its row."""
+    parts, floor = tile.layout(CUTOFF)
+    sums = _Sums(tile, np.maximum(floor, floor.max(axis=1, keepdims=True) - depth))
+    accumulate(sums, parts, tile.shape)
+    logs = np.maximum(sums.total, sums.total.max(axis=1, keepdims=True) - depth)
+    if not (logs > -LARGEST).all():
+        raise PrecisionError("a logarithm is too large to be checked in doubles")
+    if (logs < floor - 1).any():
+        raise PrecisionError("the nodes missed a peak that the mesh saw")
     return logs
+
+
+def band(tile: Tile, part: Part, box: Box, least: Any) -> Any:
+    """The cells of `box` to which `part` may add more than exp(`least`)."""
+    nodes, steps = part.doubles(range(2), CUTOFF)
+    masses = (tile.densities(nodes, box[1]) + steps[:, None]).max(axis=0) + math.log(len(steps))
+    return tile.kernels(nodes, box[0]).max(axis=1)[:, None] + (masses + SLACK) > least
+
+
+class _Sums:
+    """See `matrices.Sums`. `floor` is a lower bound on each whole integral, which rises as parts are added."""
+
+    first_level = 1
+
+    def __init__(self, tile: Tile, floor: Any) -> None:
+        self.tile, self.floor, self.total = tile, floor.copy(), np.full(tile.shape, LOWEST)
+
+    def band(self, part: Part, box: Box) -> Any:
+        return band(self.tile, part, box, self.floor[box] - CUTOFF)
+
+    def rule(self, part: Part, levels: range, box: Box, wanted: Any) -> Any:
+        nodes, steps = part.doubles(levels, CUTOFF)
+        return log_product(
+            self.tile.kernels(nodes, box[0]), self.tile.densities(nodes, box[1]) + steps[:, None], wanted
+        )
+
+    def halved(self, coarse: Any, new: Any) -> Any:
+        return log_sum(coarse - math.log(2), new)
+
+    def settled(self, coarse: Any, fine: Any, box: Box) -> Any:
+        whole = np.maximum(self.floor[box], fine)
+        gap = np.abs(clipped_exp(np.minimum(coarse - whole, 1)) - clipped_exp(fine - whole))
+        # However large the logarithm, the rules must agree roughly, or neither may have seen the peak.
+        return gap <= np.minimum(allowed_error(self.tile.n, self.tile.counts[box[0]], whole), 1e-3)
+
+    def add(self, values: Any, where: Any, box: Box) -> None:
+        total, floor = self.total[box], self.floor[box]
+        total[where] = log_sum(total[where], values[where])
+        np.maximum(floor, total, out=floor)

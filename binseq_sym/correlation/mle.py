@@ -7,20 +7,24 @@ once. Each is then followed on finer lattices, until two interpolating polynomia
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.doubles import relative_logs
-from binseq_sym.correlation.integrand import kernel_bump, log_tails
+from binseq_sym.correlation.integrand import Weight, kernel_bump, log_tails
+from binseq_sym.correlation.tile import Tile, log_kernels
 from binseq_sym.numeric.arithmetic import DOUBLES, PrecisionError, multiple
+from binseq_sym.numeric.sweep import sweep
 
 ROWS = 128
 """Values of k that share a table."""
 TIE = 1e-12
 """Log-likelihoods that are closer than this are not told apart."""
+DEPTH = 40
+"""How far below its highest value a log-likelihood is still computed."""
 HIGHEST = 17
 """The last u, at which 1 - a is 2e-15."""
 ZOOM, MAX_ZOOMS, REACH = 4, 16, 4
@@ -30,20 +34,25 @@ TOLERANCE = 1e-9
 def mle(noise: Distribution, factor: Distribution, tau: Fraction, n: int, counts: Any) -> Any:
     """The estimate for each of the integers `counts`: see `Model.mle`."""
     distinct, places = np.unique(counts, return_inverse=True)
-    blocks = [_block(noise, factor, tau, n, distinct[i : i + ROWS]) for i in range(0, len(distinct), ROWS)]
+    tasks = [(distinct[i : i + ROWS],) for i in range(0, len(distinct), ROWS)]
+    blocks = sweep(partial(_block, noise, factor, tau, n), tasks, "MLE")
     return np.concatenate([[], *blocks])[places].reshape(counts.shape)
 
 
 def _block(noise: Distribution, factor: Distribution, tau: Fraction, n: int, counts: Any) -> Any:
+    fine = multiple(160)
+
     def table(rows: Any, u: Any) -> Any:
-        return relative_logs(noise, factor, tau, np.exp(u), n, counts[rows])
+        loadings = [fine.exp(fine.number(x)) for x in u]
+        weights = [Weight(factor, fine.number(tau) * fine.context.hypot(1, c), c, fine) for c in loadings]
+        return relative_logs(Tile(noise, weights, n, counts[rows], fine), DEPTH)
 
     # The likelihood leaves its value at a = 0 when the density of w grows as wide as the kernel.
-    width = min(float(kernel_bump(noise, n, k, multiple(128)).width) for k in map(int, counts))
+    width = min(float(kernel_bump(noise, n, k, fine).width) for k in counts[[0, -1]].tolist())
     step = 1 / 4 / max(1, math.ceil(abs(tau) / 4))
-    lattice = np.arange(math.floor(math.log(min(width, 1) / 2000) / step), HIGHEST / step + 1)
-    logs = table(slice(None), np.append(-np.inf, lattice * step))
-    start, logs = logs[:, 0], logs[:, 1:]
+    lattice = np.arange(math.floor(math.log(min(width, n**-0.5) / 2000) / step), HIGHEST / step + 1)
+    logs = table(slice(None), lattice * step)
+    start = log_kernels(log_tails(noise, DOUBLES)(np.array([float(tau)])), n, counts)[:, 0]
     # As a -> 1 all the bits are equal, and the factor alone decides them.
     below, above = log_tails(factor, DOUBLES)(np.array([float(tau)]))[:, 0]
     end = np.where(counts == 0, below, np.where(counts == n, above, -np.inf))
@@ -61,7 +70,7 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, n: int, cou
 
 
 def _best(candidates: list[tuple[float, float]]) -> float:
-    """The a of the highest (log-likelihood, a), or NaN if a distant one is as high. An end wins a tie with its neighbour.
+    """The a of the highest (log-likelihood, a), or NaN if a distant one is as high.
 
     >>> _best([(-2.0, 0.0), (-1.0, 0.3)]), _best([(-1.0, 0.0), (-1.0, 1.0)])
     (0.3, nan)

@@ -1,5 +1,6 @@
 """The binary sequence model (4), and the numbers that follow from it."""
 
+import inspect
 import math
 from collections.abc import Iterable
 from fractions import Fraction
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from binseq_sym.correlation import divergences, likelihood, mle, table
+from binseq_sym.correlation import divergences, expansion, grid, likelihood, mle, table
 from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, multiple, public
 from binseq_sym.numeric.exact import rational, whole
@@ -16,6 +17,7 @@ MAX_N = 10**18
 MAX_CELLS = 10**8
 MAX_THRESHOLD = 10**18
 MAX_ORDER = 12
+SWEPT = ("log_likelihood", "likelihood", "certified_log_likelihood", "expansion", "mle", "kl", "bayes_error")
 MARGIN = Fraction(1, 10**30)
 """How near a may come to 1, and to 0 without being 0."""
 
@@ -65,8 +67,6 @@ class Model:
 
     def expansion(self, a: Any, mean: Any, order: Any, digits: int = 30) -> list[Any]:
         """Laplace's coefficients [1, K_1, .., K_order] at k/n = `mean`: L_n is its leading term times sum K_j / n^j."""
-        from binseq_sym.correlation import expansion
-
         a, mean = correlation(a), rational(mean, "mean")
         if a == 0:
             raise ValueError("a must be more than 0: at a = 0 the likelihood is no integral, and has no expansion")
@@ -96,10 +96,10 @@ class Model:
                [-1.386294, -1.791759],
                [-1.386294, -1.098612]])
         """
-        if isinstance(a, str | bytes) or not isinstance(a, Iterable) or not (grid := [correlation(x) for x in a]):
+        if isinstance(a, str | bytes) or not isinstance(a, Iterable) or not (columns := [correlation(x) for x in a]):
             raise ValueError("a must be a list of one or more correlations")
-        rows = _table_n(n, len(grid))
-        return table.log_likelihood_table(self.noise, self.factor, self.tau, grid, rows, _digits_or_none(digits))
+        rows = _table_n(n, len(columns))
+        return table.log_likelihood_table(self.noise, self.factor, self.tau, columns, rows, _digits_or_none(digits))
 
     def kl(self, a1: Any, a2: Any, n: Any, digits: int | None = 30) -> Any:
         """KL(P_a1 || P_a2) between the laws of n bits: an mpf to `digits` significant digits, or a float for None.
@@ -119,6 +119,24 @@ class Model:
         0.387627496345485
         """
         return self._divergence(divergences.bayes_error, a1, a2, n, digits)
+
+    def sweep(self, method: str, *, progress: bool | None = None, **arguments: Any) -> Any:
+        """`method` at every combination of `arguments`: an array with an axis for each list, in the order given.
+
+        It runs on the back end that `joblib.parallel_config` names, and by default in this process. A long sweep
+        shows its progress on standard error, except in a notebook; `progress` turns that on or off.
+
+        >>> Model().sweep("kl", a1="0.3", a2=["0.5", "0.7"], n=[10, 100, math.inf], digits=None).round(4)
+        array([[0.0708, 0.1277, 0.1379],
+               [0.2711, 0.4173, 0.4391]])
+        """
+        if method not in SWEPT:
+            raise ValueError(f"cannot sweep {str(method)[:40]!r}: choose one of {', '.join(SWEPT)}")
+        try:
+            inspect.signature(getattr(self, method)).bind(**arguments)
+        except TypeError as error:
+            raise ValueError(f"cannot sweep {method}: {error}") from None
+        return grid.over_grid(getattr(self, method), arguments, progress)
 
     def _divergence(self, function: Any, a1: Any, a2: Any, n: Any, digits: int | None) -> Any:
         pair = self.noise, self.factor, self.tau, correlation(a1, "a1"), correlation(a2, "a2")

@@ -1,113 +1,168 @@
-"""Matrices of positive numbers far beyond the range of doubles: the partial sums of a table of integrals."""
+"""Matrices of integrals, each of a row's function times a column's, over nodes that all the cells share.
 
-from collections.abc import Callable
+A rule on a piece of the line is then one product of matrices. Each cell is refined until it settles, and no further,
+so the product shrinks to the band of cells that the piece matters to.
+"""
+
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, Protocol
 
-import mpmath
 import numpy as np
-from flint import arb, arb_mat, ctx
 
-from binseq_sym.numeric.arithmetic import SMALLEST_DOUBLE, PrecisionError
+from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, PrecisionError
+from binseq_sym.numeric.quadrature import Piece, Segment
 
-DOUBLE_TOLERANCE = 1e-13
-"""The error allowed in a logarithm held as a double, relative to its size, or to 1 if that is more."""
+LOWEST = -1e250
+"""Stands for log 0, so that differences and multiples of logarithms are never NaN."""
+HALVINGS, HALVINGS_BEFORE_SPLIT, MAX_SPLITS = 10, 4, 4000
 
-
-@dataclass(frozen=True)
-class LogMatrix:
-    """A positive matrix, held as the doubles `logs`."""
-
-    logs: Any
-    LOWEST: ClassVar[float] = -1e280
-    """Stands for log 0, so that differences and multiples of logarithms are never NaN."""
-
-    @classmethod
-    def product(cls, left: Any, right: Any) -> "LogMatrix":
-        """exp(left) @ exp(right).
-
-        >>> LogMatrix.product(np.array([[0.0, -2000.0]]), np.array([[-3000.0], [0.0]])).logs
-        array([[-2000.]])
-        """
-        right = np.maximum(right, cls.LOWEST)
-        rows, columns = left.max(axis=1, keepdims=True), right.max(axis=0, keepdims=True)
-        scaled = _exp(left - rows) @ _exp(right - columns)
-        logs = np.log(np.maximum(scaled, SMALLEST_DOUBLE)) + rows + columns
-        # Where a row and a column peak far apart, the product has dropped terms. Such a cell gets its own scale.
-        lost = scaled < 1e-120
-        for j in np.flatnonzero(lost.any(axis=0)):
-            terms = left[lost[:, j]] + right[:, j]
-            top = terms.max(axis=1, keepdims=True)
-            logs[lost[:, j], j] = np.log(_exp(terms - top).sum(axis=1)) + top[:, 0]
-        return cls(logs)
-
-    def __add__(self, other: "LogMatrix") -> "LogMatrix":
-        return LogMatrix(np.maximum(self.logs, other.logs) + np.log1p(_exp(-np.abs(self.logs - other.logs))))
-
-    def __truediv__(self, divisor: int) -> "LogMatrix":
-        return LogMatrix(self.logs - np.log(divisor))
-
-    @staticmethod
-    def settled(coarse: "LogMatrix", fine: "LogMatrix", total: "LogMatrix") -> bool:
-        """Whether |coarse - fine| is within `DOUBLE_TOLERANCE` of the logarithm of `total`, in every cell."""
-        gap = np.abs(_exp(np.minimum(coarse.logs - total.logs, 1)) - _exp(np.minimum(fine.logs - total.logs, 1)))
-        # However large the logarithm, the rules must agree roughly, or neither may have seen the peak.
-        return bool((gap <= np.clip(-total.logs * DOUBLE_TOLERANCE, DOUBLE_TOLERANCE, 1e-3)).all())
-
-    def logarithms(self) -> Any:
-        """`logs`, unless one is so large that its rounding could have hidden a disagreement between two rules."""
-        if not (self.logs > -1e11).all():
-            raise PrecisionError("a logarithm is too large to be checked in doubles")
-        return self.logs
-
-
-def _exp(x: Any) -> Any:
-    """exp(x), held above 1e-150: products then never underflow, which is slow."""
-    return np.exp(np.maximum(x, -345.0))
-
-
-def ball_precision(bits: int) -> Any:
-    """The context in which to use `BallMatrix`. It restores the caller's precision."""
-    return ctx.workprec(bits)
+Box = tuple[slice, slice]
 
 
 @dataclass(frozen=True)
-class BallMatrix:
-    """A positive matrix in Arb, whose products run in C. The radii cover its own rounding, and no more."""
+class Part:
+    """A piece whose nodes are measured from `origin`, so that doubles resolve a narrow peak far from 0."""
 
-    balls: Any
-
-    @staticmethod
-    def entry(x: Any) -> Any:
-        """A finite mpf that is not negative, as a ball."""
-        return arb((int(x._mpf_[1]), int(x._mpf_[2])))
+    origin: Any
+    piece: Piece
 
     @classmethod
-    def product(cls, left: list[list[Any]], right: list[list[Any]]) -> "BallMatrix":
-        """The transpose of `left`, times `right`."""
-        return cls(arb_mat(left).transpose() * arb_mat(right))
+    def between(cls, start: Any, end: Any, nearest: float) -> "Part":
+        half = (end - start) / 2
+        return cls(start + half, Segment(-half, half, nearest))
 
-    def __add__(self, other: "BallMatrix") -> "BallMatrix":
-        return BallMatrix(self.balls + other.balls)
+    def halves(self) -> "list[Part]":
+        """A segment as two. Any other piece has none."""
+        if not isinstance(piece := self.piece, Segment):
+            return []
+        return [
+            self.between(self.origin + x, self.origin + y, piece.nearest) for x, y in ((piece.start, 0), (0, piece.end))
+        ]
 
-    def __truediv__(self, divisor: int) -> "BallMatrix":
-        return BallMatrix(self.balls / divisor)
+    def rule(self, levels: range, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        """The offsets of the nodes that are new at `levels`, and their weights in the last of those rules."""
+        rules = [self.piece.rule(level, cutoff, arithmetic) for level in levels]
+        weights = [weights / 2 ** (levels[-1] - level) for level, (_, weights) in zip(levels, rules, strict=True)]
+        return np.concatenate([offsets for offsets, _ in rules]), np.concatenate(weights)
 
-    @staticmethod
-    def settled_within(cutoff: float) -> Callable[["BallMatrix", "BallMatrix", "BallMatrix"], bool]:
-        """The test that |coarse - fine| <= exp(-cutoff) total in every cell, radii included."""
-        scale = arb(cutoff).exp()
+    def doubles(self, levels: range, cutoff: float) -> tuple[Any, Any]:
+        """The same rule as `Nodes`, and the logarithms of its weights."""
+        offsets, weights = self.rule(levels, cutoff, DOUBLES)
+        return Nodes.at(self.origin, offsets), np.log(np.maximum(weights, SMALLEST_DOUBLE))
 
-        def settled(coarse: BallMatrix, fine: BallMatrix, total: BallMatrix) -> bool:
-            gaps = ((coarse.balls - fine.balls) * scale).entries()
-            return all(abs(gap) <= cell for gap, cell in zip(gaps, total.balls.entries(), strict=True))
 
-        return settled
+@dataclass(frozen=True)
+class Nodes:
+    """Points as unevaluated sums of two doubles."""
 
-    def logarithms(self) -> Any:
-        """The logarithms of the midpoints, as an array of `mpmath.mpf`."""
-        if not all(ball > 0 for ball in self.balls.entries()):
-            raise PrecisionError("a cell of the table is too small to be represented")
-        pairs = (ball.log().mid().man_exp() for ball in self.balls.entries())
-        logs = (mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(int(man), int(exp))) for man, exp in pairs)
-        return np.fromiter(logs, dtype=object).reshape(self.balls.nrows(), self.balls.ncols())
+    high: Any
+    low: Any
+
+    @classmethod
+    def at(cls, origin: Any, offsets: Any) -> "Nodes":
+        """The mpf `origin`, plus each of the doubles `offsets`."""
+        high = float(origin)
+        return cls(np.full(len(offsets), high), float(origin - high) + offsets)
+
+    @classmethod
+    def joined(cls, runs: "list[Nodes]") -> "Nodes":
+        return cls(np.concatenate([run.high for run in runs]), np.concatenate([run.low for run in runs]))
+
+    @property
+    def rounded(self) -> Any:
+        return self.high + self.low
+
+    @property
+    def gaps(self) -> Any:
+        return np.maximum(np.diff(self.high) + np.diff(self.low), SMALLEST_DOUBLE)
+
+
+class Sums(Protocol):
+    """A matrix of integrals as it accumulates. A `box` picks the cells that the other arguments are about."""
+
+    first_level: int
+
+    def band(self, part: Part, box: Box) -> Any:
+        """Which cells `part` may matter to."""
+
+    def rule(self, part: Part, levels: range, box: Box, wanted: Any) -> Any:
+        """The weighted sums over the nodes that are new at `levels`. They need be right only where `wanted`."""
+
+    def halved(self, coarse: Any, new: Any) -> Any:
+        """coarse / 2 + new."""
+
+    def settled(self, coarse: Any, fine: Any, box: Box) -> Any:
+        """Where the two rules differ by a negligible share of the whole integral."""
+
+    def add(self, values: Any, where: Any, box: Box) -> None: ...
+
+
+def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> None:
+    """Add to each cell of `sums` its integral over `parts`, or raise `PrecisionError`.
+
+    As in `quadrature.integrate`, a cell takes the finer of two rules that agree. A segment on which some cells are
+    slow to settle is split for those cells, since their peaks are much narrower than it is.
+    """
+    whole = slice(0, shape[0]), slice(0, shape[1])
+    stack, splits = [(part, whole, np.ones(shape, dtype=bool)) for part in parts], 0
+    while stack:
+        part, box, wanted = stack.pop()
+        wanted, level, fine = wanted & sums.band(part, box), sums.first_level, None
+        while wanted.any():
+            box, inner = tightened(box, wanted)
+            wanted = wanted[inner]
+            if level > HALVINGS_BEFORE_SPLIT and (halves := part.halves()):
+                stack += [(half, box, wanted) for half in halves]
+                splits += 1
+                break
+            if level > HALVINGS or splits > MAX_SPLITS:
+                raise PrecisionError("the quadrature on shared nodes did not settle")
+            if fine is None:
+                fine = sums.rule(part, range(level + 1), box, wanted)
+            else:
+                coarse = fine[inner]
+                fine = sums.halved(coarse, sums.rule(part, range(level, level + 1), box, wanted))
+                done = wanted & sums.settled(coarse, fine, box)
+                sums.add(fine, done, box)
+                wanted = wanted & ~done
+            level += 1
+
+
+def tightened(box: Box, wanted: Any) -> tuple[Box, Box]:
+    """The least box that holds the `wanted` cells of `box`: within the whole matrix, and within `box`."""
+    i, j = (np.flatnonzero(wanted.any(axis=axis)) for axis in (1, 0))
+    rows, columns = slice(int(i[0]), int(i[-1]) + 1), slice(int(j[0]), int(j[-1]) + 1)
+    top, left = box[0].start, box[1].start
+    return (slice(top + rows.start, top + rows.stop), slice(left + columns.start, left + columns.stop)), (rows, columns)
+
+
+def log_product(left: Any, right: Any, wanted: Any = True) -> Any:
+    """log(exp(left) @ exp(right)), in the `wanted` cells at least.
+
+    >>> log_product(np.array([[0.0, -2000.0]]), np.array([[-3000.0], [0.0]]))
+    array([[-2000.]])
+    """
+    rows, columns = left.max(axis=1, keepdims=True), right.max(axis=0, keepdims=True)
+    scaled = clipped_exp(left - rows) @ clipped_exp(right - columns)
+    # Where a row and a column peak far apart, the clipping has swamped the product. Such a cell gets its own scale.
+    lost = (scaled < 1e-120) & wanted
+    logs = np.log(scaled, out=scaled)
+    logs += rows
+    logs += columns
+    for j in np.flatnonzero(lost.any(axis=0)):
+        terms = left[lost[:, j]] + right[:, j]
+        top = terms.max(axis=1, keepdims=True)
+        logs[lost[:, j], j] = np.log(clipped_exp(terms - top).sum(axis=1)) + top[:, 0]
+    return logs
+
+
+def log_sum(x: Any, y: Any) -> Any:
+    """log(exp(x) + exp(y)), several times as fast as `numpy.logaddexp`."""
+    return np.maximum(x, y) + np.log1p(clipped_exp(-np.abs(x - y)))
+
+
+def clipped_exp(x: Any) -> Any:
+    """exp(x), held above 1e-150: products then never underflow, which is slow. It overwrites `x`."""
+    return np.exp(np.maximum(x, -150 * math.log(10), out=x), out=x)
