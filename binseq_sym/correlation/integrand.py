@@ -13,43 +13,49 @@ from typing import Any
 
 import numpy as np
 import sympy
+from flint import arb
 
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, PrecisionError, compiled, multiple
+from binseq_sym.numeric.balls import Balls
 from binseq_sym.numeric.survey import Bump
 
 MAX_NEWTON_STEPS = 500
 
 
 @cache
-def _logarithms(density: Distribution) -> tuple[tuple[sympy.Expr, ...], ...]:
-    """(log p,), then (log G, log(1 - G)) for x <= 0, then the same for x >= 0."""
-
-    def log(e: sympy.Expr) -> sympy.Expr:
-        return sympy.expand_log(sympy.log(e), force=True)
-
-    below, above = density.below, density.above
-    return (log(density.density),), (log(below), log(1 - below)), (log(1 - above), log(above))
+def logarithms(density: Distribution, side: int) -> tuple[sympy.Expr, ...]:
+    """log p, log G and log(1 - G), for x <= 0 if `side` is -1 and x >= 0 if it is 1. For 0, log p on the whole line."""
+    if side == 0:
+        formulas = [density.density]
+    else:
+        tails = (density.below, 1 - density.below) if side < 0 else (1 - density.above, density.above)
+        formulas = [density.density.subs(sympy.Abs(X), side * X), *tails]
+    return tuple(sympy.expand_log(sympy.log(formula), force=True) for formula in formulas)
 
 
 @lru_cache(maxsize=256)
-def log_pdf(density: Distribution, arithmetic: Arithmetic) -> Callable[[Any], Any]:
-    """x -> log p(x), for an mpf, or for an array of doubles."""
-    function = compiled(_logarithms(density)[0], X, arithmetic)
+def log_pdf(density: Distribution, arithmetic: Arithmetic, side: int = 0) -> Callable[[Any], Any]:
+    """x -> log p(x), for an mpf, a ball or an array of doubles. A `side` continues that side's formula past 0."""
+    function = compiled(logarithms(density, side)[:1], X, arithmetic)
     if arithmetic is DOUBLES:
         function = _mended(function, lambda x: (log_pdf(density, multiple(64))(x),))
     return lambda x: function(x)[0]
 
 
 @lru_cache(maxsize=256)
-def log_tails(density: Distribution, arithmetic: Arithmetic) -> Callable[[Any], Any]:
-    """x -> (log G(x), log(1 - G(x))), for an mpf, or for an array of doubles. Right far into either tail.
+def log_tails(density: Distribution, arithmetic: Arithmetic, side: int = 0) -> Callable[[Any], Any]:
+    """x -> (log G(x), log(1 - G(x))), right far into either tail. Numbers and `side` are as for `log_pdf`.
 
     >>> from binseq_sym.correlation.densities import distribution
     >>> log_tails(distribution("normal"), DOUBLES)(np.array([-40.0]))[0].round(4)
     array([-804.6084])
     """
-    left, right = (compiled(formulas, X, arithmetic) for formulas in _logarithms(density)[1:])
+    left, right = (compiled(logarithms(density, half)[1:], X, arithmetic) for half in (-1, 1))
+    if side:
+        return left if side < 0 else right
+    if isinstance(arithmetic, Balls):
+        return lambda x: left(x) if x < 0 else right(x) if x >= 0 else tuple(map(arb.union, left(x), right(x)))
     if arithmetic is DOUBLES:
         return _mended(lambda x: np.where(x < 0, left(x), right(x)), log_tails(density, multiple(64)))
     return lambda x: left(x) if x._mpf_[0] else right(x)
@@ -75,7 +81,7 @@ def log_kernel(tails: tuple[Any, Any], zeros: Any, ones: Any) -> Any:
     return zeros * tails[0] if zeros else ones * tails[1]
 
 
-def kernel_bump(noise: Distribution, n: int, k: int, arithmetic: Multiple) -> Bump:
+def kernel_bump(noise: Distribution, n: int, k: int, arithmetic: Multiple | Balls) -> Bump:
     """The kernel's mode, G(w) = 1 - k/n, and its width. For k = 0 or n, the edge at which it levels off.
 
     Newton's method on the log-odds, which needs no quantile function and is nearly linear in each tail.
@@ -88,23 +94,23 @@ def kernel_bump(noise: Distribution, n: int, k: int, arithmetic: Multiple) -> Bu
         below, above = tails(w)
         miss, run = target - (below - above), arithmetic.exp(below + above - density(w))
         if abs(miss) < spread / 10:
-            return Bump(w + miss * run, spread * run)
+            return Bump(arithmetic.point(w + miss * run), arithmetic.point(spread * run))
         low, high = (w, high) if miss > 0 else (low, w)
-        w += miss * run
+        w = arithmetic.point(w + miss * run)
         if not low < w < high:
-            w = (low + high) / 2
+            w = arithmetic.point((low + high) / 2)
     raise PrecisionError(f"the quantile of {noise.name} at {k}/{n} was not found")
 
 
 @lru_cache(maxsize=256)
-def _shape(density: Distribution, arithmetic: Multiple) -> tuple[Any, Any, list[Any]]:
+def _shape(density: Distribution, arithmetic: Multiple | Balls) -> tuple[Any, Any, list[Any]]:
     """The mode, the width of a Gaussian that is as high, and the kinks."""
     mode = arithmetic.number(density.mode)
     width = arithmetic.exp(-log_pdf(density, arithmetic)(mode)) / math.sqrt(2 * math.pi)
     return mode, width, [arithmetic.number(kink) for kink in density.kinks]
 
 
-def kinks(density: Distribution, arithmetic: Multiple) -> list[Any]:
+def kinks(density: Distribution, arithmetic: Multiple | Balls) -> list[Any]:
     """The points at which `density` is not analytic."""
     return _shape(density, arithmetic)[2]
 
@@ -116,11 +122,11 @@ class Weight:
     factor: Distribution
     shift: Any
     loading: Any
-    arithmetic: Multiple
+    arithmetic: Multiple | Balls
 
     @classmethod
-    def of(cls, factor: Distribution, a: Fraction, tau: Fraction, arithmetic: Multiple) -> "Weight":
-        number, sqrt = arithmetic.number, arithmetic.context.sqrt
+    def of(cls, factor: Distribution, a: Fraction, tau: Fraction, arithmetic: Multiple | Balls) -> "Weight":
+        number, sqrt = arithmetic.number, arithmetic.sqrt
         return cls(factor, number(tau) / sqrt(number(1 - a)), sqrt(number(a / (1 - a))), arithmetic)
 
     @property
@@ -132,9 +138,28 @@ class Weight:
     def kinks(self) -> list[Any]:
         return [self.shift - self.loading * kink for kink in kinks(self.factor, self.arithmetic)]
 
-    def logarithm(self, arithmetic: Arithmetic) -> Callable[[Any], Any]:
+    def logarithm(self, arithmetic: Arithmetic, side: int = 0) -> Callable[[Any], Any]:
         """w -> the logarithm of this density, in `arithmetic`."""
-        density = log_pdf(self.factor, arithmetic)
+        density = log_pdf(self.factor, arithmetic, side)
         shift, slope = arithmetic.number(self.shift), arithmetic.number(1 / self.loading)
         jacobian = arithmetic.log(slope)
         return lambda w: density((shift - w) * slope) + jacobian
+
+    def _log_tails(self, start: Any, end: Any) -> tuple[Any, Any]:
+        """The logarithms of the masses above `start` and below `end`. An end of None is infinite."""
+        tails, zero = log_tails(self.factor, self.arithmetic), self.arithmetic.number(0)
+        above = zero if start is None else tails((self.shift - start) / self.loading)[0]
+        return above, zero if end is None else tails((self.shift - end) / self.loading)[1]
+
+    def log_mass_bound(self, start: Any, end: Any) -> Any:
+        """An upper bound of the logarithm of an interval's mass, exact if it is infinite."""
+        return min(self._log_tails(start, end))
+
+    def mass(self, start: Any, end: Any, unit: Any) -> Any:
+        """An interval's mass over exp(unit), as a difference of the smaller tails."""
+        above, below = self._log_tails(start, end)
+        exp = self.arithmetic.exp
+        if start is None or end is None:
+            return exp(above + below - unit)
+        beyond, before = self._log_tails(end, start)
+        return exp(above - unit) - exp(beyond - unit) if above < below else exp(below - unit) - exp(before - unit)

@@ -2,17 +2,23 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from binseq_sym.correlation.bounds import Bounds
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_kernel, log_tails
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, Multiple, PrecisionError, log_of, multiple
+from binseq_sym.numeric.balls import Balls, balls
+from binseq_sym.numeric.plan import Plan
 from binseq_sym.numeric.quadrature import integrate, summed, within
-from binseq_sym.numeric.survey import Survey
+from binseq_sym.numeric.survey import Bump, Survey
 
 T = TypeVar("T")
 GUARD_BITS = 24
+MARGIN = math.log(30)
+NEAR, LIGHTEST, SURVEY_CUTOFF = 12, 50, 10
 LEAST_PLACES = 12
 """Fewer places would save little, and would leave the first rules too coarse for their agreement to mean much."""
 
@@ -49,33 +55,100 @@ def with_enough_bits(
             size = 16 * shortage.size
 
 
+@dataclass(frozen=True)
+class Integral:
+    """The integral (5). Its methods need flint's precision to be that of their balls."""
+
+    noise: Distribution
+    factor: Distribution
+    tau: Fraction
+    a: Fraction
+    n: int
+    k: int
+
+    def log_kernel(self, arithmetic: Multiple | Balls) -> Callable[[Any], Any]:
+        tails, zeros, ones = log_tails(self.noise, arithmetic), *map(arithmetic.number, (self.n - self.k, self.k))
+        if self.k in (0, self.n):
+            return lambda w: log_kernel(tails(w), self.n - self.k, self.k)
+        return lambda w: zeros * (pair := tails(w))[0] + ones * pair[1]
+
+    def scaled(self, arithmetic: Multiple | Balls, unit: Any) -> Callable[[Any], Any]:
+        """w -> the integrand over exp(unit)."""
+        kernel, exp = self.log_kernel(arithmetic), arithmetic.exp
+        log_weight = Weight.of(self.factor, self.a, self.tau, arithmetic).logarithm(arithmetic)
+        return lambda w: exp(kernel(w) + log_weight(w) - unit)
+
+    def independent(self, arithmetic: Multiple | Balls, size: Any) -> Any:
+        """The logarithm at a = 0."""
+        value = self.log_kernel(arithmetic)(arithmetic.number(self.tau))
+        if (found := abs(multiple(64).number(value))) > size:
+            raise TooFewBits(found)
+        return value
+
+    def survey(self, arithmetic: Multiple, size: Any, cutoff: float) -> Survey:
+        weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
+        kernel, log_weight = self.log_kernel(arithmetic), weight.logarithm(arithmetic)
+        bumps = [kernel_bump(self.noise, self.n, self.k, arithmetic), weight.bump]
+        survey = Survey(lambda w: (kernel(w), log_weight(w)), bumps, cutoff, arithmetic)
+        if survey.size > size:
+            raise TooFewBits(survey.size)
+        return survey
+
+    def plan(self, arithmetic: Balls, size: Any, cutoff: float) -> Plan:
+        weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
+        bounds = Bounds(self.noise, weight, self.n, self.k, arithmetic)
+        peak, broad = kernel_bump(self.noise, self.n, self.k, arithmetic), weight.bump
+        # A kernel that is narrower than the weight, and not far out in its tail, is itself the peak.
+        if peak.width < broad.width and abs(peak.centre - broad.centre) < NEAR * broad.width:
+            unit = bounds.height(peak.centre) + peak.width.log()
+            if unit - bounds.mass(None, None) > -LIGHTEST:
+                return Plan(bounds, peak, unit.mid(), cutoff)
+        found, mass = self.survey(multiple(arithmetic.bits), size, SURVEY_CUTOFF).outline()
+        return Plan(bounds, Bump(*map(arithmetic.number, found)), arithmetic.number(mass), cutoff)
+
+    def total(self, plan: Plan, arithmetic: Multiple | Balls) -> Any:
+        """The sum that `plan` prescribes, over exp(plan.unit)."""
+        weight, unit = Weight.of(self.factor, self.a, self.tau, arithmetic), arithmetic.number(plan.unit)
+        scaled, total = self.scaled(arithmetic, unit), arithmetic.number(0)
+        for ends in plan.closed:
+            start, end = (None if w is None else arithmetic.number(w) for w in ends)
+            total += weight.mass(start, end, unit)
+        for rule, _ in plan.rules:
+            nodes, weights, scale = rule.rule(arithmetic)
+            total += scale * arithmetic.dot(map(scaled, nodes), weights)
+        return total
+
+    def planned(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
+        """The logarithm in mpmath, by rules whose error is bounded beforehand."""
+        with (bounding := balls(arithmetic.bits)).precision():
+            plan = self.plan(bounding, size, cutoff)
+            total = self.total(plan, arithmetic)
+            if not (plan.error / bounding.number(total)).upper() < bounding.number(MARGIN - cutoff).exp() or total < 0:
+                raise PrecisionError("the integral is smaller than its plan allowed for")
+        return arithmetic.number(plan.unit) + arithmetic.log(total)
+
+    def halved(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
+        """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds."""
+        weight, survey = Weight.of(self.factor, self.a, self.tau, arithmetic), self.survey(arithmetic, size, cutoff)
+        pieces = survey.pieces([*kinks(self.noise, arithmetic), *weight.kinks])
+        scaled = summed(self.scaled(arithmetic, survey.top), arithmetic)
+        return survey.top + arithmetic.log(integrate(scaled, within(cutoff, arithmetic), pieces, cutoff, arithmetic))
+
+
 def log_likelihood(
     noise: Distribution, factor: Distribution, tau: Fraction, a: Fraction, n: int, k: int, places: int
 ) -> Any:
     """log L_n(a) for k ones in n, with an error below 10^-places, as an mpf of a private context."""
+    integral, cutoff = Integral(noise, factor, tau, a, n, k), cutoff_for(places)
 
     def compute(arithmetic: Multiple, size: Any) -> Any:
-        tails, zeros, ones = log_tails(noise, arithmetic), arithmetic.number(n - k), arithmetic.number(k)
         if a == 0:
-            value = log_kernel(tails(arithmetic.number(tau)), zeros, ones)
-            if abs(value) > size:
-                raise TooFewBits(abs(value))
-            return value
-        weight = Weight.of(factor, a, tau, arithmetic)
-        log_weight, cutoff = weight.logarithm(arithmetic), cutoff_for(places)
-        survey = Survey(
-            lambda w: (log_kernel(tails(w), zeros, ones), log_weight(w)),
-            [kernel_bump(noise, n, k, arithmetic), weight.bump],
-            cutoff,
-            arithmetic,
-        )
-        if survey.size > size:
-            raise TooFewBits(survey.size)
-        pieces = survey.pieces([*kinks(noise, arithmetic), *weight.kinks])
-        top, exp = survey.top, arithmetic.exp
-        scaled = summed(lambda w: exp(log_kernel(tails(w), zeros, ones) + log_weight(w) - top), arithmetic)
-        mass = integrate(scaled, within(cutoff, arithmetic), pieces, cutoff, arithmetic)
+            return integral.independent(arithmetic, size)
+        try:
+            value = integral.planned(arithmetic, size, cutoff)
+        except PrecisionError:
+            value = integral.halved(arithmetic, size, cutoff)
         # Rounding must not lift a probability above 1.
-        return min(top + arithmetic.log(mass), arithmetic.number(0))
+        return min(value, arithmetic.number(0))
 
     return with_enough_bits(compute, places, n, tau, [a])

@@ -58,6 +58,16 @@ class Multiple:
     def array(self, values: Iterable[Any]) -> Any:
         return np.fromiter(values, dtype=object)
 
+    def point(self, x: Any) -> Any:
+        """`x` as an exact number: of a ball, its centre."""
+        return x
+
+    def dot(self, xs: Iterable[Any], ys: Iterable[Any]) -> Any:
+        return self.context.fdot(xs, ys)
+
+    def sqrt(self, x: Any) -> Any:
+        return self.context.sqrt(x)
+
     def exp(self, x: Any) -> Any:
         return self._make(special.exp(x._mpf_, self.bits))
 
@@ -184,6 +194,9 @@ def compiled(formulas: tuple[sympy.Expr, ...], x: sympy.Symbol, arithmetic: Arit
             fixed, varying = e.as_independent(x, as_Add=e.is_Add)
             parts = [*e.func.make_args(varying), *([] if fixed == e.identity else [fixed])]
             return (" + " if e.is_Add else " * ").join(map(name, parts))
+        if e.is_Pow and e.exp == 2:
+            # Arb has no power of a ball that holds 0.
+            return f"{name(e.base)} * {name(e.base)}"
         if e.is_Pow:
             return f"{name(e.base)} ** {e.exp if e.exp.is_Integer else name(e.exp)}"
         if e.func is special.StudentCdf:

@@ -156,6 +156,13 @@ class Survey:
         """Whether rounding hides the summit, in which case the caller must come back with more bits."""
         return bool(self.size > 2 ** (self.arithmetic.bits - 30))
 
+    def outline(self) -> tuple[Bump, Any]:
+        """The highest peak, and roughly the logarithm of the mass: that of the heaviest gap between samples."""
+        points = sorted(self.heights)
+        levels = [float(self.heights[w] - self.top) for w in points]
+        mass = max(min(levels[i : i + 2]) + log_of(v - u) for i, (u, v) in enumerate(pairwise(points)))
+        return Bump(self.summit, _width(points, levels, points.index(self.summit))), self.top + mass
+
     def pieces(self, kinks: Sequence[Any]) -> list[Piece]:
         """Pieces that hold all but exp(-cutoff) of the mass, on each of which the integrand is analytic."""
         points = sorted(self.heights)

@@ -1,0 +1,119 @@
+"""Arb's balls as an `Arithmetic`: each operation encloses its true result.
+
+python-flint has one global precision. Compute under `with balls.precision():`, which puts the caller's back.
+"""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import sympy
+from flint import arb, ctx, fmpq
+
+_CONSTANTS = {sympy.pi: arb.pi, sympy.EulerGamma: arb.const_euler, sympy.E: arb.const_e}
+_FUNCTIONS: dict[Any, Any] = {
+    sympy.Add: lambda *terms: sum(terms),
+    sympy.Mul: lambda *factors: math.prod(factors),
+    sympy.Pow: pow,
+    sympy.exp: arb.exp,
+    sympy.log: arb.log,
+    sympy.gamma: arb.gamma,
+}
+
+
+def _enclose(value: Any) -> Any:
+    if isinstance(value, Fraction | sympy.Rational):
+        return arb(fmpq(int(value.numerator), int(value.denominator)))
+    if not isinstance(value, sympy.Expr):
+        return arb(value)
+    if value in _CONSTANTS:
+        return _CONSTANTS[value]()
+    if value.func not in _FUNCTIONS:
+        raise ValueError(f"no enclosure is known for {value.func.__name__}")
+    return _FUNCTIONS[value.func](*map(_enclose, value.args))
+
+
+class Balls:
+    """Real balls. All but `normal_cdf` take complex balls too."""
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+        with self.precision():
+            self._root_half = arb(0.5).sqrt()
+
+    def precision(self) -> Any:
+        return ctx.workprec(self.bits)
+
+    def number(self, value: Any) -> Any:
+        if isinstance(value, arb | int | float):
+            return arb(value)
+        with self.precision():
+            return _enclose(value)
+
+    def array(self, values: Iterable[Any]) -> Any:
+        return np.fromiter(values, dtype=object)
+
+    def point(self, x: Any) -> Any:
+        return x.mid()
+
+    def dot(self, xs: Iterable[Any], ys: Iterable[Any]) -> Any:
+        return sum((x * y for x, y in zip(xs, ys, strict=True)), arb(0))
+
+    def sqrt(self, x: Any) -> Any:
+        return x.sqrt()
+
+    def exp(self, x: Any) -> Any:
+        return x.exp()
+
+    def expm1(self, x: Any) -> Any:
+        return x.expm1()
+
+    def log(self, x: Any) -> Any:
+        return x.log()
+
+    def log1p(self, x: Any) -> Any:
+        return x.log1p()
+
+    def normal_cdf(self, x: Any) -> Any:
+        y = -x * self._root_half
+        value = y.erfc()
+        # Far out, erfc keeps only its absolute accuracy. The incomplete gamma function is slower, and keeps both.
+        if y > 2 and value.rel_accuracy_bits() < ctx.prec - 20:
+            value = (y * y).gamma_upper(0.5, regularized=True)
+        return value / 2
+
+    def student_cdf(self, nu: Fraction, t: Any) -> Any:
+        """T(c) + (t - c) T'(t) about the centre c, so that the radius of `t` escapes the series' cancellation.
+
+        The series are those of `special.student_cdf`. Each is analytic on either side of the imaginary axis.
+        """
+        centre = t.mid()
+        with ctx.workprec(bits := ctx.prec + 16 + int(nu / 2)):
+            degrees, half, height = _student(nu, bits)
+            total = degrees + centre * centre
+            y = degrees / total
+            front = centre * height * y**half
+            if abs(y) < 0.5:
+                value = int(centre.real > 0) - front * y.hypgeom_2f1(half, 1, half + 0.5) / degrees
+            else:
+                value = 0.5 + front * (centre * centre / total).hypgeom_2f1(half, 1, 1.5)
+        return value + (t - centre) * height * (degrees / (degrees + t * t)) ** half
+
+
+@lru_cache(maxsize=256)
+def _student(nu: Fraction, bits: int) -> tuple[Any, Any, Any]:
+    """nu, (nu + 1) / 2, and the density at 0."""
+    with ctx.workprec(bits):
+        degrees, half = _enclose(nu), _enclose((nu + 1) / 2)
+        return degrees, half, half.gamma() / ((degrees * arb.pi()).sqrt() * (degrees / 2).gamma())
+
+
+_balls = lru_cache(maxsize=64)(Balls)
+
+
+def balls(bits: float) -> Balls:
+    """The ball arithmetic with at least `bits` bits. Rounding up lets nearby requests share their caches."""
+    return _balls(32 * math.ceil(bits / 32))

@@ -1,0 +1,154 @@
+"""Proved bounds on -Re f'' over rectangles of the complex plane, for the logarithm f of a density or a tail.
+
+Off the real line, Re f(x + iy) <= f(x) + y^2/2 sup(-Re f''). That is the centred form on which every error bound rests.
+"""
+
+import heapq
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from flint import acb, arb
+
+from binseq_sym.numeric.arithmetic import compiled
+from binseq_sym.numeric.balls import Balls, balls
+from binseq_sym.numeric.special import Phi
+
+INFINITY = arb.pos_inf()
+TIGHT = 0.2
+"""The share of a tile's bound that may be overestimate, before the tile is quartered."""
+FRACTION_DEPTH = 8
+
+
+def _disc(radius: Any) -> Any:
+    side = arb(0, radius.upper())
+    return acb(side, side)
+
+
+def normal_bend(z: Any) -> Any:
+    """(log Phi)'' on a complex ball.
+
+    For Re u > 0, phi(u) / Phi(-u) = u + 1/(u + 2/(u + ...)), and each remainder j/(u + ...) has a positive real
+    part, and so lies in the disc with the diameter [0, j / Re u]. In these terms nothing cancels, however far out the ball is.
+    """
+    u = z if z.real > 0 else -z
+    density = (-z * z / 2).exp() / (2 * arb.pi()).sqrt()
+    if u.real > 1.5:
+        # The remainders are followed as discs, which a division maps to discs. It would inflate rectangles.
+        middle, spread = u.mid(), abs(u - u.mid()).upper()
+        centre = radius = FRACTION_DEPTH / (2 * u.real.lower())
+        for j in range(FRACTION_DEPTH - 1, 1, -1):
+            centre, radius = centre + middle, radius + spread
+            scale = j / (abs(centre) ** 2 - radius * radius)
+            if not scale > 0:
+                return acb(arb.nan())
+            centre, radius = centre.conjugate() * scale, radius * scale
+        rest = centre + _disc(radius)
+        v = 1 / (u + rest)
+        if u is not z:
+            return v * (rest - v) - 1
+        cdf = 1 - density / (u + v)
+    else:
+        cdf = (-z.mid() / arb(2).sqrt()).erfc() / 2 + (z - z.mid()) * density
+    ratio = density / cdf
+    return -ratio * (z + ratio)
+
+
+def gumbel_bend(z: Any) -> Any:
+    """The second derivative of log(1 - exp(-e^z)), on a complex ball.
+
+    With E = e^z it is the sum of j B_j E^j / j!, in which the terms after -E/2 are below |E|^2 / 5 for |E| < 1.
+    """
+    e, size = z.exp(), z.real.upper().exp()
+    if size < 0.25:
+        return _disc(size * size / 5) - e / 2
+    slope = e * (-e).exp() / -(-e).expm1()
+    return slope * (1 - e - slope)
+
+
+@lru_cache(maxsize=512)
+def _second_derivative(f: sympy.Expr, x: sympy.Symbol, side: int) -> tuple[Any, tuple[sympy.Expr, ...]]:
+    """A function and the formulas of its arguments, which give f'' without cancellation where x has the sign `side`."""
+    u = sympy.Wild("u")
+    for pattern, bend in (
+        (sympy.log(Phi(u)), normal_bend),
+        (sympy.log(1 - Phi(u)), lambda z: normal_bend(-z)),
+        (sympy.log(1 - sympy.exp(-sympy.exp(u))), gumbel_bend),
+    ):
+        match = f.match(pattern) if f.func is sympy.log else None
+        if match and pattern.xreplace(match) == f and not (slope := match[u].diff(x)).has(x):
+            return (lambda z, square, bend=bend: bend(z) * square), (match[u], slope**2)
+    second = f.diff(x, 2)
+    rates = {e: e.args[0].diff(x) for e in second.atoms(sympy.exp) if e.has(x)}
+    if rates and not any(rate.has(x) for rate in rates.values()):
+        # One fraction in the exponential that is small on this side stays finite on a ball of any width.
+        base, t = -side * min(map(abs, rates.values())), sympy.Dummy(positive=True)
+        powers = {e: e.subs(x, 0) * t ** (rate / base) for e, rate in rates.items()}
+        second = sympy.factor(second.xreplace(powers)).subs(t, sympy.exp(base * x))
+    return acb, (second,)
+
+
+@lru_cache(maxsize=512)
+def _on_balls(f: sympy.Expr, x: sympy.Symbol, side: int, arithmetic: Balls) -> Callable[[Any], Any]:
+    function, formulas = _second_derivative(f, x, side)
+    arguments = compiled(formulas, x, arithmetic)
+    return lambda z: function(*arguments(z))
+
+
+class Curvature:
+    """Bounds for one analytic function, given by a formula for Re x < 0 and another for Re x > 0.
+
+    The plane is cut into dyadic squares, whose bounds depend on nothing else and are remembered.
+
+    >>> x = sympy.Symbol("x")
+    >>> cauchy = Curvature(-sympy.log(1 + x**2), -sympy.log(1 + x**2), x)
+    >>> [float(cauchy.bound(arb(-1), arb(1), arb(height), arb(0))) < 5 for height in (0.25, 1)]
+    [True, False]
+    """
+
+    def __init__(self, left: sympy.Expr, right: sympy.Expr, x: sympy.Symbol) -> None:
+        self.formulas, self.x = {-1: left, 1: right}, x
+        self._tile = lru_cache(maxsize=1 << 14)(self._measure)
+
+    def _measure(self, scale: int, i: int, j: int) -> tuple[Any, int, int, int, Any]:
+        """On the square 2^scale ([i, i+1] + [j, j+1] I): a lower bound of Re f'', and its excess over `TIGHT`."""
+        side, arithmetic = -1 if i < 0 else 1, balls(48 + i.bit_length())
+        with arithmetic.precision():
+            tile = acb(arb(2 * i + 1, 1), arb(2 * j + 1, 1)) * arb((1, scale - 1))
+            value = _on_balls(self.formulas[side], self.x, side, arithmetic)(tile)
+            if not value.is_finite():
+                return -INFINITY, scale, i, j, INFINITY
+            return value.real.lower(), scale, i, j, (value.real.rad() - TIGHT * abs(value.real.mid())).mid()
+
+    def bound(self, start: Any, end: Any, height: Any, slack: Any) -> Any:
+        """An upper bound of -Re f'' on [start, end] + [-height, height] I. If it is finite, f is analytic there.
+
+        Squares are quartered, the worst first, until the overestimate is under `slack` or they are small.
+        """
+        # The function is real on the real line, so the upper half speaks for the lower.
+        longest = _magnitude(end - start + height)
+        finest = max(min(_magnitude(height), longest - 1) - 4, longest - 8)
+        unit = arb((1, -finest))
+        first, last, top = (
+            int(edge.floor().unique_fmpz())
+            for edge in ((start * unit).lower(), (end * unit).upper(), (height * unit).upper())
+        )
+        levels = longest - finest
+        heap = [self._tile(longest, i, 0) for i in range(first >> levels, (last >> levels) + 1)]
+        heapq.heapify(heap)
+        while True:
+            least, scale, i, j, excess = heapq.heappop(heap)
+            if scale == finest or excess < slack:
+                return -least
+            levels = scale - 1 - finest
+            for column in (2 * i, 2 * i + 1):
+                for row in (2 * j, 2 * j + 1):
+                    if first >> levels <= column <= last >> levels and row <= top >> levels:
+                        heapq.heappush(heap, self._tile(scale - 1, column, row))
+
+
+def _magnitude(x: Any) -> int:
+    """The least e with x < 2^e, for a positive ball."""
+    mantissa, exponent = x.upper().man_exp()
+    return int(mantissa.bit_length() + exponent)
