@@ -21,6 +21,7 @@ from binseq_sym.numeric.balls import Balls
 from binseq_sym.numeric.survey import Bump
 
 MAX_NEWTON_STEPS = 500
+_PARAMETERS = sympy.symbols("zeros ones shift slope offset", real=True)
 
 
 @cache
@@ -54,11 +55,19 @@ def log_tails(density: Distribution, arithmetic: Arithmetic, side: int = 0) -> C
     left, right = (compiled(logarithms(density, half)[1:], X, arithmetic) for half in (-1, 1))
     if side:
         return left if side < 0 else right
-    if isinstance(arithmetic, Balls):
-        return lambda x: left(x) if x < 0 else right(x) if x >= 0 else tuple(map(arb.union, left(x), right(x)))
     if arithmetic is DOUBLES:
         return _mended(lambda x: np.where(x < 0, left(x), right(x)), log_tails(density, multiple(64)))
-    return lambda x: left(x) if x._mpf_[0] else right(x)
+    return _joined(left, right, arithmetic)
+
+
+def _joined(left: Callable[..., Any], right: Callable[..., Any], arithmetic: Arithmetic) -> Callable[..., Any]:
+    """`left` where the first argument is negative, and `right` elsewhere. A ball that holds 0 takes both."""
+    if not isinstance(arithmetic, Balls):
+        return lambda *xs: left(*xs) if xs[0]._mpf_[0] else right(*xs)
+    zero = arb(0)
+    return lambda *xs: (
+        left(*xs) if xs[0] < zero else right(*xs) if xs[0] >= zero else tuple(map(arb.union, left(*xs), right(*xs)))
+    )
 
 
 def _mended(fast: Callable[[Any], Any], safe: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -163,3 +172,27 @@ class Weight:
             return exp(above + below - unit)
         beyond, before = self._log_tails(end, start)
         return exp(above - unit) - exp(beyond - unit) if above < below else exp(below - unit) - exp(before - unit)
+
+
+@lru_cache(maxsize=256)
+def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool], arithmetic: Arithmetic) -> Any:
+    """The whole integrand as one compiled formula, which is the inner loop. `used` says which counts are not 0."""
+    *counts, shift, slope, offset = _PARAMETERS
+    log_weight = logarithms(factor, 0)[0].xreplace({X: (shift - X) * slope}) + offset
+
+    def half(side: int) -> Any:
+        terms = (
+            count * tail for count, tail, use in zip(counts, logarithms(noise, side)[1:], used, strict=True) if use
+        )
+        return compiled((sympy.exp(sum(terms, log_weight), evaluate=False),), (X, *_PARAMETERS), arithmetic)
+
+    return _joined(half(-1), half(1), arithmetic)
+
+
+def scaled(noise: Distribution, weight: Weight, n: int, k: int, unit: Any) -> Callable[[Any], Any]:
+    """w -> the integrand over exp(unit), in the weight's arithmetic."""
+    arithmetic, slope = weight.arithmetic, 1 / weight.loading
+    function = _product(noise, weight.factor, (k < n, k > 0), arithmetic)
+    zeros, ones, shift = arithmetic.number(n - k), arithmetic.number(k), weight.shift
+    offset = arithmetic.log(slope) - unit
+    return lambda w: function(w, zeros, ones, shift, slope, offset)[0]

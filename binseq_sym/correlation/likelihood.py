@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from binseq_sym.correlation.bounds import Bounds
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_kernel, log_tails
+from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_kernel, log_tails, scaled
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, Multiple, PrecisionError, log_of, multiple
 from binseq_sym.numeric.balls import Balls, balls
 from binseq_sym.numeric.plan import Plan
@@ -67,16 +67,8 @@ class Integral:
     k: int
 
     def log_kernel(self, arithmetic: Multiple | Balls) -> Callable[[Any], Any]:
-        tails, zeros, ones = log_tails(self.noise, arithmetic), *map(arithmetic.number, (self.n - self.k, self.k))
-        if self.k in (0, self.n):
-            return lambda w: log_kernel(tails(w), self.n - self.k, self.k)
-        return lambda w: zeros * (pair := tails(w))[0] + ones * pair[1]
-
-    def scaled(self, arithmetic: Multiple | Balls, unit: Any) -> Callable[[Any], Any]:
-        """w -> the integrand over exp(unit)."""
-        kernel, exp = self.log_kernel(arithmetic), arithmetic.exp
-        log_weight = Weight.of(self.factor, self.a, self.tau, arithmetic).logarithm(arithmetic)
-        return lambda w: exp(kernel(w) + log_weight(w) - unit)
+        tails = log_tails(self.noise, arithmetic)
+        return lambda w: log_kernel(tails(w), self.n - self.k, self.k)
 
     def independent(self, arithmetic: Multiple | Balls, size: Any) -> Any:
         """The logarithm at a = 0."""
@@ -109,13 +101,13 @@ class Integral:
     def total(self, plan: Plan, arithmetic: Multiple | Balls) -> Any:
         """The sum that `plan` prescribes, over exp(plan.unit)."""
         weight, unit = Weight.of(self.factor, self.a, self.tau, arithmetic), arithmetic.number(plan.unit)
-        scaled, total = self.scaled(arithmetic, unit), arithmetic.number(0)
+        integrand, total = scaled(self.noise, weight, self.n, self.k, unit), arithmetic.number(0)
         for ends in plan.closed:
             start, end = (None if w is None else arithmetic.number(w) for w in ends)
             total += weight.mass(start, end, unit)
         for rule, _ in plan.rules:
             nodes, weights, scale = rule.rule(arithmetic)
-            total += scale * arithmetic.dot(map(scaled, nodes), weights)
+            total += scale * arithmetic.dot(map(integrand, nodes), weights)
         return total
 
     def planned(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
@@ -131,8 +123,8 @@ class Integral:
         """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds."""
         weight, survey = Weight.of(self.factor, self.a, self.tau, arithmetic), self.survey(arithmetic, size, cutoff)
         pieces = survey.pieces([*kinks(self.noise, arithmetic), *weight.kinks])
-        scaled = summed(self.scaled(arithmetic, survey.top), arithmetic)
-        return survey.top + arithmetic.log(integrate(scaled, within(cutoff, arithmetic), pieces, cutoff, arithmetic))
+        integrand = summed(scaled(self.noise, weight, self.n, self.k, survey.top), arithmetic)
+        return survey.top + arithmetic.log(integrate(integrand, within(cutoff, arithmetic), pieces, cutoff, arithmetic))
 
 
 def log_likelihood(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, Protocol
 
 import mpmath
@@ -23,7 +23,7 @@ class PrecisionError(ValueError):
 
 
 class Arithmetic(Hashable, Protocol):
-    """What a compiled formula and a quadrature rule need, beside + - * / and integer powers."""
+    """What a quadrature rule needs, beside + - * / and integer powers."""
 
     bits: int
 
@@ -32,11 +32,7 @@ class Arithmetic(Hashable, Protocol):
 
     def array(self, values: Iterable[Any]) -> Any: ...
     def exp(self, x: Any) -> Any: ...
-    def expm1(self, x: Any) -> Any: ...
     def log(self, x: Any) -> Any: ...
-    def log1p(self, x: Any) -> Any: ...
-    def normal_cdf(self, x: Any) -> Any: ...
-    def student_cdf(self, nu: Fraction, t: Any) -> Any: ...
 
 
 class Multiple:
@@ -71,21 +67,8 @@ class Multiple:
     def exp(self, x: Any) -> Any:
         return self._make(special.exp(x._mpf_, self.bits))
 
-    def expm1(self, x: Any) -> Any:
-        return self._make(special.expm1(x._mpf_, self.bits))
-
     def log(self, x: Any) -> Any:
         return self._make(libmp.mpf_log(x._mpf_, self.bits))
-
-    def log1p(self, x: Any) -> Any:
-        """log(1 + x), with a small absolute error: all that a term of a logarithm needs."""
-        return self._make(libmp.mpf_log(libmp.mpf_add(libmp.fone, x._mpf_, self.bits, "n"), self.bits))
-
-    def normal_cdf(self, x: Any) -> Any:
-        return self._make(special.normal_cdf(x._mpf_, self.bits))
-
-    def student_cdf(self, nu: Fraction, t: Any) -> Any:
-        return self._make(special.student_cdf(nu, t._mpf_, self.bits))
 
 
 class Doubles:
@@ -155,11 +138,71 @@ def log_of(x: Any) -> float:
 
 
 _CALLS = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs", special.Phi: "normal_cdf"}
+_METHODS = ("exp", "expm1", "log", "log1p", "normal_cdf", "student_cdf")
+_OPERATORS = {"add": "{} + {}", "mul": "{} * {}", "neg": "-{}", "pow": "{} ** {}", "pow_int": "{} ** {}"}
+_RAW = {name: getattr(libmp, f"mpf_{name}") for name in (*_OPERATORS, "abs", "log")} | {
+    name: getattr(special, name) for name in _METHODS if name != "log"
+}
+"""mpmath's functions on raw numbers. They take half the time of an mpf's operators."""
 
 
-@lru_cache(maxsize=512)
-def compiled(formulas: tuple[sympy.Expr, ...], x: sympy.Symbol, arithmetic: Arithmetic) -> Callable[[Any], Any]:
-    """The function x -> tuple of `formulas`, in `arithmetic`.
+class _Program:
+    """Straight-line code in which each subexpression is computed once, and each constant beforehand."""
+
+    def __init__(self, symbols: tuple[sympy.Symbol, ...], arithmetic: Arithmetic) -> None:
+        self.symbols, self.arithmetic, self.raw = symbols, arithmetic, isinstance(arithmetic, Multiple)
+        self.space = dict(_RAW) if self.raw else {name: getattr(arithmetic, name) for name in _METHODS}
+        self.names: dict[sympy.Expr, str] = {symbol: f"x{j}" for j, symbol in enumerate(symbols)}
+        self.lines = [f"{name} = {name}._mpf_" for name in self.names.values() if self.raw]
+
+    def constant(self, value: Any) -> str:
+        self.space[label := f"c{len(self.space)}"] = value
+        return label
+
+    def call(self, function: str, *arguments: Any) -> str:
+        if not self.raw and function in _OPERATORS:
+            return f"({_OPERATORS[function].format(*arguments)})"
+        return f"{function}({', '.join(map(str, (*arguments, self.arithmetic.bits) if self.raw else arguments))})"
+
+    def name(self, e: sympy.Expr) -> str:
+        if e not in self.names and not e.has(*self.symbols):
+            value = self.arithmetic.number(e)
+            self.names[e] = self.constant(value._mpf_ if self.raw else value)
+        elif e not in self.names:
+            text = self.code(e)
+            self.names[e] = f"v{len(self.names)}"
+            self.lines.append(f"{self.names[e]} = {text}")
+        return self.names[e]
+
+    def code(self, e: sympy.Expr) -> str:
+        name, call = self.name, self.call
+        if e.is_Add and (1 - e).func is sympy.exp:
+            return call("neg", call("expm1", name((1 - e).args[0])))
+        if e.func is sympy.log and e.args[0].as_coeff_Add()[0] == 1 and (1 - e.args[0]).func is not sympy.exp:
+            return call("log1p", name(e.args[0] - 1))
+        if e.is_Add or e.is_Mul:
+            fixed, varying = e.as_independent(*self.symbols, as_Add=e.is_Add)
+            if e.is_Mul and fixed == -1:
+                return call("neg", name(varying))
+            parts = [*e.func.make_args(varying), *([] if fixed == e.identity else [fixed])]
+            return reduce(lambda u, v: call("add" if e.is_Add else "mul", u, v), map(name, parts))
+        if e.is_Pow and e.exp == 2:
+            # Arb has no power of a ball that holds 0.
+            return call("mul", name(e.base), name(e.base))
+        if e.is_Pow:
+            return call("pow_int", name(e.base), e.exp) if e.exp.is_Integer else call("pow", *map(name, e.args))
+        if e.func is special.StudentCdf:
+            return call("student_cdf", self.constant(Fraction(e.args[0].p, e.args[0].q)), name(e.args[1]))
+        if e.func not in _CALLS:
+            raise ValueError(f"no numerical form is known for {e.func.__name__}")
+        return call(_CALLS[e.func], name(e.args[0]))
+
+
+@lru_cache(maxsize=1024)
+def compiled(
+    formulas: tuple[sympy.Expr, ...], x: sympy.Symbol | tuple[sympy.Symbol, ...], arithmetic: Arithmetic
+) -> Callable[..., Any]:
+    """The function x -> tuple of `formulas`, in `arithmetic`. `x` may be several symbols.
 
     Unlike `sympy.lambdify`, it computes constants once, shares subexpressions between the formulas,
     and turns 1 - exp(y) into expm1 and log(1 + y) into log1p.
@@ -168,44 +211,10 @@ def compiled(formulas: tuple[sympy.Expr, ...], x: sympy.Symbol, arithmetic: Arit
     >>> float(compiled((1 - sympy.exp(-x),), x, DOUBLES)(1e-30)[0])
     1e-30
     """
-    space: dict[str, Any] = {name: getattr(arithmetic, name) for name in dir(arithmetic) if name[0] != "_"}
-    names: dict[sympy.Expr, str] = {x: "x"}
-    lines = []
-
-    def constant(value: Any) -> str:
-        space[label := f"c{len(space)}"] = value
-        return label
-
-    def name(e: sympy.Expr) -> str:
-        if e not in names and not e.has(x):
-            names[e] = constant(arithmetic.number(e))
-        elif e not in names:
-            text = code(e)
-            names[e] = f"v{len(names)}"
-            lines.append(f"{names[e]} = {text}")
-        return names[e]
-
-    def code(e: sympy.Expr) -> str:
-        if e.is_Add and (1 - e).func is sympy.exp:
-            return f"-expm1({name((1 - e).args[0])})"
-        if e.func is sympy.log and e.args[0].as_coeff_Add()[0] == 1 and (1 - e.args[0]).func is not sympy.exp:
-            return f"log1p({name(e.args[0] - 1)})"
-        if e.is_Add or e.is_Mul:
-            fixed, varying = e.as_independent(x, as_Add=e.is_Add)
-            parts = [*e.func.make_args(varying), *([] if fixed == e.identity else [fixed])]
-            return (" + " if e.is_Add else " * ").join(map(name, parts))
-        if e.is_Pow and e.exp == 2:
-            # Arb has no power of a ball that holds 0.
-            return f"{name(e.base)} * {name(e.base)}"
-        if e.is_Pow:
-            return f"{name(e.base)} ** {e.exp if e.exp.is_Integer else name(e.exp)}"
-        if e.func is special.StudentCdf:
-            return f"student_cdf({constant(Fraction(e.args[0].p, e.args[0].q))}, {name(e.args[1])})"
-        if e.func not in _CALLS:
-            raise ValueError(f"no numerical form is known for {e.func.__name__}")
-        return f"{_CALLS[e.func]}({name(e.args[0])})"
-
-    lines.append(f"return {', '.join([name(formula) for formula in formulas])},")
+    program = _Program(x if isinstance(x, tuple) else (x,), arithmetic)
+    head, results = f"def function({', '.join(program.names.values())}):", [program.name(e) for e in formulas]
+    if isinstance(arithmetic, Multiple):
+        results = [f"{program.constant(arithmetic.context.make_mpf)}({result})" for result in results]
     # The source holds only the names made above: no text of the user's reaches it.
-    exec("def function(x):\n    " + "\n    ".join(lines), space)
-    return space["function"]
+    exec("\n    ".join([head, *program.lines, f"return {', '.join(results)},"]), program.space)
+    return program.space["function"]

@@ -91,7 +91,8 @@ class Balls:
         The series are those of `special.student_cdf`. Each is analytic on either side of the imaginary axis.
         """
         centre = t.mid()
-        with ctx.workprec(bits := ctx.prec + 16 + int(nu / 2)):
+        # Near 0 the tail is a difference from 1/2, which cancels at most t^2 bits, and at most nu/2.
+        with ctx.workprec(bits := ctx.prec + 32 * (1 + int(min(float(nu) / 2, float(abs(centre * centre)))) // 32)):
             degrees, half, height = _student(nu, bits)
             total = degrees + centre * centre
             y = degrees / total

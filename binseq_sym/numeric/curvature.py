@@ -109,6 +109,8 @@ class Curvature:
 
     def __init__(self, left: sympy.Expr, right: sympy.Expr, x: sympy.Symbol) -> None:
         self.formulas, self.x = {-1: left, 1: right}, x
+        # The normal's and Laplace's logarithms are polynomials, which need no squares.
+        self.constant = left == right and bool(left.is_polynomial(x)) and not left.diff(x, 2).has(x)
         self._tile = lru_cache(maxsize=1 << 14)(self._measure)
 
     def _measure(self, scale: int, i: int, j: int) -> tuple[Any, int, int, int, Any]:
@@ -126,6 +128,8 @@ class Curvature:
 
         Squares are quartered, the worst first, until the overestimate is under `slack` or they are small.
         """
+        if self.constant:
+            return -self._tile(0, 0, 0)[0]
         # The function is real on the real line, so the upper half speaks for the lower.
         longest = _magnitude(end - start + height)
         finest = max(min(_magnitude(height), longest - 1) - 4, longest - 8)

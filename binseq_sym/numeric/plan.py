@@ -72,14 +72,18 @@ class Plan:
     def _edge(self, direction: int) -> Any:
         """Where the peak has become negligible, if it is at all like a Gaussian."""
         centre, width = self.peak
-        drop = max(float(self.f.height(centre) + width.log() - self.floor), 1) + 6
-        span = gaussian = math.sqrt(2 * drop)
+        top = self.f.height(centre)
+        drop = max(float(top + width.log() - self.floor), 1) + 6
+        span = math.sqrt(2 * drop)
+        widest, last = 4 * span, (1.0, 0.5)
         for _ in range(6):
             edge = (centre + direction * span * width).mid()
-            fallen = float(self.f.height(centre) - self.f.height(edge))
-            if drop <= fallen <= 1.12 * drop or (span >= 4 * gaussian and fallen < drop):
+            fallen = min(max(1, float(top - self.f.height(edge))), 1e9)
+            if drop <= fallen <= 1.1 * drop or (span >= widest and fallen < drop) or span == last[0]:
                 break
-            span = min(4 * gaussian, span * min(4, max(0.4, 1.05 * drop / max(fallen, 1)) ** 0.6))
+            # The secant method, as if the fall were a power of the distance.
+            power, last = max(1, math.log(fallen / last[1]) / math.log(span / last[0])), (span, fallen)
+            span = min(widest, span * (1.04 * drop / fallen) ** (1 / power))
         return edge
 
     def _window(self, start: Any, end: Any) -> bool:

@@ -33,6 +33,11 @@ def expm1(x: Raw, bits: int) -> Raw:
     return x if x[1] and lost > bits else mpf_sub(exp(x, bits + lost + 4), fone, bits)
 
 
+def log1p(x: Raw, bits: int) -> Raw:
+    """log(1 + x), with a small absolute error: all that a term of a logarithm needs."""
+    return libmp.mpf_log(mpf_add(fone, x, bits, "n"), bits)
+
+
 def normal_cdf(x: Raw, bits: int) -> Raw:
     """Phi(x). mpmath's own erfc allows too few bits for its cancellation when the precision is high."""
     size = min(abs(libmp.to_float(x)), 1e9)
