@@ -21,12 +21,19 @@ def allowed_error(n: int, counts: Any, logs: Any) -> Any:
     return TOLERANCE * np.maximum(size, np.sqrt(size * (np.minimum(counts, n - counts)[:, None] / 100)))
 
 
-def relative_logs(tile: Tile, depth: float = math.inf) -> Any:
-    """The array [k][a] of log L_n less `log_peaks`, held to no more than `depth` below the highest of its row."""
+def relative_logs(tile: Tile, depth: float | None = None) -> Any:
+    """The array [k][a] of log L_n less `log_peaks`.
+
+    With a `depth`, only cells near the top of their row are computed: the rest are raised to 2 top - depth.
+    """
+
+    def raised(logs: Any) -> Any:
+        return logs if depth is None else np.maximum(logs, 2 * logs.max(axis=1, keepdims=True) - depth)
+
     parts, floor = tile.layout(CUTOFF)
-    sums = _Sums(tile, np.maximum(floor, floor.max(axis=1, keepdims=True) - depth))
+    sums = _Sums(tile, raised(floor))
     accumulate(sums, parts, tile.shape)
-    logs = np.maximum(sums.total, sums.total.max(axis=1, keepdims=True) - depth)
+    logs = raised(sums.total)
     if not (logs > -LARGEST).all():
         raise PrecisionError("a logarithm is too large to be checked in doubles")
     if (logs < floor - 1).any():

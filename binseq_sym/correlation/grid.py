@@ -1,8 +1,9 @@
 """One of a model's methods over every combination of its arguments."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +11,14 @@ from flint import arb
 
 from binseq_sym.numeric.sweep import sweep
 
+MAX_CALLS = 10**6
+
 
 def over_grid(method: Callable[..., Any], arguments: dict[str, Any], progress: bool | None) -> Any:
     """`method(**arguments)`, as an array with an axis for each argument that is a list."""
-    axes = {name: list(values) for name, values in arguments.items() if _is_list(values)}
+    axes = {name: list(islice(values, MAX_CALLS + 1)) for name, values in arguments.items() if _is_list(values)}
+    if math.prod(map(len, axes.values())) > MAX_CALLS:
+        raise ValueError(f"a sweep is limited to {MAX_CALLS:,} calls")
     tasks = [({**arguments, **dict(zip(axes, point, strict=True))},) for point in product(*axes.values())]
     results = [_unpacked(x) for x in sweep(partial(_call, method), tasks, method.__name__, progress)]
     kind = float if all(isinstance(x, float) for x in results) else object

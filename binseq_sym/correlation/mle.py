@@ -14,8 +14,9 @@ import numpy as np
 
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.doubles import relative_logs
+from binseq_sym.correlation.factors import log_kernels
 from binseq_sym.correlation.integrand import Weight, kernel_bump, log_tails
-from binseq_sym.correlation.tile import Tile, log_kernels
+from binseq_sym.correlation.tile import Tile
 from binseq_sym.numeric.arithmetic import DOUBLES, PrecisionError, multiple
 from binseq_sym.numeric.sweep import sweep
 
@@ -24,11 +25,16 @@ ROWS = 128
 TIE = 1e-12
 """Log-likelihoods that are closer than this are not told apart."""
 DEPTH = 40
-"""How far below its highest value a log-likelihood is still computed."""
+"""See `relative_logs`."""
 HIGHEST = 17
 """The last u, at which 1 - a is 2e-15."""
+STEP = 1 / 4
+"""The coarse lattice's spacing. A narrower peak is still found, by the two points beside it."""
 ZOOM, MAX_ZOOMS, REACH = 4, 16, 4
-TOLERANCE = 1e-9
+TOLERANCE, ACCURACY = 1e-9, 1e-7
+"""The error in u that the search aims for, and the error in a beyond which there is no estimate."""
+ROUNDING = 1e-14
+"""A window whose values span s places its maximum to about ROUNDING / s of a step."""
 
 
 def mle(noise: Distribution, factor: Distribution, tau: Fraction, n: int, counts: Any) -> Any:
@@ -49,9 +55,8 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, n: int, cou
 
     # The likelihood leaves its value at a = 0 when the density of w grows as wide as the kernel.
     width = min(float(kernel_bump(noise, n, k, fine).width) for k in counts[[0, -1]].tolist())
-    step = 1 / 4 / max(1, math.ceil(abs(tau) / 4))
-    lattice = np.arange(math.floor(math.log(min(width, n**-0.5) / 2000) / step), HIGHEST / step + 1)
-    logs = table(slice(None), lattice * step)
+    lattice = np.arange(math.floor(math.log(min(width, n**-0.5) / 2000) / STEP), HIGHEST / STEP + 1)
+    logs = table(slice(None), lattice * STEP)
     start = log_kernels(log_tails(noise, DOUBLES)(np.array([float(tau)])), n, counts)[:, 0]
     # As a -> 1 all the bits are equal, and the factor alone decides them.
     below, above = log_tails(factor, DOUBLES)(np.array([float(tau)]))[:, 0]
@@ -60,11 +65,13 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, n: int, cou
 
     middle, left, right = logs[:, 1:-1], logs[:, :-2], logs[:, 2:]
     rows, columns = np.nonzero((middle > left) & (middle >= right) & (2 * middle - left - right > TIE / 4))
-    u, heights = _climb(table, rows, lattice[columns + 1], step)
+    u, heights, errors = _climb(table, rows, lattice[columns + 1], STEP)
+    places = 1 / (1 + np.exp(-2 * u))
+    places[2 * places * (1 - places) * errors > ACCURACY] = math.nan
 
     estimates = np.empty(len(counts))
     for row in range(len(counts)):
-        found = [(h, 1 / (1 + math.exp(-2 * x))) for h, x in zip(heights[rows == row], u[rows == row], strict=True)]
+        found = zip(heights[rows == row], places[rows == row], strict=True)
         estimates[row] = _best([(start[row], 0.0), (end[row], 1.0), *found])
     return estimates
 
@@ -77,26 +84,32 @@ def _best(candidates: list[tuple[float, float]]) -> float:
     """
     top = max(height for height, _ in candidates)
     tied = [a for height, a in candidates if height >= top - TIE * max(1, abs(top))]
-    return tied[0] if max(tied) - min(tied) < 1e-5 else math.nan
+    return tied[0] if np.ptp(tied) < 100 * ACCURACY else math.nan
 
 
-def _climb(table: Callable[[Any, Any], Any], rows: Any, centres: Any, step: float) -> tuple[Any, Any]:
-    """The places and heights of the maxima that lie within a step of `centres * step`, in `rows` of `table`."""
-    places, heights, active = np.empty(len(rows)), np.empty(len(rows)), np.arange(len(rows))
+def _climb(table: Callable[[Any, Any], Any], rows: Any, centres: Any, step: float) -> tuple[Any, Any, Any]:
+    """The places, heights and errors of the maxima that lie within a step of `centres * step`, in `rows` of `table`."""
+    (places, heights, errors), active = np.empty((3, len(rows))), np.arange(len(rows))
     offsets = np.arange(-REACH, REACH + 1)
     for _ in range(MAX_ZOOMS):
         if not active.size:
-            return places, heights
+            return places, heights, errors
         centres, step = centres * ZOOM, step / ZOOM
         # Neighbouring k have neighbouring maxima, so on a lattice they share most of their columns.
         columns, where = np.unique(centres[:, None] + offsets, return_inverse=True)
         chosen, which = np.unique(rows[active], return_inverse=True)
         logs = table(chosen, columns * step)[which[:, None], where.reshape(len(active), -1)]
         (fine, top), (coarse, _) = _vertex(logs), _vertex(logs[:, 1:-1])
-        # Where the window is level to within rounding, a finer one could only do worse.
-        done = (abs(fine - coarse) * step < TOLERANCE) & (abs(fine) < REACH - 1)
-        done |= np.ptp(logs, axis=1) < 1e3 * TIE * np.maximum(1, abs(top))
+        # Once rounding is the larger error, a finer window could only do worse.
+        span = np.ptp(logs, axis=1)
+        blur = ROUNDING * np.maximum(1, abs(top)) / (span + ROUNDING)
+        # At a near-kink both polynomials err alike. A high difference shows it.
+        doubt = np.maximum(abs(fine - coarse), abs(np.diff(logs, 2 * REACH - 1)).max(axis=1) / (4 * span + ROUNDING))
+        done = (doubt < np.maximum(TOLERANCE / step, 4 * blur)) & (abs(fine) < REACH - 1)
+        # A window that reaches the cells which were not computed is no guide to the peak's shape.
+        done = (done & (span < (DEPTH + abs(top)) / 2)) | (blur > 0.1)
         places[active], heights[active] = (centres + fine) * step, top
+        errors[active] = (abs(fine - coarse) + blur) * step
         active, centres = active[~done], (centres + offsets[logs.argmax(axis=1)])[~done]
     raise PrecisionError("the maximum of the likelihood was not located")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from binseq_sym.correlation import divergences, expansion, grid, likelihood, mle, table
+from binseq_sym.correlation import divergences, enclosure, expansion, grid, likelihood, mle, table
 from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, multiple, public
 from binseq_sym.numeric.exact import rational, whole
@@ -60,13 +60,22 @@ class Model:
         return public(multiple(4 * _digits(digits) + 16).exp(logarithm))
 
     def certified_log_likelihood(self, a: Any, n: Any, k: Any, digits: int = 30) -> Any:
-        """A `flint.arb` that is proved to contain `log_likelihood`, tails included, with a radius below 10^-digits."""
-        from binseq_sym.correlation import enclosure
+        """A `flint.arb` that is proved to contain `log_likelihood`, tails included, with a radius below 10^-digits.
 
+        >>> import flint
+        >>> Model().certified_log_likelihood(a="1/2", n=4, k=2).exp().contains(flint.fmpq(1, 30))
+        True
+        """
         return enclosure.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits))
 
     def expansion(self, a: Any, mean: Any, order: Any, digits: int = 30) -> list[Any]:
-        """Laplace's coefficients [1, K_1, .., K_order] at k/n = `mean`: L_n is its leading term times sum K_j / n^j."""
+        """Laplace's coefficients [1, K_1, .., K_order] at k/n = `mean`: L_n is its leading term times sum K_j / n^j.
+
+        Here the likelihood is a Beta function, and Stirling's series gives the same:
+
+        >>> [float(term) for term in Model().expansion(a="1/2", mean="1/2", order=2)]
+        [1.0, -0.75, 0.78125]
+        """
         a, mean = correlation(a), rational(mean, "mean")
         if a == 0:
             raise ValueError("a must be more than 0: at a = 0 the likelihood is no integral, and has no expansion")
@@ -78,8 +87,9 @@ class Model:
     def mle(self, n: Any, k: Any) -> Any:
         """The a at which the likelihood of k ones in n is highest: a float, or an array for an array of k.
 
-        The maximum is the global one over 0 <= a < 1. The result is 1.0 if the supremum is only approached as
-        a -> 1, as is usual for k = 0 or n. It is NaN if no one a is best, as when the likelihood of one bit is flat.
+        The maximum is the global one over 0 <= a < 1, to within 10^-7. The result is 1.0 if the supremum is only
+        approached as a -> 1, as is usual for k = 0 or n. It is NaN if doubles show no one a to be best, as when
+        the likelihood of one bit is flat.
 
         >>> Model().mle(n=10, k=[0, 2, 5]).round(6)
         array([1.      , 0.356437, 0.      ])

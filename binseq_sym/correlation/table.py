@@ -13,9 +13,10 @@ import numpy as np
 
 from binseq_sym.correlation import doubles, wide
 from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.factors import log_kernels, log_peaks
 from binseq_sym.correlation.integrand import Weight, log_kernel, log_tails
 from binseq_sym.correlation.likelihood import TooFewBits, cutoff_for, log_likelihood, with_enough_bits
-from binseq_sym.correlation.tile import Tile, log_kernels, log_peaks
+from binseq_sym.correlation.tile import Tile
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple, public
 from binseq_sym.numeric.sweep import sweep
 

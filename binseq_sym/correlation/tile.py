@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_pdf, log_tails
+from binseq_sym.correlation.factors import log_densities, log_kernels
+from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_tails
 from binseq_sym.numeric.arithmetic import DOUBLES, Multiple, PrecisionError, log_of
 from binseq_sym.numeric.matrices import LOWEST, Nodes, Part, log_product
 from binseq_sym.numeric.quadrature import Line, Ray
@@ -24,28 +25,6 @@ MAX_RATIO = 128
 MESH_RATIO = 2 ** (1 / 3)
 SLACK = 8
 """How far, in the logarithm, a mode may rise above the points on each side of it."""
-
-
-def log_peaks(n: int, counts: Any) -> Any:
-    """The logarithm of each kernel's peak: -n times the entropy of k/n."""
-    fewer = np.minimum(counts, n - counts)
-    return fewer * np.log(np.maximum(fewer, 1) / n) + (n - fewer) * np.log1p(-fewer / n)
-
-
-def log_kernels(tails: Any, n: int, counts: Any) -> Any:
-    """The array [k][w] of the kernel's logarithm, less that of its peak, given log G(w) and log(1 - G(w)).
-
-    With x = log(G / G*), for each of G and 1 - G, it is the sum of count * (x - expm1(x)). The two expm1 terms
-    cancel exactly, and take with them the part of the rounding that would grow like n.
-    """
-    sides = []
-    for tail, count in zip(np.maximum(tails, LOWEST), (n - counts, counts), strict=True):
-        side = tail - np.log(np.maximum(count, 1) / n)[:, None]
-        side -= np.expm1(side)
-        side *= count.astype(float)[:, None]
-        side[count == 0] = -n * np.exp(tail)
-        sides.append(side)
-    return np.add(sides[0], sides[1], out=sides[0])
 
 
 class Tile:
@@ -72,8 +51,7 @@ class Tile:
         """The array [node][a] of the logarithms of the densities of w."""
         high, low, loadings = self._shifts.high[columns], self._shifts.low[columns], self._loadings[columns]
         z = ((high - nodes.high[:, None]) + (low - nodes.low[:, None])) / loadings
-        logs = log_pdf(self.weights[0].factor, DOUBLES)(z.ravel()).reshape(z.shape)
-        return np.maximum(logs, LOWEST) - np.log(loadings)
+        return log_densities(self.weights[0].factor, z) - np.log(loadings)
 
     def layout(self, cutoff: float) -> tuple[list[Part], Any]:
         """Parts that hold all but exp(-cutoff) of every cell, and a lower bound on the logarithm of every cell."""

@@ -5,7 +5,6 @@ The radii of the balls cover their own rounding and no more, so only the midpoin
 """
 
 import math
-from dataclasses import dataclass
 from itertools import accumulate as running
 from itertools import repeat
 from operator import mul
@@ -13,12 +12,14 @@ from typing import Any
 
 import mpmath
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat
 
 from binseq_sym.correlation import doubles
+from binseq_sym.correlation.factors import log_peaks
 from binseq_sym.correlation.integrand import log_kernel, log_pdf, log_tails
-from binseq_sym.correlation.tile import Tile, log_peaks
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of
+from binseq_sym.correlation.tile import Tile
+from binseq_sym.numeric.arithmetic import PrecisionError, log_of
+from binseq_sym.numeric.balls import balls
 from binseq_sym.numeric.matrices import Box, Nodes, Part, accumulate, log_product, tightened
 
 CHUNK = 48
@@ -27,28 +28,17 @@ MARGIN = 12
 """Terms are dropped only this far below the cutoff, which allows for 100,000 chunks and for the guide's error."""
 
 
-@dataclass(frozen=True)
-class _Balls:
-    """Enough of an `Arithmetic` to compile a log-density for Arb, which is several times as fast as mpmath."""
-
-    fine: Multiple
-    exp, expm1, log, log1p = map(staticmethod, (arb.exp, arb.expm1, arb.log, arb.log1p))
-
-    def number(self, value: Any) -> Any:
-        return _ball(self.fine.number(value))
-
-
 def logs(tile: Tile, relative: Any, cutoff: float) -> Any:
     """The array [k][a] of log L_n as mpf, with an error of exp(-cutoff), given `doubles.relative_logs` of the tile."""
     guide = relative + log_peaks(tile.n, tile.counts)[:, None]
-    with ctx.workprec(tile.fine.bits):
+    with balls(tile.fine.bits).precision():
         sums = _Sums(tile, relative, guide, cutoff)
         accumulate(sums, tile.layout(cutoff)[0], tile.shape)
-        balls = [total.log().mid() for total in sums.total.flat]
-    if not np.allclose(np.array(balls, dtype=float), guide.ravel(), rtol=1e-11, atol=1e-11):
+        middles = [total.log().mid() for total in sums.total.flat]
+    if not np.allclose(np.array(middles, dtype=float), guide.ravel(), rtol=1e-11, atol=1e-11):
         raise PrecisionError("the table in doubles and the table in Arb disagree")
     make, raw = mpmath.mp.make_mpf, mpmath.libmp.from_man_exp
-    values = (make(raw(int(man), int(exp))) for man, exp in map(arb.man_exp, balls))
+    values = (make(raw(int(man), int(exp))) for man, exp in map(arb.man_exp, middles))
     return np.fromiter(values, dtype=object).reshape(tile.shape)
 
 
@@ -73,7 +63,7 @@ class _Sums:
         self.limits = _objects((arb((1, power)) for power in powers.ravel().tolist()), tile.shape)
         self.total = np.full(tile.shape, arb(0), dtype=object)
         self.tails = log_tails(tile.noise, tile.fine)
-        self.density = log_pdf(tile.weights[0].factor, _Balls(tile.fine))
+        self.density = log_pdf(tile.weights[0].factor, balls(tile.fine.bits))
         self.columns = [(_ball(weight.shift), 1 / _ball(weight.loading)) for weight in tile.weights]
 
     def band(self, part: Part, box: Box) -> Any:

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, PrecisionError
+from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, PrecisionError, log_of
 from binseq_sym.numeric.quadrature import Piece, Segment
 
 LOWEST = -1e250
@@ -34,8 +34,8 @@ class Part:
         return cls(start + half, Segment(-half, half, nearest))
 
     def halves(self) -> "list[Part]":
-        """A segment as two. Any other piece has none."""
-        if not isinstance(piece := self.piece, Segment):
+        """A segment as two, until it is of negligible length. Any other piece has none."""
+        if not isinstance(piece := self.piece, Segment) or log_of(piece.end) < piece.nearest + 10:
             return []
         return [
             self.between(self.origin + x, self.origin + y, piece.nearest) for x, y in ((piece.start, 0), (0, piece.end))

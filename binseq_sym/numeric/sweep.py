@@ -30,9 +30,13 @@ def sweep(
     from joblib import Parallel, delayed
 
     results = Parallel(return_as="generator")(delayed(_run)(function, task) for task in tasks)
-    if progress is None and "ipykernel" not in sys.modules:
+    if progress is None and not _in_notebook():
         return _reported(results, len(tasks), label, QUIET_SECONDS)
     return _reported(results, len(tasks), label, 0) if progress else results
+
+
+def _in_notebook() -> bool:
+    return type(sys.stderr).__module__.startswith("ipykernel")
 
 
 def _run(function: Callable[..., T], task: tuple[Any, ...]) -> T:

@@ -5,7 +5,7 @@ import pytest
 from mpmath import mp, mpf
 
 from binseq_sym import Model
-from binseq_sym.correlation import divergences
+from binseq_sym.correlation import divergences, table
 from binseq_sym.numeric.arithmetic import PrecisionError
 
 # Normal noise and factor, a1 = 0.3, a2 = 0.7, by a separate trapezoid rule at 110 bits: tau, n, KL, Bayes error.
@@ -55,6 +55,16 @@ def test_the_normal_limit_has_its_closed_form(tau, a1, a2):
     (c1, s1), (c2, s2) = ((mp.sqrt(a / (1 - a)), 1 / mp.sqrt(1 - a)) for a in (mpf(a1), mpf(a2)))
     truth = mp.log(c2 / c1) + (c1**2 + tau**2 * (s2 - s1) ** 2) / (2 * c2**2) - 0.5
     assert abs(Model("laplace", "normal", tau).kl(a1, a2, math.inf) / truth - 1) < 1e-30
+
+
+def test_doubles_keep_their_digits_at_large_n(monkeypatch):
+    """The reference is in Arb. The gap to the limit falls like 1/n, which tests an n beyond its reach."""
+    model = Model(tau=1)
+    assert abs(model.kl("0.3", "0.7", 2500, None) / model.kl("0.3", "0.7", 2500, 14) - 1) < 1e-13
+    limit = model.kl("0.3", "0.7", math.inf)
+    monkeypatch.delattr(table, "wide")
+    near, far = (limit - model.kl("0.3", "0.7", n, None) for n in (10**4, 10**5))
+    assert 7 < near / far < 10
 
 
 def test_the_limit_for_a_heavy_tail_and_for_independent_bits():
