@@ -18,6 +18,7 @@ from flint import arb
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, PrecisionError, compiled, multiple
 from binseq_sym.numeric.balls import Balls
+from binseq_sym.numeric.special import in_small_exponential
 from binseq_sym.numeric.survey import Bump
 
 MAX_NEWTON_STEPS = 500
@@ -31,7 +32,7 @@ def logarithms(density: Distribution, side: int) -> tuple[sympy.Expr, ...]:
         formulas = [density.density]
     else:
         tails = (density.below, 1 - density.below) if side < 0 else (1 - density.above, density.above)
-        formulas = [density.density.subs(sympy.Abs(X), side * X), *tails]
+        formulas = [in_small_exponential(e, X, side) for e in (density.density.subs(sympy.Abs(X), side * X), *tails)]
     return tuple(sympy.expand_log(sympy.log(formula), force=True) for formula in formulas)
 
 
@@ -189,9 +190,11 @@ def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool],
     return _joined(half(-1), half(1), arithmetic)
 
 
-def scaled(noise: Distribution, weight: Weight, n: int, k: int, unit: Any) -> Callable[[Any], Any]:
-    """w -> the integrand over exp(unit), in the weight's arithmetic."""
-    arithmetic, slope = weight.arithmetic, 1 / weight.loading
+def scaled(
+    noise: Distribution, weight: Weight, n: int, k: int, unit: Any, arithmetic: Arithmetic
+) -> Callable[[Any], Any]:
+    """w -> the integrand over exp(unit), in `arithmetic`: the weight's own, or the same with fewer bits."""
+    slope = 1 / weight.loading
     function = _product(noise, weight.factor, (k < n, k > 0), arithmetic)
     zeros, ones, shift = arithmetic.number(n - k), arithmetic.number(k), weight.shift
     offset = arithmetic.log(slope) - unit

@@ -17,8 +17,13 @@ from binseq_sym.numeric.survey import Bump, Survey
 
 T = TypeVar("T")
 GUARD_BITS = 24
+BITS_STEP = 256
 MARGIN = math.log(30)
-NEAR, LIGHTEST, SURVEY_CUTOFF = 12, 50, 10
+"""How much of `cutoff_for`'s two spare places a plan may use."""
+NEAR, LIGHTEST = 12, 50
+"""Without a survey, the kernel's mode is within this many widths of the weight's, and keeps exp(-that) of its height."""
+SURVEY_CUTOFF = 10
+"""A survey that only seeks the highest peak need not look far below it."""
 LEAST_PLACES = 12
 """Fewer places would save little, and would leave the first rules too coarse for their agreement to mean much."""
 
@@ -100,14 +105,19 @@ class Integral:
 
     def total(self, plan: Plan, arithmetic: Multiple | Balls) -> Any:
         """The sum that `plan` prescribes, over exp(plan.unit)."""
-        weight, unit = Weight.of(self.factor, self.a, self.tau, arithmetic), arithmetic.number(plan.unit)
-        integrand, total = scaled(self.noise, weight, self.n, self.k, unit), arithmetic.number(0)
+        unit, total = arithmetic.number(plan.unit), arithmetic.number(0)
+        weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
         for ends in plan.closed:
             start, end = (None if w is None else arithmetic.number(w) for w in ends)
             total += weight.mass(start, end, unit)
-        for rule, _ in plan.rules:
+        for rule, depth in plan.rules:
             nodes, weights, scale = rule.rule(arithmetic)
-            total += scale * arithmetic.dot(map(integrand, nodes), weights)
+            # A piece whose mass is exp(-depth) of the whole needs that many fewer bits.
+            bits = arithmetic.bits - BITS_STEP * int(min(depth, plan.cutoff) / math.log(2) / BITS_STEP)
+            coarse = balls(bits) if isinstance(arithmetic, Balls) else multiple(bits)
+            with balls(bits).precision():
+                values = list(map(scaled(self.noise, weight, self.n, self.k, unit, coarse), nodes))
+            total += scale * arithmetic.dot(values, weights)
         return total
 
     def planned(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
@@ -123,7 +133,7 @@ class Integral:
         """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds."""
         weight, survey = Weight.of(self.factor, self.a, self.tau, arithmetic), self.survey(arithmetic, size, cutoff)
         pieces = survey.pieces([*kinks(self.noise, arithmetic), *weight.kinks])
-        integrand = summed(scaled(self.noise, weight, self.n, self.k, survey.top), arithmetic)
+        integrand = summed(scaled(self.noise, weight, self.n, self.k, survey.top, arithmetic), arithmetic)
         return survey.top + arithmetic.log(integrate(integrand, within(cutoff, arithmetic), pieces, cutoff, arithmetic))
 
 

@@ -13,7 +13,7 @@ from flint import acb, arb
 
 from binseq_sym.numeric.arithmetic import compiled
 from binseq_sym.numeric.balls import Balls, balls
-from binseq_sym.numeric.special import Phi
+from binseq_sym.numeric.special import Phi, in_small_exponential
 
 INFINITY = arb.pos_inf()
 TIGHT = 0.2
@@ -26,33 +26,45 @@ def _disc(radius: Any) -> Any:
     return acb(side, side)
 
 
-def normal_bend(z: Any) -> Any:
-    """(log Phi)'' on a complex ball.
+def _mills_remainder(u: Any) -> Any:
+    """r, where phi(u) / Phi(-u) = u + 1/(u + r), on a ball with Re u > 0.
 
-    For Re u > 0, phi(u) / Phi(-u) = u + 1/(u + 2/(u + ...)), and each remainder j/(u + ...) has a positive real
-    part, and so lies in the disc with the diameter [0, j / Re u]. In these terms nothing cancels, however far out the ball is.
+    r = 2/(u + 3/(u + ...)). Each remainder j/(u + ...) has a positive real part, and so lies in the disc with the
+    diameter [0, j / Re u]. They are followed as discs, which a division maps to discs. It would inflate rectangles.
     """
-    u = z if z.real > 0 else -z
-    density = (-z * z / 2).exp() / (2 * arb.pi()).sqrt()
-    if u.real > 1.5:
-        # The remainders are followed as discs, which a division maps to discs. It would inflate rectangles.
-        middle, spread = u.mid(), abs(u - u.mid()).upper()
-        centre = radius = FRACTION_DEPTH / (2 * u.real.lower())
-        for j in range(FRACTION_DEPTH - 1, 1, -1):
-            centre, radius = centre + middle, radius + spread
-            scale = j / (abs(centre) ** 2 - radius * radius)
-            if not scale > 0:
-                return acb(arb.nan())
-            centre, radius = centre.conjugate() * scale, radius * scale
-        rest = centre + _disc(radius)
-        v = 1 / (u + rest)
-        if u is not z:
-            return v * (rest - v) - 1
-        cdf = 1 - density / (u + v)
-    else:
-        cdf = (-z.mid() / arb(2).sqrt()).erfc() / 2 + (z - z.mid()) * density
-    ratio = density / cdf
-    return -ratio * (z + ratio)
+    middle, spread = u.mid(), abs(u - u.mid()).upper()
+    centre = radius = FRACTION_DEPTH / (2 * u.real.lower())
+    for j in range(FRACTION_DEPTH - 1, 1, -1):
+        centre, radius = centre + middle, radius + spread
+        scale = j / (abs(centre) ** 2 - radius * radius)
+        if not scale > 0:
+            return acb(arb.nan())
+        centre, radius = centre.conjugate() * scale, radius * scale
+    return centre + _disc(radius)
+
+
+def normal_bend(z: Any) -> Any:
+    """(log Phi)'' = -h (z + h) on a complex ball, where h = phi / Phi."""
+    root = (2 * arb.pi()).sqrt()
+    if z.real < -1.5:
+        # In these terms nothing cancels, however far out the ball is.
+        v = 1 / ((rest := _mills_remainder(-z)) - z)
+        return v * (rest - v) - 1
+    density = (-z * z / 2).exp() / root
+    if z.real > 3:
+        ratio = density / (1 - density / (z + 1 / (z + _mills_remainder(z))))
+        return -ratio * (z + ratio)
+    centre, offset = z.mid(), z - z.mid()
+    cdf = (-centre / arb(2).sqrt()).erfc() / 2
+    ratio, central = density / (cdf + offset * density), (-centre * centre / 2).exp() / (root * cdf)
+    best = bend = -ratio * (z + ratio)
+    # The result is h', so it gives a centred form of h, and with that a better result.
+    for _ in range(3):
+        bend = -(central + offset * bend) * (centre + central + offset * (1 + bend))
+        if not bend.real.rad() < best.real.rad():
+            break
+        best = bend
+    return best
 
 
 def gumbel_bend(z: Any) -> Any:
@@ -79,14 +91,7 @@ def _second_derivative(f: sympy.Expr, x: sympy.Symbol, side: int) -> tuple[Any, 
         match = f.match(pattern) if f.func is sympy.log else None
         if match and pattern.xreplace(match) == f and not (slope := match[u].diff(x)).has(x):
             return (lambda z, square, bend=bend: bend(z) * square), (match[u], slope**2)
-    second = f.diff(x, 2)
-    rates = {e: e.args[0].diff(x) for e in second.atoms(sympy.exp) if e.has(x)}
-    if rates and not any(rate.has(x) for rate in rates.values()):
-        # One fraction in the exponential that is small on this side stays finite on a ball of any width.
-        base, t = -side * min(map(abs, rates.values())), sympy.Dummy(positive=True)
-        powers = {e: e.subs(x, 0) * t ** (rate / base) for e, rate in rates.items()}
-        second = sympy.factor(second.xreplace(powers)).subs(t, sympy.exp(base * x))
-    return acb, (second,)
+    return acb, (in_small_exponential(f.diff(x, 2), x, side),)
 
 
 @lru_cache(maxsize=512)

@@ -4,12 +4,17 @@ Ends are exact balls. The same rule gives its nodes in mpmath or in Arb.
 """
 
 from functools import lru_cache
+from itertools import accumulate, pairwise, repeat
 from typing import Any, NamedTuple, Protocol
 
 from flint import arb
 
 from binseq_sym.numeric.arithmetic import Multiple
 from binseq_sym.numeric.balls import Balls, balls
+
+
+COLUMNS = (-0.7, 0.7)
+"""Where an ellipse is cut into the rectangles that cover it, as shares of its major semi-axis."""
 
 
 class Analytic(Protocol):
@@ -58,8 +63,8 @@ class Trapezoid(NamedTuple):
         """The nodes, their weights, and a factor that the weights share."""
         start = arithmetic.number(self.start)
         step = (arithmetic.number(self.end) - start) / self.size
-        first = start + step / 2
-        return [first + j * step for j in range(self.size)], [arithmetic.number(1)] * self.size, step
+        nodes = list(accumulate(repeat(step, self.size - 1), initial=start + step / 2))
+        return nodes, [arithmetic.number(1)] * self.size, step
 
 
 class Strip:
@@ -104,8 +109,15 @@ class Ellipse:
         centre, self.radius = (start + end) / 2, (end - start) / 2
         major = (1 + arb(aspect) ** 2).sqrt()
         self.rho = major + aspect
-        left, right = (centre - major * self.radius).lower(), (centre + major * self.radius).upper()
-        self.peak, _ = _peak(f, left, right, aspect * self.radius)
+        across, up = major * self.radius, aspect * self.radius
+        # Columns follow the outline, so that a singularity near one end does not spoil the bound at the other.
+        edges = [(centre - across).lower(), *((centre + x * across).mid() for x in COLUMNS), (centre + across).upper()]
+        self.peak = arb.neg_inf()
+        for left, right in pairwise(edges):
+            gap = (left - centre).max(centre - right).max(arb(0)) / across
+            self.peak = self.peak.max(_peak(f, left, right, up * (1 - gap * gap).sqrt())[0])
+            if not self.peak.is_finite():
+                break
 
     def size(self, floor: Any) -> float:
         """About how many nodes bring the error down to exp(floor). NaN if H may not be analytic."""

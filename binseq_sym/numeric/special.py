@@ -16,6 +16,7 @@ from mpmath.libmp import fhalf, fone, fzero, mpf_add, mpf_div, mpf_mul, mpf_neg,
 Raw = tuple[int, int, int, int]
 """mpmath's (sign, mantissa, exponent, bit count)."""
 
+GRID_BITS = 3
 MAX_EXPONENT_BITS = 4096
 """exp(x) counts as 0 or infinity once |x| has more bits than this, before its whole part."""
 
@@ -39,7 +40,43 @@ def log1p(x: Raw, bits: int) -> Raw:
 
 
 def normal_cdf(x: Raw, bits: int) -> Raw:
-    """Phi(x). mpmath's own erfc allows too few bits for its cancellation when the precision is high."""
+    """Phi(x): from the Taylor series about the nearest point of a grid, which a quadrature's nodes share."""
+    sign, mantissa, exponent, length = x
+    if not mantissa or exponent + length > min(7, bits.bit_length() // 2 + 1):
+        return _normal_cdf(x, bits)
+    work = bits + 48
+    distance = to_fixed((0, mantissa, exponent, length), work + GRID_BITS)
+    index = int((distance >> work - 1) + 1) >> 1
+    (_, height, scale, _), coefficients = _normal_series(index, work)
+    offset, total = distance - (libmp.MPZ(index) << work), 0
+    for coefficient in coefficients:
+        total = (total * offset >> work) + coefficient
+    tail = libmp.from_man_exp(total * height, scale - work, bits)
+    return tail if sign else mpf_sub(fone, tail, bits, "n")
+
+
+@lru_cache(maxsize=256)
+def _normal_series(index: int, bits: int) -> tuple[Raw, list[int]]:
+    """With s the grid's step: Phi(-s index), and the series in t of Phi(-s (index + t)) over it, highest term first."""
+    x = libmp.from_man_exp(-index, -GRID_BITS)
+    height = _normal_cdf(x, bits)
+    # The j-th coefficient of the derivative is d_j, where (j + 1) d_(j+1) = -s^2 (index d_j + d_(j-1)).
+    before, term = 0, -to_fixed(mpf_div(_normal_pdf(x, bits), height, bits), bits - GRID_BITS)
+    coefficients = [libmp.MPZ_ONE << bits]
+    while (abs(term) + abs(before)) >> len(coefficients) + 16:
+        j = len(coefficients)
+        coefficients.append(term // j)
+        before, term = term, -(index * term + before) // (j << 2 * GRID_BITS)
+    return height, coefficients[::-1]
+
+
+def _normal_pdf(x: Raw, bits: int) -> Raw:
+    root = libmp.mpf_sqrt(mpf_shift(libmp.mpf_pi(bits), 1), bits)
+    return mpf_div(exp(mpf_neg(mpf_shift(mpf_mul(x, x), -1)), bits), root, bits)
+
+
+def _normal_cdf(x: Raw, bits: int) -> Raw:
+    """Phi(x), directly. mpmath's own erfc allows too few bits for its cancellation when the precision is high."""
     size = min(abs(libmp.to_float(x)), 1e9)
     if size * size < bits / 4:
         work = bits + 20 + int(size * size / 2 / math.log(2)) * x[0]
@@ -55,9 +92,7 @@ def normal_cdf(x: Raw, bits: int) -> Raw:
     fraction = distance = to_fixed(libmp.mpf_abs(x), work)
     for j in range(depth, 0, -1):
         fraction = distance + (j << 2 * work) // fraction
-    root = libmp.mpf_sqrt(mpf_shift(libmp.mpf_pi(work), 1), work)
-    height = exp(mpf_neg(mpf_shift(mpf_mul(x, x), -1)), work)
-    tail = mpf_div(height, mpf_mul(root, libmp.from_man_exp(fraction, -work), work), bits)
+    tail = mpf_div(_normal_pdf(x, work), libmp.from_man_exp(fraction, -work), bits)
     return tail if x[0] else mpf_sub(fone, tail, bits, "n")
 
 
@@ -96,6 +131,24 @@ def _beta(nu: Raw, bits: int) -> Raw:
     p = mpf_shift(nu, -1)
     first, second, both = (libmp.mpf_gamma(x, bits) for x in (p, fhalf, mpf_add(p, fhalf)))
     return mpf_div(mpf_mul(first, second), both, bits)
+
+
+def in_small_exponential(formula: sympy.Expr, x: sympy.Symbol, side: int) -> sympy.Expr:
+    """A rational function of exponentials, factored in the one that is small where x has the sign `side`.
+
+    Then nothing overflows or cancels, and a ball of any width stays finite. Other formulas are returned as they are.
+
+    >>> x = sympy.Symbol("x")
+    >>> in_small_exponential(1 - 1 / (1 + sympy.exp(-x)), x, -1)
+    1/(exp(x) + 1)
+    """
+    rates = {e: e.args[0].diff(x) for e in formula.atoms(sympy.exp) if e.has(x)}
+    divides = any(power.base.is_Add and power.exp.is_negative for power in formula.atoms(sympy.Pow))
+    if not (rates and divides) or any(rate.has(x) for rate in rates.values()):
+        return formula
+    base, t = -side * min(map(abs, rates.values())), sympy.Dummy(positive=True)
+    powers = {e: e.subs(x, 0) * t ** (rate / base) for e, rate in rates.items()}
+    return sympy.factor(formula.xreplace(powers)).subs(t, sympy.exp(base * x))
 
 
 class Phi(sympy.Function):
