@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: verify test lint lab notebooks requirements
+.PHONY: verify test bench lint lab notebooks requirements
 
 verify: $(READY)
 	$(BIN)/binseq verify
 
 test: $(READY)
 	$(BIN)/pytest -n auto
+
+# BENCH="table jobs --seed 1" passes arguments; BENCH=--help lists them.
+bench: $(READY)
+	@$(BIN)/python tests/benchmarks/run.py $(BENCH)
 
 lint: $(READY)
 	$(BIN)/ruff check .
