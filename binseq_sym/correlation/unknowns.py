@@ -5,15 +5,18 @@ The second example of each is lopsided, so that a formula which holds only for s
 
 from binseq_sym.proof.abstract import Abstract
 
-_NOISE = "`G` is a distribution function whose density `p` is positive and smooth"
+_NOISE = "`G` is a distribution function with a positive density `p`, and has any derivatives that are taken"
 
-NOISE_DENSITY = Abstract("p", facts=("y > 0",), examples=("phi(u)", "exp(-u - exp(-u))"), meaning=_NOISE)
+NOISE_DENSITY = Abstract(
+    "p", facts=("y > 0",), examples=("phi(u)", "exp(-u - exp(-u))"), continuous=True, meaning=_NOISE
+)
 NOISE_CDF = Abstract(
     "G",
     facts=("0 < y < 1",),
     increasing=True,
     density=NOISE_DENSITY,
     examples=("Phi(u)", "exp(-exp(-u))"),
+    continuous=True,
     meaning=_NOISE,
 )
 NOISE_QUANTILE = Abstract(
@@ -22,13 +25,15 @@ NOISE_QUANTILE = Abstract(
     increasing=True,
     inverts=NOISE_CDF,
     examples=("sqrt(2)*erfinv(2*u - 1)", "-log(-log(u))"),
+    continuous=True,
     meaning=_NOISE,
 )
 FACTOR_DENSITY = Abstract(
     "gamma",
     facts=("y > 0",),
     examples=("phi(u)", "2*exp(u)/(1 + exp(u))^3"),
+    continuous=True,
     meaning="`gamma` is a positive, continuous density",
 )
 # For the steps that need nothing of F_n but what Lemma 1 has already shown.
-ANY_PHASE = Abstract("F_n", examples=("-u^2/2", "u - exp(u)"), meaning="`F_n` is a smooth function")
+ANY_PHASE = Abstract("F_n", examples=("-u^2/2", "u - exp(u)"), continuous=True, meaning="`F_n` is a smooth function")

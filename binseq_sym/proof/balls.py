@@ -1,35 +1,27 @@
 """The value of a term at a point: exact while it stays rational, and otherwise an Arb ball that contains it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from math import prod
 from operator import add
 from typing import Any
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq, fmpz
 
-from binseq_sym.proof.functions import ABS, LOG
+from binseq_sym.proof.functions import ABS, GAMMA
+from binseq_sym.proof.integrals import integrate
+from binseq_sym.proof.meter import spend
 from binseq_sym.proof.parser import conditions, template
-from binseq_sym.proof.terms import RELATIONS, Term
+from binseq_sym.proof.terms import INFINITY, MINUS_INFINITY, ONE, RELATIONS, Blurred, Term, Undefined, subterms
 
 Point = Mapping[str, Any]
 MAX_EXACT_BITS = 100_000
-MAX_SUMMANDS = 5_000
-MAX_NODES = 4_000  # of one integral
+MAX_SUMMANDS = 2_500
+MAX_FACTORIAL = 3_000
 PRECISIONS = (128, 512)
 TIE = "tie"  # the sides agree to most of the working precision, which proves nothing
-
-
-class Undefined(Exception):
-    """Part of the term certainly has no real value at the point."""
-
-    def __init__(self, part: Term) -> None:
-        self.part = part
-
-
-class Blurred(Exception):
-    """The balls are too wide to go on."""
 
 
 def exact(value: Fraction | int) -> Any:
@@ -71,7 +63,8 @@ def order(relation: Term, point: Point, precisions: tuple[int, ...] = PRECISIONS
             if (sign := _sign(left - right)) is not None:
                 return sign
             # The error is judged against the sides; where they are 0, against the terms that cancel in them.
-            size = max(evaluation.size(side) for side in relation.args)
+            size = max(arb(left).abs_lower(), arb(right).abs_lower())
+            size = size if size > 0 else max(evaluation.size(side) for side in relation.args)
             outcome = TIE if arb(left - right).rad() <= size * arb(2) ** -(bits // 2) else outcome
     return outcome
 
@@ -98,11 +91,14 @@ class _Evaluation:
     def __init__(self, point: Point, values: dict[Term, Any] | None = None, analytic: bool = False) -> None:
         self.point, self.analytic = point, analytic
         self.values = values or {}
+        self.sizes: dict[Term, Any] = {}
 
     def __call__(self, term: Term) -> Any:
         value = self.values.get(term)
         if value is None:
             value = self.compute(term)
+            bits = value.height_bits() if isinstance(value, fmpq) else ctx.prec
+            spend((1 + len(term.args) / 8 + bits / 2000) * (2 + bits / 200 if term.op == "call" else 1))
             if isinstance(value, fmpq):
                 value = arb(value) if value.height_bits() > MAX_EXACT_BITS else value
             elif not value.is_finite():
@@ -117,7 +113,7 @@ class _Evaluation:
         if term.op in ("add", "neg", "mul", "guard"):
             sizes = [self.size(arg) for arg in (term.args[:1] if term.op == "guard" else term.args)]
             return arb(prod(sizes) if term.op == "mul" else reduce(add, sizes)).lower()
-        return arb(self(term)).abs_lower()
+        return self.sizes.get(term, arb(self(term)).abs_lower())
 
     def compute(self, term: Term) -> Any:
         match term.op:
@@ -127,6 +123,8 @@ class _Evaluation:
                 return self.point[term.value]
             case "const" if term.value != "oo":
                 return arb.pi() if term.value == "pi" else arb.const_euler()
+            case "add" if term.args[0] is ONE and len(term.args) == 2 and (tail := _upper_tail(term.args[1])):
+                return self(tail)
             case "add":
                 return reduce(add, [self(arg) for arg in term.args])
             case "mul":
@@ -153,11 +151,13 @@ class _Evaluation:
         try:
             chosen = then if self.holds(condition) else otherwise
         except Blurred:
-            # A piece of an integral that straddles the join is bounded by the two branches together.
-            gap = self(condition.args[0]) - self(condition.args[1])
-            if self.analytic or not isinstance(gap, acb):
-                raise
-            return acb(self(then)).union(acb(self(otherwise)))
+            # A ball that straddles the join is bounded by the two branches together, but they are not holomorphic.
+            for side in condition.args:
+                self(side)
+            if not self.analytic:
+                with suppress(Undefined):
+                    return arb(self(then)).union(arb(self(otherwise)))
+            raise
         return self(chosen)
 
     def holds(self, relation: Term) -> bool:
@@ -177,7 +177,7 @@ class _Evaluation:
             return fmpq(int(exponent == 0))
         if rational and exponent.q == 1:
             small = isinstance(base, fmpq) and base.height_bits() * abs(exponent.p) <= MAX_EXACT_BITS
-            return base ** int(exponent.p) if small else _ball(base) ** exponent.p
+            return base ** int(exponent.p) if small else _whole_power(_ball(base), exponent.p)
         if not _ball(base).real > 0:
             never_whole = rational or (isinstance(exponent, arb) and not exponent.contains_integer())
             raise Undefined(term) if never_whole and _ball(base).real < 0 else Blurred
@@ -194,8 +194,11 @@ class _Evaluation:
         if any(isinstance(arg, acb) for arg in args):
             if function is ABS:
                 return args[0].real_abs(analytic=self.analytic)
-            # The domain has put log's argument in the right half-plane, clear of its cut.
-            direct = function.meromorphic or function is LOG
+            # The domain has kept the arguments of log and asin clear of their cuts. Those of atan start at i and -i.
+            clear = function.name == "atan" and (abs(args[0].imag) < 1 or not args[0].real.contains(0))
+            direct = function.meromorphic or function.name in ("log", "asin") or clear
+        elif function is GAMMA and isinstance(args[0], fmpq) and args[0].q == 1 and args[0] <= MAX_FACTORIAL:
+            return fmpq(fmpz.fac_ui(int(args[0].p) - 1))
         elif function.name in ("abs", "min", "max") and all(isinstance(arg, fmpq) for arg in args):
             return abs(args[0]) if function is ABS else self(template(function.rewrite, *term.args))
         else:
@@ -206,10 +209,16 @@ class _Evaluation:
             return self(template(function.rewrite, *term.args))
         raise Blurred
 
-    def inside(self, term: Term, value: Any, analytic: bool) -> Any:
-        """The body of a sum or an integral, at one value of its variable."""
-        known = {part: result for part, result in self.values.items() if term.value not in part.free}
-        return _Evaluation({**self.point, term.value: value}, known, analytic)(term.args[0])
+    def _constants(self, term: Term) -> dict[Term, Any]:
+        """The values met so far, and those in the body of a sum or an integral that its variable leaves alone."""
+        for part in subterms(term.args[0]):
+            if part.free <= self.point.keys() - {term.value} and part.op not in RELATIONS:
+                with suppress(Blurred, Undefined):
+                    self(part)
+        return {part: value for part, value in self.values.items() if term.value not in part.free}
+
+    def _inner(self, term: Term, x: Any, known: dict[Term, Any], analytic: bool) -> "_Evaluation":
+        return _Evaluation({**self.point, term.value: x}, dict(known), analytic)
 
     def sum(self, term: Term) -> Any:
         first, last = map(self, term.args[1:])
@@ -218,24 +227,39 @@ class _Evaluation:
         if first.q != 1 or last.q != 1 or last < first - 1:
             raise Undefined(term)
         indices = range(int(first.p), int(last.p) + 1)
-        return sum((self.inside(term, fmpq(i), self.analytic) for i in indices), fmpq(0))
+        known, total = self._constants(term), fmpq(0)
+        for index in indices:
+            total += self._inner(term, fmpq(index), known, self.analytic)(term.args[0])
+            total = arb(total) if isinstance(total, fmpq) and total.height_bits() > MAX_EXACT_BITS else total
+        return total
 
     def integral(self, term: Term) -> Any:
-        """Arb's rigorous quadrature. Every rule above gives a function holomorphic on its ball, or gives up."""
-        if any(isinstance(value, acb) for value in self.point.values()):
+        """Every rule above gives a function that is holomorphic on its ball, or gives up, as Arb requires."""
+        low, high = term.args[1:]
+        if self.analytic or low is INFINITY or high is MINUS_INFINITY:
             raise Blurred
-        nodes = 0
+        first, last = [None if end in (INFINITY, MINUS_INFINITY) else self(end) for end in (low, high)]
+        known = self._constants(term)
+        pieces = integrate(term, first, last, lambda part, x, analytic: self._inner(term, x, known, analytic)(part))
+        self.sizes[term] = sum((piece.abs_lower() for piece in pieces), arb(0))
+        return sum(pieces, arb(0))
 
-        def integrand(x: Any, analytic: bool) -> Any:
-            nonlocal nodes
-            nodes += 1
-            try:
-                return acb(self.inside(term, x, analytic)) if nodes <= MAX_NODES else acb("nan")
-            except (Blurred, Undefined):
-                return acb("nan")
 
-        ends = [acb(self(end)) for end in term.args[1:]]
-        return acb.integral(integrand, *ends, abs_tol=0, eval_limit=MAX_NODES, use_heap=True).real
+def _upper_tail(rest: Term) -> Term | None:
+    """1 + rest without its cancellation, where rest is -Phi(u) or -erf(u)."""
+    call = rest.args[0] if rest.op == "neg" else rest
+    formula = (
+        {"Phi": "Phi(-u)", "erf": "erfc(u)"}.get(call.value.name) if rest.op == "neg" and call.op == "call" else None
+    )
+    return template(formula, *call.args) if formula else None
+
+
+def _whole_power(base: Any, exponent: Any) -> Any:
+    """Of a wide real ball, from its ends: Arb would let the square of [-1, 3] be negative."""
+    if isinstance(base, acb) or base.rel_accuracy_bits() > 20 or (exponent <= 0 and base.contains(0)):
+        return base**exponent
+    hull = (base.lower() ** exponent).union(base.upper() ** exponent)
+    return hull.union(arb(0)) if base.contains(0) else hull
 
 
 def _ball(value: Any) -> Any:

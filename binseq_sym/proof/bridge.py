@@ -81,7 +81,7 @@ def from_sympy(expression: Any) -> Term:
     if e.is_Symbol:
         return _variable(e)
     if e.is_Float:
-        return num(Fraction(str(e)))
+        return num(Fraction(repr(float(e)) if e._prec <= 53 and 1e-300 < abs(e) < 1e300 else str(e)))
     if e.is_Integer and e >= 0:
         return num(int(e))
     if e.is_Add:
@@ -148,6 +148,8 @@ def _application(e: Any) -> Term:
     if not function:
         raise ValueError(f"the checker does not know sympy's {type(e).__name__}")
     args = [from_sympy(arg) for arg in e.args]
+    if function.arity == 1 and args[1:]:
+        raise ValueError(f"the checker knows {function.name} of one argument only")
     if function.arity == 1:
         return make("call", *args, value=function)
     return reduce(lambda left, right: make("call", left, right, value=function), args)

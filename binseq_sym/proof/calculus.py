@@ -3,22 +3,28 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from flint import arb
 
-from binseq_sym.proof.balls import Blurred, Undefined, enclose, exact
+from binseq_sym.proof.balls import enclose, exact
 from binseq_sym.proof.derivative import differentiate
-from binseq_sym.proof.domain import Domain, at_example
-from binseq_sym.proof.limits import limit_at_infinity
+from binseq_sym.proof.domain import Domain, abstract_functions, at_example
+from binseq_sym.proof.induction import unrolled
+from binseq_sym.proof.limits import limit_at_infinity, limit_by_taylor
+from binseq_sym.proof.meter import share
+from binseq_sym.proof.printer import text
 from binseq_sym.proof.terms import (
-    BINDERS,
     INFINITY,
     LIMITS,
     MINUS_INFINITY,
     ONE,
+    RELATIONS,
     ZERO,
+    Blurred,
     OutOfReach,
     Term,
+    Undefined,
     add,
     inv,
     make,
@@ -26,66 +32,141 @@ from binseq_sym.proof.terms import (
     num,
     rebuild,
     substitute,
+    subterms,
     var,
 )
 
 PROBES = 3  # points of each example at which a closed form must agree with numerics
-_FAR = num(10**60)
-_ENDS = {INFINITY: num(2**40), MINUS_INFINITY: num(-(2**40))}  # where numerics cut an improper integral
-METHODS = {"integral": "an antiderivative", "sum": "induction", **dict.fromkeys(LIMITS, "the laws of limits")}
+FAR = (num(10**30), num(10**60), make("pow", num(10), num(10**12)))  # where numerics look at a limit
+_INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
+_METHODS = {"integral": "an antiderivative", "sum": "induction", **dict.fromkeys(LIMITS, "the laws of limits")}
 
 
-def closed_form(goal: Term, domain: Domain) -> Term:
-    """`goal`, with a proved value for each limit, integral and sum for which one is found."""
+class ClosedForms:
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self.methods: list[str] = []
+        self.guessed = False  # whether some limit is only sympy's word and the numerics'
+        self.points = 0
+        self.sides = ""  # the true ones, where one is infinite
 
-    def rule(part: Term) -> Term:
-        if part.op in BINDERS and part.free <= goal.free:
-            with suppress(OutOfReach):
-                value = _value(part, domain)
-                _cross_examine(part, value, domain)
+    def of(self, goal: Term) -> Term:
+        """`goal`, with a value for each limit, integral and sum for which one is found."""
+
+        def rule(part: Term) -> Term:
+            if part.op in _METHODS and part.free <= goal.free:
+                with share(0.25), suppress(OutOfReach):
+                    value, proved = self._found(part)
+                    self._cross_examine(part, value)
+                    self.methods.append(_METHODS[part.op])
+                    self.guessed |= not proved
+                    return value
+            return part
+
+        closed = rebuild(unrolled(goal), rule)
+        if closed.op not in RELATIONS or not self.methods or not any(side in _INFINITE for side in closed.args):
+            return closed
+        self.sides = " and ".join(map(text, closed.args))
+        # Where a side is infinite, any real number stands in for a finite one, which must still be defined.
+        return closed.with_args(num(_INFINITE[s]) if s in _INFINITE else make("guard", ZERO, s) for s in closed.args)
+
+    def _found(self, term: Term) -> tuple[Term, bool]:
+        self._need([make("=", end, end) for end in term.args[1:] if end not in _INFINITE])
+        if term.op not in LIMITS:
+            return self._sum(term) if term.op == "sum" else self._integral(term), True
+        try:
+            return self._limit(term), True
+        except OutOfReach:
+            if abstract_functions(term):
+                raise
+            return self._agreed([self._proposal("limit", body, term.value) for body in _approaches(term)]), False
+
+    def _limit(self, term: Term) -> Term:
+        body, point = term.args
+        with suppress(OutOfReach):
+            if point not in _INFINITE and (value := limit_by_taylor(body, term.value, point, self.domain.prover)):
                 return value
-        return part
+        return self._agreed([limit_at_infinity(body, term.value, self.domain.prover) for body in _approaches(term)])
 
-    return rebuild(goal, rule)
+    def _agreed(self, limits: list[Term]) -> Term:
+        if not (limits[0] in _INFINITE and limits[0] is limits[-1]):
+            self._need([make("=", limits[0], limits[-1])])
+        return limits[0]
 
-
-def _value(term: Term, domain: Domain) -> Term:
-    prover, name = domain.prover, term.value
-    if term.op in LIMITS:
-        first, *others = (limit_at_infinity(body, name, prover) for body in _approaches(term))
-        _need(domain, [make("=", first, other) for other in others or [first]])
-        return first
-    body, low, high = term.args
-    x, primitive = var(name), _proposal(term, domain)
-    if term.op == "sum":
+    def _sum(self, term: Term) -> Term:
+        (body, low, high), name, x = term.args, term.value, var(term.value)
+        primitive = self._proposal("sum", body, name)
         before = substitute(primitive, {name: add(x, neg(ONE))})
-        _need(domain, [make("integer", low), make("integer", high), make("<=", low, add(high, ONE))])
-        inside = [make("integer", x), make("<=", low, x), make("<=", x, high)]
-        _need(domain, [make("=", add(primitive, neg(before)), body)], inside)
-        return add(substitute(primitive, {name: high}), neg(substitute(before, {name: low})))
-    # The derivative is defined on the closed interval, so the primitive has no jump there.
-    bounds = [(low, x)] * (low is not MINUS_INFINITY) + [(x, high)] * (high is not INFINITY)
-    _need(domain, [make("<=", low, high)] if len(bounds) == 2 else [])
-    _need(domain, [make("=", differentiate(primitive, name), body)], [make("<=", *pair) for pair in bounds])
-    upper, lower = (
-        _value(make("limit", primitive, end, value=name), domain)
-        if end in _ENDS
-        else substitute(primitive, {name: end})
-        for end in (high, low)
-    )
-    return add(upper, neg(lower))
+        inside = [make("integer", x), make("<=", low, x)]
+        if high is not INFINITY:
+            self._need([make("integer", high), make("<=", low, add(high, ONE))])
+            inside.append(make("<=", x, high))
+        self._need([make("integer", low)])
+        self._need([make("=", add(primitive, neg(before)), body)], inside)
+        return add(self._at(primitive, name, high, "limit"), neg(substitute(before, {name: low})))
 
+    def _integral(self, term: Term) -> Term:
+        """The derivative is defined on the open interval, so the primitive has no jump there."""
+        (body, low, high), name, x = term.args, term.value, var(term.value)
+        primitive = self._proposal("integral", body, name)
+        pairs = [(low, x)] * (low is not MINUS_INFINITY) + [(x, high)] * (high is not INFINITY)
+        equation = make("=", differentiate(primitive, name), body)
+        self._need([make("<=", low, high)] if len(pairs) == 2 else [])
+        self._need([equation], [make("<", *pair) for pair in pairs])
+        upper, lower = self._at(primitive, name, high, "limit left"), self._at(primitive, name, low, "limit right")
+        return add(upper, neg(lower))
 
-def _need(domain: Domain, goals: Sequence[Term], extra: Sequence[Term] = ()) -> None:
-    if not all(domain.prover.proves(goal, *extra) for goal in goals):
-        raise OutOfReach("a condition of the closed form was not proved")
+    def _at(self, primitive: Term, name: str, end: Term, side: str) -> Term:
+        """The primitive at an end. It has no cases, so it is continuous wherever it is defined."""
+        value = substitute(primitive, {name: end})
+        if end in _INFINITE or not self.domain.prover.proves(make("=", value, value)):
+            value = self._limit(make(side, primitive, end, value=name))
+        self._need([make("=", value, value)])
+        return value
+
+    def _need(self, goals: Sequence[Term], extra: Sequence[Term] = ()) -> None:
+        if not all(self.domain.prover.proves(goal, *extra) for goal in goals):
+            raise OutOfReach("a condition of the closed form was not proved")
+
+    def _proposal(self, op: str, body: Term, name: str) -> Term:
+        from binseq_sym.proof.proposals import propose
+
+        # sympy sees each coefficient as one symbol, with its sign: it is faster so, and makes no cases.
+        coefficients: dict[Term, Term] = {}
+        values, positive = {"x": var(name)}, []
+
+        def hide(part: Term) -> Term:
+            if name in part.free:
+                return var("x") if part.op == "var" else part.with_args(map(hide, part.args))
+            if part.free and part not in coefficients:
+                sign = next((op for op in "><" if self.domain.prover.proves(make(op, part, ZERO))), None)
+                new = f"v{len(coefficients)}"
+                values[new], coefficients[part] = (neg(part), neg(var(new))) if sign == "<" else (part, var(new))
+                positive.extend([new] if sign else [])
+            return coefficients.get(part, part)
+
+        hidden = hide(body)
+        found = substitute(propose(op, hidden, tuple(positive)), values)
+        if any(part.op == "if" and name in part.free for part in subterms(found)):
+            raise OutOfReach("the proposal may jump")
+        return found
+
+    def _cross_examine(self, term: Term, value: Term) -> None:
+        for world in self.domain.worlds:
+            original, closed = (at_example(part, world.example) for part in (term, value))
+            points = ({name: exact(x) for name, x in sample.items()} for sample in world.samples(10 * PROBES))
+            verdicts = (_agrees(original, closed, point) for point in points)
+            told = list(islice((verdict for verdict in verdicts if verdict is not None), PROBES))
+            if not told or not all(told):
+                raise OutOfReach("numerics did not confirm the closed form")
+            self.points = len(told)
 
 
 def _approaches(limit: Term) -> list[Term]:
     """The body along each way in to the point, as the variable goes to infinity."""
     body, point = limit.args
     x = var(limit.value)
-    if point in _ENDS:
+    if point in _INFINITE:
         paths = [x if point is INFINITY else neg(x)]
     else:
         sides = {"limit left": add(point, neg(inv(x))), "limit right": add(point, inv(x))}
@@ -93,50 +174,43 @@ def _approaches(limit: Term) -> list[Term]:
     return [substitute(body, {limit.value: path}) for path in paths]
 
 
-def _proposal(term: Term, domain: Domain) -> Term:
-    """A candidate for the antiderivative of the body, or for its sum up to the variable."""
-    from binseq_sym.proof.proposals import primitive
-
-    # sympy sees each coefficient as one symbol, with its sign: it is faster so, and makes no cases.
-    coefficients: dict[Term, Term] = {}
-    values, positive = {"x": var(term.value)}, []
-
-    def hide(part: Term) -> Term:
-        if term.value in part.free:
-            return var("x") if part.op == "var" else part.with_args(map(hide, part.args))
-        if part.free and part not in coefficients:
-            sign = next((op for op in "><" if domain.prover.proves(make(op, part, ZERO))), None)
-            name = f"v{len(coefficients)}"
-            values[name], coefficients[part] = (neg(part), neg(var(name))) if sign == "<" else (part, var(name))
-            positive.extend([name] if sign else [])
-        return coefficients.get(part, part)
-
-    body = hide(term.args[0])
-    return substitute(primitive(term.op, body, tuple(positive)), values)
-
-
-def _cross_examine(term: Term, value: Term, domain: Domain) -> None:
-    for world in domain.worlds:
-        original, closed = (at_example(part, world.example) for part in (term, value))
-        points = ({name: exact(x) for name, x in sample.items()} for sample in world.samples(10 * PROBES))
-        verdicts = (_agrees(original, closed, point) for point in points)
-        told = list(islice((verdict for verdict in verdicts if verdict is not None), PROBES))
-        if not told or not all(told):
-            raise OutOfReach("numerics did not confirm the closed form")
-
-
-def _agrees(term: Term, value: Term, point: dict[str, object]) -> bool | None:
-    """To 9 digits, or None if balls cannot tell. So a limit that is reached more slowly than x^(-1/6) is not."""
-    if term.op in LIMITS:
-        stand_ins, bits = [substitute(body, {term.value: _FAR}) for body in _approaches(term)], 1024
-    else:
-        stand_ins, bits = [term.with_args([_ENDS.get(arg, arg) for arg in term.args])], 64
+def _agrees(term: Term, value: Term, point: dict[str, Any]) -> bool | None:
+    """To 9 digits, or None if balls cannot tell. An infinite limit must be approached steadily."""
     try:
+        if term.op in LIMITS:
+            ways = [_far_values(body, term.value, point) for body in _approaches(term)]
+            if value in _INFINITE:
+                signed = [[x * _INFINITE[value] for x in way] for way in ways]
+                return all(len(way) > 1 and 1 < 1.01 * way[0] < way[-1] for way in signed)
+            found = [way[-1] for way in ways]
+        elif term.op == "sum" and term.args[2] is INFINITY:
+            return _series_agrees(term, value, point)
+        else:
+            found = [arb(enclose(term, point, 64))]
         target = arb(enclose(value, point, 1024))
-        errors = [abs(arb(enclose(stand_in, point, bits) - target)) for stand_in in stand_ins]
     except Blurred:
         return None
     except Undefined:
         return False
     tolerance = 1e-9 * (1 if target.contains(0) else abs(target))
+    errors = [abs(x - target) for x in found]
     return False if any(e > tolerance for e in errors) else all(e < tolerance for e in errors) or None
+
+
+def _far_values(body: Term, name: str, point: dict[str, Any]) -> list[Any]:
+    """The values far out that balls can resolve."""
+    values = []
+    for far in FAR:
+        with suppress(Blurred):
+            ball = arb(enclose(substitute(body, {name: far}), point, 2048))
+            values += [ball] if ball.rel_accuracy_bits() > 50 or ball.rad() < 1e-30 else []
+    if not values:
+        raise Blurred
+    return values
+
+
+def _series_agrees(term: Term, value: Term, point: dict[str, Any]) -> bool | None:
+    """Ten times the terms must leave at most a fifth of the error, or none that balls can see."""
+    ends = (add(term.args[1], num(count)) for count in (200, 2000))
+    errors = [abs(arb(enclose(add(term.with_args([*term.args[:2], end]), neg(value)), point, 128))) for end in ends]
+    return not errors[1] > errors[0] / 5

@@ -1,24 +1,21 @@
 """`check`: the grade of one statement."""
 
-import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from binseq_sym.proof.balls import Undefined, truth
-from binseq_sym.proof.calculus import METHODS, closed_form
+from binseq_sym.proof.deciders import METHODS, Support, settle
 from binseq_sym.proof.domain import Domain
 from binseq_sym.proof.markdown import markdown
-from binseq_sym.proof.printer import formula, span, text
+from binseq_sym.proof.meter import Spent, metered
+from binseq_sym.proof.printer import formula, span, tex, text
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.record import MACHINE_GRADES, Formula, Grade, Prose, Span, listed, plain
 from binseq_sym.proof.scope import Scope
-from binseq_sym.proof.search import Counterexample, NotDefined, Search
-from binseq_sym.proof.terms import BINDERS, RELATIONS, OutOfReach, Term, make, substitute, subterms, var
+from binseq_sym.proof.search import Counterexample, NotDefined
+from binseq_sym.proof.terms import OutOfReach, Term, make, substitute, subterms, var
 
-CROSS_EXAMINATION = 36  # moves of the search around a proof
-SEARCH = 600  # moves before a statement without proof is called supported
+TRIED = "Algebra, z3, calculus and a search found neither a proof nor a counterexample"
 Instance = Mapping[str, Any]
 
 
@@ -78,34 +75,34 @@ def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (
     listing = [at] if isinstance(at, Mapping) else at
     instances = [{name: scope.term(value) for name, value in instance.items()} for instance in listing]
     given = given + [[hypothesis] for hypothesis in scope.assumed]
+    stated = [link for chain in given for link in chain]
     witness = None
-    with _deep_recursion():
+    with metered():
+        shown = formula(links), [formula(chain) for chain in given]
+        _refuse_lookalikes(links + stated)
         try:
+            scope = scope.declaring(stated)
             goals = [scope.expand(link) for link in links]
-            hypotheses = [scope.expand(link) for chain in given for link in chain]
-            if instances:
-                grade, detail = _certify(scope, goals, hypotheses, instances)
-            else:
-                grade, detail = _grade(goals, hypotheses)
+            hypotheses = [scope.expand(link) for link in stated if link.op != "property"]
+            grade, detail = _certify(scope, goals, hypotheses, instances) if instances else _grade(goals, hypotheses)
         except Counterexample as found:
-            grade, detail = Grade.REFUTED, [Span("False at "), *found.words]
+            sides = f"{', where' if found.place else ':'} the sides are {found.sides}" if found.sides else ""
+            grade, detail = Grade.REFUTED, [Span("False at " if found.place else "False"), *found.place, Span(sides)]
             witness = {name: text(value) for name, value in sorted(found.values.items())}
         except NotDefined as found:
             grade, detail = Grade.UNDECIDED, found.words
         except OutOfReach as reason:
-            grade, detail = Grade.UNDECIDED, [Span(f"No proof and no counterexample: {reason}")]
-        return Result(formula(links), grade, detail, witness, [formula(chain) for chain in given])
+            grade, detail = Grade.UNDECIDED, [Span(f"{TRIED}: {reason}")]
+        except (Spent, RecursionError):
+            grade, detail = Grade.UNDECIDED, [Span(f"{TRIED} within the budget")]
+    return Result(shown[0], grade, detail, witness, shown[1])
 
 
-@contextmanager
-def _deep_recursion() -> Iterator[None]:
-    """Room for a statement nested to the limit, and its derivatives, however deep the caller is."""
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(before + 6_000)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)
+def _refuse_lookalikes(terms: list[Term]) -> None:
+    seen: dict[str, Term] = {}
+    for part in subterms(*terms):
+        if part.op == "var" and (other := seen.setdefault(tex(part), part)) is not part:
+            raise ValueError(f"{other.value} and {part.value} are different variables, but would be typeset alike")
 
 
 def _certify(
@@ -127,79 +124,28 @@ def _certify(
         try:
             grades.add(_grade([substitute(goal, values) for goal in goals], [h for h in remaining if h.free])[0])
         except Counterexample as found:
-            rest = [Span(", "), *found.words] if found.words[0].tex else found.words[1:]
-            raise Counterexample(values | found.values, place + rest) from None
+            raise Counterexample(
+                values | found.values, listed(filter(None, [place, found.place])), found.sides
+            ) from None
         places.append(place)
     if Grade.SUPPORTED in grades:
-        return Grade.SUPPORTED, [Span("No proof, but numerics agree at "), *listed(places, "; ")]
+        return Grade.SUPPORTED, [Span("This is no proof, but numerics agree at "), *listed(places, "; ")]
     return Grade.CERTIFIED, [Span("Only at "), *listed(places, "; ")]
 
 
 def _grade(goals: list[Term], hypotheses: list[Term]) -> tuple[Grade, Prose]:
     """A chain is refuted if any link is, and otherwise has the grade of its weakest."""
     domain = Domain(hypotheses, goals)
-    methods: list[str] = []
-    points: list[int] = []
-    trouble = None
+    outcomes, trouble = [], None
     for goal in domain.goals:
         try:
-            outcome = _settle(goal, domain)
+            outcomes.append(settle(goal, domain))
         except OutOfReach as reason:
             trouble = trouble or reason
-        else:
-            points += [outcome] if isinstance(outcome, int) else []
-            methods += [] if isinstance(outcome, int) else outcome
     if trouble:
         raise trouble
-    if points:
-        where = f"{min(points)} points inside the domain, at its edges and far out" if min(points) > 1 else "one point"
-        return Grade.SUPPORTED, [Span(f"This is no proof, but high-precision numerics agree at {where}")]
-    ranked = [m for m in (*dict.fromkeys(METHODS.values()), "ball arithmetic", "exact algebra", "z3") if m in methods]
-    return Grade.PROVED, [Span("By " + " and ".join(filter(None, [", ".join(ranked[:-1]), ranked[-1]])))]
-
-
-def _settle(typed: Term, domain: Domain) -> list[str] | int:
-    """The methods of a proof; or, failing one, the number of points that support the relation."""
-    prover = domain.prover
-    if not typed.free and (known := _by_balls(typed)):
-        return [known]
-    goal = closed_form(typed, domain)
-    methods = [METHODS[part.op] for part in subterms(typed) if part.op in BINDERS]
-    searches = [Search(world, goal) for world in domain.worlds]
-    for search in searches:
-        search.look(search.world.samples(CROSS_EXAMINATION))
-    prover.suspects, prover.needed_z3, trouble = [], False, None
-    try:
-        if prover.attempt(goal):
-            if all(search.agreed for search in searches):
-                return [*methods, "exact algebra", *(["z3"] if prover.needed_z3 else [])]
-            trouble = OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
-    except OutOfReach as reason:
-        trouble = reason
-    return _support(goal, domain, trouble)
-
-
-def _by_balls(goal: Term) -> str | None:
-    try:
-        holds = truth(goal, {})
-    except Undefined:
-        return None
-    rational = all(part.op not in ("call", "const", "pow", "integral") for part in subterms(goal))
-    return ("exact algebra" if rational or goal.op == "=" else "ball arithmetic") if holds else None
-
-
-def _support(goal: Term, domain: Domain, trouble: OutOfReach | None) -> int:
-    searches = [Search(world, goal) for world in domain.worlds]
-    costly = any(part.op in BINDERS for part in subterms(goal))
-    for search in searches:
-        suspects: Sequence[Any] = [search.world.sampler.complete(hint, attempts=2) for hint in domain.prover.suspects]
-        search.look((sample for sample in suspects if sample is not None), thorough=True)
-        search.look(search.world.samples(CROSS_EXAMINATION if costly else SEARCH), thorough=True)
-    # A statement with no variable that could be evaluated is defined, whether or not algebra could show it.
-    if trouble and (goal.free or domain.functions or not searches[0].agreed):
-        raise trouble
-    if any(search.agreed <= search.blurred for search in searches):
-        raise OutOfReach("the sides could not be evaluated closely enough")
-    if 0 not in RELATIONS.get(goal.op, {0}) and any(search.ties or len(search.signs) > 1 for search in searches):
-        raise OutOfReach("the sides cross, or come too close to tell apart")
-    return min(search.agreed for search in searches)
+    if points := min((outcome.points for outcome in outcomes if isinstance(outcome, Support)), default=0):
+        where = f" at {points} points, sought inside the domain, at its edges and far out" if points > 1 else ""
+        return Grade.SUPPORTED, [Span(f"This is no proof, but high-precision numerics agree{where}")]
+    *others, last = (m for m in METHODS if any(m in outcome for outcome in outcomes if isinstance(outcome, list)))
+    return Grade.PROVED, [Span(f"By {', '.join(others)} and {last}" if others else f"By {last}")]

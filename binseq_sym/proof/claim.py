@@ -125,7 +125,9 @@ class Claim:
                 raise ValueError(f"severity is one of {', '.join(Severity)}, not {severity!r}")
             step = self._decide(statement, "", (), at)
             if step.grade == Grade.REFUTED:
-                found = [*prose(witness), *([Span(", at ")] if witness else []), *step.detail[1:]]
+                opening, *place = step.detail
+                link = [Span(", at ")] if witness and opening.text.endswith("at ") else []
+                found = [*prose(witness), *link, *place] if witness or place[1:] else step.detail
                 erratum = Erratum(found, Severity(severity), _checked_id(corrected_by), _required(survives))
                 step = replace(step, grade=Grade.PROVED, breaks=True)
             else:

@@ -52,7 +52,9 @@ def differentiate(term: Term, name: str, order: int = 1) -> Term:
         return mul(exponent, whole, inv(base), d(base))
 
     def off_the_join(condition: Term) -> list[Term]:
-        return [inv(add(condition.args[0], neg(condition.args[1])))] if name in condition.free else []
+        """The condition is not about to change: its sides are apart, and do not jump."""
+        gap = add(condition.args[0], neg(condition.args[1]))
+        return [inv(gap), d(gap)] if name in condition.free else []
 
     # Each lower derivative is kept as a guard, since a rule may drop the part of it that is undefined.
     lower = [term]

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from binseq_sym.proof.abstract import EXAMPLES, Abstract
-from binseq_sym.proof.balls import rational_value
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.parser import template
 from binseq_sym.proof.printer import span
 from binseq_sym.proof.prover import Prover
-from binseq_sym.proof.record import Prose, Span, listed
+from binseq_sym.proof.record import Prose, listed
 from binseq_sym.proof.sampling import Sample, Sampler
-from binseq_sym.proof.terms import ZERO, OutOfReach, Term, add, make, mul, neg, num, rebuild, substitute, subterms, var
+from binseq_sym.proof.terms import ZERO, OutOfReach, Term, add, inv, make, mul, neg, rebuild, substitute, subterms, var
 
 
 class Domain:
@@ -37,8 +35,8 @@ class Domain:
         for name in sorted(left.free) + sorted(right.free - left.free):
             if left is var(name) and name not in right.free:
                 values = {name: right}
-            elif slope := _constant_slope(gap, name):
-                values = {name: mul(num(-1 / slope), substitute(gap, {name: ZERO}))}
+            elif slope := self._slope(gap, name, index):
+                values = {name: neg(mul(substitute(gap, {name: ZERO}), inv(slope)))}
             else:
                 continue
             # The equation stays, as "this is defined".
@@ -46,6 +44,14 @@ class Domain:
             self.hypotheses, self.goals = ([substitute(t, values) for t in ts] for ts in (self.hypotheses, self.goals))
             self.solved = {key: substitute(term, values) for key, term in self.solved.items()} | values
             return
+
+    def _slope(self, gap: Term, name: str, index: int) -> Term | None:
+        """The c, if the gap is built as c*name plus what is free of it, and the other hypotheses keep c from 0."""
+        if all(part.op in ("var", "add", "neg", "mul") for part in subterms(gap) if name in part.free):
+            slope, others = differentiate(gap, name).args[0], self.hypotheses[:index] + self.hypotheses[index + 1 :]
+            if name not in slope.free and Prover(others).proves(make("!=", slope, ZERO)):
+                return slope
+        return None
 
     def _world(self, example: int) -> "World":
         hypotheses, goals = ([at_example(term, example) for term in terms] for terms in (self.hypotheses, self.goals))
@@ -74,18 +80,16 @@ class World:
     def samples(self, count: int) -> Iterator[Sample]:
         return self.sampler.walk(self.start, count)
 
-    def values(self, sample: Sample) -> dict[str, Term]:
+    def values(self, free: dict[str, Term]) -> dict[str, Term]:
         """The point, with the variables that were solved for."""
-        free = {name: num(value) for name, value in sample.items()}
         return free | {name: substitute(term, free) for name, term in self.domain.solved.items()}
 
-    def describe(self, sample: Sample) -> Prose:
-        equations = [make("=", var(name), value) for name, value in sorted(self.values(sample).items())]
+    def describe(self, free: dict[str, Term]) -> Prose:
+        equations = [make("=", var(name), value) for name, value in sorted(self.values(free).items())]
         for function in self.domain.functions:
-            if not function.order:
-                call = make("call", var("u"), value=function)
-                equations.append(make("=", call, at_example(call, self.example)))
-        return listed([span(equation)] for equation in equations) or [Span("its only point")]
+            call = make("call", var("u"), value=function)
+            equations.append(make("=", call, at_example(call, self.example)))
+        return listed([span(equation)] for equation in equations)
 
 
 def abstract_functions(*terms: Term) -> list[Abstract]:
@@ -100,9 +104,3 @@ def at_example(term: Term, example: int) -> Term:
         return substitute(differentiate(body, "u", part.value.order) if part.value.order else body, {"u": part.args[0]})
 
     return rebuild(term, rule)
-
-
-def _constant_slope(term: Term, name: str) -> Fraction | None:
-    """The rational c, if the way that `term` is built shows it to be c*name plus what is free of `name`."""
-    linear = all(part.op in ("var", "add", "neg", "mul") for part in subterms(term) if name in part.free)
-    return rational_value(differentiate(term, name).args[0]) if linear else None

@@ -106,7 +106,8 @@ def decays(remainders: Any, order: Any, constant: Any = None) -> Evidence:
 def averages(draws: Any, mean: Any) -> Evidence:
     """Independent draws of a seeded simulation have the given mean, as far as their standard error can tell.
 
-    With a list of samples, `mean` is a list too. A sample too noisy to tell the mean within 10% of it fails.
+    With a list of samples, `mean` is a list too. A sample too noisy to tell the mean within 10% of it fails,
+    so shift draws whose mean is 0 by a number of the size that matters.
     """
     means = [float(value) for value in _numbers(mean)]
     samples = [np.asarray(sample, dtype=float) for sample in ([draws] if np.ndim(draws[0]) == 0 else draws)]
@@ -114,5 +115,5 @@ def averages(draws: Any, mean: Any) -> Evidence:
         raise ValueError("give one mean for each sample, and at least 100 draws in each")
     errors = [MAX_ERRORS * sample.std(ddof=1) / np.sqrt(sample.size) for sample in samples]
     pairs = [(sample.mean(), target) for sample, target in zip(samples, means, strict=True)]
-    good = [bool(abs(x - y) <= e and (e < abs(y) / 10 or y == 0)) for (x, y), e in zip(pairs, errors, strict=True)]
+    good = [bool(abs(x - y) <= e and e < abs(y) / 10) for (x, y), e in zip(pairs, errors, strict=True)]
     return _verdict(pairs, good, f"The simulation agrees within {MAX_ERRORS} standard errors")

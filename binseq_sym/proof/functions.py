@@ -22,6 +22,8 @@ class Function:
     facts: tuple[str, ...] = ()  # its range
     bounds: tuple[str, ...] = ()  # further facts, tried only when the range is not enough
     increasing: bool = False  # strictly
+    decreasing: bool = False  # strictly
+    bend: int = 0  # 1 if it is convex, and -1 if it is concave
     anchor: tuple[int, int] | None = None  # one exact (u, y)
     odd: bool = False
     inverts: "Function | None" = None  # f(y) = u, and y is the only such point in the range
@@ -30,8 +32,15 @@ class Function:
     arity: int = 1
 
 
+def _erfc(u: Any) -> Any:
+    """Far out, Arb's own erfc loses its relative accuracy, and the incomplete gamma function keeps it."""
+    if isinstance(u, arb) and u > 1000 and u.rel_accuracy_bits() > 40:
+        return (u * u).gamma_upper(0.5) / arb.pi().sqrt()
+    return u.erfc()
+
+
 def _normal_cdf(u: Any) -> Any:
-    return (-u / arb(2).sqrt()).erfc() / 2
+    return _erfc(-u / arb(2).sqrt()) / 2
 
 
 def _method(name: str) -> Callable[[Any], Any]:
@@ -42,6 +51,7 @@ def _meromorphic(name: str, **entries: Any) -> Function:
     return Function(name, _method(name.lower()), meromorphic=True, **entries)
 
 
+_REDHEFFER = "y*u*(pi^2 + u^2) >= u^2*(pi^2 - u^2)"  # Redheffer's inequality, which gives sin its sign up to pi
 _RISES_THROUGH_ZERO: dict[str, Any] = {"increasing": True, "anchor": (0, 0), "odd": True}
 
 EXP = _meromorphic(
@@ -55,7 +65,9 @@ EXP = _meromorphic(
 )
 LOG = Function("log", _method("log"), derivative="1/u", domain=("u > 0",), ends=(None, "oo"))
 ABS = Function("abs", abs, derivative="u/abs(u)", ends=("oo", "oo"))
-SIN = _meromorphic("sin", derivative="cos(u)", facts=("-1 <= y <= 1",), bounds=("y^2 <= u^2",), anchor=(0, 0), odd=True)
+SIN = _meromorphic(
+    "sin", derivative="cos(u)", facts=("-1 <= y <= 1",), bounds=("y^2 <= u^2", _REDHEFFER), anchor=(0, 0), odd=True
+)
 COS = _meromorphic("cos", derivative="-sin(u)", bounds=("y >= 1 - u^2/2",), anchor=(0, 1))
 ERF = _meromorphic(
     "erf", derivative="2*exp(-u^2)/sqrt(pi)", facts=("-1 < y < 1",), ends=("-1", "1"), **_RISES_THROUGH_ZERO
@@ -90,7 +102,7 @@ BUILTINS = {
         _meromorphic("sinh", rewrite="(exp(u) - exp(-u))/2"),
         _meromorphic("cosh", rewrite="(exp(u) + exp(-u))/2"),
         _meromorphic("tanh", rewrite="1 - 2/(exp(2*u) + 1)"),
-        _meromorphic("erfc", rewrite="1 - erf(u)"),
+        Function("erfc", _erfc, rewrite="1 - erf(u)", meromorphic=True),
         Function(
             "erfinv",
             _method("erfinv"),
@@ -101,6 +113,8 @@ BUILTINS = {
         ),
         Function("Phi", _normal_cdf, rewrite="(1 + erf(u/sqrt(2)))/2", meromorphic=True),
         Function("phi", rewrite="exp(-u^2/2)/sqrt(2*pi)"),
+        Function("factorial", rewrite="Gamma(u + 1)"),
+        Function("binomial", rewrite="Gamma(u + 1)/(Gamma(v + 1)*Gamma(u - v + 1))", arity=2),
         Function("min", arb.min, rewrite="(u + v - abs(u - v))/2", arity=2),
         Function("max", arb.max, rewrite="(u + v + abs(u - v))/2", arity=2),
     )

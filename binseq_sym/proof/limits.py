@@ -4,9 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 
+from binseq_sym.proof.abstract import Abstract
 from binseq_sym.proof.balls import rational_value
 from binseq_sym.proof.derivative import differentiate
-from binseq_sym.proof.functions import ABS, EXP, LOG
+from binseq_sym.proof.domain import abstract_functions
+from binseq_sym.proof.functions import ABS, COS, EXP, LOG, SIN
 from binseq_sym.proof.parser import template
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.terms import (
@@ -23,11 +25,13 @@ from binseq_sym.proof.terms import (
     mul,
     neg,
     num,
+    substitute,
     subterms,
     var,
 )
 
-MAX_ROUNDS = 6  # of l'Hopital's rule, in one limit
+MAX_ROUNDS = 12  # of l'Hopital's rule, in one limit
+MAX_TAYLOR = 7
 FAR = num(1000)
 _INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
 
@@ -35,6 +39,28 @@ _INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
 def limit_at_infinity(term: Term, name: str, prover: Prover) -> Term:
     """The limit as `name` grows through the reals: a term that is defined, or either infinity."""
     return _Limit(name, prover).checked(term)
+
+
+def limit_by_taylor(term: Term, name: str, point: Term, prover: Prover) -> Term | None:
+    """The limit of a quotient that is smooth above and below: that of the first derivatives that are not both 0."""
+    if term.value is ABS:
+        inner = limit_by_taylor(term.args[0], name, point, prover)
+        return inner and term.with_args([inner])
+    # A guard is not among the factors, and could hide that the term is undefined near the point.
+    if abstract_functions(term) or any(part.op == "guard" for part in subterms(term)):
+        return None
+    factors = _factors(term)
+    parts = [mul(ONE, *(f for f in factors if f.op != "inv")), mul(ONE, *(f.args[0] for f in factors if f.op == "inv"))]
+    slopes = substitute(differentiate(add(*parts), name), {name: point})
+    if not prover.proves(make("=", slopes, slopes)):
+        return None
+    for order in range(MAX_TAYLOR):
+        top, bottom = (substitute(differentiate(part, name, order), {name: point}) for part in parts)
+        if prover.proves(make("!=", bottom, ZERO)):
+            return mul(top, inv(bottom)) if prover.proves(make("=", top, top)) else None
+        if not all(prover.proves(make("=", value, ZERO)) for value in (top, bottom)):
+            break
+    return None
 
 
 def _infinity(sign: int) -> Term:
@@ -86,6 +112,11 @@ class _Limit:
                 infinite = list(dict.fromkeys(limit for limit in limits if limit in _INFINITE))
                 if len(infinite) < 2:
                     return infinite[0] if infinite else add(*limits)
+                # oo - oo: the larger part wins, if there is one.
+                falling = [arg for arg, limit in zip(term.args, limits, strict=True) if limit is MINUS_INFINITY]
+                ratio = self.checked(mul(add(*(a for a in term.args if a not in falling)), inv(neg(add(*falling)))))
+                if sign := self.sign(ratio if ratio in _INFINITE else add(ratio, num(-1))):
+                    return _infinity(sign)
             case "neg" | "mul":
                 return self.product(_factors(term))
             case "inv":
@@ -127,6 +158,10 @@ class _Limit:
         parts = _summands(term)
         constant = add(*(part for part in parts if self.name not in part.free))
         moving = [part for part in parts if self.name in part.free]
+        for part in list(moving):
+            if part in moving and neg(part) in moving and len(moving) > 2:
+                moving.remove(part)
+                moving.remove(neg(part))
         return moving if constant is ZERO or self.holds("=", constant, ZERO) else [constant, *moving]
 
     def power(self, base: Term, exponent: Term) -> Term:
@@ -145,6 +180,8 @@ class _Limit:
         function = term.value
         if function.rewrite:
             return self.of(template(function.rewrite, *term.args))
+        if isinstance(function, Abstract) and not function.continuous:
+            raise self.fail()
         inner = self.of(term.args[0])
         if inner not in _INFINITE:
             return MINUS_INFINITY if function is LOG and not self.sign(inner) else self.defined(term.with_args([inner]))
@@ -152,7 +189,30 @@ class _Limit:
             return template(end)
         raise self.fail()
 
+    def merged(self, factors: list[Term]) -> list[Term]:
+        """The factors, with those that have a leading term replaced by it, and gathered into one power and one exp."""
+        exponents = {
+            factor: exponent for factor in factors if self.name in factor.free and (exponent := _exponent(factor))
+        }
+        kept = [template("exp(u)", add(*(exponents[f] for f in factors if f in exponents)))] if exponents else []
+        degree = Fraction(0)
+        for factor in (factor for factor in factors if factor not in exponents):
+            with suppress(OutOfReach):
+                coefficient, power = self.leading(factor)
+                if self.name in factor.free and self.sign(coefficient):
+                    factor, degree = coefficient, degree + power
+            kept.append(factor)
+        gathered = make("pow", var(self.name), num(abs(degree)))
+        return [*kept, gathered if degree > 0 else inv(gathered)] if degree else kept
+
     def product(self, factors: list[Term]) -> Term:
+        factors = self.merged(factors)
+        waves = [f for f in factors if f.value in (SIN, COS) and self.of(f.args[0]) in _INFINITE]
+        if waves:
+            # What is bounded, times what tends to 0.
+            if self.sign(self.of(mul(ONE, *(factor for factor in factors if factor not in waves)))):
+                raise self.fail()
+            return ZERO
         limits = [self.of(factor) for factor in factors]
         if not any(limit in _INFINITE for limit in limits):
             return mul(*limits)
@@ -182,10 +242,28 @@ def _summands(term: Term) -> list[Term]:
 
 
 def _reciprocal(factors: list[Term]) -> Term:
-    return mul(*(factor.args[0] if factor.op == "inv" else inv(factor) for factor in factors))
+    def flipped(factor: Term) -> Term:
+        if exponent := _exponent(factor):
+            return template("exp(-u)", exponent)
+        return factor.args[0] if factor.op == "inv" else inv(factor)
+
+    return mul(*map(flipped, factors))
+
+
+def _exponent(factor: Term) -> Term | None:
+    """The u of exp(u) or 1/exp(-u)."""
+    if factor.op == "inv":
+        return neg(factor.args[0].args[0]) if factor.args[0].value is EXP else None
+    return factor.args[0] if factor.value is EXP else None
 
 
 def _factors(term: Term) -> list[Term]:
     if term.op == "neg":
         return [num(-1), *_factors(term.args[0])]
+    if term.op == "call" and term.value.name == "phi":
+        return _factors(template(term.value.rewrite, *term.args))
+    if term.op == "guard":
+        return _factors(term.args[0])
+    if term.op == "inv" and len(parts := _factors(term.args[0])) > 1:
+        return [inv(part) for part in parts]
     return [factor for arg in term.args for factor in _factors(arg)] if term.op == "mul" else [term]

@@ -14,6 +14,7 @@ MAX_LENGTH = 10_000
 MAX_DEPTH = 100
 MAX_ORDER = 12
 CONSTANTS = ("pi", "oo")
+PROPERTIES = ("function", "positive", "increasing", "decreasing", "convex", "concave")
 FORMS = {
     "diff": "diff(f, x) or diff(f, x, order)",
     "integral": "integral(f, x, lo, hi)",
@@ -106,6 +107,10 @@ class _Parser:
     def chain(self) -> list[Term]:
         if self.take("integer"):
             return [make("integer", *self.arguments(1, FORMS["integer"]))]
+        if self.next.text in PROPERTIES and self.tokens[-2].text == "(":
+            word = self.tokens.pop()
+            (name,) = self.arguments(1, usage := f"{word.text}(f), with the name of a function")
+            return [make("property", name, value=word.text)] if name.op == "var" else self.fail(f"write {usage}", word)
         left, links = self.sum(), []
         while relation := self.take(*RELATIONS):
             links.append(make(relation, left, left := self.sum()))
@@ -179,7 +184,7 @@ class _Parser:
             return make("apply", *self.arguments(), value=name.text)
         if function.arity == 1:
             return make("call", *self.arguments(1, f"{name.text}(x), with one argument"), value=function)
-        args = self.arguments()
+        args = self.arguments(2 if name.text == "binomial" else None, "binomial(n, k)")
         if not 2 <= len(args) <= MAX_DEPTH:
             self.fail(f"{name.text} takes from 2 to {MAX_DEPTH} arguments", name)
         return reduce(lambda left, right: make("call", left, right, value=function), args)

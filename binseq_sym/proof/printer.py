@@ -9,7 +9,9 @@ from binseq_sym.proof.terms import LIMITS, ONE, RELATIONS, Term, make, neg, num
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _LEVELS = {"add": _SUM, "neg": _SUM, "mul": _PRODUCT, "inv": _PRODUCT, "pow": _POWER}
+_OPEN = ("integral", "sum", "diff", *LIMITS)  # these reach over whatever is written after them
 _SIGNS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
+_ADJECTIVES = {"function": "any function", "increasing": "strictly increasing", "decreasing": "strictly decreasing"}
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "euler": r"\gamma_{0}"}
 _OPERATORS = r"exp|log|sin|cos|tan|sinh|cosh|tanh|min|max"
 _LETTERS = (
@@ -25,8 +27,11 @@ def formula(links: list[Term]) -> Formula:
     end = None
     for link in links:
         related = link.op in RELATIONS
+        unary = (
+            r"\in \mathbb{Z}" if link.op == "integer" else rf"\text{{ is {_ADJECTIVES.get(link.value, link.value)}}}"
+        )
         word = f"{link.op} {text(link.args[1])}" if related else text(link)
-        piece = f"{_SIGNS.get(link.op, link.op)} {tex(link.args[1])}" if related else r"\in \mathbb{Z}"
+        piece = f"{_SIGNS.get(link.op, link.op)} {tex(link.args[1])}" if related else unary
         if related and link.args[0] is end:
             words.append(word)
             pieces.append(piece)
@@ -66,7 +71,7 @@ def text(term: Term, level: int = _SUM) -> str:
         case op if op in RELATIONS:
             return formula([term]).text
     words = [text(arg) for arg in args]
-    if term.op in ("call", "apply"):
+    if term.op in ("call", "apply", "property"):
         return f"{_function_name(term)}({', '.join(words)})"
     name, *side = term.op.split()
     bound = [term.value.rstrip("#")] if term.value else []
@@ -83,7 +88,7 @@ def tex(term: Term, level: int = _SUM) -> str:
     """
     term = _spelled(term)
     args = term.args
-    opens = term.op in ("integral", "sum", "diff", *LIMITS)
+    opens = term.op in _OPEN
     if (_PRODUCT if opens else _LEVELS.get(term.op, _ATOM)) < level:
         return _bracketed(tex(term))
     match term.op:
@@ -104,6 +109,12 @@ def tex(term: Term, level: int = _SUM) -> str:
             base = tex(args[0], _ATOM)
             raised = args[0].op == "var" and "^" in base
             return f"{_bracketed(base) if raised else base}^{{{tex(args[1])}}}"
+        case "call" if term.value.name == "factorial":
+            return f"{tex(args[0], _ATOM)}!"
+        case "call" if term.value.name == "binomial":
+            return rf"\binom{{{tex(args[0])}}}{{{tex(args[1])}}}"
+        case "apply" if term.value in ("O", "o") and len(args) == 3:
+            return rf"{_call(term.value, tex(args[0]))} \text{{ as }} {tex(args[1])} \to {tex(args[2])}"
         case "call" | "apply":
             return _call(_function_name(term), ", ".join(tex(arg) for arg in args))
         case "if":
@@ -159,7 +170,13 @@ def _product(factors: tuple[Term, ...]) -> str:
 def _juxtaposed(factors: list[Term]) -> str:
     """An integral or the like goes without brackets only as the last factor."""
     *others, last = factors
-    return _side_by_side([*(tex(f, _PRODUCT if f.op == "mul" else _POWER) for f in others), tex(last, _PRODUCT)])
+    return _side_by_side(
+        [*(tex(f, _PRODUCT if f.op == "mul" and not _ends_open(f) else _POWER) for f in others), tex(last, _PRODUCT)]
+    )
+
+
+def _ends_open(term: Term) -> bool:
+    return _ends_open(term.args[-1]) if term.op in ("mul", "guard") else term.op in _OPEN
 
 
 def _side_by_side(pieces: list[str]) -> str:

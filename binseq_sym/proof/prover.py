@@ -1,38 +1,14 @@
-"""Proof by exact algebra and z3, with cases at kinks.
+"""Proof by exact algebra and z3, with cases at kinks and joins."""
 
-A term is put in normal form from the inside out. Each divisor, radicand and argument is shown to be in its domain
-before the laws of that operation are used, so a proof also shows that both sides are defined.
-"""
-
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import prod
 
-from flint import arb, ctx
-
-from binseq_sym.proof.balls import Undefined, truth
-from binseq_sym.proof.functions import ABS, COS, EXP, GAMMA, LOG, Function
-from binseq_sym.proof.parser import conditions, template
-from binseq_sym.proof.printer import text
-from binseq_sym.proof.ratios import Ratio
-from binseq_sym.proof.smt import TOTAL_WORK, Budget, Solver
-from binseq_sym.proof.terms import NEGATIONS, RELATIONS, ZERO, OutOfReach, Term, make, subterms
-from binseq_sym.proof.tower import Tower
+from binseq_sym.proof.forms import Fork, Forms, cases
+from binseq_sym.proof.smt import TOTAL_WORK, Budget
+from binseq_sym.proof.terms import OutOfReach, Term
 
 MAX_CASES = 4  # nested splits
-MAX_SHIFT = 1_500  # of Gamma's recurrence
-
-
-class MaybeUndefined(OutOfReach):
-    def __init__(self, condition: Term) -> None:
-        super().__init__(f"it is defined only where {text(condition)}, which was not proved")
-
-
-class _Fork(Exception):
-    def __init__(self, condition: Term) -> None:
-        self.condition = condition
 
 
 class Prover:
@@ -40,6 +16,10 @@ class Prover:
 
     def __init__(self, hypotheses: Sequence[Term], work: int = TOTAL_WORK) -> None:
         self.hypotheses, self.work = list(hypotheses), work
+        self.forget()
+
+    def forget(self) -> None:
+        self.satisfied = False  # whether z3, told all that is known, found a point at which a goal fails
         self.needed_z3 = False  # whether a goal was more than 0 = 0 in normal form
         self.suspects: list[dict[str, Fraction]] = []  # points at which z3 saw a goal fail; they may be spurious
 
@@ -61,280 +41,24 @@ class Prover:
                 proved = forms.proves(goal)
             finally:
                 self.suspects.append(forms.model())
-        except _Fork as fork:
+        except Fork as fork:
             if not splits:
                 raise OutOfReach("there are too many cases") from None
             # No short cut: each case must be shown to be defined, even after one has failed.
-            outcomes = [self._by_cases(goal, [*extra, case], budget, splits - 1) for case in _cases(fork.condition)]
+            outcomes = [self._by_cases(goal, [*extra, case], budget, splits - 1) for case in cases(fork.condition)]
             return all(outcomes)
         self.needed_z3 |= proved and bool(goal.free) and goal.op != "integer" and bool(forms.gap(goal))
+        self.satisfied |= not proved and forms.solver.satisfied
         if not proved and forms.kinks and splits:
             with suppress(OutOfReach):
-                return all(self._by_cases(goal, [*extra, case], budget, splits - 1) for case in _cases(forms.kinks[0]))
+                return all(self._by_cases(goal, [*extra, case], budget, splits - 1) for case in cases(forms.kinks[0]))
         return proved
 
     def contradictory(self) -> bool:
         try:
             forms = Forms(self.hypotheses, Budget(self.work))
-        except (OutOfReach, _Fork):
+        except (OutOfReach, Fork):
             return False
         impossible = forms.solver.contradictory()
         self.suspects.append(forms.model())
         return impossible
-
-
-class Forms:
-    """Normal forms under hypotheses. A hypothesis holds only where it is defined, so its own domain is assumed."""
-
-    def __init__(self, hypotheses: Sequence[Term], budget: Budget) -> None:
-        self.solver = Solver(budget)
-        self.tower = Tower(self.solver)
-        self.kinks: list[Term] = []
-        self._forms: dict[Term, Ratio] = {}
-        self._graphs: dict[Function, list[tuple[Ratio, Ratio]]] = defaultdict(list)  # the known (u, f(u))
-        self._powers: list[tuple[Ratio, Ratio, Ratio]] = []
-        self._whole: list[Ratio] = []
-        self._assuming = True
-        # Short hypotheses first: they give the signs by which the roots in the long ones split.
-        for hypothesis in sorted(hypotheses, key=lambda h: (_is_piecewise(h), _size(h))):
-            self._assume(hypothesis)
-        self._assuming = False
-
-    def model(self) -> dict[str, Fraction]:
-        variables = ((term.value, form.index) for term, form in self._forms.items() if term.op == "var")
-        return {name: self.solver.model[index] for name, index in variables if index in self.solver.model}
-
-    def proves(self, goal: Term) -> bool:
-        """As `entails`, but products of exponentials are also compared by their logarithms."""
-        if self.entails(goal, briefly=True):
-            return True
-        positive = (self.entails(make(">", side, ZERO), briefly=True) for side in goal.args)
-        if goal.op in ("<", "<=", ">", ">=") and self._graphs.get(EXP) and all(positive):
-            logarithms = [self.tower.log(self(side)) for side in goal.args]
-            if self.solver.entails(logarithms[0] - logarithms[1], goal.op):
-                return True
-        return self.entails(goal)
-
-    def entails(self, relation: Term, briefly: bool = False) -> bool:
-        if not relation.free and (known := _closed_truth(relation)) is not None:
-            return known or self.solver.contradictory()
-        if relation.op == "integer":
-            return self._is_whole(self(relation.args[0]))
-        return self.solver.entails(self.gap(relation), relation.op, briefly)
-
-    def gap(self, relation: Term) -> Ratio:
-        return self(relation.args[0]) - self(relation.args[1])
-
-    def _assume(self, relation: Term, weak: bool = False) -> None:
-        if relation.op != "integer":
-            self.solver.assume(self.gap(relation), relation.op, weak)
-            return
-        value = self(relation.args[0])
-        self._whole.append(value)
-        if value.index < 0:
-            self.solver.assume((generator := self.tower.generator(value)) - value, "=")
-            value = generator
-        self.solver.integers.append(value.index)
-
-    def _is_whole(self, value: Ratio) -> bool:
-        def plainly(v: Ratio) -> bool:
-            coefficients = all(c.q == 1 for c in v.top.coeffs())
-            return coefficients and v.bottom.is_one() and v.generators <= set(self.solver.integers)
-
-        return plainly(value) or any(plainly(value - known) or plainly(value + known) for known in self._whole)
-
-    def _require(self, relation: str, term: Term) -> None:
-        self._need(make(relation, term, ZERO))
-
-    def _need(self, condition: Term) -> None:
-        term = condition.args[0]
-        if self._assuming:
-            self._assume(condition)
-        elif condition.op == "!=" and term.op in ("mul", "neg", "inv", "pow"):
-            # Factor by factor, as typed: z3 cannot see a product once it is multiplied out.
-            for factor in term.args[:1] if term.op == "pow" else term.args:
-                self._require("!=", factor)
-        elif condition.args[1] is ZERO and _typed_signs(term) <= RELATIONS[condition.op]:
-            self._assume(condition)
-        elif not self.entails(condition):
-            raise MaybeUndefined(condition)
-
-    def __call__(self, term: Term) -> Ratio:
-        if term not in self._forms:
-            self._forms[term] = self._compute(term)
-        return self._forms[term]
-
-    def _compute(self, term: Term) -> Ratio:
-        if term.op == "if":
-            return self._branch(*term.args)
-        if term.op not in ("num", "var", "const", "add", "mul", "neg", "inv", "pow", "call", "guard"):
-            raise OutOfReach(f"no closed form was found for {text(term)}")
-        args, tower = [self(arg) for arg in term.args], self.tower
-        match term.op:
-            case "num":
-                return tower.one * term.value
-            case "var":
-                return tower.generator()
-            case "const":
-                return self._constant(term.value)
-            case "add":
-                return sum(args[1:], start=args[0])
-            case "mul":
-                return prod(args[1:], start=args[0])
-            case "neg":
-                return -args[0]
-            case "inv":
-                self._require("!=", term.args[0])
-                return args[0] ** -1
-            case "pow":
-                return self._power(term, *args)
-            case "call":
-                return self._call(term, args[0])
-        return args[0]
-
-    def _branch(self, condition: Term, then: Term, otherwise: Term) -> Ratio:
-        for case, branch in zip(_cases(condition), (then, otherwise), strict=True):
-            if self.entails(case):
-                return self(branch)
-        raise _Fork(condition)
-
-    def _constant(self, name: str) -> Ratio:
-        if name == "oo":
-            raise OutOfReach("oo is not a real number, and can only be the end of an integral or the point of a limit")
-        generator = self.tower.generator()
-        with ctx.workprec(128):
-            self.tower.enclose(generator, arb.pi() if name == "pi" else arb.const_euler())
-        return generator
-
-    def _power(self, term: Term, base: Ratio, exponent: Ratio) -> Ratio:
-        if (fixed := exponent.rational) is not None:
-            if fixed.denominator > 1 or fixed < 0:
-                self._require("!=" if fixed.denominator == 1 else ">=" if fixed > 0 else ">", term.args[0])
-            return self.tower.power(base, fixed)
-        if self.solver.entails(base, ">"):
-            return self(template("exp(v*log(u))", *term.args))
-        whole, signed = self._is_whole(exponent), not self.solver.entails(base, ">=")
-        if (signed and not whole) or not (self.solver.entails(exponent, ">=") or self.solver.entails(base, "!=")):
-            # Not assumed even of a hypothesis: a power may also be defined at a negative base.
-            raise MaybeUndefined(make(">", term.args[0], ZERO))
-        for known_base, known_exponent, value in self._powers:
-            shift = (exponent - known_exponent).rational
-            alike = not base - known_base and shift is not None and shift.denominator == 1
-            if alike and (not shift or shift > 0 or self.solver.entails(base, "!=")):
-                return value * base ** int(shift or 0)
-        value = self.tower.generator(base, exponent)
-        self._powers.append((base, exponent, value))
-        if not signed:
-            self.solver.assume(value, ">=")
-        return value
-
-    def _call(self, term: Term, argument: Ratio) -> Ratio:
-        function = term.value
-        for condition in conditions(function.domain, u=term.args[0]):
-            self._need(condition)
-        if function.rewrite:
-            return self(template(function.rewrite, *term.args))
-        if function is ABS:
-            kinks, value = self.tower.kinks, self.tower.absolute(argument)
-            if self.tower.kinks == kinks:
-                return value
-            for sign, relation in ((1, ">="), (-1, "<=")):
-                if self.solver.entails(argument, relation, briefly=True):
-                    return argument * sign
-            self.kinks.append(make(">=", term.args[0], ZERO))
-            return value
-        if function is LOG:
-            return self._learn(EXP, self.tower.log(argument), argument)[0]
-        if function is EXP:
-            return self._learn(EXP, argument, self.tower.exp(argument))[1]
-        known = self._recall(function, argument)
-        return self._fresh(term, argument) if known is None else known
-
-    def _recall(self, function: Function, argument: Ratio) -> Ratio | None:
-        """function(argument), if it follows from a value already met."""
-        for u, y in self._graph(function):
-            if not argument - u:
-                return y
-            if (function.odd or function is COS) and not argument + u:
-                return -y if function.odd else y
-            shift = (argument - u).rational if function is GAMMA else None
-            if shift is not None and shift.denominator == 1 and abs(shift) <= MAX_SHIFT:
-                low = u if shift > 0 else argument
-                rising = prod((low + j for j in range(abs(int(shift)))), start=self.tower.one)
-                return y * rising ** (1 if shift > 0 else -1)
-        if function is GAMMA and (fixed := argument.rational) and fixed.denominator == 2 and fixed < MAX_SHIFT:
-            self._learn(GAMMA, self.tower.one * Fraction(1, 2), self(template("sqrt(pi)")))
-            return self._recall(function, argument)
-        for y, u in self._graph(function.inverts) if function.inverts else []:
-            if not argument - u and all(self.entails(fact) for fact in self._facts(function.facts, u, y)):
-                return self._learn(function, argument, y)[1]
-        return None
-
-    def _fresh(self, term: Term, argument: Ratio) -> Ratio:
-        function = term.value
-        sine = self(template("sin(u)", *term.args)) if function is COS else None
-        value = self.tower.value_of(function, argument)
-        if sine is not None:
-            self.solver.assume(value * value + sine * sine - 1, "=")
-            self.tower.field.relate(value, 2, -sine * sine + 1)
-        if function.inverts:
-            self._learn(function.inverts, value, argument)
-        return self._learn(function, argument, value)[1]
-
-    def _graph(self, function: Function) -> list[tuple[Ratio, Ratio]]:
-        if function not in self._graphs and function.anchor:
-            self._graphs[function].append((self.tower.one * function.anchor[0], self.tower.one * function.anchor[1]))
-        return self._graphs[function]
-
-    def _learn(self, function: Function, u: Ratio, y: Ratio) -> tuple[Ratio, Ratio]:
-        """Tell z3 that function(u) = y, and how that compares with the function's other values."""
-        graph = self._graph(function)
-        if all(u - known or y - value for known, value in graph):
-            for fact in self._facts(function.facts, u, y):
-                self._assume(fact)
-            for bound in self._facts(function.bounds, u, y):
-                self._assume(bound, weak=True)
-            link = self.solver.assume_same_sign if function.increasing else self.solver.assume_zero_together
-            for known, value in graph:
-                link(u - known, y - value)
-            graph.append((u, y))
-        return u, y
-
-    def _facts(self, entries: tuple[str, ...], u: Ratio, y: Ratio) -> list[Term]:
-        """Entries of the table of functions, on terms that stand for the two forms."""
-        names = {key: make("var", value=f"#{len(self._forms)}{key}") for key in "uy"}
-        self._forms |= {names["u"]: u, names["y"]: y}
-        return conditions(entries, **names)
-
-
-def _typed_signs(term: Term) -> set[int]:
-    """The signs that a term can take where it is defined, from its shape alone, as in 1 + x^2/3."""
-    match term.op:
-        case "num":
-            return {(term.value > 0) - (term.value < 0)}
-        case "pow" if term.args[1].op == "num" and term.args[1].value % 2 == 0 and term.args[1] is not ZERO:
-            return {0, 1}
-        case "add" | "mul" | "inv":
-            parts = [_typed_signs(arg) for arg in term.args]
-            if not any(-1 in signs for signs in parts):
-                return {1} if (any if term.op == "add" else all)(0 not in signs for signs in parts) else {0, 1}
-    return {-1, 0, 1}
-
-
-def _cases(condition: Term) -> tuple[Term, Term]:
-    return condition, make(NEGATIONS[condition.op], *condition.args)
-
-
-def _closed_truth(relation: Term) -> bool | None:
-    try:
-        return truth(relation, {})
-    except Undefined:
-        return None
-
-
-def _size(term: Term) -> int:
-    return sum(1 for _ in subterms(term))
-
-
-def _is_piecewise(term: Term) -> bool:
-    return any(part.op == "if" for part in subterms(term))

@@ -9,6 +9,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 
 from binseq_sym.proof.balls import MAX_EXACT_BITS, exact, fraction
+from binseq_sym.proof.meter import spend
 from binseq_sym.proof.terms import OutOfReach
 
 GENERATORS = 96
@@ -27,6 +28,7 @@ def generators_of(poly: Poly) -> frozenset[int]:
 def _times(left: Poly, right: Poly) -> Poly:
     if len(left) * len(right) > MAX_PRODUCT or left.total_degree() + right.total_degree() > MAX_DEGREE:
         raise OutOfReach("the polynomials grew past their budget")
+    spend(6 + len(left) * len(right) / 10 + len(left) + len(right))
     product = left * right
     if product and product.leading_coefficient().height_bits() > MAX_EXACT_BITS:
         raise OutOfReach("the numbers grew past their budget")
@@ -146,6 +148,8 @@ class Ratio:
 
     def factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
         """A constant and irreducible polynomials, with their exponents."""
+        size = len(self.top) + len(self.bottom)
+        spend(10 + size * int(5 + self.top.total_degree() + self.bottom.total_degree()) / 4)
         (above, tops), (below, bottoms) = self.top.factor(), self.bottom.factor()
         powers = [(f, int(e)) for f, e in tops] + [(f, -int(e)) for f, e in bottoms]
         return fraction(above / below), [(self.field.ratio(f), e) for f, e in powers]

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from flint import arb
 
-from binseq_sym.proof.balls import Blurred, Undefined, enclose, exact, fraction, truth
-from binseq_sym.proof.terms import BINDERS, Term, subterms
+from binseq_sym.proof.balls import enclose, exact, fraction, truth
+from binseq_sym.proof.terms import BINDERS, Blurred, Term, Undefined, subterms
 
 Sample = dict[str, Fraction]
 STARTS = 40  # attempts to find a first point

@@ -2,15 +2,32 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from copy import copy
 from difflib import get_close_matches
 from typing import Any
 
 from binseq_sym.numeric.exact import rational
-from binseq_sym.proof.abstract import Abstract
+from binseq_sym.proof.abstract import Abstract, with_properties
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.functions import BUILTINS
 from binseq_sym.proof.parser import FORMS, MAX_ORDER, parse_statement, parse_term, template
-from binseq_sym.proof.terms import BINDERS, RELATIONS, Term, make, neg, num, rebuild, substitute, subterms, var
+from binseq_sym.proof.terms import (
+    BINDERS,
+    INFINITY,
+    RELATIONS,
+    ZERO,
+    Term,
+    add,
+    make,
+    neg,
+    num,
+    rebuild,
+    substitute,
+    subterms,
+    var,
+)
+
+ORDERS = {name: f"f = {name}(g, x, point) or f = h + {name}(g, x, point)" for name in "Oo"}
 
 
 class Scope:
@@ -31,13 +48,27 @@ class Scope:
         if head.value in self.definitions:
             raise ValueError(f"{head.value} is defined twice")
         if isinstance(right, Abstract):
-            u = var("u#")  # a name that no user can type
-            self.definitions[head.value] = make("apply", u, value=head.value), make("call", u, value=right)
+            self._declare(head.value, right)
             return
         before = len(self.assumed)
         self.definitions[head.value] = head, self.term(right)
         if any(not hypothesis.free.isdisjoint(parameters) for hypothesis in self.assumed[before:]):
             raise ValueError(f"the parameters of {left} must be sympy symbols with no assumption but real")
+
+    def _declare(self, name: str, function: Abstract) -> None:
+        u = var("u#")  # a name that no user can type
+        self.definitions[name] = make("apply", u, value=name), make("call", u, value=function)
+
+    def declaring(self, hypotheses: list[Term]) -> "Scope":
+        """This scope, and the functions that hypotheses such as increasing(f) bring in."""
+        scope = copy(self)
+        scope.definitions = dict(self.definitions)
+        stated = [(h.args[0].value, h.value) for h in hypotheses if h.op == "property"]
+        for index, name in enumerate(dict.fromkeys(name for name, _ in stated)):
+            if name in self.definitions or name in BUILTINS:
+                raise ValueError(f"{name} already has a meaning, so it cannot be given properties")
+            scope._declare(name, with_properties(name, {word for other, word in stated if other == name}, index))
+        return scope
 
     def term(self, source: Any) -> Term:
         """A formula, from text, a number or a sympy expression."""
@@ -66,10 +97,28 @@ class Scope:
 
     def expand(self, term: Term) -> Term:
         """`term` without definitions or derivatives, and with its bound variables named apart."""
+        term = self._without_order(term)
         for part in subterms(term):
+            if part.op == "property":
+                raise ValueError(f"{part.value}(...) can only be a hypothesis")
             if part.op in (*BINDERS, "diff") and part.value in self.definitions:
                 raise ValueError(f"{part.value} has a definition, so it cannot be the variable of {part.op}")
         return rebuild(term, self._expand_part)
+
+    def _without_order(self, relation: Term) -> Term:
+        """f = h + O(g, x, point) as a statement on the limit of |(f - h)/g|; likewise with o."""
+        if relation.op != "=":
+            return relation
+        left, right = relation.args
+        *known, last = right.args if right.op == "add" else [right]
+        if last.op != "apply" or last.value not in ORDERS or last.value in self.definitions:
+            return relation
+        if len(last.args) != 3 or last.args[1].op != "var":
+            raise ValueError(f"write {ORDERS[last.value]}")
+        scale, variable, point = last.args
+        ratio = template("abs(u/v)", add(left, *map(neg, known)), scale)
+        limit = make("limit", ratio, point, value=variable.value)
+        return make("<", limit, INFINITY) if last.value == "O" else make("=", limit, ZERO)
 
     def mentioned(self, terms: Iterable[Term]) -> list[tuple[Term, Term]]:
         """The definitions that `terms` rest on, in the order given."""
@@ -98,6 +147,8 @@ class Scope:
         order = len(use.value) - len(name)
         if name in BUILTINS and use.args and BUILTINS[name].arity == 1:
             parameters, body = ["u"], template(f"{name}(u)")
+        elif name in ORDERS and name not in self.definitions:
+            raise ValueError(f"write {ORDERS[name]}")
         elif name not in self.definitions:
             near = get_close_matches(name, [*BUILTINS, *FORMS, *self.definitions], n=1)
             raise ValueError(f"{name} is not a known function" + (f": did you mean {near[0]}?" if near else ""))
@@ -120,4 +171,6 @@ class Scope:
         # Primes differentiate in the first argument.
         body = differentiate(body, parameters[0], order) if order else body
         value = substitute(body, dict(zip(parameters, use.args, strict=True)))
-        return make("guard", value, *use.args) if not body.free.issuperset(parameters) else value
+        # An argument must be defined even where the body does not use it.
+        always_used = body.free.issuperset(parameters) and all(p.op not in ("if", *BINDERS) for p in subterms(body))
+        return value if always_used else make("guard", value, *use.args)

@@ -1,28 +1,46 @@
 """The search for a counterexample, which also cross-examines every proof."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
 
 from flint import arb, ctx
 
-from binseq_sym.proof.balls import PRECISIONS, TIE, Blurred, Undefined, enclose, exact, order, truth
+from binseq_sym.proof.balls import PRECISIONS, TIE, enclose, exact, order, rational_value, truth
 from binseq_sym.proof.domain import World, at_example
+from binseq_sym.proof.hunt import descend, far_points, margin, named
 from binseq_sym.proof.printer import span
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.record import Prose, Span
 from binseq_sym.proof.sampling import Sample
 from binseq_sym.proof.smt import GLANCE
-from binseq_sym.proof.terms import NEGATIONS, RELATIONS, OutOfReach, Term, make, num, substitute
+from binseq_sym.proof.terms import (
+    NEGATIONS,
+    RELATIONS,
+    Blurred,
+    OutOfReach,
+    Term,
+    Undefined,
+    make,
+    num,
+    substitute,
+    subterms,
+)
 
 FINE = (128, 512, 4096)
+COSTLY = (80,)  # precisions for a statement with an integral, and ...
+COSTLY_FINE = (80, 240)  # ... for one that has no variable
 SETTLED = 4  # points beyond balls that a thorough search tries to settle by algebra
+DESCENTS = 4
 
 
 class Counterexample(Exception):
     """A point that meets the hypotheses, at which the relation is certainly false."""
 
-    def __init__(self, values: dict[str, Term], words: Prose) -> None:
-        self.values, self.words = values, words
+    def __init__(self, values: dict[str, Term], place: Prose, sides: str) -> None:
+        self.values, self.place, self.sides = values, place, sides
 
 
 class NotDefined(OutOfReach):
@@ -35,58 +53,111 @@ class Search:
     """Looks at one relation in one world. Raises `Counterexample` or `NotDefined`."""
 
     world: World
-    goal: Term
-    agreed: int = 0  # points at which the relation holds, or at which its sides are too close to tell apart
-    blurred: int = 0
-    ties: int = 0
+    relation: Term
+    agreed: list[Sample] = field(default_factory=list)  # where it holds, or its sides are too close to tell apart
+    blurred: list[Sample] = field(default_factory=list)
+    touches: bool = False  # whether the sides were seen to come together
     signs: set[int] = field(default_factory=set)
+    settled: int = 0
+
+    def __post_init__(self) -> None:
+        self.goal = at_example(self.relation, self.world.example)
+        self.costly = any(part.op == "integral" for part in subterms(self.goal))
 
     def look(self, samples: Iterable[Sample], thorough: bool = False) -> None:
-        goal = at_example(self.goal, self.world.example)
         for sample in samples:
-            try:
-                holds = self._holds(goal, sample, thorough)
-            except Undefined as error:
-                where = self.world.describe(sample)
-                raise NotDefined([span(error.part), Span(" is not defined at "), *where]) from None
-            if holds is False:
-                words = [*self.world.describe(sample), Span(_sides(goal, sample))]
-                raise Counterexample(self.world.values(sample), words)
-            self.agreed += holds is True
-            self.blurred += holds is None
+            if sample not in self.agreed and sample not in self.blurred:
+                values = {name: num(value) for name, value in sample.items()}
+                point = {name: exact(value) for name, value in sample.items()}
+                holds = self._holds(self.goal, point, values, thorough and self.settled < SETTLED)
+                (self.agreed if holds else self.blurred).append(sample)
 
-    def _holds(self, goal: Term, sample: Sample, thorough: bool) -> bool | None:
-        point = {name: exact(value) for name, value in sample.items()}
-        if goal.op == "integer":
-            return truth(goal, point)
-        closely = thorough and self.ties + self.blurred < SETTLED
-        sign = order(goal, point, FINE if closely else PRECISIONS)
+    def probe(self, values: dict[str, Term], exactly: bool = True) -> bool:
+        """Look at a point given by formulas. Returns whether it is known to be in the domain."""
+        hypotheses = (substitute(hypothesis, values) for hypothesis in self.world.sampler.hypotheses)
+        try:
+            inside = all(Prover([], GLANCE).proves(h) if exactly else truth(h, {}) for h in hypotheses)
+        except Undefined:
+            return False
+        if inside:
+            self._holds(substitute(self.goal, values), {}, values, exactly)
+        return inside
+
+    def follow(self, hints: Iterable[Mapping[str, Fraction]]) -> None:
+        """Look where z3 saw the relation fail."""
+        sampler = self.world.sampler
+        for hint in hints:
+            if (sample := sampler.complete(hint, attempts=2)) is not None:
+                self.look([sample], thorough=True)
+            self.probe(named(self.world.start | {name: x for name, x in hint.items() if name in sampler.names}))
+
+    def skirt(self) -> None:
+        """A short tour of the ends of the domain, for a relation that is dear to evaluate."""
+        sampler = self.world.sampler
+        scales = [("16",)] if self.goal.op == "=" else [("16",), ("10^4",), ("10^40",)]
+        for values in (values for scale in scales for values in far_points(sampler, self.world.start, scale)):
+            sample = {name: number for name, value in values.items() if (number := rational_value(value)) is not None}
+            if len(sample) == len(values) and sampler.admits(sample):
+                self.look([sample])
+
+    def reach(self) -> None:
+        """Go to the ends of the domain."""
+        for sample in self.agreed[:2]:
+            for values in far_points(self.world.sampler, sample):
+                self.probe(values, exactly=False)
+
+    def hunt(self) -> None:
+        """Go down from the points at which the relation holds most narrowly."""
+        sampler = self.world.sampler
+        if self.goal.op not in RELATIONS or self.goal.op == "=":
+            return
+        margins = [(m, index) for index, sample in enumerate(self.agreed) if (m := margin(self.goal, sample))]
+        ranked = [(m, self.agreed[index]) for m, index in sorted(margins)]
+        moderate = [(m, sample) for m, sample in ranked if all(1e-2 < abs(x) < 1e3 for x in sample.values())]
+        for value, start in ranked[:1] + moderate[:DESCENTS] + moderate[DESCENTS :: max(1, len(moderate) // DESCENTS)]:
+            sample, vanishes = descend(self.goal, sampler, start, value)
+            self.look([sample])
+            # Sides may meet at an edge that the domain leaves out.
+            self.touches |= vanishes and self.probe(named(sample))
+
+    def _holds(self, goal: Term, point: dict[str, Any], values: dict[str, Term], closely: bool) -> bool:
+        """Raises where the goal fails; otherwise whether balls had anything to say."""
+        ladder = (COSTLY if values else COSTLY_FINE) if self.costly else FINE if closely else PRECISIONS
+        try:
+            sign = order(goal, point, ladder) if goal.op in RELATIONS else None
+            holds = truth(goal, point) if goal.op == "integer" else None
+        except Undefined as error:
+            place = self.world.describe(values)
+            raise NotDefined([span(error.part), Span(" is not defined"), *(place and [Span(" at "), *place])]) from None
+        # Far out, sides that differ may be too close for any precision.
+        self.touches |= sign == TIE and bool(point or not values) and all(abs(x) < 8 for x in point.values())
         if isinstance(sign, int):
             self.signs.add(sign)
-            return sign in RELATIONS[goal.op]
-        if closely:
-            instance = substitute(goal, {name: num(value) for name, value in sample.items()})
-            if Prover([], GLANCE).proves(make(NEGATIONS[goal.op], *instance.args)):
-                return False
-        self.ties += thorough and sign == TIE
-        return True if sign == TIE else None
+            holds = sign in RELATIONS[goal.op]
+        elif closely and goal.op in RELATIONS and not self.costly:
+            self.settled += 1
+            if Prover([], GLANCE).proves(make(NEGATIONS[goal.op], *substitute(goal, values).args)):
+                holds, sign = False, 0 if 0 not in RELATIONS[goal.op] and sign == TIE else None
+        if holds is False:
+            sides = _sides(goal, point, (80, 240) if self.costly else (256, 4096), equal=sign == 0)
+            raise Counterexample(self.world.values(values), self.world.describe(values), sides)
+        return bool(holds) or sign == TIE
 
 
-def _sides(goal: Term, sample: Sample) -> str:
-    point = {name: exact(value) for name, value in sample.items()}
-    for bits, digits in ((256, 10), (256, 40), (4096, 120)):
-        try:
+def _sides(goal: Term, point: dict[str, Any], ladder: tuple[int, int], equal: bool) -> str:
+    texts: list[str] = []
+    for bits, digits in ((ladder[0], 10), (ladder[1], 40), (ladder[1], 120)):
+        with suppress(Blurred):
             texts = [_decimal(side, point, bits, digits) for side in goal.args]
-        except Blurred:
-            continue
-        if len(texts) == 1:
-            return f", where it is {texts[0]}"
-        if texts[0] != texts[1] or order(goal, point) == 0:
-            return f", where the sides are {texts[0]} and {texts[1]}"
-    return ""
+            if equal or len(set(texts)) == len(texts):
+                return " and ".join(texts)
+    return " and ".join(texts) + ", to these digits" if texts else ""
 
 
-def _decimal(term: Term, point: dict[str, object], bits: int, digits: int) -> str:
+def _decimal(term: Term, point: dict[str, Any], bits: int, digits: int) -> str:
     with ctx.workprec(bits):
-        mantissa, mark, exponent = arb(enclose(term, point, bits)).str(digits, radius=False).partition("e")
+        ball = arb(enclose(term, point, bits))
+        if ball.contains(0) and ball.rad() < 1e-20:
+            return "0" if ball == 0 else "about 0"
+        mantissa, mark, exponent = ball.str(digits, radius=False).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent

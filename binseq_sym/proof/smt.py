@@ -10,13 +10,14 @@ from fractions import Fraction
 
 import z3
 
+from binseq_sym.proof.meter import spend
 from binseq_sym.proof.ratios import Poly, Ratio
 from binseq_sym.proof.terms import NEGATIONS, RELATIONS
 
 WORK = 400_000  # z3's rlimit for one query: a count, and so the same on every machine
 GLANCE = WORK // 20
 TOTAL_WORK = 8 * WORK  # for one proof, over all its queries and cases
-BACKSTOP_MS = 10_000
+BACKSTOP_MS = 4_000
 MAX_TERMS = 3_000
 MAX_DEGREE = 120
 _ANY = frozenset((-1, 0, 1))
@@ -40,9 +41,12 @@ class Solver:
 
     def __init__(self, budget: Budget) -> None:
         self.context, self.budget, self._spent = z3.Context(), budget, 0
+        spend(1_000)
         self.facts: dict[str, _Fact] = {}
         self.sources: dict[int, frozenset[int]] = {}  # the generators from which each was built, and itself
         self.integers: list[int] = []
+        self.complete = True  # whether every fact was small enough to pass on
+        self.satisfied = False  # whether the last query, with all the facts, had a model
         self.model: dict[int, Fraction] = {}  # from the last query that z3 satisfied
         self._signs: dict[str, frozenset[int]] = {}
         self._asked: dict[str, int] = {}
@@ -119,6 +123,7 @@ class Solver:
     def _add(self, shape: str, conditions: list[tuple[Ratio, str]], weak: bool) -> None:
         formulas = [self._formula(*condition) for condition in conditions]
         text = shape.format(*formulas)
+        self.complete &= all(formulas)
         if all(formulas) and (text not in self.facts or not weak):
             self.facts[text] = _Fact(text, frozenset(map(int, re.findall(r"x(\d+)", text))), weak)
 
@@ -136,12 +141,14 @@ class Solver:
                     yield facts
 
     def _impossible(self, text: str | None, generators: frozenset[int], work: int) -> bool:
+        self.satisfied = False
         if text is None:
             return False
         declarations = "".join(f"(declare-const x{index} Real)" for index in self.sources)
         whole = "".join(f"(assert (is_int x{index}))" for index in self.integers)
         queries = [("".join(f"(assert {fact.text})" for fact in facts), "") for facts in self._attempts(generators)]
         for facts, integrality in queries + ([(queries[-1][0], whole)] if whole else []):
+            self.satisfied = False
             if self.budget.work <= 0:
                 break
             solver = z3.Tactic("smt" if integrality else "qfnra-nlsat", self.context).solver()
@@ -149,19 +156,22 @@ class Solver:
             solver.from_string(f"{declarations}{facts}{integrality}(assert {text})")
             answer = solver.check()
             spent = solver.statistics().get_key_value("rlimit count")  # by the whole context, so far
+            spend(150 + (spent - self._spent) / 5)
             self.budget.work, self._spent = self.budget.work - (spent - self._spent), spent
             if answer == z3.unknown and solver.reason_unknown() == "timeout":
                 self.budget.work = 0
+                spend(BACKSTOP_MS * 250)
             if answer == z3.unsat:
                 return True
             if answer == z3.sat and work == WORK:
+                self.satisfied = self.complete
                 self._keep(solver.model())
         return False
 
     def _keep(self, model: z3.ModelRef) -> None:
-        values = {int(name.name()[1:]): model[name] for name in model.decls() if name.name()[1:].isdigit()}
-        rational = {i: value.approx(30) if z3.is_algebraic_value(value) else value for i, value in values.items()}
-        self.model = {index: value.as_fraction() for index, value in rational.items()}
+        values = {int(name.name()[1:]): model[name] for name in model.decls() if re.fullmatch(r"x\d+", name.name())}
+        rational = {i: value.approx(40) if z3.is_algebraic_value(value) else value for i, value in values.items()}
+        self.model = {index: value.as_fraction() for index, value in rational.items() if len(value.sexpr()) < 2_000}
 
 
 def _small(poly: Poly) -> bool:

@@ -11,6 +11,8 @@ from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
+from binseq_sym.proof.meter import spend
+
 # The signs of left - right that each relation allows.
 RELATIONS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -21,6 +23,17 @@ BINDERS = ("integral", "sum", *LIMITS)
 
 class OutOfReach(Exception):
     """The checker has no method for this, or has spent its budget. It says nothing of truth."""
+
+
+class Undefined(Exception):
+    """Part of a term certainly has no real value at the point."""
+
+    def __init__(self, part: "Term") -> None:
+        self.part = part
+
+
+class Blurred(Exception):
+    """The balls are too wide to go on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +47,7 @@ class Term:
     if                a relation and two branches
     guard             the first argument, wherever the others are defined too
     integer           the hypothesis that its argument is an integer
+    property          the hypothesis that the function named by its argument has the property `value`
     apply, diff       a user's function and a derivative, as typed; a `Scope` expands both
     """
 
@@ -50,6 +64,7 @@ _TERMS: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 
 def make(op: str, *args: Term, value: Any = None) -> Term:
+    spend(1 + len(args) / 8)
     term = _TERMS.get((op, args, value))
     if term is None:
         scopes = [arg.free for arg in args]

@@ -14,6 +14,7 @@ from binseq_sym.proof.balls import fraction
 from binseq_sym.proof.functions import ABS, EXP, LOG, Function
 from binseq_sym.proof.ratios import Field, Ratio
 from binseq_sym.proof.smt import Solver
+from binseq_sym.proof.terms import OutOfReach
 
 _SMALL = 24  # exp(c*u) is a power of exp(u) only for a c of this height: z3 is slow at high degrees
 
@@ -81,6 +82,8 @@ class Tower:
         return self._radical(ABS, 2, factor * factor) ** exponent
 
     def _root(self, base: Ratio, exponent: Fraction) -> Ratio:
+        if exponent.denominator > 100:
+            raise OutOfReach("the degree of a root is past the budget")
         # One prime at a time, so that a fourth root is known to be a root of the square root.
         for prime, count in fmpz(exponent.denominator).factor_smooth(15):
             for _ in range(count):

@@ -8,10 +8,11 @@ import mpmath
 from flint import arb, ctx
 
 from binseq_sym.numeric.exact import whole
-from binseq_sym.proof.balls import Blurred, Undefined, enclose
+from binseq_sym.proof.balls import enclose
+from binseq_sym.proof.meter import Spent, metered
 from binseq_sym.proof.printer import text
 from binseq_sym.proof.scope import Scope
-from binseq_sym.proof.terms import OutOfReach, Term, num, substitute
+from binseq_sym.proof.terms import Blurred, OutOfReach, Term, Undefined, num, substitute
 
 
 class Evaluator:
@@ -34,15 +35,19 @@ class Evaluator:
             raise ValueError(f"there is no value for {', '.join(sorted(term.free))}")
         for bits in (needed + 24, 2 * needed + 100, 8 * needed + 400):
             try:
-                with ctx.workprec(bits):
+                with metered(), ctx.workprec(bits):
                     ball = arb(enclose(term, {}, bits))
             except Undefined as error:
                 raise ValueError(f"{text(error.part)} is not defined") from None
             except Blurred:
                 continue
+            except Spent:
+                break
             if ball.rel_accuracy_bits() >= needed:
                 return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(*map(int, ball.mid().man_exp())))
-        raise ValueError(f"{digits} digits were out of reach: the value may be 0, or the formula abstract or improper")
+        raise ValueError(
+            f"{digits} digits were out of reach: the value may be 0, or the formula abstract, divergent or too large"
+        )
 
     def _number(self, value: Any) -> Term:
         if isinstance(value, mpmath.mpf) and mpmath.isfinite(value):

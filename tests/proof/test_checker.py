@@ -12,8 +12,13 @@ from hypothesis import strategies as st
 from binseq_sym import check
 from binseq_sym.proof import prover
 
-with (Path(__file__).parents[1] / "data" / "statements.tsv").open() as file:
-    TABLE = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+TABLE = [
+    row
+    for name in ("statements.tsv", "appendix.tsv")
+    for row in csv.DictReader(
+        (Path(__file__).parents[1] / "data" / name).read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
+    )
+]
 ACCEPTED = {"proved", "certified", "supported"}
 
 
@@ -29,8 +34,6 @@ def test_the_table_of_statements(row):
     allowed = {"supported": ACCEPTED, "not accepted": {"refuted", "undecided", "error"}}.get(
         row["expected"], {row["expected"]}
     )
-    # An integral with no closed form may be out of reach, but is never misjudged.
-    allowed = allowed | {"undecided"} if "integral" in row["statement"] else allowed
     assert grade(row["statement"], row["given"]) in allowed
 
 
@@ -103,7 +106,7 @@ def test_a_wrong_proof_is_caught_by_the_numerics(monkeypatch):
 
 
 def test_a_truth_without_proof_is_only_supported_and_says_so():
-    result = check("exp(x) >= 1 + x + x^2/2 + x^3/6")
+    result = check("Gamma(2*x) = 2^(2*x - 1)*Gamma(x)*Gamma(x + 1/2)/sqrt(pi)", given=["x > 0"])
     assert result.grade == "supported"
     assert "no proof" in str(result)
 
@@ -121,6 +124,23 @@ def test_a_witness_meets_the_hypotheses_and_breaks_the_statement():
     witness = check("x*y < 5.999", given=["0 < x < 2", "0 < y < 3"]).witness
     x, y = Fraction(witness["x"]), Fraction(witness["y"])
     assert 0 < x < 2 and 0 < y < 3 and x * y >= Fraction("5.999")
+
+
+def test_a_refutation_shows_its_witness_and_both_sides():
+    assert str(check("(x^2 - 2)^2 > 0", given=["x > 0"])).endswith(
+        "False at x = sqrt(2), where the sides are about 0 and 0."
+    )
+    assert str(check("limit(exp(x), x, oo) = 3")).endswith("the sides are oo and 3.")
+    assert "f(u) = " in str(check("f(x) > 0", given=["increasing(f)"]))
+
+
+def test_a_function_is_not_taken_to_be_continuous():
+    assert grade("limit(f(x), x, 0) = f(0)", "increasing(f)") == "undecided"
+
+
+def test_a_sympy_float_keeps_all_its_digits():
+    x = sympy.Symbol("x")
+    assert check(sympy.Eq(sympy.Float(1 + 2**-50) * x, x, evaluate=False)).grade == "refuted"
 
 
 def test_only_an_accepted_result_is_true():
@@ -145,6 +165,7 @@ def test_definitions_are_expanded_without_capture():
     assert check("F(t) = t/2", let={"F(u)": "integral(u*t, t, 0, 1)"}).grade == "proved"
     assert check("diff(y, x) = 2*x and F''(3) = 18", let={"y": "x^2", "F(x)": "x^3"}).grade == "proved"
     assert check("F(1/x) = 1", let={"F(u)": "1"}).grade == "undecided"
+    assert check("F(log(x)) >= 0", let={"F(u)": "if(x > 0, u^2, 0)"}).grade == "undecided"
     with pytest.raises(ValueError, match="itself"):
         check("a = 1", let={"a": "b", "b": "a"})
 

@@ -46,6 +46,7 @@ def test_a_simulation_must_be_both_right_and_sharp():
     assert averages(draws, 1)
     assert not averages(draws, 1.03)
     assert not averages(draws[:100], 1)
+    assert not averages(draws[:100] - 1, 0)
 
 
 @pytest.mark.parametrize(

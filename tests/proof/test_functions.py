@@ -5,9 +5,9 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from binseq_sym import evaluate
+from binseq_sym import check, evaluate
 from binseq_sym.correlation import unknowns
-from binseq_sym.proof.abstract import EXAMPLES, Abstract
+from binseq_sym.proof.abstract import _CATALOGUE, EXAMPLES, Abstract
 from binseq_sym.proof.balls import TIE, exact, order, truth
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.domain import at_example
@@ -16,13 +16,14 @@ from binseq_sym.proof.parser import conditions
 from binseq_sym.proof.terms import make, neg, num, var
 
 RENAMED = {"abs": abs, "min": min, "max": max, "Gamma": mpmath.gamma, "Phi": mpmath.ncdf, "phi": mpmath.npdf}
+EXTRA_DOMAINS = {"sqrt": ("u > 0",), "acos": ("u^2 < 1",), "factorial": ("u > -1",), "binomial": ("u > 0",)}
 POINTS = [Fraction(n, 16) for n in (-90, -37, -15, -7, -1, 1, 5, 14, 23, 70)]
 ABSTRACT = [value for value in vars(unknowns).values() if isinstance(value, Abstract)]
 U = var("u")
 
 
 def domain(function):
-    hypotheses = conditions(function.domain + {"sqrt": ("u > 0",), "acos": ("u^2 < 1",)}.get(function.name, ()), u=U)
+    hypotheses = conditions(function.domain + EXTRA_DOMAINS.get(function.name, ()), u=U)
     return [u for u in POINTS if all(truth(hypothesis, {"u": exact(u)}) for hypothesis in hypotheses)]
 
 
@@ -60,3 +61,16 @@ def test_every_stated_property_is_true(function, example):
     for claim in (at_example(claim, example) for claim in claims):
         for point in ({"u": exact(u)} for u in domain(function)):
             assert order(claim, point) in (0, TIE) if claim.op == "=" else truth(claim, point)
+
+
+@pytest.mark.parametrize("example", _CATALOGUE)
+def test_each_example_for_users_functions_has_its_properties(example):
+    meanings = {
+        "positive": "f(x) > 0",
+        "increasing": "f'(x) > 0",
+        "decreasing": "f'(x) < 0",
+        "convex": "f''(x) >= 0",
+        "concave": "f''(x) <= 0",
+    }
+    for word in _CATALOGUE[example]:
+        assert check(meanings[word], let={"f(u)": example}).grade == "proved"

@@ -89,6 +89,8 @@ def test_printed_text_means_what_was_typed(source):
         ("a_star^2", r"(a^{\ast})^{2}"),
         ("F_n''(ztilde)", r"F_{n}^{\prime\prime}(\tilde{z})"),
         ("tau1 + L_gamma + rate", r"\tau_{1} + L_{\gamma} + \mathrm{rate}"),
+        ("(2*sum(i, i, 1, 3))*i", r"\left(2 \sum_{i = 1}^{3} i\right) i"),
+        ("factorial(n + 1)*binomial(n, k)", r"(n + 1)! \binom{n}{k}"),
         ("sum(i, i, 1, n)*x", r"\left(\sum_{i = 1}^{n} i\right) x"),
     ],
 )

@@ -156,7 +156,8 @@ third.step(
     given=["abs(v_0) <= B", "abs(v_1) <= B"],
     why="A mean of two bounded values has the same bound",
 )
-third.argue("Condition B lets `v_j` be `h_j'''(-c_a*z)`. So `abs(F_n'''(z)) <= kappa_a = c_a^3*B` for every `z`")
+third.argue("Condition B lets `v_j` be `h_j'''(-c_a*z)`")
+third.argue("So `abs(F_n'''(z)) <= kappa_a = c_a^3*B` for every `z`")
 third
 
 # %% [markdown]
@@ -199,12 +200,14 @@ for claim in claims:
 {claim.record.id: f"{claim.verdict}, {claim.basis}" for claim in claims}
 
 # %% [markdown]
-# At the kink $F_n''$ jumps, so part (iii) does not cover Case 3. The lemma is not at fault: the paper lists the Laplace
-# density as meeting Condition B, and it does not.
+# At the kink $F_n''$ jumps, unless $\bar A = 1/2$, so part (iii) does not cover Case 3. The lemma is not at fault: the
+# paper lists the Laplace density as meeting Condition B, and it does not.
 
 # %%
-kink = Claim("correlation.lemma1.kink", "With Laplace noise, `F_n''(z)` jumps at 0", given, let=CASES[2].names)
-kink.step("limit(F_n''(z), z, 0, right) - limit(F_n''(z), z, 0, left) = 4*c_a^2*(1 - 2*Abar)")
+kink = Claim(
+    "correlation.lemma1.kink", "With Laplace noise, `F_n''(z)` jumps at 0", [*given, "Abar != 1/2"], let=CASES[2].names
+)
+kink.step("limit(F_n''(z), z, 0, right) - limit(F_n''(z), z, 0, left) = 4*c_a^2*(1 - 2*Abar) != 0")
 kink
 
 # %% [markdown]

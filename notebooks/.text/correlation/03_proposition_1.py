@@ -16,7 +16,8 @@
 # # Proposition 1: to first order, the likelihood is flat in the correlation
 #
 # For the maximum likelihood estimate to work, $n^{-1} \log L_n(a)$ should tend to a curve that peaks at the true
-# correlation $a^\ast$. It tends to a constant. Under Conditions A and B, for each $0 < a < 1$, almost surely
+# correlation $a^\ast$. Its limit is random, and is the same for every $a$. Under Conditions A and B, for each
+# $0 < a < 1$, almost surely
 #
 # $$n^{-1} \log L_n(a) \to U \log U + (1 - U) \log (1 - U), \qquad
 # U = 1 - G\left(\frac{\tau - \sqrt{a^\ast}\thinspace Y}{\sqrt{1 - a^\ast}}\right). \qquad (6)$$
@@ -83,6 +84,7 @@ upper.step(
 )
 upper.argue("Integrate. The density `gamma` has mass 1, so Lemma 1(i) gives `0 < L_n <= exp(n*F_n(z_star))`")
 upper.step("log(L_n)/n <= F_n(z_star)", given=["0 < L_n <= exp(n*F_n(z_star))"])
+upper.argue("Hence `log(L_n)/n <= F_n(z_star)`")
 exact = along("log(L_n)/n")
 upper.confirm("The exact likelihood is under the bound", below(flat(exact), flat(along("F_n(z_star)")), digits=20))
 upper
@@ -140,12 +142,13 @@ printed = {
     "B_n": "gamma_star*exp(n*F_n(z_star))/(2*sqrt(-n*F_n''(z_star)))*I_n",
 }
 curved = [*given, "L_gamma > 0", "kappa_a > 0", "F_n''(z_star) < 0"]
+bounds = "`0 < Abar < 1`; everywhere, `abs(gamma'(z)) <= L_gamma` and `abs(F_n'''(z)) <= kappa_a` (Conditions A and B)"
 lower = Claim(
     "correlation.eq16",
     "The lower bound",
     curved,
     let=let | printed,
-    assume="`0 < Abar < 1`; Conditions A and B",
+    assume=bounds,
     place="equation 16",
     uses=["correlation.eq15", "correlation.lemma1.iii", "correlation.lemma1.iv"],
 )
@@ -179,14 +182,17 @@ lower.step(
 lower.argue("Integrating that bound over the window, (15) gives `L_n >= B_n`")
 
 # %% [markdown]
-# To test the bound we need its constants. The values $L_\gamma = 2/5$ and $B = 17$ serve in all three cases. (The
-# Laplace noise has no third derivative at its kink, but our windows do not reach it.)
+# To test the bound we need its constants, and the proof uses them only in the window. There $L_\gamma = 2/5$ and
+# $B = 17$ serve in all three cases: each window has $0.1 \le -c_a z \le 1$, which also keeps it off the Laplace kink.
 
 # %%
 constants = printed | {"L_gamma": "2/5", "kappa_a": "17*c_a^3"}
-bounded = "abs(gamma'(t)) <= 2/5 and abs(diff(log(G(t)), t, 3)) <= 17 and abs(diff(log(1 - G(t)), t, 3)) <= 17"
-assert all(check(bounded, given=["t != 0"], let=case.names) for case in CASES)
-assert max(along("z_star + epsilon", constants)[CASES[2]].values()) < 0
+inside = "abs(diff(log(G(t)), t, 3)) <= 17 and abs(diff(log(1 - G(t)), t, 3)) <= 17"
+for case in CASES:
+    ends = "0.1 <= -c_a*(z_star + epsilon) and -c_a*(z_star - epsilon) <= 1"
+    assert check(ends, ["a = 0.3", "tau = 0.5", "Abar = 0.3"], let=case.names | constants).grade == "proved"
+    assert check(inside, ["0.1 <= t <= 1"], let=case.names).grade == "proved"
+    assert check("abs(gamma'(z)) <= 2/5", let=case.names).grade == "proved"
 
 lower.confirm("The exact likelihood is over the bound", below(flat(along("B_n", constants)), flat(along("L_n")), 20))
 lower
@@ -201,6 +207,7 @@ logged = Claim(
     "The lower bound, per bit",
     curved,
     let=let | printed,
+    assume=bounds,
     place="equation 17",
     uses=["correlation.eq16"],
 )

@@ -20,8 +20,8 @@
 #
 # $$S_n = P_n(a) + O_p(1/n), \qquad (7)$$
 #
-# where $P_n(a)$ is of order $n^{-1/2}$. It does depend on $a$, but also on the unseen factor $Y$, so its peak is not at
-# $a^\ast$. **The proposition holds. The formula that the paper gives for the peak needs $\tau = 0$.**
+# where $P_n(a)$ is of order $n^{-1/2}$. It does depend on $a$, but also on the unseen factor $Y$, so in general its
+# peak is not at $a^\ast$. **The proposition holds. The formula that the paper gives for the peak needs $\tau = 0$.**
 
 # %%
 from fractions import Fraction
@@ -122,8 +122,8 @@ expansion.cite(
 )
 expansion.step("T_n = sqrt(2*pi/n)*H(Abar)/c_a and P_n(a) = sqrt(2*pi/n)*H(U)/c_a")
 expansion.argue(
-    "Condition A makes `gamma` Lipschitz, and Condition B makes `p` smooth. So near `U`, which is inside (0, 1),"
-    " `H` has some Lipschitz constant `K`"
+    "Condition A makes `gamma` Lipschitz, and Condition B makes `p` continuously differentiable. So near `U`,"
+    " which is inside (0, 1), `H` has some Lipschitz constant `K`"
 )
 expansion.step("U*(1 - U)/n <= 1/(4*n)", why="The variance of `Abar`, given `Y`")
 expansion.cite("Chebyshev's inequality", "`abs(Abar - U) <= t/sqrt(n)`, except with probability at most `1/(4*t^2)`")
@@ -245,7 +245,7 @@ corrected
 
 # %% [markdown]
 # At another threshold it is not. With $a^\ast = 1/2$, $\tau = 1$ and $Y = 1$ the formula gives $a_0 = 1/2$, but the
-# term is larger at $1/4$. The paper's point is untouched: the peak is random, and is not at $a^\ast$.
+# term is larger at $1/4$. The paper's point is untouched: the peak is random, and in general is not at $a^\ast$.
 
 # %%
 erratum = Claim(

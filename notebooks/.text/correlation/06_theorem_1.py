@@ -28,6 +28,7 @@
 # Kullback-Leibler divergence $D$ between the two laws of the bits to be large. But $D$ stays bounded.
 
 # %%
+from dataclasses import replace
 from itertools import product
 from math import comb
 
@@ -78,7 +79,7 @@ markov.step(
     why="For each value `T` of the estimate",
 )
 markov.argue(
-    "Take expectations. The risk is at least `R(delta)` times the probability that `abs(T - a) >= delta`,"
+    "Taking expectations, the risk is at least `R(delta)` times the probability that `abs(T - a) >= delta`,"
     " and so also of `abs(T - a) > delta`"
 )
 markov
@@ -118,8 +119,8 @@ strict.step(
 strict.step("max(e_1, e_2) >= 1/2", why="On one bit no test does better, so the infimum over `T` does not help")
 strict.refute(
     "max(far(a1), far(a2)) >= max(e_1, e_2)",
-    at={"a1": "1/4", "a2": "3/4", "q": "1/2"},
-    witness="one normal bit and the constant estimate `T = (a1 + a2)/2`",
+    at={"a1": "1/4", "a2": "3/4", "q": 0},
+    witness="one normal bit and the constant estimate `T = (a1 + a2)/2`, with ties going to `a1`",
     severity="slip",
     corrected_by="correlation.thm1.step-classifier.corrected",
     survives="Everything, once the event is `abs(T - a_star) >= delta`, which step (a) allows",
@@ -175,13 +176,6 @@ for case in CASES:
     bayes.append(float(case.model(tau=1).bayes_error(**pair, n=3, digits=15)))
 
 # %%
-best = Claim("correlation.thm1.step-b", "No test beats the Bayes error", chances, place="Section 5.1, step (b)")
-best.argue("`chi_T` is one of the tests over which `e_B` is the infimum, so `e_B <= e_1/2 + e_2/2`")
-best.step("e_1 + e_2 >= 2*e_B", given=["e_B <= e_1/2 + e_2/2"])
-best.confirm("Over all tests on three bits, the least sum is `2*e_B`", agree(least_sums, [2 * e for e in bayes], 13))
-best
-
-# %%
 smaller = Claim("correlation.thm1.step-min", "The Bayes error", ["P >= 0", "Q >= 0"], place="Section 5.1")
 smaller.step(
     "q*P + (1 - q)*Q >= min(P, Q)",
@@ -196,6 +190,22 @@ overlaps = [
 ]
 smaller.confirm("Over all tests on three bits, the least sum is `S`", agree(least_sums, overlaps, digits=13))
 smaller
+
+# %%
+best = Claim(
+    "correlation.thm1.step-b",
+    "No test beats the Bayes error",
+    ["P >= 0", "Q >= 0"],
+    place="Section 5.1, step (b)",
+    uses=["correlation.thm1.step-min"],
+)
+best.step(
+    "if(abs(T - a2) < abs(T - a1), P, Q) >= min(P, Q)",
+    why="On each sequence, the test `chi_T` adds the left side to `e_1 + e_2`",
+)
+best.argue("Summing over the sequences, `e_1 + e_2 >= S = 2*e_B`")
+best.confirm("Over all tests on three bits, the least sum is `2*e_B`", agree(least_sums, [2 * e for e in bayes], 13))
+best
 
 # %% [markdown]
 # Step (c) bounds that sum by the divergence. The paper cites Tsybakov's book for it; the proof is short.
@@ -214,6 +224,7 @@ overlap.cite(
     "Jensen's inequality", "the exponential is convex, and `D` is the sum of `P*log(P/Q)`, so `W >= exp(-D/2)`"
 )
 overlap.step("S >= exp(-D)/2", given=["W >= exp(-D/2)", "W^2 <= S*(2 - S)"])
+overlap.argue("Hence the sum `S` of `min(P, Q)` is at least `exp(-D)/2`")
 
 sizes = [3, 10, 30, 100, 300, 1000]
 divergences = {case: {n: case.model(tau=1).kl(**pair, n=n, digits=None) for n in sizes} for case in CASES}
@@ -248,6 +259,7 @@ quarter.step(
     given=["r >= R(delta)*max(e_1, e_2)", "e_1 + e_2 >= S", "S >= exp(-D)/2"],
     why="The three hypotheses are the steps above",
 )
+quarter.argue("Hence every estimator has a risk of at least `R(delta)*exp(-D)/4`, at `a1` or at `a2`")
 quarter
 
 # %% [markdown]
@@ -310,22 +322,25 @@ final
 # constant is right, by another route.
 
 # %%
+bent = replace(loss, bend=1, examples=("u^2", "u + exp(u) - 1"), meaning=f"{meaning}, and convex")
 convex = Claim(
     "correlation.thm1.final.convex",
     "The printed bound, for a convex loss",
     given,
-    let=let | {"u": "abs(T - a1)", "v": "abs(T - a2)"},
-    assume="`R` is convex",
+    let=let | {"R": bent, "u": "abs(T - a1)", "v": "abs(T - a2)"},
     uses=["correlation.thm1.step-c"],
 )
-convex.step("R((u + v)/2) >= R(delta)", why="The triangle inequality")
-convex.argue("By convexity, then, the two losses `l_1 = R(u)` and `l_2 = R(v)` sum to at least `2*R(delta)`")
+convex.step(
+    "R(u) + R(v) >= 2*R((u + v)/2) >= 2*R(delta)",
+    why="By convexity and the triangle inequality, for the two losses `l_1 = R(u)` and `l_2 = R(v)`",
+)
 convex.step(
     "P*l_1 + Q*l_2 >= 2*R(delta)*min(P, Q)",
     given=["P >= 0", "Q >= 0", "l_1 >= 0", "l_2 >= 0", "l_1 + l_2 >= 2*R(delta)"],
 )
 convex.argue("Sum over the sequences. The left side gives the two risks, `r_1 + r_2`")
 convex.step("max(r_1, r_2) >= R(delta)*exp(-D)/2", given=["r_1 + r_2 >= 2*R(delta)*S", "S >= exp(-D)/2"])
+convex.argue("Hence every estimator has a risk of at least `R(delta)*exp(-D)/2`, at `a1` or at `a2`")
 convex
 
 # %% [markdown]
@@ -365,6 +380,7 @@ ratio.argue(
 ratio.step("g(a1)/g(a2) > 0", why="The ratio is defined everywhere, since `gamma` is positive")
 ratio.cite("Extreme value theorem", "the ratio is continuous, so on that closed interval it is at most some `ell_2`")
 ratio.step("g(a1) <= ell*g(a2)", given=["g(a1)/g(a2) <= max(ell_1, ell_2)", "ell = max(ell_1, ell_2)"])
+ratio.argue("Hence there is an `ell > 0` with `g(a1) <= ell*g(a2)` for every `w`")
 ratio.note(
     "We read the paper's support on the whole line as `gamma(z) > 0` for all `z`."
     " Condition C says nothing of a zero of `gamma`, near which the ratio could be unbounded"
@@ -407,7 +423,7 @@ bounded = Claim(
     "The divergence is bounded",
     [*given, "ell > 0"],
     let=names | {"B": derived.kl_bound},
-    assume="Condition C",
+    assume="Condition C, and `ell` is such that `g(a1) <= ell*g(a2)` for every `w`",
     place="Section 5.1",
     uses=["correlation.thm1.ell", "correlation.thm1.step-d"],
 )
@@ -415,7 +431,7 @@ bounded.step("B = log(c(a2)*ell/c(a1))", why="It is the printed bound")
 bounded.step("0 < K*m(a1) <= exp(B)*K*m(a2)", given=["g(a1) <= ell*g(a2)"])
 bounded.argue("Integrate over `w`. By step (d), each sequence has `0 < P <= exp(B)*Q`")
 bounded.step("P*log(P/Q) <= P*B", given=["Q > 0", "0 < P <= exp(B)*Q"])
-bounded.argue("The `P` sum to 1. So for every `n`, `D <= log(c(a2)*ell/c(a1))`")
+bounded.argue("Since the `P` sum to 1, for every `n` we have `D <= log(c(a2)*ell/c(a1))`")
 
 # %% [markdown]
 # ### Against the exact divergence
@@ -459,7 +475,7 @@ theorem = Claim(
     "Theorem 1",
     [*given, "ell > 0"],
     let=let | {"c_a": names["c_a"], "c(a)": "c_a", "r_0": "R(delta)*c(a1)/(4*c(a2)*ell)"},
-    assume="Condition C, and `gamma` is positive",
+    assume="Condition C, `gamma` is positive, and `ell` is the constant that they give",
     place="Section 2.3",
     uses=["correlation.thm1.final.corrected", "correlation.thm1.kl"],
 )

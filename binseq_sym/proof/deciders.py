@@ -1,0 +1,142 @@
+"""The order in which methods are tried on one relation, and what must be so before it is called supported."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from binseq_sym.proof.balls import truth
+from binseq_sym.proof.calculus import ClosedForms
+from binseq_sym.proof.domain import Domain
+from binseq_sym.proof.induction import by_induction
+from binseq_sym.proof.meter import share
+from binseq_sym.proof.monotone import by_covering, by_monotonicity
+from binseq_sym.proof.search import Counterexample, Search
+from binseq_sym.proof.terms import BINDERS, RELATIONS, OutOfReach, Term, Undefined, make, rebuild, subterms, var
+
+CROSS_EXAMINATION = 36  # moves of the search around a proof
+SEARCH = 600  # moves before a statement without proof is called supported
+COSTLY_SEARCH = 18  # either of them, when each point takes a quadrature
+METHODS = (
+    "an antiderivative",
+    "induction",
+    "the laws of limits",
+    "monotonicity",
+    "balls that cover the domain",
+    "ball arithmetic",
+    "exact algebra",
+    "z3",
+)
+
+
+@dataclass(frozen=True)
+class Support:
+    points: int
+
+
+def settle(typed: Term, domain: Domain) -> list[str] | Support:
+    """The methods of a proof, or else the evidence. Raises `Counterexample`, or `OutOfReach` with what went wrong."""
+    if not typed.free and not any(part.op in BINDERS for part in subterms(typed)) and (method := _by_balls(typed)):
+        return [method]
+    forms = ClosedForms(domain)
+    goal = forms.of(typed)
+    try:
+        outcome = _settle(goal, domain)
+    except Counterexample as found:
+        found.sides = forms.sides or found.sides
+        if forms.guessed:
+            raise OutOfReach("numerics speak against it, but a limit in it was not proved") from None
+        raise
+    if forms.guessed:
+        return outcome if isinstance(outcome, Support) else Support(forms.points)
+    return outcome if isinstance(outcome, Support) else forms.methods + outcome
+
+
+def _by_balls(goal: Term) -> str | None:
+    with suppress(Undefined):
+        if truth(goal, {}):
+            rational = all(part.op not in ("call", "const", "pow") for part in subterms(goal))
+            return "exact algebra" if rational or goal.op == "=" else "ball arithmetic"
+    return None
+
+
+def _settle(goal: Term, domain: Domain) -> list[str] | Support:
+    searches = [Search(world, goal) for world in domain.worlds]
+    for search in searches:
+        with share(0.4):
+            search.look(search.world.samples(COSTLY_SEARCH if search.costly else CROSS_EXAMINATION))
+    if not goal.free and not domain.functions and searches[0].signs and searches[0].costly:
+        return ["ball arithmetic"]
+    prover = domain.prover
+    trouble: OutOfReach | None = OutOfReach("algebra spent its budget")
+    prover.forget()
+    try:
+        methods = None
+        with share(0.3):
+            methods = ["exact algebra", *["z3"] * prover.needed_z3] if prover.attempt(goal) else None
+            trouble = None
+    except OutOfReach as reason:
+        methods, trouble = None, reason
+    hints, decided = list(prover.suspects), prover.satisfied and _is_algebraic(goal, *domain.hypotheses)
+    plain = not any(part.op in BINDERS for part in subterms(goal))
+    if methods is None:
+        for search in searches:
+            search.follow(hints)
+            if plain:
+                search.reach()
+            if not search.costly:
+                with share(0.1):
+                    search.look(search.world.samples(SEARCH), thorough=True)
+        methods = None if decided else _by_calculus(goal, domain, defined=trouble is None)
+    if methods:
+        if not all(search.agreed for search in searches):
+            raise OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
+        return methods
+    for search in searches:
+        if plain:
+            search.hunt()
+        elif goal.free:
+            search.skirt()
+    if decided:
+        raise OutOfReach("z3 finds it false, at a point that could not be written down")
+    return _support(goal, domain, searches, trouble)
+
+
+def _by_calculus(goal: Term, domain: Domain, defined: bool) -> list[str] | None:
+    tactics = {"induction": by_induction, "balls that cover the domain": by_covering, "monotonicity": by_monotonicity}
+    if not defined:
+        del tactics["balls that cover the domain"]
+    for name, tactic in tactics.items() if goal.free else ():
+        with share(0.4):
+            # Each tactic but covering proves on its way that the sides are defined.
+            if tactic(goal, domain.hypotheses):
+                return [name]
+    return None
+
+
+def _is_algebraic(*terms: Term) -> bool:
+    """Whether z3 is told all there is to know, so that its counter-model is a real one."""
+    parts = list(subterms(*terms))
+    calls = all(part.value.name in ("sqrt", "abs", "min", "max") for part in parts if part.op == "call")
+    powers = not any(part.op == "pow" and part.args[1].free for part in parts)
+    return calls and powers and not any(part.op in ("const", *BINDERS) for part in parts)
+
+
+def _support(goal: Term, domain: Domain, searches: list[Search], trouble: OutOfReach | None) -> Support:
+    (search, *others), binders = searches, [part for part in subterms(goal) if part.op in BINDERS]
+    if others:
+        raise trouble or OutOfReach("no method proved it, and two examples are no evidence for every function")
+    if binders:
+        # That a sum or an integral exists rests on the numerics, so those must have worked at each ordinary point.
+        # An inequality may also fail only far out, so it needs them everywhere.
+        ordinary = (all(x == 0 or 1e-2 < abs(x) < 1e2 for x in sample.values()) for sample in search.blurred)
+        if any(ordinary) or (search.blurred and goal.op != "="):
+            raise OutOfReach("a limit, sum or integral in it could not be enclosed, and may not exist")
+        names = {part: var(f"#{index}") for index, part in enumerate(binders)}
+        for side in rebuild(goal, lambda part: names.get(part, part)).args if goal.free else ():
+            domain.prover.attempt(make("=", side, side))
+    elif trouble and goal.free:
+        raise trouble
+    if len(search.agreed) <= len(search.blurred):
+        raise trouble or OutOfReach("the sides could not be evaluated closely enough")
+    if 0 not in RELATIONS.get(goal.op, {0}) and (search.touches or len(search.signs) != 1):
+        raise OutOfReach("the sides cross, or come too close to tell apart")
+    return Support(len(search.agreed))
