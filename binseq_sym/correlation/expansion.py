@@ -158,7 +158,8 @@ def _ball(formula: Expr, x: Any) -> Any:
         return args[0] if centre > 0 else -args[0]
     if formula.func is StudentCdf:
         nu, t = args
-        tail = (nu / (nu + t * t)).beta_lower(nu / 2, 0.5, regularized=True) / 2
+        # In this form the argument is exactly 1 at t = 0; a ball around 1 would cross a branch point.
+        tail = (1 / (1 + t * t / nu)).beta_lower(nu / 2, 0.5, regularized=True) / 2
         return tail if t < 0 else 1 - tail if t >= 0 else tail.union(1 - tail)
     if formula.func not in (sympy.exp, sympy.log, sympy.gamma, sympy.erfinv):
         raise ValueError(f"no series is known for {formula.func.__name__}")

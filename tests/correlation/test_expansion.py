@@ -46,7 +46,7 @@ def test_the_first_coefficient_in_the_papers_cases(noise, factor, first):
 
 
 @pytest.mark.parametrize("mean", ["0.3", "0.999", "1e-30", "0.5000000000000000000000000000000000000001"])
-@pytest.mark.parametrize("name", ["normal", "logistic", "laplace", "t(5)", "t(2.5)", "t(1000)"])
+@pytest.mark.parametrize("name", ["normal", "logistic", "laplace", "t(5)", "t(2.000001)", "t(1000)"])
 def test_the_beta_case_to_order_12(name, mean):
     assert agree(expand(name, name, 0, "1/2", mean, order=12, digits=50), beta_series(mean, 12), digits=50)
 

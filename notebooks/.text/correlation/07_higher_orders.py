@@ -13,7 +13,7 @@
 # ---
 
 # %% [markdown]
-# # Beyond the paper: the likelihood to any order in $1/n$
+# # Beyond the paper: the likelihood to any order
 #
 # [Proposition 2](04_proposition_2.ipynb) stops at the first term $T_n$ of Laplace's method. At a fixed mean $\bar A$ of
 # the bits, and with smooth densities, that term starts a whole series:

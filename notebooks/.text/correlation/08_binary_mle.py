@@ -24,6 +24,8 @@
 # So **in the limit the estimate is too small 68% of the time, whatever $a^\ast$ is.**
 
 # %%
+from math import comb
+
 import numpy as np
 
 from binseq_sym import Claim, Derivation, agree, averages, below, decays
@@ -62,6 +64,7 @@ law = Claim(
     [*given, "Y != 0", "0 < t < 1"],
     let=names | {"r": "abs(W)/c_a"},
     assume="The noise and the factor `Y` are normal",
+    uses=["correlation.prop2.constant.case1"],
 )
 law.step("diff(P_n/m(a, W), a) = 0 and P_n > 0", given=["n >= 1"], why="The term of (7) is a multiple of `m(a, W)`")
 law.step("log(m(a_0, W)) - log(m(a, W)) = (r^2 - 1)/2 - log(r)")
@@ -110,7 +113,9 @@ limit.cite(
     "`M_n(a)` tends to `m(a, W)` uniformly in `a`, and that has one well separated peak, so the maximisers converge",
 )
 limit.step("diff(m(a, W), a) = 0", given=["Y != 0", "a = a_0"], why="That peak is the peak of the term")
-limit.argue("With probability 1 the MLE tends to `a_0`, and `a_0 <= t` with probability `2*Phi(c(t)/c(a_star)) - 1`")
+limit.argue(
+    "With probability 1 the MLE tends to `a_0`, and `a_0 <= t` with probability `H(t) = 2*Phi(c(t)/c(a_star)) - 1`"
+)
 
 # %% [markdown]
 # ### Against the exact estimate
@@ -131,6 +136,8 @@ table({f"`Abar = 0.{j}`": estimates[j] | {"`a_0`": peaks[j]} for j in estimates}
 # of the MLE, with no simulation. It has an atom at 0, of mass about $1/\sqrt n$, from the means that are nearest $1/2$.
 
 # %%
+chances = [comb(10, k) * model.likelihood("1/2", 10, k) for k in range(11)]
+limit.confirm("At `a_star = 1/2`, each number of ones in 10 bits is equally likely", agree(chances, ["1/11"] * 11, 14))
 atoms = {n: np.sort(model.mle(n, range(n + 1))) for n in (10, 100, 1000)}
 H = {j / 200: normal.value("H(t)", names, t=f"{j}/200", a_star="1/2") for j in range(1, 200)}
 laws = {n: {t: np.mean(atoms[n] <= t) for t in H} for n in atoms}

@@ -202,10 +202,10 @@ slack.step("B - D = kappa*(c(a1)^2 + (w_0 + tau/sqrt(1 - a1))^2) > 0")
 slack
 
 # %%
-levels = {"limit, normal factor": D, "limit, t(5) factor": kl[CASES[2]][inf]}
-levels["the paper's best bound, normal factor"] = normal.value("B", bounds, tau=1, **pair)
+levels = {"limit, Cases 1 and 2": D, "limit, Case 3": kl[CASES[2]][inf]}
+levels["bound, Cases 1 and 2"] = normal.value("B", bounds, tau=1, **pair)
 curves(
-    {case: {n: kl[case][n] for n in sizes} for case in CASES},
+    {f"Case {j}": {n: kl[case][n] for n in sizes} for j, case in enumerate(CASES, 1)},
     x="$n$",
     y="divergence $D_n$",
     log="x",
