@@ -124,7 +124,7 @@ def _delivered(values: list[Any], n: int, counts: Any, places: int | None) -> An
     if places:
         return np.fromiter(map(public, values), dtype=object)
     if min(values) < -1e300:
-        raise ValueError("the log-likelihood is beyond the range of doubles: ask for digits")
+        raise PrecisionError("the log-likelihood is beyond the range of doubles: ask for digits")
     fine = multiple(128)
     peaks = (sum(m * fine.log(fine.number(m) / n) for m in (k, n - k) if m) for k in counts.tolist())
     return np.array([float(value - peak) for value, peak in zip(values, peaks, strict=True)])

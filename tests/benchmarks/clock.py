@@ -1,5 +1,6 @@
 """CPU time, here and in a new process."""
 
+import gc
 import json
 import re
 import resource
@@ -12,9 +13,13 @@ from typing import Any
 
 
 def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    """The result and its seconds. As in `timeit`, no call pays for collecting the garbage of earlier ones."""
+    gc.disable()
     start = time.process_time()
     result = function(*arguments)
-    return result, time.process_time() - start
+    seconds = time.process_time() - start
+    gc.enable()
+    return result, seconds
 
 
 def peak_memory() -> float:
