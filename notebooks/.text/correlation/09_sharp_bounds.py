@@ -243,7 +243,8 @@ falling
 crossing = {
     "kappa": square["kappa"],
     "w_1": "sqrt(log(c(a2)/c(a1))/kappa)",
-    "e": "1/2 - Phi(w_1/c(a1)) + Phi(w_1/c(a2))",
+    "E(x)": "1/2 - Phi(x/c(a1)) + Phi(x/c(a2))",
+    "e": "E(w_1)",
 }
 bayes = Claim(
     "correlation.ext.bayes-error",
@@ -256,9 +257,11 @@ bayes = Claim(
 bayes.step("log(m(a1)/m(a2)) = log(c(a2)/c(a1)) - kappa*w^2")
 bayes.step("kappa*w_1^2 = log(c(a2)/c(a1)) and kappa > 0", why="So `m(a1)` is the larger just when `abs(w) < w_1`")
 bayes.step(
-    "(integral(m(a1), w, -oo, -w_1) + integral(m(a2), w, -w_1, w_1) + integral(m(a1), w, w_1, oo))/2 = e > 0",
-    why="Half the integral of the smaller density",
+    "(integral(m(a1), w, -oo, -x) + integral(m(a2), w, -x, x) + integral(m(a1), w, x, oo))/2 = E(x)",
+    given=["x > 0"],
+    why="At `x = w_1` this is half the integral of the smaller density",
 )
+bayes.step("w_1 > 0 and e > 0")
 bayes.argue("So `e_n` falls with `n` to `e > 0`")
 
 # %% [markdown]
