@@ -21,7 +21,7 @@ BITS_STEP = 256
 MARGIN = math.log(30)
 """How much of `cutoff_for`'s two spare places a plan may use."""
 NEAR, LIGHTEST = 12, 50
-"""Without a survey, the kernel's mode is within this many widths of the weight's, and keeps exp(-that) of its height."""
+"""A survey is skipped if the modes are within NEAR widths, and the mass within exp(LIGHTEST) of its upper bound."""
 SURVEY_CUTOFF = 10
 """A survey that only seeks the highest peak need not look far below it."""
 LEAST_PLACES = 12

@@ -120,17 +120,6 @@ def public(x: Any) -> Any:
     return mpmath.mp.make_mpf(x._mpf_)
 
 
-def fixed(x: Any, places: int) -> str:
-    """The mpf `x`, rounded to `places` decimal places.
-
-    >>> fixed(mpmath.mpf(-2) / 3, 3), fixed(mpmath.mpf("-1e-9"), 3)
-    ('-0.667', '0.000')
-    """
-    scaled = int(libmp.to_int(libmp.mpf_nint(libmp.mpf_mul(x._mpf_, libmp.from_int(10**places)))))
-    before, after = divmod(abs(scaled), 10**places)
-    return f"{'-' * (scaled < 0)}{before}.{after:0{places}}"
-
-
 def log_of(x: Any) -> float:
     """log x as a double, for a positive mpf of any size."""
     _, mantissa, exponent, _ = x._mpf_

@@ -92,16 +92,31 @@ class Balls:
         """
         centre = t.mid()
         # Near 0 the tail is a difference from 1/2, which cancels at most t^2 bits, and at most nu/2.
-        with ctx.workprec(bits := ctx.prec + 32 * (1 + int(min(float(nu) / 2, float(abs(centre * centre)))) // 32)):
-            degrees, half, height = _student(nu, bits)
+        with ctx.workprec(ctx.prec + 32 * (1 + int(min(float(nu) / 2, float(abs(centre * centre)))) // 32)):
+            degrees, half, _ = _student(nu, ctx.prec)
             total = degrees + centre * centre
             y = degrees / total
-            front = centre * height * y**half
+            front = centre * student_pdf(nu, centre)
             if abs(y) < 0.5:
-                value = int(centre.real > 0) - front * y.hypgeom_2f1(half, 1, half + 0.5) / degrees
+                value = int(centre.real > 0) - front * _series(half, half + 0.5, y) / degrees
             else:
-                value = 0.5 + front * (centre * centre / total).hypgeom_2f1(half, 1, 1.5)
-        return value + (t - centre) * height * (degrees / (degrees + t * t)) ** half
+                value = 0.5 + front * _series(half, 1.5, centre * centre / total)
+        return value + (t - centre) * student_pdf(nu, t)
+
+
+def student_pdf(nu: Fraction, t: Any) -> Any:
+    """Student's density on a real or complex ball, at flint's precision."""
+    degrees, half, height = _student(nu, ctx.prec)
+    return height * (-half * (t * t / degrees).log1p()).exp()
+
+
+def _series(top: Any, bottom: Any, x: Any) -> Any:
+    """The sum of (top)_j / (bottom)_j x^j. Arb allows terms in proportion to the precision, which may be too few."""
+    for multiple in (1, 2, 4, 8):
+        with ctx.workprec(multiple * ctx.prec):
+            if (value := x.hypgeom_2f1(top, 1, bottom)).is_finite():
+                break
+    return value
 
 
 @lru_cache(maxsize=256)

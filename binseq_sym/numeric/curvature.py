@@ -5,15 +5,17 @@ Off the real line, Re f(x + iy) <= f(x) + y^2/2 sup(-Re f''). That is the centre
 
 import heapq
 from collections.abc import Callable
-from functools import lru_cache
+from fractions import Fraction
+from functools import lru_cache, partial
 from typing import Any
 
 import sympy
-from flint import acb, arb
+from flint import acb, arb, ctx
 
 from binseq_sym.numeric.arithmetic import compiled
-from binseq_sym.numeric.balls import Balls, balls
-from binseq_sym.numeric.special import Phi, in_small_exponential
+from binseq_sym.numeric.balls import Balls, balls, student_pdf
+from binseq_sym.numeric.exact import rational
+from binseq_sym.numeric.special import Phi, StudentCdf, in_small_exponential
 
 INFINITY = arb.pos_inf()
 TIGHT = 0.2
@@ -57,14 +59,31 @@ def normal_bend(z: Any) -> Any:
     centre, offset = z.mid(), z - z.mid()
     cdf = (-centre / arb(2).sqrt()).erfc() / 2
     ratio, central = density / (cdf + offset * density), (-centre * centre / 2).exp() / (root * cdf)
-    best = bend = -ratio * (z + ratio)
-    # The result is h', so it gives a centred form of h, and with that a better result.
-    for _ in range(3):
-        bend = -(central + offset * bend) * (centre + central + offset * (1 + bend))
-        if not bend.real.rad() < best.real.rad():
+    return _sharpened(-ratio * (z + ratio), offset, central, -centre, -1)
+
+
+def student_bend(z: Any, nu: Fraction) -> Any:
+    """The second derivative of the logarithm of Student's distribution function, on a complex ball."""
+    arithmetic, centre, offset = balls(ctx.prec), z.mid(), z - z.mid()
+    degrees, cdf, density = arithmetic.number(nu), arithmetic.student_cdf(nu, centre), student_pdf(nu, z)
+    ratio, inverse = density / (cdf + offset * density), 1 / (degrees + z * z)
+    first, second = -(degrees + 1) * z * inverse, (degrees + 1) * inverse * (1 - 2 * degrees * inverse)
+    score = -(degrees + 1) * centre / (degrees + centre * centre)
+    return _sharpened(ratio * (first - ratio), offset, student_pdf(nu, centre) / cdf, score, second)
+
+
+def _sharpened(bend: Any, offset: Any, ratio: Any, score: Any, second: Any) -> Any:
+    """A better enclosure of (log G)'' = h' = h (s - h) than `bend`, where h = p / G and s = p' / p.
+
+    `ratio` and `score` are h and s at the ball's centre, and `second` encloses s'. As `bend` encloses h', it gives
+    centred forms of h and of s - h, and with them a new enclosure.
+    """
+    for _ in range(4):
+        better = (ratio + offset * bend) * (score - ratio + offset * (second - bend))
+        if not better.real.rad() < 0.9 * bend.real.rad():
             break
-        best = bend
-    return best
+        bend = better
+    return bend
 
 
 def gumbel_bend(z: Any) -> Any:
@@ -82,15 +101,17 @@ def gumbel_bend(z: Any) -> Any:
 @lru_cache(maxsize=512)
 def _second_derivative(f: sympy.Expr, x: sympy.Symbol, side: int) -> tuple[Any, tuple[sympy.Expr, ...]]:
     """A function and the formulas of its arguments, which give f'' without cancellation where x has the sign `side`."""
-    u = sympy.Wild("u")
-    for pattern, bend in (
-        (sympy.log(Phi(u)), normal_bend),
-        (sympy.log(1 - Phi(u)), lambda z: normal_bend(-z)),
-        (sympy.log(1 - sympy.exp(-sympy.exp(u))), gumbel_bend),
-    ):
-        match = f.match(pattern) if f.func is sympy.log else None
-        if match and pattern.xreplace(match) == f and not (slope := match[u].diff(x)).has(x):
-            return (lambda z, square, bend=bend: bend(z) * square), (match[u], slope**2)
+    forms: list[tuple[sympy.Expr, sympy.Expr, Any]] = []
+    for atom in f.atoms(Phi, StudentCdf, sympy.exp):
+        u = atom.args[-1]
+        if atom.func is sympy.exp:
+            forms.append((1 - sympy.exp(-atom), u, gumbel_bend))
+        else:
+            bend = normal_bend if atom.func is Phi else partial(student_bend, nu=rational(atom.args[0], "nu"))
+            forms += [(atom, u, bend), (1 - atom, -u, bend)]
+    for tail, u, bend in forms:
+        if f == sympy.log(tail) and not (slope := u.diff(x)).has(x):
+            return (lambda z, square, bend=bend: bend(z) * square), (u, slope**2)
     return acb, (in_small_exponential(f.diff(x, 2), x, side),)
 
 

@@ -130,7 +130,7 @@ class Plan:
         """Take Gauss's rule, if few enough nodes gain `need` in the logarithm. `bend` is H's second difference."""
         floor, best = self.floor, None
         # Beyond this, computing the nodes would cost more than halving the piece.
-        least = min(max(256, self.cutoff / 2), 2 * need + 8)
+        least = min(max(128, self.cutoff / 2), 2 * need + 8)
 
         def guess(aspect: float) -> float:
             return (need + bend * aspect**2) / (2 * math.asinh(aspect))
@@ -161,11 +161,11 @@ class Plan:
 
 
 def _rounded(size: float) -> int:
-    """The next of four even sizes per doubling, so that Gauss's nodes are seldom new.
+    """The next of two even sizes per doubling, so that Gauss's nodes are seldom new.
 
     >>> [_rounded(size) for size in (-3, 4.5, 65, 128)]
-    [2, 6, 80, 128]
+    [2, 6, 96, 128]
     """
     whole = math.ceil(max(size, 2))
-    step = 1 << max(1, whole.bit_length() - 3)
+    step = 1 << max(1, whole.bit_length() - 2)
     return -(-whole // step) * step

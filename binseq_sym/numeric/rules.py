@@ -12,7 +12,6 @@ from flint import arb
 from binseq_sym.numeric.arithmetic import Multiple
 from binseq_sym.numeric.balls import Balls, balls
 
-
 COLUMNS = (-0.7, 0.7)
 """Where an ellipse is cut into the rectangles that cover it, as shares of its major semi-axis."""
 
@@ -103,7 +102,7 @@ class Gauss(NamedTuple):
 
 
 class Ellipse:
-    """What is known of exp(H) in the ellipse with foci `start` and `end`, and the ratio `aspect` of minor axis to gap."""
+    """What is known of exp(H) in an ellipse: its foci are the ends, and its minor axis `aspect` times their gap."""
 
     def __init__(self, f: Analytic, start: Any, end: Any, aspect: float) -> None:
         centre, self.radius = (start + end) / 2, (end - start) / 2

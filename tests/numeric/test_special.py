@@ -38,6 +38,14 @@ def test_normal_cdf_agrees_with_arb_on_both_sides_of_each_switch(bits):
                 assert_right(special.normal_cdf(libmp.from_float(x), bits), tail if x < 0 else 1 - tail, bits)
 
 
+@pytest.mark.parametrize("bits", [64, 224, 600])
+def test_normal_cdf_is_right_midway_between_the_points_of_its_grid(bits):
+    with ctx.workprec(3 * bits):
+        for x in (-j / 16 + shift for j in range(1, 1100, 38) for shift in (-1e-9, 1e-9)):
+            tail = (arb(x) ** 2 / 2).gamma_upper(0.5, regularized=True) / 2
+            assert_right(special.normal_cdf(libmp.from_float(x), bits), tail, bits)
+
+
 @pytest.mark.parametrize("nu", [Fraction(201, 100), Fraction(4), Fraction(5), Fraction(1000)])
 @pytest.mark.parametrize("bits", [64, 700])
 def test_student_cdf_agrees_with_arb(nu, bits):
