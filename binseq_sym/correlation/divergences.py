@@ -69,10 +69,11 @@ def _arithmetic(n: int, places: int) -> Multiple:
 def _block_sums(pair: Pair, n: int, places: int | None, rows: range) -> tuple[Any, Any, Any]:
     noise, factor, tau, a1, a2 = pair
     logs = table.tile(noise, factor, tau, [a1, a2], n, rows, places)
+    expm1: Callable[[Any], Any]
     if places is None:
         counts = np.arange(rows.start, rows.stop)
         first, second = np.exp(logs.T + _log_modes(n, counts))
-        error, rounding = allowed_error(n, counts, logs.max(axis=1, keepdims=True))[:, 0], 2.0**-50
+        error, expm1 = allowed_error(n, counts, logs.max(axis=1, keepdims=True))[:, 0], np.expm1
     else:
         whole_bits = max(0, *(x.exp + x.bc for x in logs.flat))
         fine = multiple(_arithmetic(n, places).bits + whole_bits)
@@ -80,12 +81,15 @@ def _block_sums(pair: Pair, n: int, places: int | None, rows: range) -> tuple[An
         steps = (fine.log(fine.number(Fraction(n - k, k + 1))) for k in rows[:-1])
         binomials = fine.array(accumulate(steps, initial=fine.log(fine.context.binomial(n, rows[0]))))
         first, second = np.frompyfunc(fine.exp, 1, 1)(logs.T + binomials)
-        error, rounding = fine.number(10) ** -places, fine.number(2) ** (3 - fine.bits)
+        error, expm1 = fine.number(10) ** -places, np.frompyfunc(fine.context.expm1, 1, 1)
     # Both laws have mass 1, so q - p may be added to each term p log(p/q), which makes it positive.
     # An error e in both logarithms then moves the term by about e p |log(p/q)| + e |q - p|.
     ratio = logs[:, 0] - logs[:, 1]
-    errors = (first * abs(ratio) + abs(second - first) + first * error * 4) * error + (first + second) * rounding
-    sums = (first * ratio + second - first).sum(), errors.sum(), np.minimum(first, second).sum() / 2
+    # Where the laws are close, the rounding of q - p would swamp the term.
+    excess, close = second - first, abs(ratio) < 1
+    excess[close] = first[close] * expm1(-ratio[close])
+    errors = (first * abs(ratio) + abs(excess) + first * error * 4) * error
+    sums = (first * ratio + excess).sum(), errors.sum(), np.minimum(first, second).sum() / 2
     return sums if places is None else (public(sums[0]), public(sums[1]), public(sums[2]))
 
 

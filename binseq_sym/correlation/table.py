@@ -58,28 +58,23 @@ def tile(
     counts = np.arange(rows.start, rows.stop)
     logs = np.empty((len(rows), len(grid)), dtype=object if places else float)
 
-    def fill(part: slice, columns: list[int]) -> None:
-        chosen, ks = [grid[j] for j in columns], counts[part]
+    def fill(columns: list[int]) -> None:
+        chosen = [grid[j] for j in columns]
         try:
-            compute = partial(_shared, noise, factor, tau, chosen, n, ks, places)
-            logs[part, columns] = with_enough_bits(compute, places or 0, n, tau, chosen)
+            compute = partial(_shared, noise, factor, tau, chosen, n, counts, places)
+            logs[:, columns] = with_enough_bits(compute, places or 0, n, tau, chosen)
         except PrecisionError:
-            # Some cells are beyond doubles, which guide the shared nodes. Find them, and take them one at a time.
+            # Some column is beyond doubles, which guide the shared nodes, or its peaks are too far apart to share any.
             if len(columns) > 1:
-                fill(part, columns[: len(columns) // 2])
-                fill(part, columns[len(columns) // 2 :])
-            elif len(ks) > 16:
-                fill(slice(part.start, part.start + len(ks) // 2), columns)
-                fill(slice(part.start + len(ks) // 2, part.stop), columns)
+                fill(columns[: len(columns) // 2])
+                fill(columns[len(columns) // 2 :])
             else:
-                values = [
-                    log_likelihood(noise, factor, tau, chosen[0], n, k, places or DOUBLE_PLACES) for k in ks.tolist()
-                ]
-                logs[part, columns[0]] = _delivered(values, n, ks, places)
+                values = [log_likelihood(noise, factor, tau, chosen[0], n, k, places or DOUBLE_PLACES) for k in rows]
+                logs[:, columns[0]] = _delivered(values, n, counts, places)
 
     for columns in ([j for j, a in enumerate(grid) if a], *([j] for j, a in enumerate(grid) if not a)):
         if columns:
-            fill(slice(0, len(rows)), columns)
+            fill(columns)
     return logs
 
 

@@ -16,7 +16,7 @@ from binseq_sym.numeric.quadrature import Piece, Segment
 
 LOWEST = -1e250
 """Stands for log 0, so that differences and multiples of logarithms are never NaN."""
-HALVINGS, HALVINGS_BEFORE_SPLIT, MAX_SPLITS = 10, 4, 4000
+HALVINGS, HALVINGS_BEFORE_SPLIT = 10, 4
 
 Box = tuple[slice, slice]
 
@@ -106,7 +106,9 @@ def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> Non
     slow to settle is split for those cells, since their peaks are much narrower than it is.
     """
     whole = slice(0, shape[0]), slice(0, shape[1])
-    stack, splits = [(part, whole, np.ones(shape, dtype=bool)) for part in parts], 0
+    stack = [(part, whole, np.ones(shape, dtype=bool)) for part in parts]
+    # A split costs about as much as one integral on nodes of its own, so with more of them sharing has no point.
+    splits_left = 100 + math.prod(shape) // 2
     while stack:
         part, box, wanted = stack.pop()
         wanted, level, fine = wanted & sums.band(part, box), sums.first_level, None
@@ -115,9 +117,9 @@ def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> Non
             wanted = wanted[inner]
             if level > HALVINGS_BEFORE_SPLIT and (halves := part.halves()):
                 stack += [(half, box, wanted) for half in halves]
-                splits += 1
+                splits_left -= 1
                 break
-            if level > HALVINGS or splits > MAX_SPLITS:
+            if level > HALVINGS or splits_left < 0:
                 raise PrecisionError("the quadrature on shared nodes did not settle")
             if fine is None:
                 fine = sums.rule(part, range(level + 1), box, wanted)

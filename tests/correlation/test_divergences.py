@@ -67,6 +67,12 @@ def test_doubles_keep_their_digits_at_large_n(monkeypatch):
     assert 7 < near / far < 10
 
 
+def test_close_laws_stay_in_doubles(monkeypatch):
+    truth = Model().kl("0.3", "0.30001", 200, 12)
+    monkeypatch.delattr(table, "wide")
+    assert abs(Model().kl("0.3", "0.30001", 200, None) / truth - 1) < 1e-9
+
+
 def test_the_limit_for_a_heavy_tail_and_for_independent_bits():
     assert abs(Model(factor="t(5)").kl("0.3", "0.7", math.inf) - mpf("0.348464440659926031")) < 1e-18
     assert (Model().kl(0, "0.5", math.inf), Model().bayes_error("0.5", 0, math.inf)) == (mp.inf, 0)
