@@ -82,15 +82,15 @@ def _settle(goal: Term, domain: Domain) -> list[str] | Support:
             search.follow(hints)
             if plain:
                 search.reach()
-            if not search.costly:
-                with share(0.1):
-                    search.look(search.world.samples(SEARCH), thorough=True)
-        methods = None if decided else _by_calculus(goal, domain, defined=trouble is None)
+        with share(0.5):
+            methods = None if decided else _by_calculus(goal, domain, defined=trouble is None)
     if methods:
         if not all(search.agreed for search in searches):
             raise OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
         return methods
     for search in searches:
+        with share(0.15):
+            search.look(search.world.samples(0 if search.costly else SEARCH), thorough=True)
         if plain:
             search.hunt()
         elif goal.free:
@@ -105,7 +105,7 @@ def _by_calculus(goal: Term, domain: Domain, defined: bool) -> list[str] | None:
     if not defined:
         del tactics["balls that cover the domain"]
     for name, tactic in tactics.items() if goal.free else ():
-        with share(0.4):
+        with share(0.4 if tactic is by_monotonicity else 0.1):
             # Each tactic but covering proves on its way that the sides are defined.
             if tactic(goal, domain.hypotheses):
                 return [name]

@@ -48,10 +48,12 @@ Facts = Sequence[Term]
 
 
 def by_monotonicity(goal: Term, facts: Facts) -> bool:
-    """For a goal that is continuous wherever it is defined, which an abstract function need not be."""
+    """For a goal that is continuous wherever it is defined."""
     if goal.op == "=":
         return all(by_monotonicity(make(op, *goal.args), facts) for op in (">=", "<="))
-    rough = any(part.op in ("if", *BINDERS) for part in subterms(goal)) or abstract_functions(goal)
+    # Of the abstract functions, only one with a density, or its inverse, is known to have a derivative.
+    unknown = any(not getattr(function.inverts or function, "density", None) for function in abstract_functions(goal))
+    rough = unknown or any(part.op in ("if", *BINDERS) for part in subterms(goal))
     if goal.op not in ORDERS or rough:
         return False
     large, small = goal.args if ">" in goal.op else goal.args[::-1]
@@ -93,7 +95,9 @@ def _positive(gap: Term, strict: bool, facts: Facts, depth: int, along: str | No
 
 
 def _by_slopes(gap: Term, strict: bool, facts: Facts, depth: int, along: str | None = None) -> bool:
-    for name in ([along] if along else sorted(gap.free)) if depth else []:
+    # A variable that few hypotheses mention is the likeliest to be the one that moves.
+    names = sorted(gap.free, key=lambda name: (sum(name in fact.free for fact in facts), name))
+    for name in ([along] if along else names) if depth else []:
         with suppress(OutOfReach):
             lows, highs = bounds(name, facts)
             others = [var(other) for other in sorted(gap.free - {name})]

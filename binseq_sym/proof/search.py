@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Context
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any
 
 from flint import arb, ctx
@@ -11,6 +13,7 @@ from flint import arb, ctx
 from binseq_sym.proof.balls import PRECISIONS, TIE, enclose, exact, order, rational_value, truth
 from binseq_sym.proof.domain import World, at_example
 from binseq_sym.proof.hunt import descend, far_points, margin, named
+from binseq_sym.proof.meter import Spent
 from binseq_sym.proof.printer import span
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.record import Prose, Span
@@ -34,6 +37,7 @@ COSTLY = (80,)  # precisions for a statement with an integral, and ...
 COSTLY_FINE = (80, 240)  # ... for one that has no variable
 SETTLED = 4  # points beyond balls that a thorough search tries to settle by algebra
 DESCENTS = 4
+PLAIN = tuple(map(Fraction, (0, 1, -1, 2, "1/2", -2, 3, "1/4", "3/4")))
 
 
 class Counterexample(Exception):
@@ -67,10 +71,32 @@ class Search:
     def look(self, samples: Iterable[Sample], thorough: bool = False) -> None:
         for sample in samples:
             if sample not in self.agreed and sample not in self.blurred:
-                values = {name: num(value) for name, value in sample.items()}
-                point = {name: exact(value) for name, value in sample.items()}
-                holds = self._holds(self.goal, point, values, thorough and self.settled < SETTLED)
+                try:
+                    holds = self._at(sample, thorough and self.settled < SETTLED)
+                except Counterexample as found:
+                    raise self._plainest(sample, found) from None
                 (self.agreed if holds else self.blurred).append(sample)
+
+    def _at(self, sample: Sample, closely: bool = False) -> bool:
+        point = {name: exact(value) for name, value in sample.items()}
+        return self._holds(self.goal, point, {name: num(value) for name, value in sample.items()}, closely)
+
+    def _plainest(self, sample: Sample, found: Counterexample) -> Counterexample:
+        """The counterexample, with each coordinate made as simple as it can be while it stays one."""
+        with suppress(Spent):
+            for name, value in sorted(sample.items()) if not self.costly else ():
+                rounded = (Fraction(Context(digits).divide(value.numerator, value.denominator)) for digits in (1, 2, 4))
+                for plain in takewhile(value.__ne__, (*PLAIN, *rounded)):
+                    trial = sample | {name: plain}
+                    try:
+                        if self.world.sampler.admits(trial):
+                            self._at(trial)
+                    except NotDefined:
+                        continue
+                    except Counterexample as simpler:
+                        sample, found = trial, simpler
+                        break
+        return found
 
     def probe(self, values: dict[str, Term], exactly: bool = True) -> bool:
         """Look at a point given by formulas. Returns whether it is known to be in the domain."""

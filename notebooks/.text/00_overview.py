@@ -40,8 +40,16 @@
 # | [Proposition 2](correlation/04_proposition_2.ipynb) | The next term is random | Holds. The formula for its peak needs threshold 0 |
 # | [Theorem 1](correlation/06_theorem_1.ipynb) | No estimator is consistent | Holds. Two steps and the final inequality of its proof are false, and are repaired |
 #
-# This table is a summary in words. `binseq verify` runs the notebooks and computes each verdict afresh. The paper's
-# conditions, remarks, Appendix C, Theorem 2 and experiments are not checked yet.
+# Three more notebooks go beyond the paper.
+#
+# | Notebook | Finds |
+# |---|---|
+# | [Higher orders](correlation/07_higher_orders.ipynb) | The terms after Proposition 2's, and what a kink does to them |
+# | [The binary MLE](correlation/08_binary_mle.ipynb) | The random limit of the maximum likelihood estimate, and its law |
+# | [Sharp bounds](correlation/09_sharp_bounds.ipynb) | The limits of the divergence and of the best test's error |
+#
+# These tables are summaries in words. `binseq verify` runs the notebooks and computes each verdict afresh. The
+# paper's conditions, remarks, Appendix C, Theorem 2 and experiments are not checked yet.
 #
 # ## How to read a claim
 #

@@ -131,6 +131,7 @@ def test_a_refutation_shows_its_witness_and_both_sides():
         "False at x = sqrt(2), where the sides are about 0 and 0."
     )
     assert str(check("limit(exp(x), x, oo) = 3")).endswith("the sides are oo and 3.")
+    assert check("x^2 >= x", given=["x > 0"]).witness == {"x": "0.5"}
     assert "f(u) = " in str(check("f(x) > 0", given=["increasing(f)"]))
 
 

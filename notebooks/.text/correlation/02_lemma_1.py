@@ -114,8 +114,11 @@ peak.step("z_star = -sqrt((1 - a)/a)*G_inv(1 - Abar)", why="The zero that sympy 
 peak.step("F_n'(z_star) = 0")
 peak.step("F_n'(z) > 0", given=["z < z_star"], why="`G` is increasing")
 peak.step("F_n'(z) < 0", given=["z > z_star"])
-peak.cite("Mean value theorem", "a function whose derivative has one sign on an interval is strictly monotone there")
-peak.argue("So `F_n` rises up to `z_star` and falls after it: it is quasi-concave, and its only maximum is at `z_star`")
+peak.step(
+    "F_n(z_star - t) < F_n(z_star - s) and F_n(z_star + t) < F_n(z_star + s)",
+    given=["0 <= s < t"],
+    why="So `F_n` falls away from `z_star` on each side: it is quasi-concave, and has no other maximum",
+)
 peak.note("The printed proof starts the rising interval at `oo`, where it means `-oo`")
 
 # %% [markdown]
@@ -213,7 +216,7 @@ kink
 # %% [markdown]
 # ## What was taken on trust
 #
-# The change of variables and the mean value theorem are cited. The abstract $p$ is taken to be positive, which is how
+# The change of variables is cited. The abstract $p$ is taken to be positive, which is how
 # we read the paper's "supported on $\mathbb{R}$", and as smooth as each formula needs.
 #
 # Next: [Proposition 1](03_proposition_1.ipynb).
