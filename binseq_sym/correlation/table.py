@@ -66,8 +66,8 @@ def tile(
         except PrecisionError:
             # Some column is beyond doubles, which guide the shared nodes, or its peaks are too far apart to share any.
             if len(columns) > 1:
-                fill(columns[: len(columns) // 2])
-                fill(columns[len(columns) // 2 :])
+                for column in columns:
+                    fill([column])
             else:
                 values = [log_likelihood(noise, factor, tau, chosen[0], n, k, places or DOUBLE_PLACES) for k in rows]
                 logs[:, columns[0]] = _delivered(values, n, counts, places)

@@ -107,8 +107,8 @@ def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> Non
     """
     whole = slice(0, shape[0]), slice(0, shape[1])
     stack = [(part, whole, np.ones(shape, dtype=bool)) for part in parts]
-    # A split costs about as much as one integral on nodes of its own, so with more of them sharing has no point.
-    splits_left = 100 + math.prod(shape) // 2
+    # A split costs as much as several integrals on nodes of their own, so with many of them sharing has no point.
+    splits_left = 100 + math.prod(shape) // 6
     while stack:
         part, box, wanted = stack.pop()
         wanted, level, fine = wanted & sums.band(part, box), sums.first_level, None
