@@ -16,7 +16,7 @@ import sympy
 from flint import arb
 
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, PrecisionError, compiled, multiple
+from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, PrecisionError, compiled, family, multiple
 from binseq_sym.numeric.balls import Balls
 from binseq_sym.numeric.special import in_small_exponential
 from binseq_sym.numeric.survey import Bump
@@ -61,14 +61,12 @@ def log_tails(density: Distribution, arithmetic: Arithmetic, side: int = 0) -> C
     return _joined(left, right, arithmetic)
 
 
-def _joined(left: Callable[..., Any], right: Callable[..., Any], arithmetic: Arithmetic) -> Callable[..., Any]:
-    """`left` where the first argument is negative, and `right` elsewhere. A ball that holds 0 takes both."""
+def _joined(left: Callable[[Any], Any], right: Callable[[Any], Any], arithmetic: Arithmetic) -> Callable[[Any], Any]:
+    """`left` below 0 and `right` above. A ball that holds 0 takes both."""
     if not isinstance(arithmetic, Balls):
-        return lambda *xs: left(*xs) if xs[0]._mpf_[0] else right(*xs)
+        return lambda x: left(x) if x._mpf_[0] else right(x)
     zero = arb(0)
-    return lambda *xs: (
-        left(*xs) if xs[0] < zero else right(*xs) if xs[0] >= zero else tuple(map(arb.union, left(*xs), right(*xs)))
-    )
+    return lambda x: left(x) if x < zero else right(x) if x >= zero else tuple(map(arb.union, left(x), right(x)))
 
 
 def _mended(fast: Callable[[Any], Any], safe: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -177,7 +175,7 @@ class Weight:
 
 @lru_cache(maxsize=256)
 def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool], arithmetic: Arithmetic) -> Any:
-    """The whole integrand as one compiled formula, which is the inner loop. `used` says which counts are not 0."""
+    """The whole integrand as one formula on each side of 0. `used` says which counts are not 0."""
     *counts, shift, slope, offset = _PARAMETERS
     log_weight = logarithms(factor, 0)[0].xreplace({X: (shift - X) * slope}) + offset
 
@@ -185,9 +183,9 @@ def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool],
         terms = (
             count * tail for count, tail, use in zip(counts, logarithms(noise, side)[1:], used, strict=True) if use
         )
-        return compiled((sympy.exp(sum(terms, log_weight), evaluate=False),), (X, *_PARAMETERS), arithmetic)
+        return family((sympy.exp(sum(terms, log_weight), evaluate=False),), (X, *_PARAMETERS), arithmetic)
 
-    return _joined(half(-1), half(1), arithmetic)
+    return half(-1), half(1)
 
 
 def scaled(
@@ -195,7 +193,7 @@ def scaled(
 ) -> Callable[[Any], Any]:
     """w -> the integrand over exp(unit), in `arithmetic`: the weight's own, or the same with fewer bits."""
     slope = 1 / weight.loading
-    function = _product(noise, weight.factor, (k < n, k > 0), arithmetic)
-    zeros, ones, shift = arithmetic.number(n - k), arithmetic.number(k), weight.shift
-    offset = arithmetic.log(slope) - unit
-    return lambda w: function(w, zeros, ones, shift, slope, offset)[0]
+    values = arithmetic.number(n - k), arithmetic.number(k), weight.shift, slope, arithmetic.log(slope) - unit
+    left, right = (half(*values) for half in _product(noise, weight.factor, (k < n, k > 0), arithmetic))
+    function = _joined(left, right, arithmetic)
+    return lambda w: function(w)[0]

@@ -11,7 +11,7 @@ import numpy as np
 import sympy
 from mpmath import libmp
 
-from binseq_sym.numeric import special
+from binseq_sym.numeric import elementary, special
 
 MAX_DIGITS = 1000
 SMALLEST_DOUBLE = 1e-290
@@ -65,7 +65,7 @@ class Multiple:
         return self.context.sqrt(x)
 
     def exp(self, x: Any) -> Any:
-        return self._make(special.exp(x._mpf_, self.bits))
+        return self._make(elementary.exp(x._mpf_, self.bits))
 
     def log(self, x: Any) -> Any:
         return self._make(libmp.mpf_log(x._mpf_, self.bits))
@@ -129,20 +129,21 @@ def log_of(x: Any) -> float:
 _CALLS = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs", special.Phi: "normal_cdf"}
 _METHODS = ("exp", "expm1", "log", "log1p", "normal_cdf", "student_cdf")
 _OPERATORS = {"add": "{} + {}", "mul": "{} * {}", "neg": "-{}", "pow": "{} ** {}", "pow_int": "{} ** {}"}
-_RAW = {name: getattr(libmp, f"mpf_{name}") for name in (*_OPERATORS, "abs", "log")} | {
-    name: getattr(special, name) for name in _METHODS if name != "log"
+_RAW = {name: getattr(libmp, f"mpf_{name}") for name in (*_OPERATORS, "abs")} | {
+    name: getattr(special if name.endswith("cdf") else elementary, name) for name in _METHODS
 }
 """mpmath's functions on raw numbers. They take half the time of an mpf's operators."""
 
 
 class _Program:
-    """Straight-line code in which each subexpression is computed once, and each constant beforehand."""
+    """Straight-line code that computes each subexpression once: in `setup`, if it is free of the first symbol."""
 
     def __init__(self, symbols: tuple[sympy.Symbol, ...], arithmetic: Arithmetic) -> None:
         self.symbols, self.arithmetic, self.raw = symbols, arithmetic, isinstance(arithmetic, Multiple)
         self.space = dict(_RAW) if self.raw else {name: getattr(arithmetic, name) for name in _METHODS}
         self.names: dict[sympy.Expr, str] = {symbol: f"x{j}" for j, symbol in enumerate(symbols)}
-        self.lines = [f"{name} = {name}._mpf_" for name in self.names.values() if self.raw]
+        unpacking = [f"{name} = {name}._mpf_" for name in self.names.values() if self.raw]
+        self.lines, self.setup = unpacking[:1], unpacking[1:]
 
     def constant(self, value: Any) -> str:
         self.space[label := f"c{len(self.space)}"] = value
@@ -160,7 +161,7 @@ class _Program:
         elif e not in self.names:
             text = self.code(e)
             self.names[e] = f"v{len(self.names)}"
-            self.lines.append(f"{self.names[e]} = {text}")
+            (self.lines if e.has(self.symbols[0]) else self.setup).append(f"{self.names[e]} = {text}")
         return self.names[e]
 
     def code(self, e: sympy.Expr) -> str:
@@ -170,7 +171,8 @@ class _Program:
         if e.func is sympy.log and e.args[0].as_coeff_Add()[0] == 1 and (1 - e.args[0]).func is not sympy.exp:
             return call("log1p", name(e.args[0] - 1))
         if e.is_Add or e.is_Mul:
-            fixed, varying = e.as_independent(*self.symbols, as_Add=e.is_Add)
+            symbols = self.symbols[:1] if e.has(self.symbols[0]) else self.symbols
+            fixed, varying = e.as_independent(*symbols, as_Add=e.is_Add)
             if e.is_Mul and fixed == -1:
                 return call("neg", name(varying))
             parts = [*e.func.make_args(varying), *([] if fixed == e.identity else [fixed])]
@@ -187,11 +189,23 @@ class _Program:
         return call(_CALLS[e.func], name(e.args[0]))
 
 
-@lru_cache(maxsize=1024)
-def compiled(
-    formulas: tuple[sympy.Expr, ...], x: sympy.Symbol | tuple[sympy.Symbol, ...], arithmetic: Arithmetic
-) -> Callable[..., Any]:
-    """The function x -> tuple of `formulas`, in `arithmetic`. `x` may be several symbols.
+@lru_cache(maxsize=512)
+def family(formulas: tuple[sympy.Expr, ...], symbols: tuple[sympy.Symbol, ...], arithmetic: Arithmetic) -> Any:
+    """The function (values of the other `symbols`) -> `compiled` in the first."""
+    program = _Program(symbols, arithmetic)
+    x, *parameters = program.names.values()
+    results = [program.name(formula) for formula in formulas]
+    if isinstance(arithmetic, Multiple):
+        results = [f"{program.constant(arithmetic.context.make_mpf)}({result})" for result in results]
+    inner = "\n        ".join([f"def function({x}):", *program.lines, f"return {', '.join(results)},"])
+    outer = [f"def bind({', '.join(parameters)}):", *program.setup, inner, "return function"]
+    # The source holds only the names made above: no text of the user's reaches it.
+    exec("\n    ".join(outer), program.space)
+    return program.space["bind"]
+
+
+def compiled(formulas: tuple[sympy.Expr, ...], x: sympy.Symbol, arithmetic: Arithmetic) -> Callable[[Any], Any]:
+    """The function x -> tuple of `formulas`, in `arithmetic`.
 
     Unlike `sympy.lambdify`, it computes constants once, shares subexpressions between the formulas,
     and turns 1 - exp(y) into expm1 and log(1 + y) into log1p.
@@ -200,10 +214,4 @@ def compiled(
     >>> float(compiled((1 - sympy.exp(-x),), x, DOUBLES)(1e-30)[0])
     1e-30
     """
-    program = _Program(x if isinstance(x, tuple) else (x,), arithmetic)
-    head, results = f"def function({', '.join(program.names.values())}):", [program.name(e) for e in formulas]
-    if isinstance(arithmetic, Multiple):
-        results = [f"{program.constant(arithmetic.context.make_mpf)}({result})" for result in results]
-    # The source holds only the names made above: no text of the user's reaches it.
-    exec("\n    ".join([head, *program.lines, f"return {', '.join(results)},"]), program.space)
-    return program.space["function"]
+    return family(formulas, (x,), arithmetic)()

@@ -11,32 +11,11 @@ from typing import Any
 
 import sympy
 from mpmath import libmp, mp
-from mpmath.libmp import fhalf, fone, fzero, mpf_add, mpf_div, mpf_mul, mpf_neg, mpf_shift, mpf_sub, to_fixed
+from mpmath.libmp import fhalf, fone, mpf_add, mpf_div, mpf_mul, mpf_neg, mpf_shift, mpf_sub, to_fixed
 
-Raw = tuple[int, int, int, int]
-"""mpmath's (sign, mantissa, exponent, bit count)."""
+from binseq_sym.numeric.elementary import Raw, exp
 
 GRID_BITS = 3
-MAX_EXPONENT_BITS = 4096
-"""exp(x) counts as 0 or infinity once |x| has more bits than this, before its whole part."""
-
-
-def exp(x: Raw, bits: int) -> Raw:
-    """e^x. mpmath's exponents are unbounded, so without a limit exp(-exp(10^9)) would never return."""
-    if x[2] + x[3] > MAX_EXPONENT_BITS:
-        return fzero if x[0] else libmp.finf
-    return libmp.mpf_exp(x, bits)
-
-
-def expm1(x: Raw, bits: int) -> Raw:
-    """e^x - 1, to `bits` bits even for a small x."""
-    lost = max(0, -x[2] - x[3])
-    return x if x[1] and lost > bits else mpf_sub(exp(x, bits + lost + 4), fone, bits)
-
-
-def log1p(x: Raw, bits: int) -> Raw:
-    """log(1 + x), with a small absolute error: all that a term of a logarithm needs."""
-    return libmp.mpf_log(mpf_add(fone, x, bits, "n"), bits)
 
 
 def normal_cdf(x: Raw, bits: int) -> Raw:

@@ -57,16 +57,6 @@ def test_student_cdf_agrees_with_arb(nu, bits):
             assert_right(special.student_cdf(nu, libmp.from_float(t), bits), 1 - tail, bits)
 
 
-@pytest.mark.parametrize("x", [-1e-300, 1e-12, -0.5, 30.0])
-def test_expm1_keeps_its_relative_accuracy(x):
-    with ctx.workprec(400):
-        assert_right(special.expm1(libmp.from_float(x), 100), arb(x).expm1(), 100)
-
-
-def test_exp_of_an_astronomical_number_returns():
-    assert special.exp(libmp.from_man_exp(-1, 10**30), 64) == libmp.fzero
-
-
 def test_the_sympy_functions_evaluate_differentiate_and_print():
     x = sympy.Symbol("x")
     assert abs(StudentCdf(2, -sympy.sqrt(2)).evalf(40) - (2 - sympy.sqrt(2)) / 4) < 1e-39
