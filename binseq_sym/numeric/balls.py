@@ -40,7 +40,7 @@ class Balls:
     """Real balls. All but `normal_cdf` take complex balls too."""
 
     def __init__(self, bits: int) -> None:
-        self.bits = bits
+        self.bits, self._tiny = bits, arb((1, -bits))
         with self.precision():
             self._root_half = arb(0.5).sqrt()
 
@@ -69,6 +69,9 @@ class Balls:
         return x.exp()
 
     def expm1(self, x: Any) -> Any:
+        # Arb keeps only 28 bits once the exponent of x passes a machine word, as it does far out in Gumbel's tail.
+        if isinstance(x, arb) and abs(x) < self._tiny:
+            return x + x * x * arb(0, 1)
         return x.expm1()
 
     def log(self, x: Any) -> Any:

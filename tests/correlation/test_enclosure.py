@@ -70,6 +70,13 @@ def test_one_normal_bit_at_a_far_threshold(a, tau):
     assert enclose("normal", "normal", tau, a, 1, 1).contains(truth)
 
 
+def test_far_out_in_gumbels_upper_tail():
+    """There 1 - G(w) is exp(-w / scale - euler) to any precision, and its mean over a normal factor is known."""
+    tau, rate = 10**19, arb.pi() / arb(6).sqrt()
+    truth = -rate * tau * arb(2).sqrt() - arb.const_euler() + rate**2 / 2
+    assert enclose("gumbel", "normal", tau, "1/2", 1, 1, digits=40).contains(truth)
+
+
 @given(
     densities,
     densities,
