@@ -94,14 +94,15 @@ class Balls:
         The series are those of `special.student_cdf`. Each is analytic on either side of the imaginary axis.
         """
         centre = t.mid()
-        # Near 0 the tail is a difference from 1/2, which cancels at most t^2 bits, and at most nu/2.
-        with ctx.workprec(ctx.prec + 32 * (1 + int(min(float(nu) / 2, float(abs(centre * centre)))) // 32)):
+        square = centre * centre
+        size, rate = float(abs(square)), float(abs(1 + square / float(nu)).log()) / math.log(2)
+        # The series in y gains `rate` bits a term. The other is a difference from 1/2, and cancels under `size` bits.
+        far = rate > 1 or 3 * size * rate > ctx.prec
+        with ctx.workprec(ctx.prec + 32 + (0 if far else 32 * (int(min(size, float(nu))) // 32))):
             degrees, half, _ = _student(nu, ctx.prec)
-            total = degrees + centre * centre
-            y = degrees / total
-            front = centre * student_pdf(nu, centre)
-            if abs(y) < 0.5:
-                value = int(centre.real > 0) - front * _series(half, half + 0.5, y) / degrees
+            total, front = degrees + centre * centre, centre * student_pdf(nu, centre)
+            if far:
+                value = int(centre.real > 0) - front * (degrees / total).hypgeom([half, 1], [half + 0.5]) / degrees
             else:
                 value = 0.5 + front * _series(half, 1.5, centre * centre / total)
         return value + (t - centre) * student_pdf(nu, t)
