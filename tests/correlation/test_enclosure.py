@@ -1,5 +1,6 @@
 import csv
 from fractions import Fraction
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -146,6 +147,37 @@ def test_the_bound_on_an_ellipse_holds_for_the_continuation_across_a_kink(start,
         heights.append(abs(below**60 * above**40 * arb(2).sqrt() * (2 * tail) ** 2).log())
     assert all(height < ellipse.peak for height in heights)
     assert ellipse.peak.is_finite()
+
+
+@pytest.mark.parametrize(("noise", "factor"), [("logistic", "normal"), ("normal", "laplace"), ("laplace", "t(5)")])
+@pytest.mark.parametrize(("n", "k"), [(3, 0), (3, 3), (40, 12)])
+def test_the_monotone_bounds_hold_on_intervals_about_each_mode(noise, factor, n, k):
+    with (arithmetic := balls(96)).precision():
+        weight = Weight.of(distribution(factor), Fraction(1, 5), Fraction(1, 2), arithmetic)
+        bounds = Bounds(distribution(noise), weight, n, k, arithmetic)
+        for first, last in combinations(range(-12, 20, 5), 2):
+            points = [arb(j / 8) for j in range(first, last + 1)]
+            ceiling = bounds.ceiling(points[0], points[-1])
+            assert all(bounds.height(w) < ceiling + 1e-20 for w in points)
+
+
+def test_the_curvature_counts_the_kernel_and_the_weight():
+    """At 0 the logistic kernel gives n pi^2 / 12, and a normal factor gives (1 - a) / a everywhere."""
+    with (arithmetic := balls(96)).precision():
+        weight = Weight.of(distribution("normal"), Fraction(1, 101), Fraction(0), arithmetic)
+        bound = Bounds(distribution("logistic"), weight, 120, 30, arithmetic).curvature(arb(-0.5), arb(0.5), arb(0.01))
+    assert bound > 10 * arb.pi() ** 2 + 100 and bound.is_finite()
+
+
+@pytest.mark.parametrize(("n", "k"), [(1, 0), (1, 1), (2, 1)])
+def test_the_error_covers_heavy_tails_and_plateaus_when_the_rules_add_none(monkeypatch, n, k):
+    monkeypatch.setattr(plan, "_rounded", lambda size: 256)
+    monkeypatch.setattr(plan.Plan, "_window", lambda *_: False)
+    integral, arithmetic = Integral(*arguments("t(3)", "t(3)", 0, "1/2", n, k)), balls(128)
+    with arithmetic.precision():
+        made = integral.plan(arithmetic, 10**9, 12)
+        missed = abs(integral.total(made, arithmetic) - (log_beta(n, k) - made.unit).exp())
+    assert missed < made.error < 1000 * missed
 
 
 def test_the_cost_is_flat_in_n():
