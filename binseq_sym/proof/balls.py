@@ -29,8 +29,11 @@ def exact(value: Fraction | int) -> Any:
 
 
 def fraction(value: Any) -> Fraction:
-    """A rational, or a ball's midpoint."""
-    value = value if isinstance(value, fmpq) else value.mid().fmpq()
+    """A rational, or a ball's midpoint. Raises `Blurred` if that is too long to write out."""
+    if not isinstance(value, fmpq):
+        if abs(value.mid().man_exp()[1]) > MAX_EXACT_BITS:
+            raise Blurred
+        value = value.mid().fmpq()
     return Fraction(int(value.p), int(value.q))
 
 
@@ -192,6 +195,8 @@ class _Evaluation:
         if not all(self.holds(condition) for condition in conditions(function.domain, u=term.args[0])):
             raise Undefined(term)
         if any(isinstance(arg, acb) for arg in args):
+            if function.name in ("min", "max"):
+                return self(template(f"if(u {'<' if function.name == 'min' else '>'} v, u, v)", *term.args))
             if function is ABS:
                 return args[0].real_abs(analytic=self.analytic)
             # The domain has kept the arguments of log and asin clear of their cuts. Those of atan start at i and -i.

@@ -77,9 +77,20 @@ class ClosedForms:
         try:
             return self._limit(term), True
         except OutOfReach:
-            if abstract_functions(term):
+            # sympy answers for generic parameters, and overlooks poles and gaps that recur.
+            if (
+                term.free
+                or abstract_functions(term)
+                or not all(self._is_tame(body, term) for body in _approaches(term))
+            ):
                 raise
             return self._agreed([self._proposal("limit", body, term.value) for body in _approaches(term)]), False
+
+    def _is_tame(self, body: Term, limit: Term) -> bool:
+        """Whether the body is defined far out, and does not oscillate there."""
+        waves = [p.args[0] for p in subterms(body) if p.op == "call" and p.value.name in ("sin", "cos", "tan")]
+        steady = all(limit_at_infinity(wave, limit.value, self.domain.prover) not in _INFINITE for wave in waves)
+        return steady and self.domain.prover.proves(make("=", body, body), make(">", var(limit.value), FAR[0]))
 
     def _limit(self, term: Term) -> Term:
         body, point = term.args
@@ -138,7 +149,7 @@ class ClosedForms:
         def hide(part: Term) -> Term:
             if name in part.free:
                 return var("x") if part.op == "var" else part.with_args(map(hide, part.args))
-            if part.free and part not in coefficients:
+            if part not in coefficients and (part.free or not _is_modest(part)):
                 sign = next((op for op in "><" if self.domain.prover.proves(make(op, part, ZERO))), None)
                 new = f"v{len(coefficients)}"
                 values[new], coefficients[part] = (neg(part), neg(var(new))) if sign == "<" else (part, var(new))
@@ -160,6 +171,18 @@ class ClosedForms:
             if not told or not all(told):
                 raise OutOfReach("numerics did not confirm the closed form")
             self.points = len(told)
+
+
+def _is_modest(constant: Term) -> bool:
+    """Whether sympy may see a constant, whose value it would work out however large that is."""
+    parts = list(subterms(constant))
+    powers = [part.args[1] for part in parts if part.op == "pow"]
+    small = all(part.op != "num" or abs(part.value) <= 1000 for part in parts)
+    return (
+        small
+        and not any(p.op == "pow" for p in subterms(*powers))
+        and not any(p.op == "call" and p.value.name != "sqrt" for p in parts)
+    )
 
 
 def _approaches(limit: Term) -> list[Term]:

@@ -3,14 +3,32 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from binseq_sym.proof.balls import truth
+from flint import arb
+
+from binseq_sym.proof.balls import enclose, rational_value, truth
 from binseq_sym.proof.calculus import ClosedForms
 from binseq_sym.proof.domain import Domain
-from binseq_sym.proof.induction import by_induction
+from binseq_sym.proof.induction import by_induction, increments
 from binseq_sym.proof.meter import share
 from binseq_sym.proof.monotone import by_covering, by_monotonicity
 from binseq_sym.proof.search import Counterexample, Search
-from binseq_sym.proof.terms import BINDERS, RELATIONS, OutOfReach, Term, Undefined, make, rebuild, subterms, var
+from binseq_sym.proof.terms import (
+    BINDERS,
+    INFINITY,
+    MINUS_INFINITY,
+    RELATIONS,
+    Blurred,
+    OutOfReach,
+    Term,
+    Undefined,
+    add,
+    make,
+    neg,
+    rebuild,
+    substitute,
+    subterms,
+    var,
+)
 
 CROSS_EXAMINATION = 36  # moves of the search around a proof
 SEARCH = 600  # moves before a statement without proof is called supported
@@ -85,6 +103,9 @@ def _settle(goal: Term, domain: Domain) -> list[str] | Support:
         with share(0.5):
             methods = None if decided else _by_calculus(goal, domain, defined=trouble is None)
     if methods:
+        for search in (search for search in searches if not search.agreed):
+            again, search.blurred = search.blurred, []
+            search.look(again, thorough=True)
         if not all(search.agreed for search in searches):
             raise OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
         return methods
@@ -92,7 +113,10 @@ def _settle(goal: Term, domain: Domain) -> list[str] | Support:
         with share(0.15):
             search.look(search.world.samples(0 if search.costly else SEARCH), thorough=True)
         if plain:
+            search.pinch()
             search.hunt()
+            with share(0.35):
+                search.scan()
         elif goal.free:
             search.skirt()
     if decided:
@@ -128,15 +152,53 @@ def _support(goal: Term, domain: Domain, searches: list[Search], trouble: OutOfR
         # That a sum or an integral exists rests on the numerics, so those must have worked at each ordinary point.
         # An inequality may also fail only far out, so it needs them everywhere.
         ordinary = (all(x == 0 or 1e-2 < abs(x) < 1e2 for x in sample.values()) for sample in search.blurred)
-        if any(ordinary) or (search.blurred and goal.op != "="):
+        if not search.pinch() or any(ordinary) or (search.blurred and goal.op != "="):
             raise OutOfReach("a limit, sum or integral in it could not be enclosed, and may not exist")
+        _refuse_coincidences(goal, domain, search)
         names = {part: var(f"#{index}") for index, part in enumerate(binders)}
         for side in rebuild(goal, lambda part: names.get(part, part)).args if goal.free else ():
             domain.prover.attempt(make("=", side, side))
     elif trouble and goal.free:
         raise trouble
+    elif goal.free and any(map(_is_extreme, subterms(goal))):
+        raise OutOfReach("it has a constant too small or too large for the search to feel")
     if len(search.agreed) <= len(search.blurred):
         raise trouble or OutOfReach("the sides could not be evaluated closely enough")
     if 0 not in RELATIONS.get(goal.op, {0}) and (search.touches or len(search.signs) != 1):
         raise OutOfReach("the sides cross, or come too close to tell apart")
     return Support(len(search.agreed))
+
+
+def _refuse_coincidences(goal: Term, domain: Domain, search: Search) -> None:
+    """Ways in which a false statement about sums or integrals could agree with all the numerics."""
+    if goal.op != "=":
+        if not goal.free and not search.signs:
+            raise OutOfReach("the sides are too close to tell apart")
+        return
+    integrals = [part for part in subterms(goal) if part.op == "integral"]
+    vanishes = any(rational_value(side) == 0 for side in goal.args if side not in integrals)
+    if vanishes and len(integrals) == 1 and integrals[0] in goal.args and not _is_odd(integrals[0], domain):
+        raise OutOfReach("the integral is 0 to the working precision, but may only be very small")
+    # Only so many terms of a sum are added up, but each further one can be tried alone.
+    for step in increments(goal, domain.hypotheses) if not integrals else ():
+        try:
+            _settle(step, Domain(domain.hypotheses, [step]))
+        except Counterexample:
+            raise OutOfReach("the two sides were not seen to grow alike") from None
+
+
+def _is_extreme(term: Term) -> bool:
+    with suppress(Blurred, Undefined):
+        if not term.free and term.op in ("num", "pow", "call"):
+            size = abs(arb(enclose(term, {}, 64)))
+            return bool(size > 1e100 or 0 < size < 1e-100)
+    return False
+
+
+def _is_odd(integral: Term, domain: Domain) -> bool:
+    """Whether the integrand is odd about the middle of its range."""
+    (body, low, high), x = integral.args, var(integral.value)
+    whole = (low, high) == (MINUS_INFINITY, INFINITY)
+    mirrored = substitute(body, {integral.value: neg(x) if whole else add(low, high, neg(x))})
+    inside = [] if whole else [make("<", low, x), make("<", x, high)]
+    return domain.prover.proves(make("=", mirrored, neg(body)), *inside)

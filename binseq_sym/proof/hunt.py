@@ -1,17 +1,18 @@
 """Points that a random walk would miss: the worst of a valley, irrational ones, and the far ends of the domain."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import count, product
 
 import mpmath
 from flint import arb, ctx
 
-from binseq_sym.proof.balls import enclose, exact, fraction
+from binseq_sym.proof.balls import enclose, exact, fraction, rational_value
 from binseq_sym.proof.monotone import bounds
 from binseq_sym.proof.parser import template
 from binseq_sym.proof.sampling import Sample, Sampler
-from binseq_sym.proof.terms import ZERO, Blurred, Term, Undefined, add, neg, num, substitute
+from binseq_sym.proof.terms import ZERO, Blurred, Term, Undefined, add, neg, num, substitute, subterms
 
 MOVES = 260  # of one descent, for each variable
 FINEST = Fraction(1, 2**90)  # step of a descent
@@ -45,7 +46,7 @@ def descend(goal: Term, sampler: Sampler, sample: Sample, best: Fraction) -> tup
         else:
             steps[name] /= 1 if name in sampler.whole and abs(steps[name]) == 1 else 4
         if best < 0 or all(abs(steps[key]) <= (1 if key in sampler.whole else FINEST) for key in names):
-            return sample, 0 <= best < first * CLOSE
+            return sample, 0 <= best < first * CLOSE and all(abs(x) < 10**6 for x in sample.values())
         steps[name] = Fraction(round(steps[name]) or 1) if name in sampler.whole else steps[name]
     return sample, False
 
@@ -86,3 +87,23 @@ def far_points(sampler: Sampler, sample: Sample, scales: tuple[str, ...] = SCALE
         lows, highs = bounds(name, sampler.hypotheses)
         for edge, step in [(low, tiny) for low in lows] + [(high, neg(tiny)) for high in highs]:
             yield from (base | {name: substitute(add(edge, nudge), base)} for nudge in (ZERO, step))
+
+
+def near_zeros(goal: Term, sample: Sample) -> Iterator[Sample]:
+    """The point with one variable moved to where a linear part of the goal vanishes, and to each side of there."""
+    base = {name: num(value) for name, value in sample.items()}
+    for part in subterms(goal):
+        for name in sorted(part.free) if part.op in ("var", "add") and part.free <= base.keys() else ():
+            first, second, third = (rational_value(substitute(part, base | {name: num(x)})) for x in range(3))
+            if first is not None and second is not None and first != second and third == 2 * second - first:
+                yield from (sample | {name: first / (first - second) + Fraction(side, 1000)} for side in (0, -1, 1))
+
+
+def lattice(sample: Sample, names: Sequence[str]) -> Iterator[Sample]:
+    """The point with the named integers running through all their values, smallest first."""
+    for size in count():
+        for index in range(len(names)):
+            ranges = (
+                [range(1 - size, size)] * index + [(size, -size)] + [range(-size, size + 1)] * (len(names) - index - 1)
+            )
+            yield from (sample | dict(zip(names, map(Fraction, values), strict=True)) for values in product(*ranges))

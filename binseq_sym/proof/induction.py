@@ -5,7 +5,7 @@ from math import ceil, floor
 
 from binseq_sym.proof.balls import rational_value
 from binseq_sym.proof.prover import Prover
-from binseq_sym.proof.terms import ONE, ZERO, Term, add, make, num, rebuild, substitute, subterms, var
+from binseq_sym.proof.terms import ONE, ZERO, Term, add, make, neg, num, rebuild, substitute, subterms, var
 
 MAX_UNROLLED = 200
 MAX_BASES = 3  # the step may hold only from a little later than the statement does
@@ -24,26 +24,45 @@ def unrolled(term: Term) -> Term:
 
 
 def by_induction(goal: Term, facts: Sequence[Term]) -> bool:
-    integers = [fact.args[0].value for fact in facts if fact.op == "integer" and fact.args[0].op == "var"]
-    return any(_on(name, goal, facts) for name in integers if name in goal.free)
+    return any(_on(name, goal, facts) for name in _integers(goal, facts))
 
 
-def _on(name: str, goal: Term, facts: Sequence[Term]) -> bool:
-    n, least = var(name), _least(name, facts)
-    sums = [part for part in subterms(goal) if part.op == "sum"]
-    if least is None or any(s.args[2] is not n or name in s.args[0].free | s.args[1].free for s in sums):
-        return False
-    # The other hypotheses on n are dropped, since they need not pass from n + 1 down to n.
-    others = [fact for fact in facts if name not in fact.free]
+def increments(goal: Term, facts: Sequence[Term]) -> list[Term]:
+    """For an equation that is linear in its sums: that both sides grow alike from n to n + 1, which has no sum."""
+    pairs = filter(None, (_now_and_later(name, goal) for name in _integers(goal, facts)))
+    gaps = [[add(relation.args[0], neg(relation.args[1])) for relation in pair] for pair in pairs]
+    return [make("=", later, now) for now, later in gaps]
+
+
+def _integers(goal: Term, facts: Sequence[Term]) -> list[str]:
+    names = [fact.args[0].value for fact in facts if fact.op == "integer" and fact.args[0].op == "var"]
+    return [name for name in names if name in goal.free]
+
+
+def _now_and_later(name: str, goal: Term) -> tuple[Term, Term] | None:
+    """The goal at n and at n + 1, with a variable for each sum up to n."""
+    n, sums = var(name), [part for part in subterms(goal) if part.op == "sum"]
+    if any(s.args[2] is not n or name in s.args[0].free | s.args[1].free for s in sums):
+        return None
     following = add(n, ONE)
     totals = {total: var(f"#sum{index}") for index, total in enumerate(sums)}
     now = rebuild(goal, lambda part: totals.get(part, part))
     grown = {s.value: add(s, substitute(total.args[0], {total.value: following})) for total, s in totals.items()}
-    later = substitute(now, {name: following} | grown)
+    return now, substitute(now, {name: following} | grown)
+
+
+def _on(name: str, goal: Term, facts: Sequence[Term]) -> bool:
+    n, least, pair = var(name), _least(name, facts), _now_and_later(name, goal)
+    # A sum in a branch that the base does not take would never be shown to exist.
+    branches = [part for part in subterms(goal) if part.op == "if"]
+    if least is None or pair is None or any(part.op == "sum" for part in subterms(*branches)):
+        return False
+    # The other hypotheses on n are dropped, since they need not pass from n + 1 down to n.
+    others = [fact for fact in facts if name not in fact.free]
     for base in range(least, least + MAX_BASES):
         if not Prover(others).proves(unrolled(substitute(goal, {name: num(base)}))):
             return False
-        if Prover([*others, make("integer", n), make(">=", n, num(base)), now]).proves(later):
+        if Prover([*others, make("integer", n), make(">=", n, num(base)), pair[0]]).proves(pair[1]):
             return True
     return False
 

@@ -38,7 +38,8 @@ def integrate(term: Term, low: Any, high: Any, value: Value) -> list[Any]:
                 return acb("nan")
 
         tolerance = arb(2) ** (8 - bits)
-        options = {"rel_tol": tolerance, "abs_tol": 0, "use_heap": True}
+        # The tolerance is relative. Arb would never be content with an integrand of 0 if the absolute one were 0.
+        options = {"rel_tol": tolerance, "abs_tol": arb(2) ** -(10**9), "use_heap": True}
         options |= {"eval_limit": MAX_NODES * 3 // 4, "depth_limit": MAX_NODES // 4}
         ball = acb.integral(integrand, acb(start), acb(stop), **options).real
         if stopped:
@@ -65,10 +66,15 @@ def integrate(term: Term, low: Any, high: Any, value: Value) -> list[Any]:
             return (side * size if end is None else end + side * size), size
 
         with ctx.workprec(bits if end is None else 2 * bits + 20):
-            pieces = [inward * piece(lambda x: (x, 1), side, middle)] if end is None else []
-            start = 0 if end is None else -abs(arb(middle - end)).log()
+            pieces: list[Any]
+            if end is not None:
+                pieces, start = [], -abs(arb(middle - end)).log()
+            elif arb(side * middle) > 1:
+                pieces, start = [], arb(side * middle).log()
+            else:
+                pieces, start = [inward * piece(lambda x: (x, 1), side, middle)], arb(0)
             # The tail starts as soon as its bound is good enough: balls are poor at a function as steep as exp(exp(u)).
-            for far in (*(cut for cut in CUTS if cut < bits), bits):
+            for far in [*(cut for cut in CUTS if start < cut < bits), bits]:
                 try:
                     tail = Tail(term.value, end, side, arb(far).exp(), lambda part, x: value(part, x, False))
                     last = tail.integral(body)

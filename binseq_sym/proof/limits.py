@@ -1,6 +1,5 @@
 """Limits at infinity, from leading terms, continuity and l'Hopital's rule. Every side condition is proved."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 
@@ -38,7 +37,7 @@ _INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
 
 def limit_at_infinity(term: Term, name: str, prover: Prover) -> Term:
     """The limit as `name` grows through the reals: a term that is defined, or either infinity."""
-    return _Limit(name, prover).checked(term)
+    return _Limit(name, sorted(term.free - {name}), prover).checked(term)
 
 
 def limit_by_taylor(term: Term, name: str, point: Term, prover: Prover) -> Term | None:
@@ -68,12 +67,15 @@ def _infinity(sign: int) -> Term:
 
 
 class _Limit:
-    def __init__(self, name: str, prover: Prover) -> None:
+    def __init__(self, name: str, parameters: list[str], prover: Prover) -> None:
         self.name, self.rounds = name, 0
-        far = make(">", var(name), FAR)
-        self.holds: Callable[[str, Term, Term], bool] = lambda op, left, right: prover.proves(
-            make(op, left, right), far
-        )
+        # Far out is far beyond each parameter too.
+        sizes = [ONE, *(size for other in parameters for size in (var(other), neg(var(other))))]
+        self.prover, self.far = prover, [make(">", var(name), mul(FAR, size)) for size in sizes]
+
+    def holds(self, relation: str, left: Term, right: Term) -> bool:
+        moving = self.name in left.free | right.free
+        return self.prover.proves(make(relation, left, right), *(self.far if moving else ()))
 
     def fail(self) -> OutOfReach:
         return OutOfReach("continuity and l'Hopital's rule did not give the limit")

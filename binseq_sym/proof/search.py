@@ -12,8 +12,8 @@ from flint import arb, ctx
 
 from binseq_sym.proof.balls import PRECISIONS, TIE, enclose, exact, order, rational_value, truth
 from binseq_sym.proof.domain import World, at_example
-from binseq_sym.proof.hunt import descend, far_points, margin, named
-from binseq_sym.proof.meter import Spent
+from binseq_sym.proof.hunt import descend, far_points, lattice, margin, named, near_zeros
+from binseq_sym.proof.meter import Spent, share
 from binseq_sym.proof.printer import span
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.record import Prose, Span
@@ -33,11 +33,10 @@ from binseq_sym.proof.terms import (
 )
 
 FINE = (128, 512, 4096)
-COSTLY = (80,)  # precisions for a statement with an integral, and ...
-COSTLY_FINE = (80, 240)  # ... for one that has no variable
+COSTLY = (80, 240)  # precisions for a statement with an integral; the second only if it has no variable
 SETTLED = 4  # points beyond balls that a thorough search tries to settle by algebra
 DESCENTS = 4
-PLAIN = tuple(map(Fraction, (0, 1, -1, 2, "1/2", -2, 3, "1/4", "3/4")))
+PLAIN = tuple(map(Fraction, ("0", "1", "-1", "2", "1/2", "-2", "3", "1/4", "3/4")))
 
 
 class Counterexample(Exception):
@@ -126,6 +125,22 @@ class Search:
             if len(sample) == len(values) and sampler.admits(sample):
                 self.look([sample])
 
+    def pinch(self) -> bool:
+        """Look where a part of the relation vanishes. Returns whether balls had something to say at each such point."""
+        samples = list(filter(self.world.sampler.admits, near_zeros(self.goal, self.world.start)))
+        self.look(samples)
+        return not any(sample in self.blurred for sample in samples)
+
+    def scan(self) -> None:
+        """Go through the integers in order, until the budget's share is spent."""
+        sampler = self.world.sampler
+        names = sorted(sampler.whole & self.goal.free)
+        for sample in lattice(self.world.start, names) if names and self.goal.op in RELATIONS else ():
+            with suppress(Undefined):
+                sign = order(self.goal, {name: exact(x) for name, x in sample.items()}, (64,))
+                if isinstance(sign, int) and sign not in RELATIONS[self.goal.op] and sampler.admits(sample):
+                    self.look([sample])
+
     def reach(self) -> None:
         """Go to the ends of the domain."""
         for sample in self.agreed[:2]:
@@ -148,9 +163,12 @@ class Search:
 
     def _holds(self, goal: Term, point: dict[str, Any], values: dict[str, Term], closely: bool) -> bool:
         """Raises where the goal fails; otherwise whether balls had anything to say."""
-        ladder = (COSTLY if values else COSTLY_FINE) if self.costly else FINE if closely else PRECISIONS
+        ladder = COSTLY[:1] if self.costly else FINE if closely else PRECISIONS
         try:
             sign = order(goal, point, ladder) if goal.op in RELATIONS else None
+            if self.costly and sign == TIE and not values:
+                with share(0.2):
+                    sign = finer if isinstance(finer := order(goal, point, COSTLY[1:]), int) else sign
             holds = truth(goal, point) if goal.op == "integer" else None
         except Undefined as error:
             place = self.world.describe(values)
@@ -165,7 +183,7 @@ class Search:
             if Prover([], GLANCE).proves(make(NEGATIONS[goal.op], *substitute(goal, values).args)):
                 holds, sign = False, 0 if 0 not in RELATIONS[goal.op] and sign == TIE else None
         if holds is False:
-            sides = _sides(goal, point, (80, 240) if self.costly else (256, 4096), equal=sign == 0)
+            sides = _sides(goal, point, COSTLY if self.costly else (256, 4096), equal=sign == 0)
             raise Counterexample(self.world.values(values), self.world.describe(values), sides)
         return bool(holds) or sign == TIE
 

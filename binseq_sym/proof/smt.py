@@ -19,6 +19,7 @@ GLANCE = WORK // 20
 TOTAL_WORK = 8 * WORK  # for one proof, over all its queries and cases
 BACKSTOP_MS = 4_000
 MAX_TERMS = 3_000
+MAX_BITS = 1_200
 MAX_DEGREE = 120
 _ANY = frozenset((-1, 0, 1))
 _OPERATORS = {"!=": "distinct"}
@@ -175,7 +176,9 @@ class Solver:
 
 
 def _small(poly: Poly) -> bool:
-    return len(poly) <= MAX_TERMS and poly.total_degree() <= MAX_DEGREE
+    """z3's count of its work overlooks the length of numbers, so that is limited here."""
+    short = all(coefficient.height_bits() <= MAX_BITS for coefficient in poly.coeffs())
+    return short and len(poly) <= MAX_TERMS and poly.total_degree() <= MAX_DEGREE
 
 
 def _polynomial(poly: Poly) -> str:

@@ -109,7 +109,7 @@ class Tail:
                 return self.growth(args[0]) ** Fraction(-1)
             case "add":
                 parts = [self.growth(arg) for arg in args]
-                top = max(parts, key=lambda part: (arb(part.k).mid().fmpq(), part.d))
+                top = max(parts, key=lambda part: (float(arb(part.k).mid()), part.d))
                 shares = (p.c if p is top else self._range(Growth(p.c, p.d - top.d, p.k - top.k)) for p in parts)
                 return Growth(sum(shares, arb(0)), top.d, top.k)
             case "pow" if self.name not in args[1].free and isinstance(power := self.value(args[1], None), fmpq):
