@@ -102,7 +102,10 @@ class Balls:
             degrees, half, _ = _student(nu, ctx.prec)
             total, front = degrees + centre * centre, centre * student_pdf(nu, centre)
             if far:
-                value = int(centre.real > 0) - front * (degrees / total).hypgeom([half, 1], [half + 0.5]) / degrees
+                # Left to choose, Arb would stop a slow complex series early. It bounds the rest either way.
+                terms = {} if isinstance(t, arb) else {"n": int(ctx.prec / rate) + 2}
+                series = (degrees / total).hypgeom([half, 1], [half + 0.5], **terms)
+                value = int(centre.real > 0) - front * series / degrees
             else:
                 value = 0.5 + front * _series(half, 1.5, centre * centre / total)
         return value + (t - centre) * student_pdf(nu, t)

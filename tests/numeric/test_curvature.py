@@ -84,6 +84,11 @@ def test_a_rectangle_that_holds_a_zero_or_a_pole_has_no_bound(name, which, centr
     assert bounds.bound(arb(centre - 0.1), arb(centre + 0.1), arb(height / 3), arb(0)).is_finite()
 
 
+@pytest.mark.parametrize("x", [-9, -12, -15, -20, -50])
+def test_students_tail_keeps_its_accuracy_off_the_real_line(x):
+    assert balls(64).student_cdf(Fraction(1000), acb(x, 2)).rel_accuracy_bits() > 50
+
+
 def test_constants_are_enclosed_or_refused():
     ball = balls(128).number(sympy.gamma(sympy.Rational(1, 3)) * sympy.sqrt(sympy.pi) - sympy.log(sympy.EulerGamma))
     with ctx.workprec(300):
