@@ -83,4 +83,5 @@ check("max(e_1, e_2) >= e_1 + e_2", given=["0 < e_1 < 1", "0 < e_2 < 1"], at={"e
 #
 # Read [Lemma 1](correlation/02_lemma_1.ipynb) first, and follow the links. If you came for the errors, go to
 # [Theorem 1](correlation/06_theorem_1.ipynb). To check a result of your own, see
-# [Your own derivation](guides/02_your_derivation.ipynb).
+# [Your own derivation](guides/02_your_derivation.ipynb). For how the numbers are computed, see
+# [The exact likelihood](guides/01_likelihood.ipynb).
