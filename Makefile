@@ -19,8 +19,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# Containers often have no user but root.
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks/00_overview.ipynb
+	$(BIN)/jupyter lab --allow-root notebooks/00_overview.ipynb
 
 # Carry edits between each notebook and its text twin, then store fresh outputs. NB=path picks some.
 NB ?= $(wildcard notebooks/*.ipynb notebooks/*/*.ipynb)
