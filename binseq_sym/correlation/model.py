@@ -10,13 +10,13 @@ import numpy as np
 
 from binseq_sym.correlation import divergences, enclosure, expansion, grid, likelihood, mle, table
 from binseq_sym.correlation.densities import Distribution, distribution
+from binseq_sym.correlation.laplace import MAX_ORDER
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, multiple, public
 from binseq_sym.numeric.exact import rational, whole
 
 MAX_N = 10**18
 MAX_CELLS = 10**8
 MAX_THRESHOLD = 10**18
-MAX_ORDER = 12
 SWEPT = ("log_likelihood", "likelihood", "certified_log_likelihood", "expansion", "mle", "kl", "bayes_error")
 MARGIN = Fraction(1, 10**30)
 """How near a may come to 1, and to 0 without being 0."""

@@ -28,6 +28,10 @@ def exact(value: Fraction | int) -> Any:
     return fmpq(value.numerator, value.denominator)
 
 
+def exact_point(sample: Mapping[str, Fraction]) -> dict[str, Any]:
+    return {name: exact(value) for name, value in sample.items()}
+
+
 def fraction(value: Any) -> Fraction:
     """A rational, or a ball's midpoint. Raises `Blurred` if that is too long to write out."""
     if not isinstance(value, fmpq):

@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb
 
-from binseq_sym.proof.balls import enclose, exact
+from binseq_sym.proof.balls import enclose, exact_point
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.domain import Domain, abstract_functions, at_example
 from binseq_sym.proof.induction import unrolled
@@ -15,6 +15,7 @@ from binseq_sym.proof.limits import limit_at_infinity, limit_by_taylor
 from binseq_sym.proof.meter import share
 from binseq_sym.proof.printer import text
 from binseq_sym.proof.terms import (
+    INFINITIES,
     INFINITY,
     LIMITS,
     MINUS_INFINITY,
@@ -38,7 +39,6 @@ from binseq_sym.proof.terms import (
 
 PROBES = 3  # points of each example at which a closed form must agree with numerics
 FAR = (num(10**30), num(10**60), make("pow", num(10), num(10**12)))  # where numerics look at a limit
-_INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
 _METHODS = {"integral": "an antiderivative", "sum": "induction", **dict.fromkeys(LIMITS, "the laws of limits")}
 
 
@@ -64,14 +64,14 @@ class ClosedForms:
             return part
 
         closed = rebuild(unrolled(goal), rule)
-        if closed.op not in RELATIONS or not self.methods or not any(side in _INFINITE for side in closed.args):
+        if closed.op not in RELATIONS or not self.methods or not any(side in INFINITIES for side in closed.args):
             return closed
         self.sides = " and ".join(map(text, closed.args))
         # Where a side is infinite, any real number stands in for a finite one, which must still be defined.
-        return closed.with_args(num(_INFINITE[s]) if s in _INFINITE else make("guard", ZERO, s) for s in closed.args)
+        return closed.with_args(num(INFINITIES[s]) if s in INFINITIES else make("guard", ZERO, s) for s in closed.args)
 
     def _found(self, term: Term) -> tuple[Term, bool]:
-        self._need([make("=", end, end) for end in term.args[1:] if end not in _INFINITE])
+        self._need([make("=", end, end) for end in term.args[1:] if end not in INFINITIES])
         if term.op not in LIMITS:
             return self._sum(term) if term.op == "sum" else self._integral(term), True
         try:
@@ -89,18 +89,18 @@ class ClosedForms:
     def _is_tame(self, body: Term, limit: Term) -> bool:
         """Whether the body is defined far out, and does not oscillate there."""
         waves = [p.args[0] for p in subterms(body) if p.op == "call" and p.value.name in ("sin", "cos", "tan")]
-        steady = all(limit_at_infinity(wave, limit.value, self.domain.prover) not in _INFINITE for wave in waves)
+        steady = all(limit_at_infinity(wave, limit.value, self.domain.prover) not in INFINITIES for wave in waves)
         return steady and self.domain.prover.proves(make("=", body, body), make(">", var(limit.value), FAR[0]))
 
     def _limit(self, term: Term) -> Term:
         body, point = term.args
         with suppress(OutOfReach):
-            if point not in _INFINITE and (value := limit_by_taylor(body, term.value, point, self.domain.prover)):
+            if point not in INFINITIES and (value := limit_by_taylor(body, term.value, point, self.domain.prover)):
                 return value
         return self._agreed([limit_at_infinity(body, term.value, self.domain.prover) for body in _approaches(term)])
 
     def _agreed(self, limits: list[Term]) -> Term:
-        if not (limits[0] in _INFINITE and limits[0] is limits[-1]):
+        if not (limits[0] in INFINITIES and limits[0] is limits[-1]):
             self._need([make("=", limits[0], limits[-1])])
         return limits[0]
 
@@ -130,7 +130,7 @@ class ClosedForms:
     def _at(self, primitive: Term, name: str, end: Term, side: str) -> Term:
         """The primitive at an end. It has no cases, so it is continuous wherever it is defined."""
         value = substitute(primitive, {name: end})
-        if end in _INFINITE or not self.domain.prover.proves(make("=", value, value)):
+        if end in INFINITIES or not self.domain.prover.proves(make("=", value, value)):
             value = self._limit(make(side, primitive, end, value=name))
         self._need([make("=", value, value)])
         return value
@@ -165,7 +165,7 @@ class ClosedForms:
     def _cross_examine(self, term: Term, value: Term) -> None:
         for world in self.domain.worlds:
             original, closed = (at_example(part, world.example) for part in (term, value))
-            points = ({name: exact(x) for name, x in sample.items()} for sample in world.samples(10 * PROBES))
+            points = (exact_point(sample) for sample in world.samples(10 * PROBES))
             verdicts = (_agrees(original, closed, point) for point in points)
             told = list(islice((verdict for verdict in verdicts if verdict is not None), PROBES))
             if not told or not all(told):
@@ -189,7 +189,7 @@ def _approaches(limit: Term) -> list[Term]:
     """The body along each way in to the point, as the variable goes to infinity."""
     body, point = limit.args
     x = var(limit.value)
-    if point in _INFINITE:
+    if point in INFINITIES:
         paths = [x if point is INFINITY else neg(x)]
     else:
         sides = {"limit left": add(point, neg(inv(x))), "limit right": add(point, inv(x))}
@@ -202,8 +202,8 @@ def _agrees(term: Term, value: Term, point: dict[str, Any]) -> bool | None:
     try:
         if term.op in LIMITS:
             ways = [_far_values(body, term.value, point) for body in _approaches(term)]
-            if value in _INFINITE:
-                signed = [[x * _INFINITE[value] for x in way] for way in ways]
+            if value in INFINITIES:
+                signed = [[x * INFINITIES[value] for x in way] for way in ways]
                 return all(len(way) > 1 and 1 < 1.01 * way[0] < way[-1] for way in signed)
             found = [way[-1] for way in ways]
         elif term.op == "sum" and term.args[2] is INFINITY:

@@ -22,6 +22,7 @@ from binseq_sym.proof.terms import (
     Term,
     Undefined,
     add,
+    has_binder,
     make,
     neg,
     rebuild,
@@ -52,7 +53,7 @@ class Support:
 
 def settle(typed: Term, domain: Domain) -> list[str] | Support:
     """The methods of a proof, or else the evidence. Raises `Counterexample`, or `OutOfReach` with what went wrong."""
-    if not typed.free and not any(part.op in BINDERS for part in subterms(typed)) and (method := _by_balls(typed)):
+    if not typed.free and not has_binder(typed) and (method := _by_balls(typed)):
         return [method]
     forms = ClosedForms(domain)
     goal = forms.of(typed)
@@ -94,7 +95,7 @@ def _settle(goal: Term, domain: Domain) -> list[str] | Support:
     except OutOfReach as reason:
         methods, trouble = None, reason
     hints, decided = list(prover.suspects), prover.satisfied and _is_algebraic(goal, *domain.hypotheses)
-    plain = not any(part.op in BINDERS for part in subterms(goal))
+    plain = not has_binder(goal)
     if methods is None:
         for search in searches:
             search.follow(hints)

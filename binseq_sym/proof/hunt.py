@@ -8,7 +8,7 @@ from itertools import count, product
 import mpmath
 from flint import arb, ctx
 
-from binseq_sym.proof.balls import enclose, exact, fraction, rational_value
+from binseq_sym.proof.balls import enclose, exact_point, fraction, rational_value
 from binseq_sym.proof.monotone import bounds
 from binseq_sym.proof.parser import template
 from binseq_sym.proof.sampling import Sample, Sampler
@@ -23,7 +23,7 @@ SCALES = ("10^300", "10^10^4", "10^10^8", "10^10^40")
 def margin(goal: Term, sample: Sample) -> Fraction | None:
     """By how much the relation holds at the point, or None if that is not clear."""
     with suppress(Blurred, Undefined), ctx.workprec(320):
-        left, right = (enclose(side, {name: exact(x) for name, x in sample.items()}, 320) for side in goal.args)
+        left, right = (enclose(side, exact_point(sample), 320) for side in goal.args)
         gap = arb(left - right)
         if gap == 0 or (gap.rel_accuracy_bits() > 40 and 2**-900 < abs(gap) < 2**900):
             return {"<": -1, ">": 1}.get(goal.op[0], 1 if gap > 0 else -1) * fraction(gap)

@@ -11,6 +11,7 @@ from binseq_sym.proof.functions import ABS, COS, EXP, LOG, SIN
 from binseq_sym.proof.parser import template
 from binseq_sym.proof.prover import Prover
 from binseq_sym.proof.terms import (
+    INFINITIES,
     INFINITY,
     MINUS_INFINITY,
     NEGATIONS,
@@ -32,7 +33,6 @@ from binseq_sym.proof.terms import (
 MAX_ROUNDS = 12  # of l'Hopital's rule, in one limit
 MAX_TAYLOR = 7
 FAR = num(1000)
-_INFINITE = {INFINITY: 1, MINUS_INFINITY: -1}
 
 
 def limit_at_infinity(term: Term, name: str, prover: Prover) -> Term:
@@ -81,7 +81,7 @@ class _Limit:
         return OutOfReach("continuity and l'Hopital's rule did not give the limit")
 
     def defined(self, term: Term) -> Term:
-        if term not in _INFINITE and not self.holds("=", term, term):
+        if term not in INFINITIES and not self.holds("=", term, term):
             raise self.fail()
         return term
 
@@ -90,8 +90,8 @@ class _Limit:
 
     def sign(self, term: Term) -> int:
         """Of a limit, or of a term far out."""
-        if term in _INFINITE:
-            return _INFINITE[term]
+        if term in INFINITIES:
+            return INFINITIES[term]
         for sign, relation in ((1, ">"), (-1, "<"), (0, "=")):
             if self.holds(relation, term, ZERO):
                 return sign
@@ -111,13 +111,13 @@ class _Limit:
                 return self.of(term.args[0])
             case "add":
                 limits = [self.of(arg) for arg in term.args]
-                infinite = list(dict.fromkeys(limit for limit in limits if limit in _INFINITE))
+                infinite = list(dict.fromkeys(limit for limit in limits if limit in INFINITIES))
                 if len(infinite) < 2:
                     return infinite[0] if infinite else add(*limits)
                 # oo - oo: the larger part wins, if there is one.
                 falling = [arg for arg, limit in zip(term.args, limits, strict=True) if limit is MINUS_INFINITY]
                 ratio = self.checked(mul(add(*(a for a in term.args if a not in falling)), inv(neg(add(*falling)))))
-                if sign := self.sign(ratio if ratio in _INFINITE else add(ratio, num(-1))):
+                if sign := self.sign(ratio if ratio in INFINITIES else add(ratio, num(-1))):
                     return _infinity(sign)
             case "neg" | "mul":
                 return self.product(_factors(term))
@@ -168,11 +168,11 @@ class _Limit:
 
     def power(self, base: Term, exponent: Term) -> Term:
         limit, growth = self.of(base), self.sign(exponent)
-        if limit not in _INFINITE and (growth >= 0 or self.sign(limit)):
+        if limit not in INFINITIES and (growth >= 0 or self.sign(limit)):
             return self.defined(make("pow", limit, exponent))
         if growth == 0:
             return ONE
-        if limit in _INFINITE and growth < 0:
+        if limit in INFINITIES and growth < 0:
             return ZERO
         if sign := self.sign(make("pow", base, exponent)):
             return _infinity(sign)
@@ -185,7 +185,7 @@ class _Limit:
         if isinstance(function, Abstract) and not function.continuous:
             raise self.fail()
         inner = self.of(term.args[0])
-        if inner not in _INFINITE:
+        if inner not in INFINITIES:
             return MINUS_INFINITY if function is LOG and not self.sign(inner) else self.defined(term.with_args([inner]))
         if end := function.ends[inner is INFINITY]:
             return template(end)
@@ -209,21 +209,21 @@ class _Limit:
 
     def product(self, factors: list[Term]) -> Term:
         factors = self.merged(factors)
-        waves = [f for f in factors if f.value in (SIN, COS) and self.of(f.args[0]) in _INFINITE]
+        waves = [f for f in factors if f.value in (SIN, COS) and self.of(f.args[0]) in INFINITIES]
         if waves:
             # What is bounded, times what tends to 0.
             if self.sign(self.of(mul(ONE, *(factor for factor in factors if factor not in waves)))):
                 raise self.fail()
             return ZERO
         limits = [self.of(factor) for factor in factors]
-        if not any(limit in _INFINITE for limit in limits):
+        if not any(limit in INFINITIES for limit in limits):
             return mul(*limits)
         signs = [self.sign(limit) for limit in limits]
         if all(signs):
             return _infinity((-1) ** signs.count(-1))
-        large = [factor for factor, limit in zip(factors, limits, strict=True) if limit in _INFINITE]
+        large = [factor for factor, limit in zip(factors, limits, strict=True) if limit in INFINITIES]
         small = [factor for factor, sign in zip(factors, signs, strict=True) if not sign]
-        steady = [limit for limit, sign in zip(limits, signs, strict=True) if sign and limit not in _INFINITE]
+        steady = [limit for limit, sign in zip(limits, signs, strict=True) if sign and limit not in INFINITIES]
         self.rounds += 1
         if self.rounds > MAX_ROUNDS:
             raise self.fail()

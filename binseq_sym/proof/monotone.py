@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from binseq_sym.proof.balls import enclose, exact, fraction, order, truth
+from binseq_sym.proof.balls import enclose, exact, exact_point, fraction, order, truth
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.domain import abstract_functions, at_example
 from binseq_sym.proof.limits import limit_at_infinity
@@ -32,6 +32,7 @@ from binseq_sym.proof.terms import (
     Term,
     Undefined,
     add,
+    has_binder,
     make,
     neg,
     num,
@@ -83,7 +84,7 @@ def _plausible(goal: Term, facts: Facts) -> bool:
     sampler = Sampler([at_example(fact, 0) for fact in facts], [goal := at_example(goal, 0)])
     start = sampler.complete({}, attempts=4)
     try:
-        points = ({name: exact(x) for name, x in sample.items()} for sample in sampler.walk(start, 14)) if start else ()
+        points = (exact_point(sample) for sample in sampler.walk(start, 14)) if start else ()
         return all(truth(goal, point) is not False for point in points)
     except Undefined:
         return False
@@ -168,7 +169,7 @@ def bounds(name: str, facts: Facts) -> tuple[list[Term], list[Term]]:
 
 def by_covering(goal: Term, facts: Facts) -> bool:
     """For a goal that is known to be defined, and true with some room."""
-    if goal.op == "=" or goal.op not in RELATIONS or any(part.op in BINDERS for part in subterms(goal, *facts)):
+    if goal.op == "=" or goal.op not in RELATIONS or has_binder(goal, *facts):
         return False
     box = {name: _interval(name, facts) for name in sorted(goal.free)}
     relevant = [fact for fact in facts if fact.free <= goal.free and fact.op in RELATIONS]

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from flint import arb
 
-from binseq_sym.proof.balls import enclose, exact, fraction, truth
-from binseq_sym.proof.terms import BINDERS, Blurred, Term, Undefined, subterms
+from binseq_sym.proof.balls import enclose, exact_point, fraction, truth
+from binseq_sym.proof.terms import Blurred, Term, Undefined, has_binder, subterms
 
 Sample = dict[str, Fraction]
 STARTS = 40  # attempts to find a first point
@@ -25,12 +25,14 @@ class Sampler:
         self.names = sorted(frozenset().union(*(term.free for term in (*hypotheses, *goals))))
         self.whole = {h.args[0].value for h in hypotheses if h.op == "integer" and h.args[0].op == "var"}
         # Trouble sits where a variable equals some part of the statement, as x does 7/13 in (x - 7/13)^2 > 0.
-        self.parts = [part for part in subterms(*hypotheses, *goals) if part.op in _NUMBERS and _is_cheap(part)][:200]
+        self.parts = [part for part in subterms(*hypotheses, *goals) if part.op in _NUMBERS and not has_binder(part)][
+            :200
+        ]
         self.rng = random.Random(0)
 
     def admits(self, sample: Mapping[str, Fraction], changed: str | None = None) -> bool:
         """Whether the hypotheses certainly hold; with `changed`, just those in it and in the other names at hand."""
-        point = {name: exact(value) for name, value in sample.items()}
+        point = exact_point(sample)
         relevant = (h for h in self.hypotheses if changed is None or (changed in h.free and h.free <= point.keys()))
         try:
             return all(truth(hypothesis, point) for hypothesis in relevant)
@@ -88,7 +90,7 @@ class Sampler:
             return self._allowed(name, plain * Fraction(10) ** rng.choice((-30, -9, -3, -1, 1, 2, 3, 6, 12, 30)))
         if kind > 2 and (known := [part for part in self.parts if part.free <= sample.keys() - {name}]):
             with suppress(Blurred, Undefined):
-                value = enclose(rng.choice(known), {key: exact(x) for key, x in sample.items()}, 128)
+                value = enclose(rng.choice(known), exact_point(sample), 128)
                 if value == 0 or 2**-300 < abs(arb(value)) < 2**300:
                     nudge = rng.choice((0, 0, plain / 10**3, plain / 10**12))
                     return self._allowed(name, fraction(value) * rng.choice((1, 1, -1)) + nudge)
@@ -99,7 +101,3 @@ class Sampler:
 
 
 _NUMBERS = ("num", "var", "const", "add", "mul", "inv", "pow", "call")
-
-
-def _is_cheap(term: Term) -> bool:
-    return not any(part.op in BINDERS for part in subterms(term))

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from binseq_sym.proof.balls import PRECISIONS, TIE, enclose, exact, order, rational_value, truth
+from binseq_sym.proof.balls import PRECISIONS, TIE, enclose, exact_point, order, rational_value, truth
 from binseq_sym.proof.domain import World, at_example
 from binseq_sym.proof.hunt import descend, far_points, lattice, margin, named, near_zeros
 from binseq_sym.proof.meter import Spent, share
@@ -77,7 +77,7 @@ class Search:
                 (self.agreed if holds else self.blurred).append(sample)
 
     def _at(self, sample: Sample, closely: bool = False) -> bool:
-        point = {name: exact(value) for name, value in sample.items()}
+        point = exact_point(sample)
         return self._holds(self.goal, point, {name: num(value) for name, value in sample.items()}, closely)
 
     def _plainest(self, sample: Sample, found: Counterexample) -> Counterexample:
@@ -137,7 +137,7 @@ class Search:
         names = sorted(sampler.whole & self.goal.free)
         for sample in lattice(self.world.start, names) if names and self.goal.op in RELATIONS else ():
             with suppress(Undefined):
-                sign = order(self.goal, {name: exact(x) for name, x in sample.items()}, (64,))
+                sign = order(self.goal, exact_point(sample), (64,))
                 if isinstance(sign, int) and sign not in RELATIONS[self.goal.op] and sampler.admits(sample):
                     self.look([sample])
 

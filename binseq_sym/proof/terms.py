@@ -86,6 +86,7 @@ def var(name: str) -> Term:
 ZERO, ONE = num(0), num(1)
 INFINITY = make("const", value="oo")
 MINUS_INFINITY = make("neg", INFINITY)
+INFINITIES = {INFINITY: 1, MINUS_INFINITY: -1}  # with their signs
 
 
 def add(*terms: Term) -> Term:
@@ -115,6 +116,10 @@ def subterms(*terms: Term) -> Iterator[Term]:
             seen.add(term)
             stack += term.args[::-1]
             yield term
+
+
+def has_binder(*terms: Term) -> bool:
+    return any(part.op in BINDERS for part in subterms(*terms))
 
 
 def rebuild(term: Term, rule: Callable[[Term], Term]) -> Term:
