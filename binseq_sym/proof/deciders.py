@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from binseq_sym.proof.balls import enclose, rational_value, truth
+from binseq_sym.proof.balls import enclose, exact_point, truth
 from binseq_sym.proof.calculus import ClosedForms
 from binseq_sym.proof.domain import Domain
 from binseq_sym.proof.induction import by_induction, increments
 from binseq_sym.proof.meter import share
 from binseq_sym.proof.monotone import by_covering, by_monotonicity
-from binseq_sym.proof.search import Counterexample, Search
+from binseq_sym.proof.sampling import Sample
+from binseq_sym.proof.search import COSTLY, Counterexample, Search
 from binseq_sym.proof.terms import (
     BINDERS,
     INFINITY,
@@ -177,9 +178,9 @@ def _refuse_coincidences(goal: Term, domain: Domain, search: Search) -> None:
             raise OutOfReach("the sides are too close to tell apart")
         return
     integrals = [part for part in subterms(goal) if part.op == "integral"]
-    vanishes = any(rational_value(side) == 0 for side in goal.args if side not in integrals)
-    if vanishes and len(integrals) == 1 and integrals[0] in goal.args and not _is_odd(integrals[0], domain):
-        raise OutOfReach("the integral is 0 to the working precision, but may only be very small")
+    for integral in integrals if search.agreed else ():
+        if integral.free <= goal.free and _may_be_zero(integral, search.agreed[0]) and not _is_odd(integral, domain):
+            raise OutOfReach("an integral in it is 0 to the working precision, but may only be very small")
     # Only so many terms of a sum are added up, but each further one can be tried alone.
     for step in increments(goal, domain.hypotheses) if not integrals else ():
         try:
@@ -194,6 +195,13 @@ def _is_extreme(term: Term) -> bool:
             size = abs(arb(enclose(term, {}, 64)))
             return bool(size > 1e100 or 0 < size < 1e-100)
     return False
+
+
+def _may_be_zero(integral: Term, sample: Sample) -> bool:
+    try:
+        return bool(arb(enclose(integral, exact_point(sample), COSTLY[0])).contains(0))
+    except (Blurred, Undefined):
+        return True
 
 
 def _is_odd(integral: Term, domain: Domain) -> bool:
