@@ -3,17 +3,18 @@
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
-from binseq_sym.cli import check, export, likelihood, notebooks, verify
+from binseq_sym.cli import check
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(verify.verify)
-app.command()(export.export)
-app.command()(notebooks.notebooks)
-app.command()(likelihood.likelihood)
+for _name in ("verify", "export", "notebooks", "likelihood", "derive", "estimate", "density"):
+    if find_spec(f"{__name__}.{_name}"):
+        app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
 # What looks like an unknown option is a statement that starts with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(check.check)
 

@@ -35,18 +35,18 @@
 #
 # | Notebook | The result | Found |
 # |---|---|---|
-# | [Lemma 1](correlation/02_lemma_1.ipynb) | The likelihood is a Laplace integral with one peak | Holds |
-# | [Proposition 1](correlation/03_proposition_1.ipynb) | To first order it is flat in $a$ | Holds |
-# | [Proposition 2](correlation/04_proposition_2.ipynb) | The next term is random | Holds. The formula for its peak needs threshold 0 |
-# | [Theorem 1](correlation/06_theorem_1.ipynb) | No estimator is consistent | Holds. Two steps and the final inequality of its proof are false, and are repaired |
+# | [Lemma 1](correlation/03_lemma_1.ipynb) | The likelihood is a Laplace integral with one peak | Holds |
+# | [Proposition 1](correlation/04_proposition_1.ipynb) | To first order it is flat in $a$ | Holds |
+# | [Proposition 2](correlation/05_proposition_2.ipynb) | The next term is random | Holds. The formula for its peak needs threshold 0 |
+# | [Theorem 1](correlation/07_theorem_1.ipynb) | No estimator is consistent | Holds. Two steps and the final inequality of its proof are false, and are repaired |
 #
 # Three more notebooks go beyond the paper.
 #
 # | Notebook | Finds |
 # |---|---|
-# | [Higher orders](correlation/07_higher_orders.ipynb) | The terms after Proposition 2's, and what a kink does to them |
-# | [The binary MLE](correlation/08_binary_mle.ipynb) | The random limit of the maximum likelihood estimate, and its law |
-# | [Sharp bounds](correlation/09_sharp_bounds.ipynb) | The limits of the divergence and of the best test's error |
+# | [Higher orders](correlation/14_higher_orders.ipynb) | The terms after Proposition 2's, and what a kink does to them |
+# | [The binary MLE](correlation/15_binary_mle.ipynb) | The random limit of the maximum likelihood estimate, and its law |
+# | [Sharp bounds](correlation/16_sharp_bounds.ipynb) | The limits of the divergence and of the best test's error |
 #
 # These tables are summaries in words. `binseq verify` runs the notebooks and computes each verdict afresh. The
 # paper's conditions, remarks, Appendix C, Theorem 2 and experiments are not checked yet.
@@ -81,7 +81,7 @@ check("max(e_1, e_2) >= e_1 + e_2", given=["0 < e_1 < 1", "0 < e_2 < 1"], at={"e
 #
 # ## Where to start
 #
-# Read [Lemma 1](correlation/02_lemma_1.ipynb) first, and follow the links. If you came for the errors, go to
-# [Theorem 1](correlation/06_theorem_1.ipynb). To check a result of your own, see
+# Read [Lemma 1](correlation/03_lemma_1.ipynb) first, and follow the links. If you came for the errors, go to
+# [Theorem 1](correlation/07_theorem_1.ipynb). To check a result of your own, see
 # [Your own derivation](guides/02_your_derivation.ipynb). For how the numbers are computed, see
 # [The exact likelihood](guides/01_likelihood.ipynb).

@@ -53,6 +53,6 @@ def suite(monkeypatch, tmp_path, write):
         monkeypatch.setattr(f"binseq_sym.suite.{module}.SUITE", tmp_path / "package")
     write("package/00_overview.ipynb")
     write("package/guides/01_start.ipynb")
-    write("package/correlation/02_lemma_1.ipynb", 'Claim("c.lemma", "proved", uses=["d.lemma"])', 'open("litter", "w")')
-    write("package/density/02_lemma_1.ipynb", 'Claim("d.lemma", "cited")')
+    write("package/correlation/03_lemma_1.ipynb", 'Claim("c.lemma", "proved", uses=["d.lemma"])', 'open("litter", "w")')
+    write("package/density/03_lemma_1.ipynb", 'Claim("d.lemma", "cited")')
     return tmp_path / "package"

@@ -17,7 +17,7 @@ def document(*sources, **metadata):
 def suite(tmp_path, monkeypatch):
     for module in ("notebook", "catalogue"):
         monkeypatch.setattr(f"binseq_sym.suite.{module}.SUITE", tmp_path / "suite")
-    for name in ("c/02_lemma_1", "c/03_lemma_10", "d/01_lemma_1"):
+    for name in ("c/03_lemma_1", "c/03_lemma_10", "d/01_lemma_1"):
         (tmp_path / "suite" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "suite" / f"{name}.ipynb").write_text(document(f'Claim("{name.replace("/", ".")}", "")'))
     monkeypatch.chdir(tmp_path)

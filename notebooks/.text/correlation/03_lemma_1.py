@@ -219,4 +219,4 @@ kink
 # The change of variables is cited. The abstract $p$ is taken to be positive, which is how
 # we read the paper's "supported on $\mathbb{R}$", and as smooth as each formula needs.
 #
-# Next: [Proposition 1](03_proposition_1.ipynb).
+# Next: [Proposition 1](04_proposition_1.ipynb).

@@ -17,7 +17,7 @@
 #
 # The paper says that the maximum likelihood estimate $\hat a_n$ is not consistent. So what does it do? With normal
 # noise and factor and $\tau = 0$, it converges to the peak $a_0$ of the term in
-# [Proposition 2](04_proposition_2.ipynb), whose law is
+# [Proposition 2](05_proposition_2.ipynb), whose law is
 #
 # $$P(a_0 \le t) = 2\Phi(c_t/c_{a^\ast}) - 1, \qquad c_a = \sqrt{a/(1 - a)}.$$
 #
@@ -196,4 +196,4 @@ anywhere
 # The concentration of the kernel and the argmax theorem are cited. That the exact MLE converges is argued only for
 # normal densities and $\tau = 0$; at $\tau = 1$ it is observed, as is the rate $1/n$.
 #
-# Next: [how much endless bits can tell](09_sharp_bounds.ipynb).
+# Next: [how much endless bits can tell](16_sharp_bounds.ipynb).

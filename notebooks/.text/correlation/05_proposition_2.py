@@ -15,7 +15,7 @@
 # %% [markdown]
 # # Proposition 2: the second-order term depends on the correlation, but is random
 #
-# [Proposition 1](03_proposition_1.ipynb) found no trace of $a$ in the exponential rate of the likelihood. So divide
+# [Proposition 1](04_proposition_1.ipynb) found no trace of $a$ in the exponential rate of the likelihood. So divide
 # that rate out, and look at what is left: $S_n = L_n(a)\thinspace e^{-nF_n(z^\ast)}$. Under Conditions A and B,
 #
 # $$S_n = P_n(a) + O_p(1/n), \qquad (7)$$
@@ -310,4 +310,4 @@ general
 # checked here. So are Chebyshev's inequality, Stirling's formula and the central limit theorem. Case 3 fails
 # Condition B, so the proof does not cover it, though its numbers obey (7) too.
 #
-# Next: [Theorem 1](06_theorem_1.ipynb).
+# Next: [Theorem 1](07_theorem_1.ipynb).

@@ -23,7 +23,7 @@
 # U = 1 - G\left(\frac{\tau - \sqrt{a^\ast}\thinspace Y}{\sqrt{1 - a^\ast}}\right). \qquad (6)$$
 #
 # **The proposition holds, and so does each line of its proof**, (14) to (19). The proof traps the integral of
-# [Lemma 1](02_lemma_1.ipynb) between two bounds.
+# [Lemma 1](03_lemma_1.ipynb) between two bounds.
 
 # %%
 from fractions import Fraction
@@ -368,4 +368,4 @@ edge
 # Taylor's theorem, the mean value theorem, the strong law and the continuous mapping theorem are cited, and prose joins
 # the computed lines. Case 3 fails Condition B, so the printed proof does not cover it, though its numbers obey (6) too.
 #
-# Next: [Proposition 2](04_proposition_2.ipynb).
+# Next: [Proposition 2](05_proposition_2.ipynb).

@@ -15,7 +15,7 @@
 # %% [markdown]
 # # Beyond the paper: the likelihood to any order
 #
-# [Proposition 2](04_proposition_2.ipynb) stops at the first term $T_n$ of Laplace's method. At a fixed mean $\bar A$ of
+# [Proposition 2](05_proposition_2.ipynb) stops at the first term $T_n$ of Laplace's method. At a fixed mean $\bar A$ of
 # the bits, and with smooth densities, that term starts a whole series:
 #
 # $$S_n = L_n(a)\thinspace e^{-nF_n(z^\ast)} = T_n \left(1 + \frac{K_1}{n} + \frac{K_2}{n^2} + \dots\right).$$
@@ -250,4 +250,4 @@ kink
 # That a Taylor series may be integrated term by term, with an error of the order of the next term, is cited, as
 # Laplace's method and Watson's lemma. The formula for $C_5$, which the last remainder is held against, is not proved.
 #
-# Next: [the binary MLE](08_binary_mle.ipynb).
+# Next: [the binary MLE](15_binary_mle.ipynb).

@@ -15,7 +15,7 @@
 # %% [markdown]
 # # Beyond the paper: how much endless bits can tell
 #
-# [Theorem 1](06_theorem_1.ipynb) bounds the divergence $D_n$ between the laws of $n$ bits under $a_1$ and $a_2$. Here
+# [Theorem 1](07_theorem_1.ipynb) bounds the divergence $D_n$ between the laws of $n$ bits under $a_1$ and $a_2$. Here
 # we find its limit, the best constant in the paper's bound, and the limit of the error $e_n$ of the best test.
 #
 # One idea gives both limits. The bits depend on $a$ and $Y$ only through $W = c_a Y - \tau/\sqrt{1 - a}$, and their

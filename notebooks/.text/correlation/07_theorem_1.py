@@ -495,4 +495,4 @@ theorem
 # formula are cited. Prose carries each pointwise inequality to its sum or its expectation. That the paper's densities
 # meet Condition C is not checked here, beyond the two constants above.
 #
-# Next, beyond the paper: [higher orders](07_higher_orders.ipynb).
+# Next, beyond the paper: [higher orders](14_higher_orders.ipynb).

@@ -1,0 +1,1 @@
+"""The small data sets that ship, and the readers of users' tables."""
