@@ -1,1 +1,17 @@
-"""The small data sets that ship, and the readers of users' tables."""
+"""The small data sets that ship, and the readers of users' tables. SOURCES.md, beside them, credits each set."""
+
+import csv
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+SEATTLE = FOLDER / "seattle_wet_days.csv"
+
+
+def seattle_wet_days() -> dict[str, str]:
+    """The word of each month of 2012 to 2015: a bit a day, 1 if it was wet in Seattle (NOAA, public domain).
+
+    >>> seattle_wet_days()["2012-02"]
+    '10000011111111011101110101011'
+    """
+    _, *rows = csv.reader(SEATTLE.read_text(encoding="utf-8").splitlines())
+    return dict(rows)
