@@ -1,6 +1,7 @@
 """`binseq verify`."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +20,9 @@ Targets = Annotated[
 def verify(
     targets: Targets = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the ledger as JSON, in place of the table.")] = False,
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print a Markdown table from each numbered item to its claims.")
+    ] = False,
     require: Annotated[
         Basis | None, typer.Option(help="Fail on a weaker basis, and on a dependency that was not run.")
     ] = None,
@@ -26,10 +30,15 @@ def verify(
     """Run notebooks, and report each claim."""
     from binseq_sym.cli import terminal
     from binseq_sym.suite.catalogue import select
+    from binseq_sym.suite.index import index
 
+    if as_json and markdown:
+        raise ValueError("choose --json or --markdown, not both")
     report = terminal.run(select(targets or []), require)
     if as_json:
         print(json.dumps(report.to_json(), indent=2))
+    elif markdown:
+        print(index(report, Path.cwd().resolve()), end="")
     else:
         terminal.show(report)
     terminal.stop_on_faults(report)

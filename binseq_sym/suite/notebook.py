@@ -28,7 +28,9 @@ class Notebook:
 
     @property
     def needs_claims(self) -> bool:
-        return not (self.in_suite and (self.name == "overview" or self.name.startswith("guides/")))
+        """Only the suite's overview and guides do not, nor a copy of one whose code is unchanged."""
+        excused = [path for pattern in ("*overview.ipynb", "guides/*.ipynb") for path in SUITE.glob(pattern)]
+        return not any(path.name == self.path.name and read(path).cells == self.cells for path in excused)
 
     @property
     def declared(self) -> set[str]:

@@ -177,3 +177,18 @@ def test_ctrl_c_leaves_no_kernel(write, tmp_path):
     assert not any(kernel.is_running() for kernel in kernels)
     assert command.returncode == 130
     assert "Traceback" not in errors
+
+
+def test_markdown_links_each_claim_to_its_notebook(binseq, write):
+    write("paper.ipynb", 'Claim("mine", "proved", place="Lemma 2")')
+    outcome = binseq("verify", "paper.ipynb", "--markdown")
+    assert outcome.status == 0
+    assert "| Lemma 2 | [`mine`](paper.ipynb) | A title | holds | proved |" in outcome.out
+    assert binseq("verify", "paper.ipynb", "--markdown", "--json").status == 2
+
+
+def test_a_copy_of_the_suite_verifies_until_its_overview_is_changed(binseq, suite, write):
+    assert binseq("notebooks", "copy").status == 0
+    assert binseq("verify", "copy").status == 0
+    write("copy/00_overview.ipynb", "1 + 1")
+    assert "no cell makes a claim" in binseq("verify", "copy/00_overview.ipynb").err
