@@ -29,7 +29,14 @@ def test_verify_fails_on_a_planted_error(name, tmp_path):
     assert text.count(right) == 1
     source.write_text(text.replace(right, wrong), encoding="utf-8")
 
-    command = [sys.executable, "-c", "from binseq_sym.cli import main; exit(main())", "verify", notebook, "--json"]
+    command = [
+        sys.executable,
+        "-c",
+        "from binseq_sym.cli import main; exit(main())",
+        "verify",
+        f"correlation/{notebook}",
+        "--json",
+    ]
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
 

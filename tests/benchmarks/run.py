@@ -4,17 +4,20 @@ import argparse
 import os
 import platform
 import random
+from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 
 
 def main() -> int:
     # BLAS reads these once, when numpy is imported.
     os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"))
     from clock import print_head, print_row, shown
-    from comparisons import COMPARISONS
-    from costs import COSTS
 
-    known = [*COMPARISONS, *COSTS]
+    modules = [import_module(path.stem) for path in sorted(Path(__file__).parent.glob("*.py")) if path.stem != "run"]
+    comparisons = {name: row for module in modules for name, row in getattr(module, "COMPARISONS", {}).items()}
+    costs = {name: report for module in modules for name, report in getattr(module, "COSTS", {}).items()}
+    known = [*comparisons, *costs]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=known, metavar="NAME", help=f"any of {', '.join(known)}")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="by default, a new one")
@@ -25,16 +28,23 @@ def main() -> int:
     libraries = ", ".join(f"{name} {version(name)}" for name in ("mpmath", "python-flint", "numpy", "scipy", "sympy"))
     print(f"Seed {options.seed}. Python {platform.python_version()}, {libraries}.")
     missed = []
-    if chosen := [name for name in COMPARISONS if name in options.names]:
+    if chosen := [name for name in comparisons if name in options.names]:
         print_head("Work", "Baseline", "Ours", "Theirs", "Ratio", "Target")
     for name in chosen:
-        work, baseline, target, measure = COMPARISONS[name]
+        work, baseline, target, measure = comparisons[name]
         ours, theirs = measure(random.Random(f"{options.seed} {name}"))
         ratio = theirs / ours
-        print_row(work, baseline, shown(ours), shown(theirs), f"{ratio:.{int(ratio < 10)}f}x", f"{round(target, 2):g}x")
+        print_row(
+            work,
+            baseline,
+            shown(ours),
+            shown(theirs),
+            f"{ratio:.{(ratio < 10) + (ratio < 1)}f}x",
+            f"{round(target, 3):g}x",
+        )
         if ratio < target:
             missed.append(name)
-    for name, report in COSTS.items():
+    for name, report in costs.items():
         if name in options.names:
             report()
     if chosen:
