@@ -1,0 +1,62 @@
+"""The two kinds of number that the estimators need, as arrays of doubles or of exact sympy numbers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import sympy
+from numpy.typing import NDArray
+
+from binseq_sym.density.measures import Measure, fair
+from binseq_sym.density.words import MAX_DEPTH, BadWord, Words
+
+LEAST_MASS = 2.0 ** -(MAX_DEPTH + 10)
+"""A density, or a sum of a few, can be as large as the reciprocal, and must stay a double."""
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    reference: Measure
+    exact: bool
+
+    def ratios(self, tops: Any, bottoms: Any) -> NDArray[Any]:
+        return np.frompyfunc(sympy.Rational, 2, 1)(tops, bottoms) if self.exact else tops / bottoms
+
+    def masses(self, words: Words) -> NDArray[Any]:
+        """The reference measure of each word's cylinder."""
+        if self.exact:
+            return np.array([self.reference.mass(word) for word in words.strings().tolist()], object)
+        if self.reference == fair():
+            return np.ldexp(1.0, -words.lengths) if words.ragged else np.full(len(words), 2.0**-words.longest)
+        logs = _log_masses(self.reference, words)
+        if (faint := np.isfinite(logs) & (logs < np.log(LEAST_MASS))).any():
+            raise ValueError(
+                f"{self.reference} gives {_shown(words.string(int(faint.argmax())))} a mass under {LEAST_MASS:.0e},"
+                " so its density is beyond doubles: choose a smaller depth or another reference measure"
+            )
+        return np.exp(logs)
+
+    def require_mass(self, words: Words) -> None:
+        """No density against the reference can produce a word that it gives no mass."""
+        rules = (self.reference.rule(position) for position in range(1, words.longest + 1))
+        if not any(chance in (0, 1) for rule in rules for chance in (rule.after_zero, rule.after_one)):
+            return
+        null = self.masses(words) == 0 if self.exact else np.isneginf(_log_masses(self.reference, words))
+        if null.any():
+            index = int(null.argmax())
+            word = words.string(index)
+            start = next(word[:end] for end in range(len(word) + 1) if self.reference.mass(word[:end]) == 0)
+            raise BadWord(index, f"lies in {_shown(start)}, to which {self.reference} gives no mass")
+
+
+def _log_masses(reference: Measure, words: Words) -> NDArray[np.float64]:
+    logs = np.empty(len(words))
+    sizes = np.bincount(words.lengths)
+    for length, rows in enumerate(np.split(np.argsort(words.lengths, kind="stable"), sizes.cumsum())):
+        if len(rows):
+            logs[rows] = reference.packed_log_mass(words[rows].bytes(), length)
+    return logs
+
+
+def _shown(word: str) -> str:
+    return f"[{word}]" if len(word) <= 64 else f"[{word[:30]}...{word[-30:]}] ({len(word)} bits)"

@@ -1,0 +1,82 @@
+"""Histograms of binary words, drawn over [0, 1] through the binary expansion."""
+
+from collections.abc import Mapping
+from textwrap import shorten
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from binseq_sym.density import Density, Histogram, Words, partition
+from binseq_sym.density.words import LIMB
+from binseq_sym.plots.picture import Picture
+
+FINEST = 10
+"""A figure has no room for more than 2^10 bars."""
+_NAMED = 4
+_CURVE = 7
+
+
+def histograms(panels: Histogram | Mapping[str, Histogram], truth: Density | None = None) -> Picture:
+    """One histogram, or several side by side under their titles, with the true density if it is known."""
+    titled = {_title(panels): panels} if isinstance(panels, Histogram) else panels
+
+    def paint(figure: Figure) -> None:
+        columns = min(len(titled), 3)
+        rows = -(-len(titled) // columns)
+        if columns > 1:
+            figure.set_size_inches(7.6, 0.6 + 2.1 * rows)
+        grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
+        curve = [float(truth.average(word)) for word in partition(_CURVE)] if truth else []
+        for axes, (title, found) in zip(grid.flat, titled.items(), strict=False):
+            _draw(axes, found, curve, named=_NAMED if columns == 1 else 2)
+            axes.set_title(title, fontsize="medium")
+        for axes in grid.flat[len(titled) :]:
+            axes.remove()
+        for axes in grid[:, 0]:
+            axes.set_ylabel("density")
+        figure.supxlabel("cylinder", fontsize="medium")
+        if truth:
+            grid[0, 0].legend(loc="upper left")
+
+    return Picture("density against cylinder", paint)
+
+
+def heights(found: Histogram) -> NDArray[np.float64]:
+    """The estimate's mean over each cell, in order, at the histogram's depth or at `FINEST` if that is less."""
+    depth = min(found.depth, FINEST)
+    words, lengths = partition(depth), found.cylinders.lengths
+    cells = (found.cylinders.packed[:, 0] >> (LIMB - depth)).astype(np.intp)
+    deep = lengths >= depth
+    masses = np.bincount(cells[deep], found.masses[deep].astype(float), len(words))
+    sizes = found.arithmetic.masses(Words.of(words)).astype(float)
+    means = np.divide(masses, sizes, out=np.zeros(len(words)), where=sizes > 0)
+    for cell, length, density in zip(cells[~deep], lengths[~deep].tolist(), found.densities[~deep], strict=True):
+        means[cell : cell + 2 ** (depth - length)] = density
+    return means * (sizes > 0)
+
+
+def _title(found: Histogram) -> str:
+    shown = f", averaged to depth {FINEST}" if found.depth > FINEST else ""
+    reference = shorten(str(found.reference), 40, placeholder=" ...").replace("$", r"\$")
+    return f"{found.size:,} words at depth {found.depth}{shown}, against {reference}"
+
+
+def _draw(axes: Axes, found: Histogram, curve: list[float], named: int) -> None:
+    bars = heights(found)
+    edges = np.linspace(0, 1, len(bars) + 1)
+    axes.stairs(bars, edges, fill=True, color="C5", linewidth=0, label="histogram", zorder=2)
+    if found.depth <= _NAMED + 1:
+        axes.vlines(edges[1:-1], 0, np.maximum(bars[1:], bars[:-1]), color="white", linewidth=0.8)
+    if curve:
+        axes.plot((np.arange(len(curve)) + 0.5) / len(curve), curve, color="black", marker="", label="true density")
+    else:
+        axes.axhline(1, color="black", linestyle="--", linewidth=1, marker="")
+    words = partition(min(found.depth, named))
+    axes.set_xticks((np.arange(len(words)) + 0.5) / len(words), [f"[{word}]" for word in words])
+    axes.set_xticks(np.linspace(0, 1, len(words) + 1), minor=True)
+    axes.tick_params(axis="x", which="major", length=0, pad=6, labelrotation=90 if len(words) > 8 else 0)
+    axes.tick_params(axis="x", which="minor", length=4)
+    axes.xaxis.grid(False)
+    axes.set_xlim(0, 1)
