@@ -5,16 +5,19 @@ from binseq_sym.density.densities import Density, rademacher, ramp, riesz, unifo
 from binseq_sym.density.histograms import Histogram, histogram, leave_one_out
 from binseq_sym.density.intervals import clopper_pearson
 from binseq_sym.density.measures import Measure, bernoulli, fair, galton_watson, golden_mean, markov, measure
+from binseq_sym.density.risk import Cell, all_samples, integrated_risk
 from binseq_sym.density.words import MAX_DEPTH, BadWord, Words
 
 __all__ = [
     "MAX_DEPTH",
     "BadWord",
+    "Cell",
     "Density",
     "Histogram",
     "Measure",
     "Point",
     "Words",
+    "all_samples",
     "bernoulli",
     "clopper_pearson",
     "contains",
@@ -25,6 +28,7 @@ __all__ = [
     "galton_watson",
     "golden_mean",
     "histogram",
+    "integrated_risk",
     "leave_one_out",
     "markov",
     "measure",

@@ -38,8 +38,7 @@ class Arithmetic:
 
     def require_mass(self, words: Words) -> None:
         """No density against the reference can produce a word that it gives no mass."""
-        rules = (self.reference.rule(position) for position in range(1, words.longest + 1))
-        if not any(chance in (0, 1) for rule in rules for chance in (rule.after_zero, rule.after_one)):
+        if positive(self.reference, words.longest):
             return
         null = self.masses(words) == 0 if self.exact else np.isneginf(_log_masses(self.reference, words))
         if null.any():
@@ -47,6 +46,12 @@ class Arithmetic:
             word = words.string(index)
             start = next(word[:end] for end in range(len(word) + 1) if self.reference.mass(word[:end]) == 0)
             raise BadWord(index, f"lies in {_shown(start)}, to which {self.reference} gives no mass")
+
+
+def positive(reference: Measure, depth: int) -> bool:
+    """Whether each bit, down to a depth, can always fall both ways."""
+    rules = (reference.rule(position) for position in range(1, depth + 1))
+    return not any(chance in (0, 1) for rule in rules for chance in (rule.after_zero, rule.after_one))
 
 
 def _log_masses(reference: Measure, words: Words) -> NDArray[np.float64]:
