@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.correlation.laplace import MAX_ORDER
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, multiple, public
 from binseq_sym.numeric.exact import rational, whole
+
+if TYPE_CHECKING:
+    from binseq_sym.correlation.conditions import Conditions
 
 MAX_N = 10**18
 MAX_CELLS = 10**8
@@ -129,6 +132,17 @@ class Model:
         0.387627496345485
         """
         return self._divergence(divergences.bayes_error, a1, a2, n, digits)
+
+    def conditions(self) -> "Conditions":
+        """The paper's Conditions A and C of the factor, and B of the noise: each graded, with its bound or a witness.
+
+        >>> found = Model(noise="laplace").conditions()
+        >>> print(found["A"].grade, round(found["A"].bound, 6), found["B"].grade, found["B"].witness)
+        proved 0.241971 refuted {'z': '0'}
+        """
+        from binseq_sym.correlation.conditions import conditions  # the numbers above need not wait for the checker
+
+        return conditions(self.noise, self.factor)
 
     def sweep(self, method: str, *, progress: bool | None = None, **arguments: Any) -> Any:
         """`method` at every combination of `arguments`: an array with an axis for each list, in the order given.

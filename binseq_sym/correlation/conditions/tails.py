@@ -1,0 +1,155 @@
+"""The three conditions in one tail of a density f. Here t runs outwards, and S(t) is the mass beyond t.
+
+A tame tail (see `germs.tame`) is settled by its size alone. One that oscillates needs bounds on its derivatives, and
+can be refuted along a sequence at one phase. Samples say little of an oscillation, so it is never `supported`.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+
+from flint import arb, ctx, fmpq
+from sympy import Expr, Rational, exp, oo
+
+from binseq_sym.correlation.conditions.finding import Finding
+from binseq_sym.correlation.conditions.germs import germ, logarithm, phases, tame
+from binseq_sym.correlation.conditions.growth import T, bounded, diverges, growth, limits
+from binseq_sym.proof.balls import enclose
+from binseq_sym.proof.bridge import from_sympy
+from binseq_sym.proof.record import Grade
+from binseq_sym.proof.terms import Blurred, OutOfReach, Undefined
+
+FAR, FAR_BITS = (10**32, 10**64, 10**128), 4096
+LARGEST_CONSTANT = 10**16
+"""With larger constants in a formula, `FAR` may not be in its tail."""
+_OPEN = Finding(Grade.UNDECIDED, "the tail could be neither bounded nor shown to break the condition")
+
+
+def in_tails(decide: Callable[[Expr], Finding], shape: Expr) -> list[Finding]:
+    """The findings of `decide` on the left and on the right."""
+    findings = []
+    for side in (-1, 1):
+        try:
+            finding = decide(germ(shape, side * T))
+        except OutOfReach:
+            finding = _OPEN
+        findings.append(finding if finding.grade == Grade.PROVED else replace(finding, place=side * oo))
+    return findings
+
+
+def slope(f: Expr) -> Finding:
+    """Condition A. A tame f' has a limit, which can only be 0 if f has a finite integral."""
+    if tame(f) or bounded(f.diff(T)):
+        return Finding(Grade.PROVED, "it is bounded in each tail")
+    return Finding(Grade.REFUTED, "the density's slope is unbounded") if _escapes(f.diff(T)) else _OPEN
+
+
+def ratio(f: Expr) -> Finding:
+    """Condition C. Far out, the numerator is the further out: so a falling f gives a ratio of at most 1."""
+    if f == 0 or any(f.xreplace(values) == 0 for _, values in phases(f)):
+        return Finding(Grade.REFUTED, "the density keeps vanishing, which leaves the ratio undefined")
+    with suppress(OutOfReach):
+        size = growth(f)
+        if size.sign == 1 and tame(size.exponent):
+            return Finding(Grade.PROVED, "each tail is within constant factors of a falling function")
+    if tame(f) and _far_logarithms(f):
+        return Finding(Grade.SUPPORTED, "the tail is monotone far out, and positive wherever it was tried")
+    return _OPEN
+
+
+def third_derivatives(f: Expr) -> Finding:
+    """Condition B. By Taylor's theorem it needs log S = O(t^3).
+
+    For a tame f that is enough: (log S)''' has a limit, and by l'Hopital's rule so then has 6 log S / t^3. The other
+    logarithm, of 1 - S, needs only that f, f' and f'' are bounded, and they tend to 0.
+    """
+    if f == 0:
+        return Finding(Grade.REFUTED, "the density ends, which leaves the logarithm of its tail undefined")
+    enough = Finding(Grade.PROVED, "no tail is lighter than every `exp(-K*abs(z)^3)`, or oscillates too fast")
+    with suppress(OutOfReach):
+        size = growth(f)
+        if limits(size.scale / T**3)[1] == -oo:
+            return Finding(
+                Grade.REFUTED, "the tail is lighter than any `exp(-K*abs(z)^3)`, so the third derivative is unbounded"
+            )
+        if tame(f) and size.sign == 1 and bounded(size.scale / T**3):
+            return enough
+    if tame(f):
+        rates = [abs(height) / t**3 for t, height in zip(FAR, _far_logarithms(f), strict=False)]
+        if rates and all(later < earlier * (1 + arb(10) ** -12) for earlier, later in pairwise(rates)):
+            return Finding(Grade.SUPPORTED, "out to `10^128`, the tail is no lighter than some `exp(-K*abs(z)^3)`")
+        return _OPEN
+    # A bounded function with a bounded third derivative has bounded lower ones. For log(1 - S), that bounds f''.
+    if _escapes(f.diff(T, 2)) or _sharp_zeros(f):
+        return Finding(Grade.REFUTED, "the oscillation makes the third derivative unbounded")
+    return enough if _thick(f) or _steep(f) else _OPEN
+
+
+def third_limit(shape: Expr, side: int) -> Expr | None:
+    """The limit of |(log S)'''| in a tame tail that meets Condition B, if it is found."""
+    with suppress(OutOfReach):
+        if tame(f := germ(shape, side * T)) and growth(f).sign == 1:
+            low, high = limits(growth(f).scale / T**3)
+            return -6 * low if low == high else None
+    return None
+
+
+def ratio_limit(shape: Expr, side: int) -> Expr | None:
+    """The p for which Condition C's ratio tends to (b2/b1)^p in a tame tail, if it is found. It may be oo."""
+    with suppress(OutOfReach):
+        if tame(f := germ(shape, side * T)) and growth(f).sign == 1:
+            low, high = limits(T * growth(f).exponent.diff(T))
+            return -low if low == high else None
+    return None
+
+
+def _escapes(formula: Expr) -> bool:
+    return any(diverges(formula.xreplace(values)) for _, values in phases(formula))
+
+
+def _envelope(f: Expr) -> tuple[Expr, Expr]:
+    """A tame g with f = O(g), and its logarithmic derivative."""
+    if not tame(exponent := growth(f).exponent):
+        raise OutOfReach("the size of the tail oscillates")
+    return exp(exponent), exponent.diff(T)
+
+
+def _sharp_zeros(f: Expr) -> bool:
+    """At a zero of f, (log S)''' = -f''/S. If g falls faster than any power, then S = O(g / (log g)')."""
+    g, rate = _envelope(f)
+    bends = (f.diff(T, 2).xreplace(values) for _, values in phases(f) if f.xreplace(values) == 0)
+    return diverges(T * rate) and any(diverges(bend * rate / g) for bend in bends)
+
+
+def _thick(f: Expr) -> bool:
+    """Whether f, f' and f'' are O(S), which bounds both third derivatives.
+
+    They are, if they are O(g), and g changes by bounded factors over a period in which f/g reaches a fixed height.
+    """
+    g, rate = _envelope(f)
+    crests = [f, *(f.xreplace(values) for angle, values in phases(f) if angle.diff(T).is_number)]
+    high = any(limits(crest / g)[0].is_positive for crest in crests)
+    return high and bounded(rate) and all(bounded(f.diff(T, order) / g) for order in (1, 2))
+
+
+def _steep(f: Expr) -> bool:
+    """Whether h = log f has h' -> -oo, with h''/h' and h''' bounded.
+
+    Under the law of the tail beyond t, (log S)''' = E h''' + 3 Cov(h', h'') + E (h' - E h')^3. There h' and h'' move
+    by a bounded multiple of the fall in h, and that fall has bounded moments.
+    """
+    if growth(f).sign != 1:
+        return False
+    first, second, third = (logarithm(f).diff(T, order) for order in (1, 2, 3))
+    return limits(first)[1] == -oo and bounded(second / first) and bounded(third)
+
+
+def _far_logarithms(f: Expr) -> list[arb]:
+    """log f at each of `FAR`, or nothing unless f is surely positive at them all."""
+    if any(max(abs(number.p), number.q) > LARGEST_CONSTANT for number in f.atoms(Rational)):
+        return []
+    with suppress(ValueError, Blurred, Undefined), ctx.workprec(FAR_BITS):
+        values = [arb(enclose(from_sympy(f), {T.name: fmpq(t)}, FAR_BITS)) for t in FAR]
+        return [value.log() for value in values] if all(value > 0 for value in values) else []
+    return []
