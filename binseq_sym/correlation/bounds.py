@@ -21,7 +21,7 @@ def _curvatures(density: Distribution, side: int) -> tuple[Curvature, ...]:
     if any(density.kinks):
         raise ValueError(f"{density.name} has a kink away from 0")
     left, right = logarithms(density, side or -1), logarithms(density, side or 1)
-    return tuple(Curvature(*pair, X) for pair in zip(left, right, strict=True))
+    return tuple(Curvature.of(*pair, X) for pair in zip(left, right, strict=True))
 
 
 class Bounds:

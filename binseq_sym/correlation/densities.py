@@ -1,11 +1,11 @@
-"""The named densities, each with mean 0 and variance 1, and each defined once, in sympy."""
+"""Densities with mean 0 and variance 1: the named ones, each defined once in sympy, and users' formulas."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import sympy
@@ -15,6 +15,9 @@ from sympy import Abs, EulerGamma, Expr, Piecewise, Rational, S, erfinv, exp, lo
 from binseq_sym.numeric.exact import rational
 from binseq_sym.numeric.special import Phi, StudentCdf
 
+if TYPE_CHECKING:
+    from binseq_sym.numeric.formula.standard import Standard
+
 MAX_DEGREES = 1000
 X = sympy.Symbol("x", real=True)
 U = sympy.Symbol("u", positive=True)
@@ -22,7 +25,7 @@ U = sympy.Symbol("u", positive=True)
 
 @dataclass(frozen=True)
 class Distribution:
-    """A density on the whole line with one mode, as formulas in `X` (and `U`, for the quantile).
+    """A positive density on the whole line, as formulas in `X` (and `U`, for the quantile).
 
     `below` is G(x) for x <= 0 and `above` is 1 - G(x) for x >= 0: the two tails, in which nothing cancels.
 
@@ -38,14 +41,36 @@ class Distribution:
     inverse: Expr | None = field(repr=False, compare=False)
     draw: Callable[[np.random.Generator, Any], NDArray[np.float64]] = field(repr=False, compare=False)
     mode: Expr = field(default=S.Zero, repr=False, compare=False)
+    """A named density's only mode. Of a formula, a point near its heaviest."""
     kinks: tuple[Expr, ...] = field(default=(), repr=False, compare=False)
     """The points at which the density is not analytic."""
+    formula: Expr | None = field(default=None, repr=False, compare=False)
+    mass: Expr = field(default=S.One, repr=False, compare=False)
+    centre: Expr = field(default=S.Zero, repr=False, compare=False)
+    spread: Expr = field(default=S.One, repr=False, compare=False)
+    """The density at x is spread * shape(centre + spread * x) / mass."""
+    standard: "Standard | None" = field(default=None, repr=False, compare=False)
+    """What computes the density and its tails, if they have no closed forms."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return distribution, (self.name,)
 
     @property
+    def shape(self) -> Expr:
+        """The formula as the user gave it, or else the density."""
+        return self.density if self.formula is None else self.formula
+
+    @property
+    def gaussian(self) -> bool:
+        """Whether algebra shows that this is the normal density."""
+        logarithm = sympy.expand_log(log(self.shape), force=True)
+        return bool(logarithm.is_polynomial(X) and logarithm.diff(X, 3) == 0)
+
+    @property
     def symmetric(self) -> bool:
+        """Whether algebra shows that the density is even."""
+        if self.standard:
+            return self.standard.centre is not None
         return bool(self.density == self.density.subs(X, -X))
 
     def pdf(self, x: Any) -> Expr:
@@ -55,7 +80,8 @@ class Distribution:
     def cdf(self, x: Any) -> Expr:
         """The distribution function at `x`."""
         # Without a kink, `below` continues analytically to the whole line.
-        formula = Piecewise((self.below, X < 0), (1 - self.above, True)) if self.kinks else self.below
+        halves = self.kinks and not self.standard
+        formula = Piecewise((self.below, X < 0), (1 - self.above, True)) if halves else self.below
         return formula.subs(X, sympy.sympify(x, strict=True))
 
     def quantile(self, u: Any) -> Expr:
@@ -137,17 +163,23 @@ _NAMED = {"normal": _normal, "logistic": _logistic, "laplace": _laplace, "gumbel
 
 
 def distribution(name: str) -> Distribution:
-    """The density called `name`: normal, logistic, laplace, gumbel or t(NU).
+    """The density called `name`: normal, logistic, laplace, gumbel or t(NU); or a formula in z, scaled.
 
     >>> distribution("t(5)").pdf(X)
     8*sqrt(3)/(9*pi*(x**2/3 + 1)**3)
+    >>> distribution("1/cosh(z)").spread.evalf(12)
+    1.57079632679
     """
     text = str(name).strip().lower()
     if text in _NAMED:
         return _NAMED[text]()
     match = re.fullmatch(r"t\((.*)\)", text)
+    if not match and re.search(r"\bz\b|[-+*/^]", text):
+        from binseq_sym.correlation.formulas import from_formula
+
+        return from_formula(" ".join(str(name).split()))
     if not match:
-        raise ValueError(f"unknown density {text[:40]!r}: choose {', '.join(_NAMED)} or t(NU)")
+        raise ValueError(f"unknown density {text[:40]!r}: choose {', '.join(_NAMED)}, t(NU) or a formula in z")
     nu = rational(match[1], "NU in t(NU)")
     if nu <= 2:
         raise ValueError("t(NU) has a variance only for NU > 2")

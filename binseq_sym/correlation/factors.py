@@ -37,6 +37,8 @@ def log_kernels(tails: Any, n: int, counts: Any) -> Any:
 
 def log_densities(density: Distribution, z: Any) -> Any:
     """`log_pdf` on an array of any shape, held above `LOWEST`, with no slow path in the tails of a named density."""
+    if density.standard:
+        return np.maximum(log_pdf(density, DOUBLES)(z), LOWEST)
     with np.errstate(all="ignore"):
         logs = _without_overflow(density)(z)[0]
     if not (finite := np.isfinite(logs)).all():

@@ -36,9 +36,16 @@ def logarithms(density: Distribution, side: int) -> tuple[sympy.Expr, ...]:
     return tuple(sympy.expand_log(sympy.log(formula), force=True) for formula in formulas)
 
 
+def piece_of(side: int) -> int | None:
+    """The sides -1, 1, 3, ... are the pieces between a density's kinks, from the left. 0 is the whole density."""
+    return (side + 1) // 2 if side else None
+
+
 @lru_cache(maxsize=256)
-def log_pdf(density: Distribution, arithmetic: Arithmetic, side: int = 0) -> Callable[[Any], Any]:
-    """x -> log p(x), for an mpf, a ball or an array of doubles. A `side` continues that side's formula past 0."""
+def log_pdf(density: Distribution, arithmetic: Any, side: int = 0) -> Callable[[Any], Any]:
+    """x -> log p(x), for an mpf, a ball or an array of doubles. A `side` continues one piece past its kinks."""
+    if standard := density.standard:
+        return standard.log_pdf_doubles if arithmetic is DOUBLES else standard.log_pdf(arithmetic, piece_of(side))
     function = compiled(logarithms(density, side)[:1], X, arithmetic)
     if arithmetic is DOUBLES:
         function = _mended(function, lambda x: (log_pdf(density, multiple(64))(x),))
@@ -46,13 +53,15 @@ def log_pdf(density: Distribution, arithmetic: Arithmetic, side: int = 0) -> Cal
 
 
 @lru_cache(maxsize=256)
-def log_tails(density: Distribution, arithmetic: Arithmetic, side: int = 0) -> Callable[[Any], Any]:
+def log_tails(density: Distribution, arithmetic: Any, side: int = 0) -> Callable[[Any], Any]:
     """x -> (log G(x), log(1 - G(x))), right far into either tail. Numbers and `side` are as for `log_pdf`.
 
     >>> from binseq_sym.correlation.densities import distribution
     >>> log_tails(distribution("normal"), DOUBLES)(np.array([-40.0]))[0].round(4)
     array([-804.6084])
     """
+    if standard := density.standard:
+        return standard.log_tails_doubles if arithmetic is DOUBLES else standard.log_tails(arithmetic, piece_of(side))
     left, right = (compiled(logarithms(density, half)[1:], X, arithmetic) for half in (-1, 1))
     if side:
         return left if side < 0 else right

@@ -4,16 +4,18 @@ python-flint has one global precision. Compute under `with balls.precision():`, 
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import numpy as np
 import sympy
 from flint import arb, ctx, fmpq
+from mpmath import libmp
 
-_CONSTANTS = {sympy.pi: arb.pi, sympy.EulerGamma: arb.const_euler, sympy.E: arb.const_e}
+CONSTANTS = {sympy.pi: arb.pi, sympy.EulerGamma: arb.const_euler, sympy.E: arb.const_e}
 _FUNCTIONS: dict[Any, Any] = {
     sympy.Add: lambda *terms: sum(terms),
     sympy.Mul: lambda *factors: math.prod(factors),
@@ -24,13 +26,61 @@ _FUNCTIONS: dict[Any, Any] = {
 }
 
 
+class Constant(sympy.AtomicExpr):
+    """A real number with no closed form. `ball(bits)` encloses it, and sympy can evaluate it to any digits."""
+
+    is_number = is_real = is_commutative = True
+    _serials = count()
+
+    def __new__(cls, name: str, ball: Callable[[int], Any]) -> "Constant":
+        self = super().__new__(cls)
+        self.name, self.ball, self._serial = name, ball, next(cls._serials)
+        return self
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return self.name, self._serial
+
+    def _eval_is_extended_positive(self) -> bool | None:
+        return True if (ball := self.ball(64)) > 0 else False if ball < 0 else None
+
+    def _eval_is_extended_negative(self) -> bool | None:
+        return True if (ball := self.ball(64)) < 0 else False if ball > 0 else None
+
+    def _latex(self, printer: Any) -> str:
+        return str(printer._print(sympy.Symbol(self.name)))
+
+    def _eval_evalf(self, prec: int) -> sympy.Expr:
+        for bits in (prec + 16, 2 * prec + 256):
+            if (ball := self.ball(bits)).rel_accuracy_bits() > prec:
+                return sympy.Float._new(raw(ball), prec)
+        # A mean may be 0 with no algebra to show it. It then has places, and no significant digits.
+        return sympy.Float(0) if ball.contains(0) else sympy.Float._new(raw(ball), prec)
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(self.name)
+
+
+def raw(ball: Any) -> Any:
+    """The centre of a finite ball, as one of mpmath's raw numbers."""
+    mantissa, exponent = ball.mid().man_exp()
+    return libmp.from_man_exp(int(mantissa), int(exponent))
+
+
+def exact_ball(x: Any) -> Any:
+    """A finite mpf as a ball."""
+    sign, mantissa, exponent, _ = x._mpf_
+    return arb((-int(mantissa) if sign else int(mantissa), int(exponent)))
+
+
 def _enclose(value: Any) -> Any:
     if isinstance(value, Fraction | sympy.Rational):
         return arb(fmpq(int(value.numerator), int(value.denominator)))
     if not isinstance(value, sympy.Expr):
         return arb(value)
-    if value in _CONSTANTS:
-        return _CONSTANTS[value]()
+    if isinstance(value, Constant):
+        return value.ball(ctx.prec)
+    if value in CONSTANTS:
+        return CONSTANTS[value]()
     if value.func not in _FUNCTIONS:
         raise ValueError(f"no enclosure is known for {value.func.__name__}")
     return _FUNCTIONS[value.func](*map(_enclose, value.args))

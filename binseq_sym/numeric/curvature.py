@@ -28,7 +28,7 @@ def _disc(radius: Any) -> Any:
     return acb(side, side)
 
 
-def _mills_remainder(u: Any) -> Any:
+def mills_remainder(u: Any) -> Any:
     """r, where phi(u) / Phi(-u) = u + 1/(u + r), on a ball with Re u > 0.
 
     r = 2/(u + 3/(u + ...)). Each remainder j/(u + ...) has a positive real part, and so lies in the disc with the
@@ -50,16 +50,16 @@ def normal_bend(z: Any) -> Any:
     root = (2 * arb.pi()).sqrt()
     if z.real < -1.5:
         # In these terms nothing cancels, however far out the ball is.
-        v = 1 / ((rest := _mills_remainder(-z)) - z)
+        v = 1 / ((rest := mills_remainder(-z)) - z)
         return v * (rest - v) - 1
     density = (-z * z / 2).exp() / root
     if z.real > 3:
-        ratio = density / (1 - density / (z + 1 / (z + _mills_remainder(z))))
+        ratio = density / (1 - density / (z + 1 / (z + mills_remainder(z))))
         return -ratio * (z + ratio)
     centre, offset = z.mid(), z - z.mid()
     cdf = (-centre / arb(2).sqrt()).erfc() / 2
     ratio, central = density / (cdf + offset * density), (-centre * centre / 2).exp() / (root * cdf)
-    return _sharpened(-ratio * (z + ratio), offset, central, -centre, -1)
+    return sharpened(-ratio * (z + ratio), offset, central, -centre, -1)
 
 
 def student_bend(z: Any, nu: Fraction) -> Any:
@@ -69,10 +69,10 @@ def student_bend(z: Any, nu: Fraction) -> Any:
     ratio, inverse = density / (cdf + offset * density), 1 / (degrees + z * z)
     first, second = -(degrees + 1) * z * inverse, (degrees + 1) * inverse * (1 - 2 * degrees * inverse)
     score = -(degrees + 1) * centre / (degrees + centre * centre)
-    return _sharpened(ratio * (first - ratio), offset, student_pdf(nu, centre) / cdf, score, second)
+    return sharpened(ratio * (first - ratio), offset, student_pdf(nu, centre) / cdf, score, second)
 
 
-def _sharpened(bend: Any, offset: Any, ratio: Any, score: Any, second: Any) -> Any:
+def sharpened(bend: Any, offset: Any, ratio: Any, score: Any, second: Any) -> Any:
     """A better enclosure of (log G)'' = h' = h (s - h) than `bend`, where h = p / G and s = p' / p.
 
     `ratio` and `score` are h and s at the ball's centre, and `second` encloses s'. As `bend` encloses h', it gives
@@ -122,29 +122,41 @@ def _on_balls(f: sympy.Expr, x: sympy.Symbol, side: int, arithmetic: Balls) -> C
     return lambda z: function(*arguments(z))
 
 
-class Curvature:
-    """Bounds for one analytic function, given by a formula for Re x < 0 and another for Re x > 0.
+def square(scale: int, i: int, j: int) -> Any:
+    """The complex ball 2^scale ([i, i+1] + [j, j+1] I)."""
+    return acb(arb(2 * i + 1, 1), arb(2 * j + 1, 1)) * arb((1, scale - 1))
 
-    The plane is cut into dyadic squares, whose bounds depend on nothing else and are remembered.
+
+class Curvature:
+    """Bounds for one analytic function f, given `bend(scale, i, j)`, which encloses f'' on a `square`.
+
+    The squares' bounds depend on nothing else and are remembered. If f'' is `constant`, one square serves for all.
 
     >>> x = sympy.Symbol("x")
-    >>> cauchy = Curvature(-sympy.log(1 + x**2), -sympy.log(1 + x**2), x)
+    >>> cauchy = Curvature.of(-sympy.log(1 + x**2), -sympy.log(1 + x**2), x)
     >>> [float(cauchy.bound(arb(-1), arb(1), arb(height), arb(0))) < 5 for height in (0.25, 1)]
     [True, False]
     """
 
-    def __init__(self, left: sympy.Expr, right: sympy.Expr, x: sympy.Symbol) -> None:
-        self.formulas, self.x = {-1: left, 1: right}, x
-        # The normal's and Laplace's logarithms are polynomials, which need no squares.
-        self.constant = left == right and bool(left.is_polynomial(x)) and not left.diff(x, 2).has(x)
+    def __init__(self, bend: Callable[[int, int, int], Any], constant: bool = False) -> None:
+        self.bend, self.constant = bend, constant
         self._tile = lru_cache(maxsize=1 << 14)(self._measure)
 
+    @classmethod
+    def of(cls, left: sympy.Expr, right: sympy.Expr, x: sympy.Symbol) -> "Curvature":
+        """For a function with one formula for Re x < 0 and another for Re x > 0."""
+
+        def bend(scale: int, i: int, j: int) -> Any:
+            formula, side = (left, -1) if i < 0 else (right, 1)
+            return _on_balls(formula, x, side, balls(ctx.prec))(square(scale, i, j))
+
+        # The normal's and Laplace's logarithms are polynomials, which need no squares.
+        return cls(bend, left == right and bool(left.is_polynomial(x)) and not left.diff(x, 2).has(x))
+
     def _measure(self, scale: int, i: int, j: int) -> tuple[Any, int, int, int, Any]:
-        """On the square 2^scale ([i, i+1] + [j, j+1] I): a lower bound of Re f'', and its excess over `TIGHT`."""
-        side, arithmetic = -1 if i < 0 else 1, balls(48 + i.bit_length())
-        with arithmetic.precision():
-            tile = acb(arb(2 * i + 1, 1), arb(2 * j + 1, 1)) * arb((1, scale - 1))
-            value = _on_balls(self.formulas[side], self.x, side, arithmetic)(tile)
+        """On a square: a lower bound of Re f'', and its excess over `TIGHT`."""
+        with balls(48 + i.bit_length()).precision():
+            value = self.bend(scale, i, j)
             if not value.is_finite():
                 return -INFINITY, scale, i, j, INFINITY
             return value.real.lower(), scale, i, j, (value.real.rad() - TIGHT * abs(value.real.mid())).mid()

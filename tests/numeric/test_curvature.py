@@ -60,7 +60,7 @@ CDFS = {
 
 
 def curvature(name, which):
-    return Curvature(*(logarithms(distribution(name), side)[which] for side in (-1, 1)), X)
+    return Curvature.of(*(logarithms(distribution(name), side)[which] for side in (-1, 1)), X)
 
 
 @pytest.mark.parametrize("name", CDFS)

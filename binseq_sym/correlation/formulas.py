@@ -1,0 +1,105 @@
+"""The `Distribution` of a user's formula."""
+
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from flint import ctx
+from sympy import Expr, S
+
+from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.shapes import read
+from binseq_sym.numeric.balls import Constant, exact_ball, raw
+from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree
+from binseq_sym.numeric.formula.local import local
+from binseq_sym.numeric.formula.masses import Masses
+from binseq_sym.numeric.formula.outline import Outline
+from binseq_sym.numeric.formula.pieces import Piece, simple_fraction
+from binseq_sym.numeric.formula.standard import Standard
+
+
+@lru_cache(maxsize=32)
+def from_formula(text: str) -> Distribution:
+    """The density that is proportional to a formula in z, shifted and scaled to mean 0 and variance 1."""
+    try:
+        shape, pieces = read(text)
+        outline = Outline(pieces)
+        standard = Standard(outline, axis := _axis(outline))
+    except ValueError as error:
+        raise ValueError(f"{text[:60]!r} is refused as a density: {error}") from None
+
+    def number(name: str, attribute: str) -> Expr:
+        return Constant(name, lambda bits: getattr(standard.scaled(bits), attribute))
+
+    mass, spread = number("M", "mass"), number("sigma", "spread")
+    centre = number("mu", "centre") if axis is None else axis
+    density = spread * shape.xreplace({X: centre + spread * X}) / mass
+    below, above = (_tail(name, standard, density, which)(X) for which, name in enumerate(("G", "G_upper")))
+    return Distribution(
+        text,
+        density,
+        below,
+        above,
+        None,
+        standard.draw,
+        mode=sympy.Rational(float(standard.features[0].centre)),
+        kinks=tuple((piece.start - centre) / spread for piece in pieces[1:]),
+        formula=shape,
+        mass=mass,
+        centre=centre,
+        spread=spread,
+        standard=standard,
+    )
+
+
+def _axis(outline: Outline) -> Expr | None:
+    """The point about which the formula is symmetric, if algebra shows one."""
+    mean, pieces = Masses(outline, 64).centre, outline.pieces
+    shifts = [
+        -sympy.expand(e).coeff(X, 0) / e.diff(X)
+        for e in pieces[0].formula.atoms(sympy.Add)
+        if degree(e) == 1 and e.diff(X) != 0
+    ]
+    for point in (S.Zero, pieces[len(pieces) // 2].start, *sorted(shifts, key=str), simple_fraction(mean)):
+        if point.is_finite and constant(point, 128).overlaps(mean):
+            turned = [_about(piece, point, -1) for piece in pieces[::-1]]
+            if [_about(piece, point, 1) for piece in pieces] == turned:
+                return point
+    return None
+
+
+def _about(piece: Piece, point: Expr, side: int) -> tuple[Any, ...]:
+    """`piece` as a function of the distance from `point` on one side, in a form that is likely to be canonical."""
+    moved = piece.formula.xreplace({X: point + side * X})
+    start, end = sorted(sympy.expand(side * (end - point)) for end in (piece.start, piece.end))
+    with ctx.workprec(256):
+        logarithm = local(moved.replace(_is_polynomial, sympy.expand), Piece(start, end, moved).inside).formula
+    return start, end, logarithm.replace(_is_polynomial, sympy.expand)
+
+
+def _is_polynomial(e: Expr) -> bool:
+    return 1 <= degree(e) <= MAX_DEGREE
+
+
+def _tail(name: str, standard: Standard, density: Expr, which: int) -> Any:
+    """G, or 1 - G, as a sympy function that differentiates and evaluates itself."""
+
+    def at_points(cls: Any, x: Expr) -> Expr | None:
+        known = {-sympy.oo: S(which), sympy.oo: S(1 - which)}
+        return S.Half if x == 0 and standard.centre is not None else known.get(x)
+
+    def fdiff(self: Any, argindex: int = 1) -> Expr:
+        return (1 - 2 * which) * density.xreplace({X: self.args[0]})
+
+    def evalf(self: Any, prec: int) -> Expr | None:
+        x, bits = self.args[0], prec + 64
+        if not (x.is_number and x.is_real):
+            return None
+        with ctx.workprec((scaled := standard.scaled(bits)).work):
+            value = scaled.log_tails(scaled.z(exact_ball(x._to_mpmath(bits, allow_ints=False))))[which].exp()
+        return sympy.Float._new(raw(value), prec) if value.rel_accuracy_bits() > prec else None
+
+    members = {"nargs": 1, "eval": classmethod(at_points), "fdiff": fdiff, "_eval_evalf": evalf, "is_positive": True}
+    # sympy takes two classes of one name for the same function.
+    members["_hashable_content"] = lambda self: (*self.args, id(standard))
+    return type(sympy.Function)(name, (sympy.Function,), members)

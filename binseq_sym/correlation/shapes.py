@@ -1,0 +1,141 @@
+"""A user's formula for a density: read as text, and shown to be defined and positive on the whole line."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import sympy
+from flint import arb, ctx
+from sympy import Expr
+
+from binseq_sym.numeric.formula.evaluate import X, constant, value
+from binseq_sym.numeric.formula.pieces import BITS, Piece, Unsettled, pieces, sign, split, zeros
+from binseq_sym.numeric.special import Phi
+from binseq_sym.proof.bridge import to_sympy
+from binseq_sym.proof.parser import parse_term
+from binseq_sym.proof.terms import INFINITY, Term, rebuild, subterms, var
+
+MAX_PARTS = 300
+MAX_POWER = 10_000
+"""The most for a constant exponent, and for the digits of a power of constants."""
+_OPERATIONS = {"num", "var", "const", "add", "mul", "neg", "inv", "pow", "call", "if", "<", "<=", ">", ">="}
+_SAMPLES = [0.0, *(s * x for x in (*(j / 8 for j in range(1, 65)), *(1.5**j for j in range(6, 60))) for s in (1, -1))]
+
+
+def read(text: str) -> tuple[Expr, list[Piece]]:
+    """The formula in `X`, and its smooth pieces. A ValueError says why it cannot be a density.
+
+    >>> read("exp(-abs(z))")[1][0].formula
+    exp(x)
+    """
+    term = parse_term(text)
+    parts = list(subterms(term))
+    if unknown := [part for part in parts if part.op not in _OPERATIONS or part is INFINITY]:
+        raise ValueError(f"it may not use {unknown[0].value if unknown[0].op in ('apply', 'const') else unknown[0].op}")
+    if term.free != {"z"}:
+        others = ", ".join(sorted(term.free - {"z"}))
+        raise ValueError(f"its only variable must be z, not {others}" if others else "it does not depend on z")
+    if len(parts) > MAX_PARTS:
+        raise ValueError(f"it has more than {MAX_PARTS} parts")
+    _check_domain(term, sympy.true)
+    shape = _formula(term)
+    smooth = pieces(_prepared(shape))
+    for piece in smooth:
+        if fault := _fault(piece, "negative"):
+            raise ValueError(f"it is {fault}")
+    for piece in smooth:
+        if fault := _fault(piece, "0"):
+            raise ValueError(f"it is {fault}, and the model needs a density that is positive on the whole line")
+    return shape, smooth
+
+
+def _formula(term: Term) -> Expr:
+    """`to_sympy`, with each `if` as a `Piecewise`."""
+    values = {sympy.Symbol("z", real=True): X}
+
+    def named(part: Term) -> Term:
+        if part.op != "if":
+            return part
+        test, *branches = part.args
+        left, right, then, otherwise = (to_sympy(arg).xreplace(values) for arg in (*test.args, *branches))
+        name = f"if{len(values)}"
+        choice = sympy.Piecewise((then, sympy.Rel(left, right, test.op)), (otherwise, True))
+        values[sympy.Symbol(name, real=True)] = choice
+        return var(name)
+
+    return to_sympy(rebuild(term, named)).xreplace(values)
+
+
+def _prepared(shape: Expr) -> Expr:
+    """`shape` with erf as Phi, and with differences of exponentials, such as 1 + tanh, over one denominator."""
+
+    def cancels(e: Expr) -> bool:
+        quotient = any(f.is_Pow and f.exp == -1 and f.base.has(sympy.exp) for t in e.args for f in t.args)
+        return bool(e.is_Add and quotient and any(term.could_extract_minus_sign() for term in e.args))
+
+    def joined(e: Expr) -> Expr:
+        top, bottom = e.as_numer_denom()
+        return sympy.expand_mul(top, deep=False) / bottom
+
+    return shape.replace(sympy.erf, lambda u: 2 * Phi(sympy.sqrt(2) * u) - 1).replace(cancels, joined)
+
+
+def _check_domain(term: Term, where: Any) -> None:
+    """Each part is defined `where` it is used. This reads what was typed, since sympy would turn z/z into 1."""
+    if term.op == "if":
+        _check_domain(test := term.args[0], where)
+        holds = sympy.Rel(*map(_formula, test.args), test.op)
+        _check_domain(term.args[1], where & holds)
+        _check_domain(term.args[2], where & ~holds)
+        return
+    for arg in term.args:
+        _check_domain(arg, where)
+    for role, faults in _needs(term):
+        argument = sympy.Piecewise((_formula(term.args[0]), where), (1, True))
+        for piece in pieces(_prepared(argument)):
+            for fault in filter(None, (_fault(piece, kind) for kind in faults)):
+                raise ValueError(f"it is undefined: {role} is {fault}")
+
+
+def _needs(term: Term) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """What the first argument of `term` is called, and what it must never be."""
+    name = term.value.name if term.op == "call" else term.op
+    if name == "pow":
+        base, power = map(_formula, term.args)
+        if not power.has(X):
+            digits = 1 if base.has(X) or base == 0 else abs(abs(constant(base, 64)).log()) / 2.3
+            if not abs(constant(power, 64)) * arb(1).max(arb(digits)) <= MAX_POWER:
+                raise ValueError(f"it has an exponent, or a power with a number of digits, above {MAX_POWER:,}")
+        yield "the base of a power", ("negative",) * (not power.is_Integer) + ("0",) * (not power.is_nonnegative)
+    elif name == "inv":
+        yield "a denominator", ("0",)
+    elif name in ("log", "sqrt"):
+        yield f"the argument of {name}", ("negative", "0") if name == "log" else ("negative",)
+    elif name in ("tan", "asin", "acos", "erfinv", "Gamma", "factorial", "binomial") and term.free:
+        raise ValueError(f"it may take {name} only of a constant")
+
+
+def _shown(point: Any) -> str:
+    return f"z = {float(point):.6g}"
+
+
+def _fault(piece: Piece, kind: str) -> str | None:
+    """Where a smooth formula is "negative", or "0", in words. None if it is shown never to be."""
+    e, (start, end) = piece.formula, piece.ends()
+    if e.is_positive or (kind == "negative" and e.is_nonnegative):
+        return None
+    if kind == "0":
+        point = piece.inside if e == 0 else next(iter(zeros(piece)), None)
+        return None if point is None else f"0 at {_shown(point)}"
+    # A witness spares the search for zeros, which may be infinitely many.
+    with ctx.workprec(128):
+        if witnesses := [z for z in _SAMPLES if start < z < end and value(e, arb(z)) < 0]:
+            return f"negative at {_shown(witnesses[0])}"
+    try:
+        parts = split(piece, zeros(piece))
+    except Unsettled as doubt:
+        with suppress(TypeError), ctx.workprec(BITS):
+            if doubt.place is not None and value(e, doubt.place) < 0:
+                return f"negative at {_shown(doubt.place)}"
+        raise ValueError(f"it could not be shown to be defined and positive: {doubt}") from None
+    return next((f"negative at {_shown(part.inside)}" for part in parts if sign(part) < 0), None)

@@ -1,0 +1,264 @@
+"""Enclosures of a density's moments and tails, from Taylor series on panels.
+
+A panel is a part of a cell on which the density is analytic and bounded on a disc four times as wide. Cauchy's
+estimate then bounds the rest of its series.
+"""
+
+import math
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import accumulate, count
+from typing import Any
+
+from flint import arb, arb_poly, arb_series, ctx
+
+from binseq_sym.numeric.arithmetic import PrecisionError
+from binseq_sym.numeric.formula.evaluate import evaluator, magnitude, series_precision
+from binseq_sym.numeric.formula.outline import Outline
+from binseq_sym.numeric.formula.pieces import Span
+
+MAX_PANELS = 40_000
+DEPTH = 64
+"""The bits by which a tail may be below the whole mass, and still be read from the running sums."""
+
+
+class Panel:
+    """A span of the j-th cell, to `bits` bits. It may have a series, or only a ceiling."""
+
+    def __init__(self, outline: Outline, bits: int, j: int, span: Span) -> None:
+        self.cell, self.j, self.span, self.bits = outline.cell(j), j, span, bits
+        self.work = bits + span.bits
+        self.centre, self.radius = span.point(4), arb((1, span.scale - 1))
+        self.ends = outline.pieces[self.cell.piece].clipped(span, self.work + bits)
+
+    @cached_property
+    def ceiling(self) -> Any:
+        """An upper bound of the logarithm of the mass."""
+        with ctx.workprec(self.work):
+            top = self.cell.top if self.cell.top is not None else arb.max(*map(self.cell.form, self.ends))
+            return (top + (2 * self.radius).log()).upper()
+
+    @cached_property
+    def rise(self) -> float | None:
+        """How far Re L may rise over the disc. None if that is too far for a series."""
+        with ctx.workprec(self.span.bits):
+            height, slope = evaluator(self.cell.form.formula, self.cell.form.slope)(self.span.square(2))
+            rise = (abs(slope) * 4 * self.radius).upper()
+        return float(rise) + 1e-9 if height.is_finite() and rise < 16 + self.bits / 8 else None
+
+    @cached_property
+    def series(self) -> tuple[Any, Any, int]:
+        """The mass per unit of t = (z - centre) / radius as a polynomial; its bound on |t| <= 4; and its length."""
+        assert self.rise is not None
+        terms, form = math.ceil(self.bits / 2 + self.rise + 4), self.cell.form
+        with ctx.workprec(self.work):
+            whole = max(0, magnitude(form(self.centre)))
+        with series_precision(self.work + 64 * (whole // 32), terms):
+            logarithm = form(arb_series([self.centre, self.radius])) + arb_series([0])
+            density = logarithm.exp() * self.radius
+            return arb_poly(density.coeffs()), density[0] * arb(self.rise).exp(), terms
+
+    @cached_property
+    def _primitive(self) -> tuple[Any, list[Any], Any]:
+        with ctx.workprec(self.work):
+            primitive = self.series[0].integral()
+            return primitive, [primitive(self._t(end)) for end in self.ends], self._error(arb(1))
+
+    def _t(self, z: Any) -> Any:
+        return (z - self.centre) / self.radius
+
+    def _error(self, t: Any) -> Any:
+        """Of an integral of the polynomial within [-t, t], or within [-1, 1] and a rounding."""
+        _, bound, terms = self.series
+        t = t + 2**-10
+        return arb(0, (2 * t * bound * (t / 4) ** terms / (1 - t / 4)).upper()) if t < 4 else arb.nan()
+
+    def towards(self, z: Any, side: int) -> Any:
+        """The mass between z and the end on `side`. Outside the panel it is that of the analytic continuation."""
+        primitive, ends, error = self._primitive
+        t = self._t(z)
+        mass = primitive(t) - ends[0] if side < 0 else ends[1] - primitive(t)
+        return mass + (error if abs(t) < 1.0005 else self._error(abs(t).upper()))
+
+    @cached_property
+    def mass(self) -> Any:
+        _, (first, last), error = self._primitive
+        with ctx.workprec(self.work):
+            return last - first + error
+
+    def moments(self, origin: Any) -> list[Any]:
+        offset, (first, last) = arb_poly([self.centre - origin, self.radius]), map(self._t, self.ends)
+        density, found, far = self.series[0], [self.mass], abs(self.centre - origin) + 2 * self.radius
+        for power in (1, 2):
+            primitive = (density := density * offset).integral()
+            found.append(primitive(last) - primitive(first) + self._primitive[2] * far**power)
+        return found
+
+
+def _up_to(logarithm: Any) -> Any:
+    """A ball from 0 to exp(`logarithm`)."""
+    return logarithm.exp().union(arb(0))
+
+
+class Masses:
+    """The integrals of the density that `outline` describes, to about `bits` bits."""
+
+    def __init__(self, outline: Outline, bits: int) -> None:
+        self.outline, self.bits = outline, bits
+        self.work = bits + max(cell.span.bits for cell in outline.cells)
+        self._panel = lru_cache(maxsize=4 * MAX_PANELS)(lambda j, span: Panel(outline, bits, j, span))
+        self._outside = lru_cache(maxsize=MAX_PANELS)(self._sum_outside)
+        self._at_kink, self._unit = lru_cache(maxsize=None)(self._end_panel), arb((1, 8 - bits))
+        with ctx.workprec(self.work):
+            self._weights = [(z, (outline.height(z) + width.log()).mid()) for z, width in outline.modes]
+            self._integrate()
+
+    def _leaves(self, j: int, span: Span, negligible: Any) -> Iterator[tuple[Panel, bool]]:
+        """The panels of a span from left to right, and for each whether it needs its series."""
+        stack = [span]
+        for _ in range(MAX_PANELS):
+            if not stack:
+                return
+            if (panel := self._panel(j, stack.pop())).ends is None:
+                continue
+            if (dropped := negligible(panel)) or panel.rise is not None:
+                yield panel, not dropped
+            else:
+                stack += panel.span.halves[::-1]
+        raise PrecisionError(f"the density was not integrated in {MAX_PANELS:,} panels")
+
+    def _integrate(self) -> None:
+        outline, (origin, width), unit = self.outline, self.outline.modes[0], self._weights[0][1]
+        floor = unit - (self.bits + 12) * math.log(2)
+
+        def far(panel: Panel) -> Any:
+            return abs(panel.centre - origin) + panel.radius
+
+        def negligible(panel: Panel) -> bool:
+            # Cusps, valleys and the variance need `bits`. Only the tails gain from more.
+            spread = 2 * (1 + far(panel) / width).log()
+            return bool(panel.ceiling + (spread if spread < 1 else spread.max(arb(DEPTH * math.log(2)))) < floor)
+
+        (first, before), (last, after) = (self._last_cell(side, floor + 2 * width.log()) for side in (-1, 1))
+        self._bulk = [
+            leaf for j in range(first, last + 1) for leaf in self._leaves(j, outline.cell(j).span, negligible)
+        ]
+        masses, sums = [], [before[j] + after[j] for j in range(3)]
+        for panel, exact in self._bulk:
+            crude = None if exact else _up_to(panel.ceiling)
+            parts = panel.moments(origin) if exact else [crude, crude * arb(0, far(panel)), crude * far(panel) ** 2]
+            masses.append(parts[0])
+            sums = [total + part for total, part in zip(sums, parts, strict=True)]
+        self.mass, shift = sums[0], sums[1] / sums[0]
+        self.centre, self.spread = origin + shift, (sums[2] / sums[0] - shift * shift).sqrt()
+        self._starts = [panel.ends[0].mid() for panel, _ in self._bulk] + [self._bulk[-1][0].ends[1].mid()]
+        self._sums = {
+            -1: list(accumulate(masses, initial=before[0])),
+            1: list(accumulate(masses[::-1], initial=after[0]))[-2::-1],
+        }
+        self._median = self._starts[bisect([total.mid() for total in self._sums[-1]], self.mass.mid() / 2) - 1]
+
+    def _last_cell(self, side: int, floor: Any) -> tuple[int, list[Any]]:
+        """The outermost cell whose second moment may be above exp(`floor`), and the three moments beyond it."""
+        outline = self.outline
+        for octave in range(MAX_PANELS // 8):
+            z = arb((side, outline.reach + octave))
+            # The origin is nearer to 0 than z is.
+            bounds = [outline.log_beyond(z, power) + power * math.log(2.001) for power in range(3)]
+            if bounds[2] < floor:
+                moments = [_up_to(bounds[0]), _up_to(bounds[1]) * side, _up_to(bounds[2])]
+                return -octave if side < 0 else len(outline.cells) - 1 + octave, moments
+        raise PrecisionError("the density's tail is too heavy for its variance to be computed to these digits")
+
+    def holds(self, z: Any) -> bool:
+        """Whether an exact point is among the panels that have running sums."""
+        return bool(self._starts[0] <= z < self._starts[-1])
+
+    def tail(self, z: Any) -> tuple[int, Any]:
+        """A side of a narrow ball, and the mass on that side, which is at most about half of the whole."""
+        side = -1 if z.mid() < self._median else 1
+        if z.is_exact():
+            return side, self._tail_at(z, side)
+        if (mass := self._summed(z, side)) is not None:
+            return side, mass
+        # A tail is monotone.
+        first, last = (self._tail_at(end, side) for end in (z.lower(), z.upper()))
+        return side, first.union(last)
+
+    def _tail_at(self, z: Any, side: int) -> Any:
+        mass = self._summed(z, side)
+        return self._far_tail(z, side) if mass is None else mass
+
+    def _summed(self, z: Any, side: int) -> Any:
+        """A tail from the running sums. None if they leave it too few bits, or if z is not within one panel."""
+        if not 0 <= (i := bisect(self._starts, z.mid()) - 1) < len(self._bulk):
+            return None
+        (panel, exact), rest = self._bulk[i], self._sums[side][i]
+        if not (z.is_exact() or panel.ends[0] <= z <= panel.ends[1]):
+            return None
+        crude = arb(0) if exact else _up_to(panel.ceiling)
+        mass = rest + (panel.towards(z, side) if exact else crude)
+        return mass if rest.rad() + crude.rad() < mass * self._unit else None
+
+    def continued(self, z: Any, piece: int) -> tuple[int, Any]:
+        """`tail`, for the analytic continuation of a piece's formula. It is NaN too far past a kink."""
+        start, end = self.outline.pieces[piece].ends()
+        if start <= z <= end:
+            return self.tail(z)
+        panel, side, base = self._at_kink(piece, not start <= z and piece > 0 and abs(z - start) < abs(z - end))
+        return side, arb.nan() if panel is None else base + panel.towards(z, side)
+
+    def _end_panel(self, piece: int, first: bool) -> tuple[Panel | None, int, Any]:
+        """The panel at one end of a piece, unless that is a cusp. With it a side, and the tail beyond the panel."""
+        j = self.outline.runs[piece][not first]
+        span = self.outline.cell(j).span
+        for _ in range(1200):
+            if (panel := self._panel(j, span)).rise is not None:
+                side, mass = self.tail(kink := panel.ends[not first])
+                return panel, side, mass - panel.towards(kink, side)
+            halves = [half for half in span.halves if self._panel(j, half).ends is not None]
+            span = halves[0 if first else -1]
+        return None, 1, None
+
+    def _far_tail(self, z: Any, side: int) -> Any:
+        """The mass on one side of an exact point, however small it is."""
+        j = self.outline.locate(z)
+        span, floor = self.outline.cell(j).span, self._floor(z, side)
+        least = self.outline.modes[0].width * self._unit * self._unit
+        while (panel := self._panel(j, span)).rise is None and not panel.ceiling < floor:
+            if span.index.bit_length() > 8 * self.work:
+                raise PrecisionError("the density's tail is out of reach")
+            if panel.cell.top is not None and panel.radius < least:
+                break
+            span = span.halves[bool(z >= span.point(4))]
+        part = _up_to(panel.ceiling) if panel.rise is None else panel.towards(z, side)
+        return part + self._outside(j, span, side)
+
+    def _floor(self, z: Any, side: int) -> Any:
+        """The logarithm of a mass that is negligible beside the modes beyond z."""
+        weights = [weight for mode, weight in self._weights if (mode > z) == (side > 0)]
+        return max(weights, default=arb.neg_inf()) - (self.bits + 12) * math.log(2)
+
+    def _sum_outside(self, j: int, span: Span, side: int) -> Any:
+        outline, panel, total = self.outline, self._panel(j, span), arb(0)
+        edge = panel.ends[side > 0].mid()
+        floor = self._floor(edge, side).max(
+            (panel.cell.form(edge) + panel.radius.log()).mid() - (self.bits + 16) * math.log(2)
+        )
+
+        def add(j: int, span: Span) -> Any:
+            leaves = self._leaves(j, span, lambda panel: panel.ceiling < floor)
+            return sum((panel.mass if exact else _up_to(panel.ceiling) for panel, exact in leaves), arb(0))
+
+        while span.scale < outline.cell(j).span.scale:
+            if span.index % 2 == (side < 0):
+                total += add(j, Span(span.index + side, span.scale))
+            span = Span(span.index >> 1, span.scale + 1)
+        for i in count(j + side, side):
+            span = outline.cell(i).span
+            outside = i < 0 if side < 0 else i >= len(outline.cells)
+            if outside and ((rest := outline.log_beyond(span.point(4 - 4 * side))) < floor or abs(i - j) > MAX_PANELS):
+                break
+            total += add(i, span)
+        return total + _up_to(rest)

@@ -1,0 +1,215 @@
+"""The outline of a density: cells that cover the line, on each of which it is proved monotone or nearly level.
+
+No mode can hide between samples, since there are no samples. The tests are made on complex squares, so the cells also
+shrink around any narrow feature, however slight.
+"""
+
+import math
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+from flint import arb, ctx
+from sympy import Expr
+
+from binseq_sym.numeric.formula.evaluate import X, evaluator, magnitude
+from binseq_sym.numeric.formula.growth import OCTAVES, Ray, Unbounded, first_ray
+from binseq_sym.numeric.formula.local import Local, has_no_zero, local
+from binseq_sym.numeric.formula.pieces import BITS, Piece, Span, Unsettled
+from binseq_sym.numeric.survey import Bump
+
+MAX_SPANS = 12_000
+LEVEL = 1 / 8
+"""How much the logarithm may vary on a cell that is not shown to be monotone."""
+GRADING = 48
+"""A cell that is this many times as narrow as its distance from every known feature is a feature itself."""
+
+
+class Cell(NamedTuple):
+    span: Span
+    piece: int
+    form: Local
+    top: Any = None
+    """An upper bound of the logarithm. None if it is monotone."""
+
+
+class Tail(NamedTuple):
+    """From 2^`octaves` outwards, x L'(x) <= -`power` < -3."""
+
+    octaves: int
+    power: Any
+    form: Local
+
+
+def _slopes(formula: Expr, ray: Ray) -> tuple[Any, Any]:
+    """The range of x L'(x)."""
+    form = local(formula, ray.start)
+    ray.growth(form.formula)
+    return ray.range(X * form.slope)
+
+
+def _falls(formula: Expr, ray: Ray) -> bool:
+    return bool(_slopes(formula, ray)[1] < -3)
+
+
+def _tail(piece: Piece, side: int) -> Tail:
+    formula, name = piece.formula.xreplace({X: side * X}), "left" if side < 0 else "right"
+    if (octaves := first_ray(partial(_falls, formula))) is not None:
+        with ctx.workprec(128 + 4 * octaves):
+            ray = Ray(octaves)
+            mirrored = local(formula, ray.start).formula.xreplace({X: side * X})
+            return Tail(octaves, -_slopes(formula, ray)[1], Local(mirrored))
+    try:
+        with ctx.workprec(128 + 4 * OCTAVES[-1]):
+            power = -float(_slopes(formula, Ray(OCTAVES[-1]))[0])
+    except Unbounded:
+        power = math.inf
+    if power <= 0:
+        raise ValueError(f"it is not integrable: its {name} tail does not fall")
+    if power <= 3:
+        lack = "is not integrable" if power <= 1 else "has no variance"
+        raise ValueError(f"it {lack}: its {name} tail falls no faster than |z|^-{power:.4g}")
+    raise Unsettled(f"its {name} tail could not be shown to fall steadily, and faster than |z|^-3 as a variance needs")
+
+
+class Outline:
+    """`pieces` must be positive. `cells` run from -2^`reach` to 2^`reach`, and beyond them each octave is a cell."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        self.pieces, self.tails = pieces, {-1: _tail(pieces[0], -1), 1: _tail(pieces[-1], 1)}
+        kinks = [magnitude(piece.ends()[0]) for piece in pieces[1:]]
+        self.reach = 1 + max(*kinks, *(tail.octaves for tail in self.tails.values()))
+        self._budget = MAX_SPANS
+        self.cells = [cell for j in range(len(pieces)) for cell in self._cover(j)]
+        self._starts = [self.ends(cell)[0].mid() for cell in self.cells]
+        self._edge = arb((1, self.reach))
+
+    def _cover(self, j: int) -> Iterator[Cell]:
+        piece, stack = self.pieces[j], [Span(0, self.reach), Span(-1, self.reach)]
+        while stack:
+            if (ends := piece.clipped(span := stack.pop())) is None:
+                continue
+            with ctx.workprec(span.bits):
+                at = ((ends[0] + ends[1]) / 2).mid()
+                cell = self._settled(Cell(span, j, local(piece.formula, at)), at, ends)
+            self._budget -= 1
+            if self._budget < 0 or span.index.bit_length() > 400 or span.scale < -1200:
+                raise Unsettled("it is unbounded or too intricate", at)
+            if cell:
+                yield cell
+            else:
+                stack += span.halves[::-1]
+
+    def _settled(self, cell: Cell, at: Any, ends: tuple[Any, Any]) -> Cell | None:
+        form, square, width = cell.form, cell.span.square(1), arb((1, cell.span.scale))
+        height, slope = evaluator(form.formula, form.slope)(square)
+        if height.is_finite():
+            if has_no_zero(form.slope, at, square):
+                return cell
+            if abs(slope) * width < LEVEL:
+                return cell._replace(top=(form(at) + abs(slope) * width).upper())
+        # Beside a cusp no square will do.
+        if any(square.real.overlaps(end) for end in self.pieces[cell.piece].ends()):
+            height = form(ends[0].union(ends[1]))
+            if height.rad() < 2**-10:
+                return cell._replace(top=height.upper())
+        return None
+
+    def ends(self, cell: Cell) -> Any:
+        return self.pieces[cell.piece].clipped(cell.span)
+
+    def cell(self, j: int) -> Cell:
+        """The j-th cell from the left, for any integer j."""
+        if 0 <= j < len(self.cells):
+            return self.cells[j]
+        if j < 0:
+            return Cell(Span(-2, self.reach - j - 1), 0, self.tails[-1].form)
+        return Cell(Span(1, self.reach + j - len(self.cells)), len(self.pieces) - 1, self.tails[1].form)
+
+    def locate(self, z: Any) -> int:
+        """The number of the cell that holds an exact point."""
+        if -self._edge < z < self._edge:
+            return bisect(self._starts, z) - 1
+        mantissa, exponent = z.man_exp()
+        octave = int(mantissa.bit_length() + exponent) - 1 - self.reach
+        return len(self.cells) + octave if z > 0 else -1 - octave
+
+    def log_beyond(self, z: Any, power: int = 0) -> Any:
+        """An upper bound of the logarithm of the integral of |x|^power f, from a point outside `cells` outwards."""
+        tail = self.tails[1 if z > 0 else -1]
+        return (tail.form(z) + (power + 1) * abs(z).log() - (tail.power - power - 1).log()).upper()
+
+    @cached_property
+    def summits(self) -> list[tuple[Any, Any]]:
+        """Balls, each with an upper bound of L on it. Any interval has its highest L at an end or in one of them."""
+        found = []
+        with ctx.workprec(max(cell.span.bits for cell in self.cells)):
+            for j, cell in enumerate(self.cells):
+                start, end = self.ends(cell)
+                if cell.top is not None:
+                    found.append((start.union(end), cell.top))
+                elif j and cell.piece != self.cells[j - 1].piece:
+                    found.append((start, cell.form(start).upper()))
+                if cell.top is None and cell.piece != self.cell(j + 1).piece:
+                    found.append((end, cell.form(end).upper()))
+        return found
+
+    def form(self, z: Any, piece: int | None = None) -> Local:
+        """The form of L for an exact point. With a `piece`, that of the piece's nearest cell."""
+        j = self.locate(z)
+        if piece is not None and (found := self.cell(j).piece) != piece:
+            j = self.runs[piece][found > piece]
+        return self.cell(j).form
+
+    @cached_property
+    def runs(self) -> list[tuple[int, int]]:
+        """The first and last of `cells` in each piece."""
+        pieces = [cell.piece for cell in self.cells]
+        return [(bisect(pieces, j - 1), bisect(pieces, j) - 1) for j in range(len(self.pieces))]
+
+    def nearest(self, z: Any, piece: int) -> Any:
+        """The point of a piece that is nearest to z."""
+        start, end = self.pieces[piece].ends()
+        return start.mid() if z < start else end.mid() if z > end else z
+
+    def height(self, z: Any) -> Any:
+        """L at an exact point."""
+        return self.cell(self.locate(z)).form(z)
+
+    @cached_property
+    def modes(self) -> list[Bump]:
+        """Near each local maximum, with the distance over which L falls by about 1/2. The heaviest is first."""
+        found = []
+        with ctx.workprec(2 * max(cell.span.bits for cell in self.cells)):
+            points, heights = [], []
+            for j, cell in enumerate(self.cells):
+                start, end = self.ends(cell)
+                for point in (start, (start + end) / 2, *[end] * (cell.piece != self.cell(j + 1).piece)):
+                    points.append(point.mid())
+                    heights.append(cell.form(point).mid())
+            for j in range(1, len(points) - 1):
+                if heights[j - 1] < heights[j] >= heights[j + 1]:
+                    width = (points[j + 1] - points[j - 1]).mid()
+                    for factor in (2, 0.5):
+                        while (self._fall(points[j], width) < 0.7) == (factor > 1) and width > arb((1, -BITS // 2)):
+                            width = (width * factor).mid()
+                    found.append((heights[j] + width.log(), Bump(points[j], width)))
+        return [bump for _, bump in sorted(found, key=lambda pair: -pair[0].mid())]
+
+    def _fall(self, z: Any, distance: Any) -> Any:
+        """How much L changes at `distance` from z. A jump at z does not count."""
+        near, far = ([self.height((z + side * d).mid()) for side in (-1, 1)] for d in (distance / 1024, distance))
+        return max(abs(u - v).mid() for u, v in zip(near, far, strict=True))
+
+    @cached_property
+    def features(self) -> list[Bump]:
+        """The modes, and then any other place where the density changes on a short scale."""
+        found, kinks = list(self.modes), [piece.ends()[0] for piece in self.pieces[1:]]
+        with ctx.workprec(max(cell.span.bits for cell in self.cells)):
+            for cell in sorted(self.cells, key=lambda cell: cell.span.scale):
+                centre, width = cell.span.point(4), arb((1, cell.span.scale))
+                scales = [*(abs(centre - z) + w / 2 for z, w in found), *(abs(centre - kink) for kink in kinks)]
+                if all(scale > GRADING * width for scale in scales):
+                    found.append(Bump(centre, 4 * width))
+        return found
