@@ -5,6 +5,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 SEATTLE = FOLDER / "seattle_wet_days.csv"
+EXAMPLE_PRICES = FOLDER / "example_prices.csv"
 
 
 def seattle_wet_days() -> dict[str, str]:

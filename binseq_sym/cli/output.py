@@ -1,0 +1,170 @@
+"""What `estimate` and `density` share: files that are written whole or not at all, a summary, and progress."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from binseq_sym.plots.picture import Picture
+
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="OUT.csv", help="Write the table here; - is standard output.")
+]
+Plot = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Draw the result: .png, .pdf or .svg.")]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="Read only this sheet of a workbook.")]
+PICTURES = (".png", ".pdf", ".svg")
+STANDARD_OUTPUT = Path("-")
+
+Columns = Mapping[str, Any]
+
+
+@dataclass
+class Job:
+    """A command's inputs and outputs. Whatever can be refused is, before the work starts."""
+
+    inputs: Sequence[Path]
+    output: Path | None
+    plot: Path | None
+    _start: float = field(default_factory=time.monotonic)
+
+    def __post_init__(self) -> None:
+        if self.output and self.output.suffix.lower() in (".xlsx", ".xls", ".ods", *PICTURES):
+            raise ValueError(f"-o writes a CSV, so {self.output} is the wrong name for it")
+        if self.plot and self.plot.suffix.lower() not in PICTURES:
+            raise ValueError(f"--plot writes {', '.join(PICTURES[:-1])} or {PICTURES[-1]}, not {self.plot}")
+        if self.output and self.plot and _same(self.output, self.plot):
+            raise ValueError(f"-o and --plot are the same file, {self.plot}")
+        for path in filter(None, (self.output, self.plot)):
+            if path != STANDARD_OUTPUT:
+                self._check(path)
+
+    def _check(self, path: Path) -> None:
+        if source := next((source for source in self.inputs if _same(source, path)), None):
+            raise ValueError(f"{path} would overwrite the input {source}: choose another name")
+        if path.is_dir():
+            raise ValueError(f"{path} is a folder: name a file")
+        if not (folder := _real(path).parent).is_dir() and not path.exists():
+            raise ValueError(f"{path} cannot be written: there is no folder {folder}")
+        if not os.access(path if path.exists() else folder, os.W_OK):
+            raise ValueError(f"{path} cannot be written: permission denied")
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Callable[[float], None]]:
+        """Once the job has grown long, a stage's share is shown: in place on a terminal, and by tenths in a log."""
+        from binseq_sym.numeric import sweep
+
+        terminal, shown = sys.stderr.isatty(), None
+
+        def show(share: float) -> None:
+            nonlocal shown
+            mark = int(share * (100 if terminal else 10))
+            if mark != shown and time.monotonic() - self._start >= sweep.QUIET_SECONDS:
+                shown = mark
+                print("\r" * terminal + f"{label}: {share:.0%}", end="\n" * (not terminal), file=sys.stderr, flush=True)
+
+        try:
+            show(0)
+            yield show
+            show(1)
+        finally:
+            if terminal and shown is not None:
+                print(file=sys.stderr)
+
+    def finish(
+        self, blocks: Iterable[Columns], size: int, picture: Callable[[], "Picture"], summary: str, notes: Iterable[str]
+    ) -> None:
+        """Write the `size` rows of the table and the picture, as far as they were asked for, and then report."""
+        files: dict[Path, Iterable[bytes]] = {}
+        if self.plot:
+            files[self.plot] = [picture().render(self.plot.suffix[1:].lower())]
+        if self.output:
+            files[self.output] = self._csv(blocks, size)
+        _write(files)
+        for note in notes:
+            print("binseq: note:", "".join(c if c.isprintable() else repr(c)[1:-1] for c in note), file=sys.stderr)
+        if not (self.output and _is_standard_output(self.output)):
+            print(
+                summary,
+                f"Wrote {' and '.join(map(str, files))}." if files else "-o OUT.csv writes the table.",
+                sep="\n",
+            )
+
+    def _csv(self, blocks: Iterable[Columns], size: int) -> Iterator[bytes]:
+        done = 0
+        with self.progress("Writing") as show:
+            for columns in blocks:
+                rows = list(map(",".join, zip(*map(cells, columns.values()), strict=True)))
+                yield "\n".join([*[",".join(columns)] * (not done), *rows, ""]).encode()
+                show((done := done + len(rows)) / size)
+
+
+def cells(values: Any, digits: int = 10) -> list[str]:
+    """An array as text, with a blank for NaN. No column holds a user's text, so none needs quoting.
+
+    >>> import numpy as np
+    >>> cells(np.array([1 / 3, np.nan, -0.0, 2.0]))
+    ['0.3333333333', '', '0', '2']
+    """
+    import numpy as np
+    import pandas as pd
+
+    if values.dtype.kind not in "iuf":
+        return values.tolist()
+    codes, distinct = pd.factorize(values)  # the rows of a deep histogram share a few values
+    form = f".{digits}g" if values.dtype.kind == "f" else "d"
+    return np.array([*(format(value + 0, form) for value in distinct.tolist()), ""], object)[codes].tolist()
+
+
+def grid(columns: Columns) -> str:
+    """A short table for the terminal."""
+    texts = [[name, *cells(values, 4)] for name, values in columns.items()]
+    widths = [max(map(len, column)) for column in texts]
+    rows = zip(*texts, strict=True)
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
+    )
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _same(one: Path, other: Path) -> bool:
+    """By any name or link."""
+    return one.samefile(other) if one.exists() and other.exists() else _real(one) == _real(other)
+
+
+def _is_standard_output(path: Path) -> bool:
+    return path in (STANDARD_OUTPUT, Path("/dev/stdout"))
+
+
+def _write(files: Mapping[Path, Iterable[bytes]]) -> None:
+    """Each file is made beside its place, and none is moved there until all are whole. A link is followed."""
+    with ExitStack() as scratch:
+        moves = []
+        for path, content in files.items():
+            if _is_standard_output(path):
+                sys.stdout.writelines(part.decode() for part in content)
+                continue
+            staged = path
+            try:
+                if path.is_file() or not path.exists():  # a pipe or a device is written in place
+                    folder = scratch.enter_context(TemporaryDirectory(prefix=".binseq-", dir=_real(path).parent))
+                    moves.append((staged := Path(folder, "new"), _real(path)))
+                with staged.open("wb") as file:
+                    file.writelines(content)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, str(path)) from None
+            if path.is_file():
+                shutil.copymode(path, staged)
+        for staged, path in moves:
+            staged.replace(path)

@@ -1,0 +1,100 @@
+"""Dates in any common spelling. The whole column decides the order of day and month, or nothing does."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import date
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from binseq_sym.data.table import clean, quoted
+
+ORDERS = ("dmy", "mdy", "ymd")
+EPOCH, SPREADSHEET_EPOCH = date(1970, 1, 1).toordinal(), date(1899, 12, 30).toordinal()
+_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:size]: month for month, name in enumerate(_NAMES.split(), 1) for size in range(3, 10)}
+_MONTHS |= {"mär": 3, "märz": 3, "mrz": 3, "mai": 5, "juni": 6, "juli": 7, "okt": 10, "dez": 12}
+_TIME = re.compile(r"(t|,?\s+)(\d\d?:\d\d|\d{6}\b).*")
+_WORDS = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|[年月日]")
+
+Readings = tuple[int, int, int]
+
+
+@lru_cache(maxsize=2**16)
+def readings(cell: str) -> Readings:
+    """The ordinal of the day that a cell names in each of the `ORDERS`, or 0. A time and its zone are ignored.
+
+    >>> [day and str(date.fromordinal(day)) for day in readings("01/02/2024 16:00")]
+    ['2024-02-01', '2024-01-02', 0]
+    """
+    text = clean(cell).lower()
+    if len(text) > 60 or re.fullmatch(r"[\d,]*(\.\d*)?", text):
+        day = _from_number(text)
+        return day, day, day
+    parts = re.findall(r"\d+|[^\W\d]+|[^\w\s,./-]", _WORDS.sub(" ", _TIME.sub("", text)))
+    if len(parts) == 1 and parts[0].isdecimal():
+        return readings(parts[0])
+    if len(parts) != 3 or not all(part.isdecimal() or part in _MONTHS for part in parts):
+        return 0, 0, 0
+    a, b, c = parts
+    dmy, mdy, ymd = _ordinal(c, b, a), _ordinal(c, a, b), _ordinal(a, b, c)
+    if (len(a) == 4 and a.isdecimal()) or a in _MONTHS or (b in _MONTHS and len(c) == 4):
+        day = dmy or mdy or ymd
+        return day, day, day
+    return dmy, mdy, ymd
+
+
+def _ordinal(year: str, month: str, day: str) -> int:
+    if len(year) in (2, 4) and len(day) <= 2:
+        with suppress(ValueError, OverflowError):
+            number = int(year) if len(year) == 4 else 1969 + (int(year) - 69) % 100  # as strptime reads %y
+            if 1700 <= number <= 2200:
+                return date(number, _MONTHS.get(month) or int(month), int(day)).toordinal()
+    return 0
+
+
+def _from_number(text: str) -> int:
+    """20240131; a spreadsheet's count of days; or seconds or milliseconds since 1970, in UTC."""
+    whole = re.split("[.,]", text)[0]
+    if len(whole) == 8:
+        return _ordinal(whole[:4], whole[4:6], whole[6:])
+    if len(whole) == 5:
+        return SPREADSHEET_EPOCH + int(whole)
+    if len(whole) in (9, 10, 12, 13):
+        return EPOCH + int(whole) // (86400 if len(whole) < 12 else 86400_000)
+    return 0
+
+
+def decide(cells: Sequence[str], order: str | None, fault: Callable[[int, str], ValueError]) -> NDArray[np.int32]:
+    """The ordinals of a column's distinct dates. `fault` makes the error for the cell at an index."""
+    days = np.array([readings(cell) for cell in cells], np.int32).T
+    fits = {name: column for name, column in zip(ORDERS, days, strict=True) if column.all()}
+    if order:
+        if order not in fits:
+            i = int(days[ORDERS.index(order)].argmin())
+            raise fault(i, f"{quoted(cells[i])} is not a date in the order {order}")
+        return fits[order]
+    if not fits:
+        *_, j, i = sorted(days.argmin(axis=1).tolist())
+        raise fault(i, f"the dates {quoted(cells[j])} and {quoted(cells[i])} order their day and month differently")
+    # Read as ymd, 16/03/21 and the days after it would be scattered over many years.
+    if "ymd" in fits and any(np.ptp(column) + 366 < np.ptp(fits["ymd"]) for column in fits.values()):
+        del fits["ymd"]
+    (first, chosen), *others = fits.items()
+    for name, column in others:
+        if (column != chosen).any():
+            i = int((column != chosen).argmax())
+            one, other = (date.fromordinal(reading[i]) for reading in (chosen, column))
+            cause = f"{quoted(cells[i])} may be {one} or {other}, and no date in the column decides"
+            raise fault(i, f"{cause}: give --date-order {first} or --date-order {name}")
+    # A spreadsheet that expects the other order converts the dates that it can, wrongly, and leaves the rest as text.
+    converted, doubtful = (days == days[0]).all(axis=0), (days[:2] > 0).all(axis=0) & (days[0] != days[1])
+    if not converted.all() and not doubtful.any():
+        turned = [date.fromordinal(day) for day in chosen[converted]]
+        if any(day.day != day.month for day in turned) and all(day.day <= 12 for day in turned):
+            cause = f"{quoted(cells[i := int(converted.argmax())])} stands among dates like"
+            cause += f" {quoted(cells[converted.argmin()])}, so a spreadsheet may have swapped its day and month"
+            raise fault(i, f"{cause}. If it is right, give --date-order {first}")
+    return chosen

@@ -1,0 +1,195 @@
+"""Tables as people save them: any separator, titles, empty and ragged rows. Every cell stays text."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import islice, repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from binseq_sym.data.files import Opener, texts
+
+HEAD_ROWS, HEAD_CELLS = 200, 10**5
+"""A layout is recognised from so many rows that are not empty, or from fewer if they are wide."""
+BLOCK, FEWEST_ROWS = 2**19, 100
+"""So many cells are in memory at once, or so many rows if they are very wide."""
+MAX_COLUMNS, MAX_CELLS = 10**5, 10**9
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u202a-\u202e\u2060]|\x1b\\[[0-9;]*m")
+_KEPT_AS_TEXT = re.compile(r"""^=?"(.*)"$|^'(.*?)'?$""")
+_NUMERIC = re.compile(r"[^\d;|\t]*\d[^;|\t]*$")
+_ORNAMENT = re.compile(r"[\u0300-\u036f]|^\d\. |(?<=.)[(\[](?!adj)[^(\[]*[)\]]$")
+_TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean")
+TOTALS = frozenset(
+    case(name) + end for name in _TOTALS for case in (str.lower, str.title, str.upper) for end in ("", ":")
+)
+"""The labels of a row that sums up the others."""
+
+Progress = Callable[[float], object]
+"""Is told the share of a job that is done."""
+
+
+def clean(cell: str) -> str:
+    """A cell without spaces around it, invisible marks, or the quoting that makes a spreadsheet keep text.
+
+    >>> clean(' ="0010" '), clean("'0010")
+    ('0010', '0010')
+    """
+    cell = cell.strip()
+    if cell.isascii() and cell[:1] not in "='\"" and "\x1b" not in cell:
+        return cell
+    return _KEPT_AS_TEXT.sub(r"\1\2", _INVISIBLE.sub("", unicodedata.normalize("NFKC", cell)).strip()).strip()
+
+
+def key(name: str) -> str:
+    """A heading without its case, accents, punctuation and unit.
+
+    >>> key("Adj. Close** (USD)"), key("<DATE>"), key("Close/Last")
+    ('adj close', 'date', 'close last')
+    """
+    plain = _ORNAMENT.sub("", unicodedata.normalize("NFKD", name.casefold()))
+    return re.sub(r"[\W_]+", " ", plain).strip()
+
+
+def extent(cells: Sequence[str]) -> int:
+    """The number of cells as far as the last that is not empty."""
+    return next((j for j in range(len(cells), 0, -1) if cells[j - 1]), 0)
+
+
+def is_counter(cells: Sequence[str]) -> bool:
+    """Whether these cells number their rows or columns, from 0 or from 1."""
+    return len(cells) > 2 and any(all(cell == str(i) for i, cell in enumerate(cells, first)) for first in (0, 1))
+
+
+def listed(names: Sequence[Any], most: int = 5) -> str:
+    """A few names, as a message quotes them."""
+    return ", ".join(map(quoted, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def quoted(text: Any) -> str:
+    """Users' text, shortened, and with nothing in it that a terminal would obey."""
+    return repr(text if len(text := str(text)) <= 40 else f"{text[:37]}...")
+
+
+class Table:
+    """A text file or a sheet. Its rows are numbered from 0, and the empty ones count."""
+
+    def __init__(self, path: Path, sheet: str | None, opener: Opener) -> None:
+        self.path, self.sheet, self._open = path, sheet, opener
+        self.name = f"{path}, sheet {quoted(sheet)}" if sheet else str(path)
+        with opener() as file:
+            sample = [
+                line for line in file.readlines(2**16) + file.readlines(2**18)[:50] if line.strip() and line[:2] != "# "
+            ]
+        self.separator = _separator(sample[:HEAD_ROWS])
+        self.length, self.width = self._measure()
+        self.head: dict[int, list[str]] = {}
+        """The first rows that are neither empty nor a mark of the file's format, cleaned and of one width."""
+        rows = ((row, cells) for row, (_, cells) in enumerate(self._records()) if "".join(cells).strip())
+        for row, cells in islice(rows, min(HEAD_ROWS, max(12, HEAD_CELLS // self.width))):
+            if any(cells := list(map(clean, cells))) and not cells[0].startswith(("```", "sep=")):
+                self.head[row] = cells + [""] * (self.width - len(cells))
+
+    def _measure(self) -> tuple[int, int]:
+        """The number of lines, and a bound on the cells in one: pandas must know it before it starts."""
+        length, width = 0, 1
+        with self._open() as file:
+            while lines := file.readlines(2**20):
+                if "\0" in "".join(lines):  # where pandas would silently end a cell
+                    line = next(i for i, text in enumerate(lines, length + 1) if "\0" in text)
+                    raise ValueError(f"{self.name}, line {line}: a NUL character. Save the file as text, in UTF-8")
+                length += len(lines)
+                width = max(width, 1 + max(map(str.count, lines, repeat(self.separator))))
+                if width > MAX_COLUMNS or width * length > MAX_CELLS:
+                    raise ValueError(f"{self.name} is past the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
+        return length, width
+
+    def _records(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's first line, counted from 1, and its cells."""
+        line = 1
+        with self._open() as file:
+            try:
+                for cells in (reader := csv.reader(file, delimiter=self.separator, skipinitialspace=True)):
+                    yield line, cells
+                    line = reader.line_num + 1
+            except csv.Error:
+                cause = f"a cell of over {csv.field_size_limit():,} characters, or a quote that is never closed"
+                raise ValueError(f"{self.name}, line {line}: {cause}") from None
+
+    @cached_property
+    def sizes(self) -> Any:
+        """How many cells each row has. `blocks` shows a missing cell as an empty one."""
+        return np.fromiter((len(cells) for _, cells in self._records()), np.int32)
+
+    def place(self, row: int) -> str:
+        """Where a row is, as an editor or a spreadsheet shows it."""
+        line, _ = next(islice(self._records(), row, None))
+        return f"{self.name}, {'row' if self.sheet else 'line'} {line}"
+
+    def fault(self, row: int, cause: str) -> ValueError:
+        return ValueError(f"{self.place(row)}: {cause}")
+
+    def column(self, names: Sequence[str], wanted: str) -> int:
+        """The column that an option names, by its heading or by its number from 1."""
+        for matches in ([name == wanted for name in names], [key(name) == key(wanted) != "" for name in names]):
+            if sum(matches) == 1:
+                return matches.index(True)
+        if wanted.isdecimal() and 1 <= int(wanted) <= self.width:
+            return int(wanted) - 1
+        headings = listed(list(filter(None, names)), 12) or "none, so give a number"
+        raise ValueError(f"{self.name} has no one column {quoted(wanted)}. Its headings are: {headings}")
+
+    def blocks(self, start: int, columns: Collection[int], progress: Progress) -> Iterator[tuple[Any, Any]]:
+        """From the row `start` on: the numbers of some rows, and an array of their cells in `columns`."""
+        # The other cells are cut to a byte, which spares making a string of each.
+        kinds = {j: object if j in columns else "S1" for j in range(self.width)} if len(columns) < 50 else object
+        options: dict[str, Any] = {
+            "header": None,
+            "index_col": False,
+            "names": range(self.width),
+            "dtype": kinds,
+            "na_filter": False,
+        }
+        options |= {"sep": self.separator, "skipinitialspace": True, "skip_blank_lines": False, "low_memory": False}
+        done = 0
+        try:
+            with self._open() as file:
+                for frame in pd.read_csv(file, chunksize=max(FEWEST_ROWS, BLOCK // self.width), **options):
+                    skip, done = max(0, start - done), done + len(frame)
+                    if skip < len(frame):
+                        cells = np.column_stack([frame[j].to_numpy()[skip:] for j in columns])
+                        yield np.arange(done - len(cells), done, dtype=np.int32), cells
+                    progress(done / self.length)
+        except pd.errors.ParserError as error:
+            if "EOF inside string" in str(error):
+                raise self.fault(len(self.sizes) - 1, "a quote is never closed") from None
+            raise ValueError(f"{self.name} is not a table: {error}") from None
+
+
+def _separator(lines: list[str]) -> str:
+    """The separator that sets the most numbers apart. Spaces count only if no other splits half of the lines."""
+    if lines and (declared := re.match(r'"?sep=([,;|\t ])', lines[0])):
+        return declared[1]
+    text, scores = "".join(lines), dict[str, int]()
+    for separator in filter(text.__contains__, "\t;|, "):
+        rows = [row for line in lines if len(row := _split(line.strip(" \n")[:2000], separator)) > 1]
+        if 2 * len(rows) > len(lines) and not (separator == " " and scores):
+            scores[separator] = sum(bool(_NUMERIC.match(cell)) for row in rows[:30] for cell in row)
+    # A title may outnumber the rows of a small table, and a single column has no separator at all.
+    last = (separator for separator in "\t;|" if separator in "".join(lines[-1:]))
+    return max(scores, key=scores.__getitem__, default=next(last, ","))
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def tables(path: Path, sheet: str | None = None) -> list[Table]:
+    """The table of a text file, or those of a workbook's visible sheets that are not empty."""
+    if found := [table for name, opener in texts(path, sheet) if (table := Table(path, name, opener)).head]:
+        return found
+    raise ValueError(f"{path} is empty")

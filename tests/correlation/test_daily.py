@@ -1,0 +1,77 @@
+import math
+import statistics
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from binseq_sym.correlation.daily import daily_estimates, estimates, standardised_returns
+from binseq_sym.data.made_up import made_up_prices
+
+PRICES = made_up_prices(days=20, stocks=5)
+
+
+@given(
+    st.integers(2, 18),
+    st.sets(st.tuples(st.integers(0, 19), st.integers(0, 3)), max_size=4),
+    st.permutations(range(20)),
+)
+def test_returns_are_those_of_the_definition(window, gaps, order):
+    prices = PRICES.copy()
+    for gap in gaps:
+        prices.iloc[gap] = np.nan
+    found = standardised_returns(prices.iloc[order], window)
+    assert list(found.index) == list(prices.index[window + 1 :])
+    for stock in prices:
+        for day, x in enumerate(found[stock]):
+            needed = prices[stock].to_numpy()[day : day + window + 2]
+            *past, today = np.log(needed[1:] / needed[:-1]).tolist()
+            expected = math.nan if np.isnan(needed).any() else (today - statistics.mean(past)) / statistics.stdev(past)
+            assert x == pytest.approx(expected, rel=1e-8, nan_ok=True)
+
+
+def test_blocks_change_nothing(monkeypatch):
+    whole = daily_estimates(PRICES, 5)
+    monkeypatch.setattr("binseq_sym.correlation.daily.CELLS", 7)
+    pd.testing.assert_frame_equal(daily_estimates(PRICES, 5), whole)
+
+
+def test_returns_that_do_not_vary_cannot_be_standardised():
+    prices = pd.DataFrame({"halted": [1, 900, 3, 7, 7, 7, 7, 7, 8], "bond": 1.01 ** np.arange(9)})
+    found = standardised_returns(prices, 3)
+    assert found["halted"].isna().tolist() == [False, False, False, True, True]
+    assert found["bond"].isna().all()
+
+
+def test_rounding_decides_no_sign():
+    assert standardised_returns(pd.DataFrame({"A": [10.1, 10.7, 9.3, 10.1, 10.1]}), 3).iloc[0, 0] == 0
+
+
+def test_a_value_on_a_threshold_is_below_it_and_an_undefined_estimate_is_nan():
+    found = estimates(pd.DataFrame([[-0.5, 0, 0.5], [1, 2, 3], [1, np.nan, np.nan], [np.nan] * 3]))
+    assert found.loc[0, ["positive", "low", "middle", "high"]].tolist() == [1, 1, 2, 0]
+    assert found["n"].tolist() == [3, 3, 1, 0]
+    assert found.loc[1, "full"] == 0
+    assert found.loc[1:, ["trinary", "binary"]].isna().all(axis=None)
+    assert found.loc[2:, "full"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("prices", "window", "cause"),
+    [
+        (PRICES, 1, "2 or more"),
+        (PRICES, 2.5, "whole number"),
+        (PRICES, 19, "21 days, and there are 20"),
+        (PRICES.to_numpy(), 5, "DataFrame"),
+        (PRICES.reset_index(), 5, "'date' does not hold numbers"),
+        (PRICES.set_axis(PRICES.index.strftime("%d/%m/%Y")), 5, "to_datetime"),
+        (pd.concat([PRICES, PRICES[3:4]]), 5, "2024-01-04 00:00:00 occurs twice"),
+        (PRICES.assign(S2=0), 5, "S2 on 2024-01-01"),
+        (PRICES.assign(S2=np.inf), 5, "not a positive number"),
+    ],
+)
+def test_bad_input(prices, window, cause):
+    with pytest.raises(ValueError, match=cause):
+        daily_estimates(prices, window)
