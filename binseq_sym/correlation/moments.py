@@ -1,0 +1,63 @@
+"""Exact moments of latent variables, which are polynomials in independent ones."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sympy
+from sympy import Expr, Matrix, Symbol
+
+from binseq_sym.correlation.derivation import LATENT, Y, Y_i
+from binseq_sym.numeric.exact import whole
+
+MAX_UNITS = 100
+STANDARD = (0, 1)
+"""The first two moments of a variable with mean 0 and variance 1."""
+
+Laws = Mapping[Symbol, Sequence[Any]]
+
+
+def expectation(polynomial: Any, laws: Laws) -> Expr:
+    """The mean of a polynomial in independent variables. `laws` lists the moments of each, from the first on.
+
+    >>> x, y = sympy.symbols("x y")
+    >>> expectation((x + 2 * y) ** 2, {x: STANDARD, y: (1, 3)})
+    13
+    """
+    polynomial = sympy.sympify(polynomial, strict=True)
+    used = [variable for variable in laws if polynomial.has(variable)]
+    if not used:
+        return polynomial
+    if not polynomial.is_polynomial(*used):
+        raise ValueError("moments give the mean of a polynomial only")
+    expanded = sympy.Poly(polynomial, *used)
+    for variable in used:
+        if expanded.degree(variable) > len(laws[variable]):
+            raise ValueError(f"this needs {expanded.degree(variable)} moments of {variable}")
+    return sympy.Add(
+        *(
+            coefficient * sympy.Mul(*(laws[v][power - 1] for v, power in zip(used, powers, strict=True) if power))
+            for powers, coefficient in expanded.terms()
+        )
+    )
+
+
+def covariance(first: Expr, second: Expr, laws: Laws) -> Expr:
+    """The covariance of two such polynomials."""
+    return sympy.expand(expectation(first * second, laws) - expectation(first, laws) * expectation(second, laws))
+
+
+def covariance_matrix(variables: Sequence[Expr], laws: Laws) -> Matrix:
+    """The covariance of each pair."""
+    return Matrix([[covariance(first, second, laws) for second in variables] for first in variables])
+
+
+def units(n: Any, noise: Sequence[Any] = STANDARD) -> tuple[list[Expr], dict[Symbol, Sequence[Any]]]:
+    """The first n latent variables of model (4), and the laws of the factor and of their noises.
+
+    >>> covariance_matrix(*units(2))
+    Matrix([
+    [1, a],
+    [a, 1]])
+    """
+    noises = sympy.symbols(f"Y_1:{whole(n, 'n', 1, MAX_UNITS) + 1}", real=True)
+    return [LATENT.subs(Y_i, own) for own in noises], {Y: STANDARD} | dict.fromkeys(noises, noise)

@@ -1,0 +1,113 @@
+from itertools import combinations, combinations_with_replacement, permutations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.integrate import quad
+from scipy.special import ndtr, ndtri
+
+from binseq_sym import averages
+from binseq_sym.correlation.moments import covariance_matrix
+from binseq_sym.correlation.network import a, b, edges, graph, pairs, ratio
+
+
+def matrix(m, present):
+    links = np.zeros((m, m), dtype=bool)
+    links[np.triu_indices(m, 1)] = present
+    return links | links.T
+
+
+graphs = st.integers(5, 9).flatmap(
+    lambda m: st.lists(st.booleans(), min_size=len(pairs(m)), max_size=len(pairs(m))).map(lambda x: matrix(m, x))
+)
+quick = settings(max_examples=40, deadline=None, derandomize=True)
+
+
+def test_the_edges_have_the_covariance_2_loops_included():
+    ends = list(combinations_with_replacement(range(1, 5), 2))
+    printed = [[1 if set(e) == set(f) else a if set(e) & set(f) else b for f in ends] for e in ends]
+    assert covariance_matrix(*edges(ends)).tolist() == printed
+
+
+def test_an_edge_has_no_direction():
+    (first, second), _ = edges([(1, 2), (2, 1)])
+    assert first == second
+
+
+def test_simulated_edges_agree_as_often_as_sheppard_s_formula_says():
+    rng = np.random.default_rng(2)
+    samples = np.array([graph("0.6", "0.3", m=4, seed=rng) for _ in range(3000)])
+    agreements = [samples[:, 0, 1] == samples[:, i, j] for i, j in ((1, 2), (2, 3))]
+    assert averages(agreements, 0.5 + np.arcsin([0.6, 0.3]) / np.pi)
+
+
+def test_a_seed_fixes_the_graph_and_the_factor_its_density():
+    first, again, other = (graph("0.2", "0.2", m=400, seed=seed, y=2) for seed in (1, 1, 2))
+    assert (first == again).all() and (first != other).any() and not first.diagonal().any()
+    assert first.sum() / (400 * 399) == pytest.approx(ndtr(1), abs=0.006)
+
+
+@quick
+@given(graphs)
+def test_the_estimate_matches_the_share_of_wedges(links):
+    r, m = float(ratio(links).value), len(links)
+    share = np.mean([links[i, j] for i, j in combinations(range(m), 2)])
+    if share in (0, 1):
+        assert np.isnan(r)
+        return
+    wedges = np.mean([links[i, j] and links[i, k] for i, j, k in permutations(range(m), 3)])
+    # Plackett's integral, which shares nothing with Owen's function.
+    excess, _ = quad(lambda t: np.exp(-(ndtri(share) ** 2) / (1 + np.sin(t))) / (2 * np.pi), 0, np.arcsin(r))
+    assert share**2 + excess == pytest.approx(wedges, abs=1e-9)
+
+
+@quick
+@given(graphs, st.randoms(use_true_random=False))
+def test_names_of_nodes_loops_and_the_complement_change_nothing(links, random):
+    order = random.sample(range(len(links)), len(links))
+    first, second = ratio(links), ratio(~links[np.ix_(order, order)])
+    np.testing.assert_allclose([first.value, first.error], [second.value, second.error], atol=1e-9)
+
+
+@quick
+@given(graphs)
+def test_the_error_is_the_jackknife_s(links):
+    m = len(links)
+    without = [ratio(np.delete(np.delete(links, i, 0), i, 1)).value for i in range(m)]
+    np.testing.assert_allclose(ratio(links).error, np.sqrt((m - 1) * np.var(without)), atol=1e-9)
+
+
+def test_a_matching_has_no_wedge():
+    assert ratio(matrix(4, [1, 0, 0, 0, 0, 1])).value == -1
+
+
+@pytest.mark.parametrize(("adjacent", "disjoint", "r"), [("0.3", 0, 0.3), ("0.65", "0.5", 0.3), ("0.6", "0.2", 0.5)])
+def test_the_error_is_the_spread_and_the_bias_is_of_order_1_over_m(adjacent, disjoint, r):
+    found = [ratio(graph(adjacent, disjoint, m=120, seed=seed, y=0.7)) for seed in range(100)]
+    values, errors = np.transpose([(estimate.value, estimate.error) for estimate in found])
+    assert 0 < r - values.mean() < 6 * r / 120
+    assert 0.75 < values.std() / errors.mean() < 1.3
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: graph("0.6", 0, m=5, seed=1), "covariance for every m"),
+        (lambda: graph("0.1", "0.2", m=5, seed=1), "covariance for every m"),
+        (lambda: graph(0, "-0.1", m=5, seed=1), "covariance for every m"),
+        (lambda: graph("x", 0, m=5, seed=1), "a must be a finite number"),
+        (lambda: graph(0, 0, m=10**6, seed=1), "m must be"),
+        (lambda: graph(0, 0, m=5, seed=1, y=np.inf), "y must be"),
+        (lambda: ratio(np.ones((4, 5))), "square"),
+        (lambda: ratio(np.ones((3, 3))), "4 to"),
+        (lambda: ratio(np.triu(np.ones((4, 4)))), "symmetric"),
+        (lambda: ratio(np.full((4, 4), 0.5)), "only 0 and 1"),
+        (lambda: ratio(np.full((4, 4), "1")), "only 0 and 1"),
+        (lambda: edges([(1, 2, 3)]), "pair"),
+        (lambda: pairs(13), "m must be"),
+    ],
+)
+def test_bad_input_is_refused(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()
