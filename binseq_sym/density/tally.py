@@ -84,7 +84,7 @@ def tally(words: Words) -> Tally:
     return Tally(words[first], counts)
 
 
-def _distinct(keys: NDArray[np.uint64], width: int) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+def _distinct(keys: NDArray[Any], width: int) -> tuple[NDArray[Any], NDArray[np.int64]]:
     """Of keys that use their highest `width` bits. A table of all keys is made only if it is small beside them."""
     if width and 2**width <= len(keys) // 4:
         counts = np.bincount((keys >> (LIMB - width)).view(np.int64))

@@ -1,6 +1,6 @@
 """Many binary words, packed 64 bits to an integer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,9 +47,9 @@ class Words:
         """From strings (a list, an array or a pandas column), or from a matrix [word][bit] of numbers."""
         if isinstance(words, Words):
             return words
-        if isinstance(words, str | bytes) or not isinstance(words, Iterable):
-            raise ValueError("the words must be a collection, such as ['0110', '1001'], or a matrix of bits")
-        items = np.asarray(words) if hasattr(words, "__array__") else list(words)
+        if isinstance(words, str | bytes | Mapping) or not isinstance(words, Iterable):
+            raise ValueError("the words must be a list or an array, such as ['0110', '1001'], or a matrix of bits")
+        items: Any = _unmasked(words) if hasattr(words, "__array__") else list(words)
         axes = np.ndim(items if isinstance(items, np.ndarray) else items[:1])
         if axes == 2:
             return Words.from_bits(items)
@@ -61,10 +61,7 @@ class Words:
     @staticmethod
     def from_bits(bits: Any, lengths: Any = None) -> "Words":
         """From a matrix [word][bit] of 0 and 1. With `lengths`, what stands past a word's end is not read."""
-        try:
-            bits = np.asarray(bits)
-        except ValueError:
-            raise ValueError("rows of bits must have one length: give words of differing lengths as strings") from None
+        bits = _unmasked(bits)
         if bits.ndim != 2 or bits.dtype.kind not in "biuf":
             raise ValueError("the bits must be a matrix of numbers, with a row for each word")
         if lengths is not None:
@@ -121,6 +118,15 @@ class Words:
         return str(self[np.array([index])].strings()[0])
 
 
+def _unmasked(items: Any) -> NDArray[Any]:
+    if np.ma.isMaskedArray(items) and items.mask.any():
+        raise ValueError("a mask is not read: drop the masked words, or give the lengths to Words.from_bits")
+    try:
+        return np.asarray(items)
+    except ValueError:
+        raise ValueError("rows of bits must have one length: give words of differing lengths as strings") from None
+
+
 def _limbs(depth: int) -> int:
     return max(1, -(-depth // LIMB))
 
@@ -169,7 +175,7 @@ def _from_numbers(bits: NDArray[Any], lengths: NDArray[Any] | None, start: int) 
 def _from_array(block: NDArray[Any], start: int) -> Block:
     """numpy pads its strings with zeros, so their characters already form a matrix."""
     block = np.ascontiguousarray(block, block.dtype.newbyteorder("="))
-    codes = block.view(np.uint32 if block.dtype.kind == "U" else np.uint8).reshape(len(block), -1)
+    codes: NDArray[Any] = block.view(np.uint32 if block.dtype.kind == "U" else np.uint8).reshape(len(block), -1)
     if codes.min() >= _ZERO and codes.max() <= _ONE:
         return codes == _ONE, codes.shape[1]
     lengths = np.strings.str_len(block)

@@ -40,7 +40,8 @@ def histograms(panels: Histogram | Mapping[str, Histogram], truth: Density | Non
         if truth:
             grid[0, 0].legend(loc="upper left")
 
-    return Picture("density against cylinder", paint)
+    caption = "Histograms" if len(titled) > 1 else "A histogram"
+    return Picture(f"{caption} of binary words{', and the true density' if truth else ''}", paint)
 
 
 def heights(found: Histogram) -> NDArray[np.float64]:
@@ -66,8 +67,9 @@ def _title(found: Histogram) -> str:
 def _draw(axes: Axes, found: Histogram, curve: list[float], named: int) -> None:
     bars = heights(found)
     edges = np.linspace(0, 1, len(bars) + 1)
-    axes.stairs(bars, edges, fill=True, color="C5", linewidth=0, label="histogram", zorder=2)
-    if found.depth <= _NAMED + 1:
+    # An outline keeps a bar visible when it is narrower than a pixel.
+    axes.stairs(bars, edges, fill=True, facecolor="C5", edgecolor="C5", linewidth=0.3, label="histogram", zorder=2)
+    if found.depth <= named + 2:
         axes.vlines(edges[1:-1], 0, np.maximum(bars[1:], bars[:-1]), color="white", linewidth=0.8)
     if curve:
         axes.plot((np.arange(len(curve)) + 0.5) / len(curve), curve, color="black", marker="", label="true density")

@@ -67,8 +67,10 @@ def test_a_long_word_is_cut_but_checked_whole():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("0110", "collection"),
-        (None, "collection"),
+        ("0110", "a list or an array"),
+        (None, "a list or an array"),
+        ({"01": 5, "10": 1}, "a list or an array"),
+        (np.ma.masked_equal([[0, 1]], 1), "mask"),
         ([10, 11], "leading zeros"),
         (np.array([10, 11]), "leading zeros"),
         (pd.Series(["01", None]), "word 2 is nan"),
