@@ -37,6 +37,12 @@ def partition(depth: int) -> list[str]:
     return ["".join(bits) for bits in product("01", repeat=depth)]
 
 
+def words_up_to(depth: int) -> list[str]:
+    """All words of at most `depth` bits, shortest first: the top of the tree of cylinders."""
+    deepest = partition(depth)
+    return [word for length in range(len(deepest[0])) for word in partition(length)] + deepest
+
+
 def contains(outer: str, inner: str) -> bool:
     """Whether the cylinder of `outer` contains that of `inner`."""
     return checked(inner).startswith(checked(outer))

@@ -129,6 +129,12 @@ class Bernoulli(Measure):
             chance = self.chances[(position - 1) % len(self.chances) if self.chances[1:] else 0]
         return Rule(0, chance, chance)
 
+    def mass_by_count(self, depth: Any, ones: Any) -> Expr:
+        """For one coin: the mass of any word of a length with so many ones. Both may be symbols."""
+        if callable(self.chances) or len(set(self.chances)) > 1:
+            raise ValueError("the number of ones gives a word's mass only if all bits have one chance")
+        return sympy.powsimp(self.mass("1") ** ones * self.mass("0") ** (depth - ones))
+
 
 @dataclass(frozen=True, repr=False)
 class Markov(Measure):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binseq_sym.density.cylinders import Point, contains, d1, d2, expansion, first_difference, partition
+from binseq_sym.density.cylinders import Point, contains, d1, d2, expansion, first_difference, partition, words_up_to
 
 words = st.text("01", max_size=6)
 points = st.builds(Point, words, st.text("01", min_size=1, max_size=5))
@@ -42,7 +42,8 @@ def test_expansion_of_a_point(x):
 
 
 def test_partition_and_nesting():
-    assert partition(0) == [""]
+    assert partition(0) == words_up_to(0) == [""]
+    assert words_up_to(2) == ["", "0", "1", "00", "01", "10", "11"]
     assert partition(5) == [f"{n:05b}" for n in range(32)]
     assert contains("0", "01") and contains("", "1") and not contains("0", "11") and not contains("01", "0")
 

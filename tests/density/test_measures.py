@@ -37,6 +37,12 @@ def test_known_masses():
     assert float(golden_mean().mass("0101")) == pytest.approx(((1 + 5**0.5) / 2) ** -5, rel=1e-14)
 
 
+def test_a_coin_s_mass_by_count():
+    assert bernoulli("1/3").mass_by_count(5, 2) == bernoulli("1/3").mass("01010") == Rational(8, 243)
+    with pytest.raises(ValueError, match="one chance"):
+        bernoulli("1/3", "1/2").mass_by_count(5, 2)
+
+
 def test_symbolic_weights():
     p, q, r = sympy.symbols("p q r")
     assert bernoulli(p).mass("011") == (1 - p) * p**2

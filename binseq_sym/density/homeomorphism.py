@@ -1,0 +1,128 @@
+"""A homeomorphism under which the coin with chance 1/3 has a bounded density against the fair coin (Theorem 1).
+
+It reads code words and writes blocks. A block of n bits with a zeros has mass 2^a/3^n, so if 2^L is just above 3^n, a
+code word of L - a fair bits has almost the same mass. The blocks grow from stage to stage, and the mismatch shrinks.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import comb
+from typing import NamedTuple
+
+import sympy
+
+from binseq_sym.density.cylinders import checked
+from binseq_sym.numeric.exact import whole
+
+MAX_STAGES = 8
+MAX_BLOCK = 2_000
+"""The longest block for which a code is built."""
+
+
+class Group(NamedTuple):
+    """Blocks with one number of zeros whose code words have one length. In order, they get consecutive code words."""
+
+    zeros: int
+    first_rank: int
+    size: int
+    length: int
+    first_code: int
+
+
+@dataclass(frozen=True)
+class Code:
+    """A complete prefix code for the blocks of `block` bits, if 3^block < 2^budget < 2 * 3^block.
+
+    >>> Code(5, 8).encode("00011"), Code(5, 8).decode("0111" + "00")
+    ('0111', ('00011', '00'))
+    """
+
+    block: int
+    budget: int
+
+    def __post_init__(self) -> None:
+        if self.block < 1 or self.budget != (3**self.block).bit_length():
+            raise ValueError("a code needs a block of at least one bit, and the least budget with 2^budget > 3^block")
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """Lengths of budget - zeros leave some of the space unused. A word made one bit shorter takes 2^zeros of it."""
+        whole(self.block, "the length of a coded block", 1, MAX_BLOCK)
+        unused, used, groups = 2**self.budget - 3**self.block, 0, []
+        for zeros in range(self.block, -1, -1):
+            blocks, length = comb(self.block, zeros), self.budget - zeros
+            short = min(blocks, unused >> zeros)
+            unused -= short << zeros
+            for rank, size, bits in [(0, short, length - 1), (short, blocks - short, length)]:
+                if size:
+                    groups.append(Group(zeros, rank, size, bits, used >> (self.budget - bits)))
+                    used += size << (self.budget - bits)
+        return groups
+
+    def encode(self, block: str) -> str:
+        """The code word of a block."""
+        if len(checked(block)) != self.block:
+            raise ValueError(f"a block has {self.block} bits, not {len(block)}")
+        rank, zeros = _rank(block), block.count("0")
+        group = next(g for g in self.groups if g.zeros == zeros and rank < g.first_rank + g.size)
+        return f"{group.first_code + rank - group.first_rank:0{group.length}b}"
+
+    def decode(self, word: str) -> tuple[str, str] | None:
+        """The block whose code word starts `word`, and the rest of it; None if the word is too short to tell."""
+        for group in self.groups:
+            if group.length > len(checked(word)):
+                break
+            if (offset := int(word[: group.length], 2) - group.first_code) < group.size:
+                return _unrank(group.first_rank + offset, self.block, group.zeros), word[group.length :]
+        return None
+
+
+def _rank(block: str) -> int:
+    """How many blocks with as many ones come before this one: the combinatorial number system."""
+    places = [place for place, bit in enumerate(reversed(block)) if bit == "1"]
+    return sum(comb(place, ones) for ones, place in enumerate(places, 1))
+
+
+def _unrank(rank: int, length: int, zeros: int) -> str:
+    bits, ones = [], length - zeros
+    for place in reversed(range(length)):
+        before = comb(place, ones)
+        bits.append("1" if rank >= before else "0")
+        if rank >= before:
+            rank, ones = rank - before, ones - 1
+    return "".join(bits)
+
+
+def stages(count: int) -> list[Code]:
+    """The first codes. Their budget/block are the convergents of log2(3) that lie above it.
+
+    >>> stages(3)
+    [Code(block=1, budget=2), Code(block=5, budget=8), Code(block=41, budget=65)]
+    """
+    count = whole(count, "the number of stages", 0, MAX_STAGES)
+    convergents = sympy.continued_fraction_convergents(sympy.continued_fraction_iterator(sympy.log(3, 2)))
+    return [Code(above.q, above.p) for above in islice(convergents, 1, 2 * count, 2)]
+
+
+def forward(word: str, codes: Iterable[Code]) -> str:
+    """The start of h(x) that these stages fix, for every x that starts with `word`."""
+    blocks = []
+    for code in codes:
+        if not (read := code.decode(word)):
+            break
+        block, word = read
+        blocks.append(block)
+    return "".join(blocks)
+
+
+def backward(word: str, codes: Iterable[Code]) -> str:
+    """The same for the inverse of h."""
+    coded = []
+    for code in codes:
+        if len(checked(word)) < code.block:
+            break
+        coded.append(code.encode(word[: code.block]))
+        word = word[code.block :]
+    return "".join(coded)

@@ -1,0 +1,91 @@
+"""Theorem 1 for any two measures: partitions, matched piece by piece, that a homeomorphism carries to one another."""
+
+from typing import Any, NamedTuple
+
+import sympy
+from sympy import Expr
+
+from binseq_sym.density.measures import Measure
+from binseq_sym.numeric.exact import rational, whole
+
+MAX_ROUNDS = 6
+MAX_DEPTH = 200
+
+
+class Piece(NamedTuple):
+    """A set that is open and closed, as disjoint cylinders of a measure."""
+
+    measure: Measure
+    words: tuple[str, ...]
+
+    @property
+    def mass(self) -> Expr:
+        return sympy.Add(*map(self.measure.mass, self.words))
+
+
+def cut_under(mass: Any, rooms: tuple[Any, Any]) -> tuple[Expr, Expr]:
+    """The ends of the range of first parts into which `mass` can be cut, if the parts must be under these bounds."""
+    return sympy.Max(0, mass - rooms[1]), sympy.Min(mass, rooms[0])
+
+
+def cut_over(mass: Any, loads: tuple[Any, Any]) -> tuple[Expr, Expr]:
+    """The same, if the parts must be over these bounds."""
+    return loads[0], mass - loads[1]
+
+
+def matching(mu: Measure, nu: Measure, bound: Any, rounds: int) -> list[tuple[Piece, Piece]]:
+    """Pairs (A, B) with nu(B) < bound * mu(A). The A tile the space, as do the B, each within a cell of depth `rounds`.
+
+    Both measures must have no atoms, and give each cylinder some mass. Each round refines the one before.
+
+    >>> from binseq_sym.density.measures import bernoulli, fair
+    >>> [(a.mass, b.mass) for a, b in matching(fair(), bernoulli("1/3"), "3/2", rounds=0)]
+    [(1, 1)]
+    """
+    c = sympy.Rational(rational(bound, "the bound"))
+    if c <= 1:
+        raise ValueError("the bound on the density must be above 1")
+    pairs = [(Piece(mu, ("",)), Piece(nu, ("",)))]
+    for position in range(1, whole(rounds, "the number of rounds", 0, MAX_ROUNDS) + 1):
+        pairs = [pair for a, b in pairs for pair in _forth(a, b, c, position)]
+        pairs = [pair for a, b in pairs for pair in _back(a, b, c, position)]
+    return pairs
+
+
+def _forth(a: Piece, b: Piece, c: Expr, position: int) -> list[tuple[Piece, Piece]]:
+    if not (parts := _by_bit(a, position)):
+        return [(a, b)]
+    return list(zip(parts, _cut(b, *cut_under(b.mass, (c * parts[0].mass, c * parts[1].mass))), strict=True))
+
+
+def _back(a: Piece, b: Piece, c: Expr, position: int) -> list[tuple[Piece, Piece]]:
+    if not (parts := _by_bit(b, position)):
+        return [(a, b)]
+    return list(zip(_cut(a, *cut_over(a.mass, (parts[0].mass / c, parts[1].mass / c))), parts, strict=True))
+
+
+def _by_bit(piece: Piece, position: int) -> tuple[Piece, Piece] | None:
+    """A piece, split by its bit at a position; None if that bit is fixed in it."""
+    words = [word + end for word in piece.words for end in (("0", "1") if len(word) < position else ("",))]
+    zeros, ones = (Piece(piece.measure, tuple(w for w in words if w[position - 1] == bit)) for bit in "01")
+    if not (zeros.words and ones.words):
+        return None
+    if zeros.mass * ones.mass == 0:
+        raise ValueError(f"{piece.measure} gives some cylinder no mass")
+    return zeros, ones
+
+
+def _cut(piece: Piece, low: Expr, high: Expr) -> tuple[Piece, Piece]:
+    """Two parts, the first with a mass in the middle half of a range, so that both keep some slack for later rounds."""
+    low, high = (3 * low + high) / 4, (low + 3 * high) / 4
+    taken, left, total = [], list(reversed(piece.words)), sympy.S.Zero
+    while total < low:
+        word = left.pop()
+        if total + (mass := piece.measure.mass(word)) <= high:
+            taken.append(word)
+            total += mass
+        elif len(word) < MAX_DEPTH:
+            left += [word + "1", word + "0"]
+        else:
+            raise ValueError(f"{piece.measure} has an atom, or cylinders too heavy at depth {MAX_DEPTH}")
+    return Piece(piece.measure, tuple(taken)), Piece(piece.measure, tuple(reversed(left)))
