@@ -37,8 +37,7 @@ def histograms(panels: Histogram | Mapping[str, Histogram], truth: Density | Non
         for axes in grid[:, 0]:
             axes.set_ylabel("density")
         figure.supxlabel("cylinder", fontsize="medium")
-        if truth:
-            grid[0, 0].legend(loc="upper left")
+        grid[0, 0].legend(loc="upper left" if truth else "best")
 
     caption = "Histograms" if len(titled) > 1 else "A histogram"
     return Picture(f"{caption} of binary words{', and the true density' if truth else ''}", paint)
@@ -61,7 +60,7 @@ def heights(found: Histogram) -> NDArray[np.float64]:
 def _title(found: Histogram) -> str:
     shown = f", averaged to depth {FINEST}" if found.depth > FINEST else ""
     reference = shorten(str(found.reference), 40, placeholder=" ...").replace("$", r"\$")
-    return f"{found.size:,} words at depth {found.depth}{shown}, against {reference}"
+    return f"{found.size:,} words at depth {found.depth}{shown}; reference {reference}"
 
 
 def _draw(axes: Axes, found: Histogram, curve: list[float], named: int) -> None:
@@ -74,7 +73,7 @@ def _draw(axes: Axes, found: Histogram, curve: list[float], named: int) -> None:
     if curve:
         axes.plot((np.arange(len(curve)) + 0.5) / len(curve), curve, color="black", marker="", label="true density")
     else:
-        axes.axhline(1, color="black", linestyle="--", linewidth=1, marker="")
+        axes.axhline(1, color="black", linestyle="--", linewidth=1, marker="", label="reference measure")
     words = partition(min(found.depth, named))
     axes.set_xticks((np.arange(len(words)) + 0.5) / len(words), [f"[{word}]" for word in words])
     axes.set_xticks(np.linspace(0, 1, len(words) + 1), minor=True)
