@@ -13,26 +13,30 @@ def export(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write into.")],
     targets: Targets = None,
     with_pdf: Annotated[bool, typer.Option("--pdf", help="Also compile main.pdf, with pdflatex.")] = False,
+    with_html: Annotated[bool, typer.Option("--html", help="Also write a site that works offline.")] = False,
 ) -> None:
-    """Run notebooks, and write their claims as LaTeX."""
+    """Run notebooks, and write their claims as a LaTeX book."""
     from binseq_sym.cli import terminal
-    from binseq_sym.suite import folder, latex, pdf
+    from binseq_sym.suite import folder, latex, pdf, site
     from binseq_sym.suite.catalogue import select
 
     # All that can be refused before the run is, since the run is slow.
     notebooks = select(targets or [])
-    folder.check_room([latex.MAIN, latex.PREAMBLE, *[pdf.PDF] * with_pdf], output)
+    products = [latex.MAIN, *[pdf.PDF] * with_pdf, *[site.INDEX] * with_html]
+    folder.check_room([*products, latex.PREAMBLE], output)
     if with_pdf:
         pdf.pdflatex()
 
-    report = terminal.run(notebooks)
+    report = terminal.run(notebooks, for_print=True)
     terminal.stop_on_faults(report, "Nothing was written.")
-    files = {name: text.encode() for name, text in latex.sources(report).items()}
+    files = latex.sources(report)
     if with_pdf:
         try:
             files[pdf.PDF], _ = pdf.build(files)
         except pdf.BuildFailed as error:
             print(error, "Nothing was written.", sep="\n", file=sys.stderr)
             raise typer.Exit(1) from None
+    if with_html:
+        files |= site.sources(report)
     folder.publish(files, output)
-    print(report.tally, f"Wrote {output / (pdf.PDF if with_pdf else latex.MAIN)}")
+    print(report.tally, "Wrote", ", ".join(str(output / name) for name in products))

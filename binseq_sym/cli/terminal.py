@@ -22,11 +22,11 @@ from binseq_sym.suite.runner import run_all
 _COLOURS = {Verdict.HOLDS: "green", Verdict.REFUTED: "yellow", Verdict.CITED: "cyan", Verdict.UNDECIDED: "bold red"}
 
 
-def run(notebooks: Sequence[Notebook], require: Basis | None = None) -> Report:
+def run(notebooks: Sequence[Notebook], require: Basis | None = None, for_print: bool = False) -> Report:
     columns = ("Running", BarColumn(), MofNCompleteColumn(), "cells", TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
         task = progress.add_task("", total=sum(len(notebook.cells) for notebook in notebooks))
-        runs = run_all(notebooks, lambda cells: progress.advance(task, cells))
+        runs = run_all(notebooks, lambda cells: progress.advance(task, cells), for_print)
     return weigh(runs, declared_elsewhere(notebooks), require)
 
 

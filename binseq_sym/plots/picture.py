@@ -23,11 +23,11 @@ class Picture:
     def __repr__(self) -> str:
         return f"<Figure: {self.description}>"
 
-    def render(self, kind: str) -> bytes:
+    def render(self, kind: str, dpi: int | None = None) -> bytes:
         """The contents of a file, of a kind in `FORMATS`."""
         with style.context(STYLE, after_reset=True):
             self.paint(figure := Figure())
-            figure.savefig(image := BytesIO(), format=kind, metadata=FORMATS[kind])
+            figure.savefig(image := BytesIO(), format=kind, dpi=dpi, metadata=FORMATS[kind])
         return image.getvalue()
 
     def _repr_png_(self) -> bytes:

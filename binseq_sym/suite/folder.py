@@ -6,7 +6,7 @@ A manifest lists what an export wrote, with checksums. Only a file that still ma
 import hashlib
 import json
 from collections.abc import Collection, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,8 +33,8 @@ def check_room(names: Collection[str], folder: Path) -> None:
 
 def publish(files: Mapping[str, bytes], folder: Path) -> None:
     """Replace the folder's earlier export by these files: wholly, or not at all."""
-    # An edited fragment of a claim that is gone can neither be deleted nor left to pass for a checked one.
-    check_room([*files, *(name for name in _manifest(folder) if name.endswith(".tex"))], folder)
+    # An edited fragment or page of a claim that is gone can neither be deleted nor left to pass for a checked one.
+    check_room([*files, *(name for name in _manifest(folder) if name.endswith((".tex", ".html")))], folder)
     manifest = {name: _checksum(content) for name, content in sorted(files.items())}
     new = {**files, MANIFEST: f"{json.dumps(manifest, indent=1)}\n".encode()}
     old = [name for name in [*_untouched(folder), MANIFEST] if (folder / name).exists()]
@@ -49,6 +49,9 @@ def publish(files: Mapping[str, bytes], folder: Path) -> None:
             source.rename(target)
             undo.callback(target.rename, source)
         undo.pop_all()
+    for parent in (parent for name in old for parent in Path(name).parents[:-1]):
+        with suppress(OSError):  # unless it is empty now
+            (folder / parent).rmdir()
 
 
 def _manifest(folder: Path) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -21,6 +22,7 @@ class Notebook:
     name: str  # `correlation/lemma_1` in the suite; otherwise the path as the user gave it
     heading: str  # empty if it does not open with one
     cells: list[str]  # the code cells that are not blank, which Jupyter's "Run All" numbers from 1
+    document: Sequence[nbformat.NotebookNode] = ()  # its prose and code cells that are not blank, in order
 
     @property
     def in_suite(self) -> bool:
@@ -64,4 +66,5 @@ def read(path: Path) -> Notebook:
     if not language.startswith("python"):
         raise ValueError(f"{path} is not a Python notebook: its language is {language}")
     heading = _HEADING.match("".join(sources["markdown"][:1]))
-    return Notebook(path.resolve(), name_of(path), heading[1].strip() if heading else "", sources["code"])
+    shown = [cell for cell in document.cells if cell.cell_type != "raw" and cell.source.strip()]
+    return Notebook(path.resolve(), name_of(path), heading[1].strip() if heading else "", sources["code"], shown)

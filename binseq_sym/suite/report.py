@@ -37,6 +37,7 @@ class Fault:
 class Report:
     sections: list[tuple[Notebook, list[Entry]]]
     faults: list[Fault]  # none if all is as stated
+    runs: Sequence[Run] = ()
 
     @property
     def entries(self) -> list[Entry]:
@@ -69,7 +70,7 @@ def weigh(runs: Sequence[Run], elsewhere: Collection[str] = (), require: Basis |
             entry.faults += _shortfalls(entry, require)
         sections.append((run.notebook, entries))
         faults += _faults(run, entries)
-    return Report(sections, faults)
+    return Report(sections, faults, runs)
 
 
 def _shortfalls(entry: Entry, require: Basis | None) -> list[tuple[int | None, str]]:

@@ -14,6 +14,7 @@ from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from binseq_sym.proof.record import Record
@@ -32,10 +33,16 @@ class Run:
     notebook: Notebook
     records: list[Record] = field(default_factory=list)
     stop: tuple[int | None, str] | None = None  # the cell at which it stopped short, and why
+    outputs: list[list[NotebookNode]] = field(default_factory=list)  # of each of `notebook.cells`, if all ran
 
 
-def run_all(notebooks: Sequence[Notebook], advance: Callable[[int], None] = lambda cells: None) -> list[Run]:
-    """A run of each notebook, in the order given. `advance` is told of cells as they are done."""
+def run_all(
+    notebooks: Sequence[Notebook], advance: Callable[[int], None] = lambda cells: None, for_print: bool = False
+) -> list[Run]:
+    """A run of each notebook, in the order given. `advance` is told of cells as they are done.
+
+    With `for_print`, each figure among the outputs comes as a PDF and a sharp PNG.
+    """
 
     async def gather() -> list[Run]:
         cores = asyncio.Semaphore(
@@ -45,7 +52,7 @@ def run_all(notebooks: Sequence[Notebook], advance: Callable[[int], None] = lamb
         async def in_turn(notebook: Notebook) -> Run:
             async with cores:
                 with TemporaryDirectory(prefix="binseq-", ignore_cleanup_errors=True) as scratch:
-                    return await _run(notebook, Path(scratch), advance)
+                    return await _run(notebook, Path(scratch), advance, for_print)
 
         # On Ctrl-C the group cancels each task and waits for it, so each gets to kill its kernel.
         async with asyncio.TaskGroup() as group:
@@ -55,17 +62,21 @@ def run_all(notebooks: Sequence[Notebook], advance: Callable[[int], None] = lamb
     return asyncio.run(gather())
 
 
-async def _run(notebook: Notebook, scratch: Path, advance: Callable[[int], None]) -> Run:
+async def _run(notebook: Notebook, scratch: Path, advance: Callable[[int], None], for_print: bool) -> Run:
     run = Run(notebook)
     saved = scratch / "records.json"
     number = None
     try:
         async with _kernel(scratch if notebook.in_suite else notebook.path.parent, scratch) as client:
+            if for_print:
+                await _execute(client, collect.PRINT_FIGURES, numbered=False)
+                client.nb.cells.clear()
             for number, source in enumerate(notebook.cells, 1):
                 if error := await _execute(client, source):
                     run.stop = (number, error)
                     break
                 advance(1)
+            run.outputs = [cell.outputs for cell in client.nb.cells]
             error = await _execute(client, collect.request(saved))
             if error or not saved.exists():
                 run.stop = run.stop or (None, f"its claims could not be collected: {error}")
@@ -100,12 +111,12 @@ async def _kernel(folder: Path, scratch: Path) -> AsyncIterator[NotebookClient]:
             await manager.shutdown_kernel(now=True)
 
 
-async def _execute(client: NotebookClient, source: str) -> str | None:
+async def _execute(client: NotebookClient, source: str, numbered: bool = True) -> str | None:
     """Run the source as a new cell with no tags. The error that it ends in, if any."""
     cell = new_code_cell(source)
     client.nb.cells.append(cell)
     try:
-        await client.async_execute_cell(cell, len(client.nb.cells) - 1)
+        await client.async_execute_cell(cell, len(client.nb.cells) - 1, store_history=numbered)
     except CellExecutionError as error:
         return _described(error.ename, error.evalue)
     except DeadKernelError:

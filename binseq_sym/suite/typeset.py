@@ -1,54 +1,52 @@
 """Prose and formulas as LaTeX that fits the line. We mark where a formula may break; the preamble measures it."""
 
-import re
-
-from binseq_sym.proof.record import Formula, Prose
+from binseq_sym.proof.record import Formula, Prose, Span, plain
+from binseq_sym.suite.breaking import rows, spaced, terms
 from binseq_sym.suite.escape import escape
+from binseq_sym.suite.measure import atoms, width
+from binseq_sym.suite.naming import Names
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
-_OPENING = {"{", r"\left", r"\begin"}
-_CLOSING = {"}", r"\right", r"\end"}
-_OPERATORS = {"+", "-", "=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\to", r"\cdot"}
-_BEFORE_A_SIGN = _OPERATORS | {"", "(", "[", ",", "^", "_", r"\not"}
-_SHORT = 40  # characters of TeX, below which a formula in prose reads best unbroken
-_LONG = 150  # and above which a term is cut even between plain brackets, rather than shrunk
+_UNBROKEN = 11  # ems, below which a formula in prose reads best in one piece
 
 
-def terms(tex: str) -> list[str]:
-    r"""The formula, cut before each operator that no group encloses.
+class Typesetter:
+    """Sets the parts of one claim, in order, so that a name for a wide part is defined once."""
 
-    >>> print(*terms(r"= - \frac{a + b}{2} + (1 - m) \left(c - d\right) < e"), sep=" | ")
-    = - \frac{a + b}{2} | + (1 - m) \left(c - d\right) | < e
-    """
-    cuts, depth, brackets, previous = [0], 0, 0, ""
-    for match in _TOKEN.finditer(tex):
-        token = match[0]
-        reads_well = brackets <= 0 or match.start() - cuts[-1] > _LONG
-        if depth == 0 and reads_well and token in _OPERATORS and previous not in _BEFORE_A_SIGN:
-            cuts.append(match.start())
-        depth += (token in _OPENING) - (token in _CLOSING)
-        if depth == 0 and previous != r"\right":
-            brackets += (token in "([") - (token in ")]")
-        previous = token
-    return [tex[start:end].rstrip() for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+    def __init__(self) -> None:
+        self._names = Names()
+
+    def prose(self, spans: Prose) -> str:
+        return "".join(escape(span.text) if span.tex is None else self._inline(span.tex) for span in spans)
+
+    def sentence(self, spans: Prose) -> str:
+        return self.prose(stopped(spans))
+
+    def display(self, formula: Formula) -> str:
+        """The formula on lines of its own, a link to a line, aligned at the relations."""
+        lines: list[str] = []
+        for left, right in rows(formula):
+            turn = "" if not lines else r"\binseqand" if left else r"\binseqnext"
+            lines.append(rf"{turn}{self._side(left, False)}\binseqlink{self._side(right, True)}")
+        return "\\binseqdisplay{%\n  " + "%\n  ".join(lines) + "}"
+
+    def where(self) -> str:
+        """The definitions of the names that were given since the last call."""
+        lines = [self.display(Formula("", [name, f"= {part}"])) for name, part in self._names.definitions()]
+        return "\\binseqwhere\n" + "\\par\n".join(lines) if lines else ""
+
+    def _side(self, tex: str, continues: bool) -> str:
+        return _marked(terms(self._names.shortened(tex)), r"\binseqterm", "%\n    ", continues)
+
+    def _inline(self, tex: str) -> str:
+        short = width(atoms(tex, display=False)) < _UNBROKEN
+        pieces = [spaced(tex)] if short else terms(self._names.shortened(tex, display=False), display=False)
+        return _marked(pieces, r"\binseqmath", r"\allowbreak")
 
 
-def prose(spans: Prose) -> str:
-    return "".join(escape(span.text) if span.tex is None else _inline(span.tex) for span in spans)
-
-
-def display(formula: Formula) -> str:
-    """The formula on lines of its own, a link to a line, aligned at the relations."""
-    first, *links = formula.tex
-    lines = [_marked(terms(first), r"\binseqterm", "%\n    ")]
-    for number, link in enumerate(links):
-        turn = r"\binseqnextlink" if number else r"\binseqlink"
-        lines.append(turn + _marked(terms(link), r"\binseqterm", "%\n    ", continues=True))
-    return "\\binseqdisplay{%\n  " + "%\n  ".join(lines) + "}"
-
-
-def _inline(tex: str) -> str:
-    return _marked([tex] if len(tex) < _SHORT else terms(tex), r"\binseqmath", r"\allowbreak")
+def stopped(spans: Prose) -> Prose:
+    """The words with a full stop, unless they end in one. The ! of a factorial is none."""
+    words = plain(spans).rstrip()
+    return spans if not words or (words[-1] in ".:!?" and spans[-1].tex is None) else [*spans, Span(".")]
 
 
 def _marked(pieces: list[str], command: str, between: str, continues: bool = False) -> str:

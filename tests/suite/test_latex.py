@@ -1,22 +1,19 @@
 """The exported LaTeX, compiled by the real pdflatex."""
 
-import os
-import re
-import shutil
+import random
 import subprocess
 import unicodedata
 from pathlib import Path
 
 import pytest
 
-from binseq_sym.cli import main
+from binseq_sym.proof.parser import parse_statement
+from binseq_sym.proof.printer import formula
 from binseq_sym.proof.record import Erratum, Formula, Grade, Record, Severity, Span, Step
-from binseq_sym.suite import escape, latex, pdf
+from binseq_sym.suite import authored, escape, latex, pdf
 from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.report import weigh
 from binseq_sym.suite.runner import Run
-
-needs_tex = pytest.mark.skipif(not shutil.which("pdflatex") and not os.environ.get("CI"), reason="needs pdflatex")
 
 AWKWARD = r"""[a] & 5% a_b #1 \input{x} ~ ^^5c < > | $x$ {"q"} --pdf Erdős Þór ą «é» αβΩ θ̂ x̄ x⁴ ≤ ℝ 中 😀"""  # noqa: RUF001
 SUM = " + ".join(rf"\frac{{x^{{{k}}} G'{{\left(z + {k} \right)}}}}{{{k}!}}" for k in range(2, 24))
@@ -36,7 +33,7 @@ def proved(*tex, **parts):
 def files_of(*records, heading=""):
     report = weigh([Run(Notebook(Path("/my_paper.ipynb"), "my_paper.ipynb", heading, []), list(records))], {"absent"})
     assert not report.faults
-    return {name: text.encode("ascii") for name, text in latex.sources(report).items()}
+    return latex.sources(report)
 
 
 def hard_files():
@@ -71,10 +68,6 @@ def hard_files():
     )
 
 
-def complaints(log):
-    return re.findall(r"^(?:Overfull|Missing character|LaTeX Warning|.*undefined references).*", log, re.MULTILINE)
-
-
 def article(body, kind="article"):
     return rf"\documentclass{{{kind}}}\input{{{latex.PREAMBLE}}}\begin{{document}}{body}\end{{document}}".encode()
 
@@ -93,16 +86,16 @@ def test_a_fragment_has_every_part_of_its_claim():
         ),
         record("d", Step(Grade.CITED, [Span("Fubini")])),
     )["claims/c.tex"].decode()
-    parts = ["Lemma 9", "t is smooth", "= v", "{proved}", "by algebra", "s > 0", r"\binseqnextlink", "by z3"]
-    parts += ["{supported}", "agrees", "a misprint", r"\binseqref{d}", "(not run)", "{holds} (basis: argued)"]
+    parts = ["Lemma 9", "t is smooth", "= v", "{proved}", "by algebra", "s > 0", r"\binseqlink", "by z3"]
+    parts += ["{supported}", "agrees", "a misprint", r"\binseqref{d}", "(not run)", "{holds}{argued}"]
     assert [part for part in parts if part not in fragment] == []
 
 
 def test_an_erratum_says_that_its_line_is_false():
     files = hard_files()
-    errata = files["main.tex"].decode().split(r"\section{Errata}")[1]
+    errata = files["main.tex"].decode().split(r"\binseqfront{Errata}")[1]
     assert all(part in errata for part in ("False:", "x = 0", "slip", r"\binseqref{a_b}"))
-    assert b"this is false" in files["claims/false.tex"]
+    assert b"False at the witness" in files["claims/false.tex"]
 
 
 def test_ids_that_differ_in_case_get_files_that_differ_in_more():
@@ -111,44 +104,77 @@ def test_ids_that_differ_in_case_get_files_that_differ_in_more():
     assert {"claims/ab.tex", "claims/Cd.tex"} < set(names)
 
 
-@needs_tex
-def test_hard_claims_fit_the_page_and_build_the_same_twice():
-    document, log = pdf.build(hard_files())
-    assert complaints(log) == []
+def test_hard_claims_fit_the_page_and_build_the_same_twice(compiled):
+    document, complaints = compiled(hard_files())
+    assert complaints == []
     assert pdf.build(hard_files())[0] == document
 
 
-@needs_tex
-def test_an_overfull_line_and_an_undefined_reference_would_be_seen():
-    _, log = pdf.build(files_of(record("c")) | {"main.tex": article(rf"\[{SUM}\] \ref{{nothing}}")})
-    assert {line.split()[0] for line in complaints(log)} == {"Overfull", "LaTeX"}
+def test_an_overfull_line_a_shrunk_formula_and_an_undefined_reference_would_be_seen(compiled):
+    main = article(rf"\[{SUM}\] \binseqmath{{{SUM}}} \ref{{nothing}}")
+    _, complaints = compiled(files_of(record("c")) | {"main.tex": main})
+    assert {line.split()[0] for line in complaints} == {"Overfull", "Package", "LaTeX"}
 
 
-@needs_tex
+def test_wide_formulas_of_every_form_fit_without_shrinking(compiled):
+    forms = [
+        "({}) + ({})",
+        "({}) - ({})",
+        "({})*({})",
+        "({})/({})",
+        "sqrt({})*erf({})",
+        "abs({})*log({})",
+        "max({}, {})",
+    ]
+    forms += ["if({} < 1, {}, 0)", "integral({}, t, 0, oo)*({})", "sum({}, k, 1, n) + diff({}, x)", "W'({})^({})"]
+    rng = random.Random(1)
+
+    def grown(depth):
+        if not depth:
+            return rng.choice(["x", "M*W", "Abar - 1", "c_a*z_star", "12345/7", "omega*m"])
+        return rng.choice(forms).format(grown(depth - 1), grown(rng.randrange(depth)))
+
+    sources = [grown(7) for _ in range(25)] + ["9" * 300, "*".join("M" * 90), "1/(1 + " * 40 + "x" + ")" * 40]
+    chains = [formula(parse_statement(f"y = {source}")) for source in sources]
+    files = files_of(*(record(f"c{n}", Step(Grade.PROVED, [chain.span], chain)) for n, chain in enumerate(chains)))
+    body = "".join(rf"\input{{{name}}}" for name in files if name.startswith("claims/"))
+    assert compiled(files)[1] == []
+    assert compiled(files | {"main.tex": article(body, "amsart")})[1] == []
+
+
+def test_whatever_passes_for_an_authors_formula_compiles(compiled):
+    rng = random.Random(1)
+    words = [f"\\{name} " for name in authored.SYMBOLS[::4] + authored.COMMANDS]
+    marks = [*"x2=-+'^_^_{}()[]|.&#%~é", "{x}", "{x}", "{}", "^^", r"\\", r"\,", r"\{", r"\ "]
+    sources = ["".join(rng.choice(rng.choice([words, marks])) for _ in range(rng.randint(1, 5))) for _ in range(6000)]
+    sources += [rf"a \{name} b" for name in authored.SYMBOLS]
+    passed = [span for span in map(authored.formula, sources) if span.tex]
+    assert len(passed) > 500
+    files = files_of(record("c", notes=[[span] for span in passed]))
+    assert compiled(files | {"main.tex": article(r"\input{claims/c.tex}")})[1] == []
+
+
 @pytest.mark.parametrize("kind", ["article", "amsart"])
-def test_fragments_go_into_a_users_article(kind):
+def test_fragments_go_into_a_users_article(compiled, kind):
     files = hard_files()
     body = "".join(rf"\input{{{name}}}" for name in files if name.startswith("claims/"))
-    assert complaints(pdf.build(files | {"main.tex": article(body, kind)})[1]) == []
+    assert compiled(files | {"main.tex": article(body, kind)})[1] == []
 
 
-@needs_tex
-def test_no_character_breaks_the_build():
+def test_no_character_breaks_the_build(compiled):
     codes = [*range(0x530), *range(0x1D00, 0x2800), 0x2A7D, 0x2A7E, *range(0x1D530, 0x1D560), 0xD800, 0xFB01, 0xFEFF]
     marked = [letter + chr(mark) for letter in "xiθ%é中" for mark in range(0x300, 0x330)]
     words = [chr(code) for code in codes if unicodedata.category(chr(code)) != "Cn"] + marked
     notes = [[Span(" ".join(words[start : start + 100]))] for start in range(0, len(words), 100)]
     files = files_of(record("all", notes=notes))
-    assert complaints(pdf.build(files)[1]) == []
-    assert complaints(pdf.build(files | {"main.tex": article(r"\input{claims/all.tex}")})[1]) == []
+    assert compiled(files)[1] == []
+    assert compiled(files | {"main.tex": article(r"\input{claims/all.tex}")})[1] == []
 
 
-@needs_tex
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
-def test_a_users_words_come_out_as_text():
+def test_a_users_words_come_out_as_text(compiled, pdftotext):
     words = r'a&b 5% c_d #1 \input{x} ~ ^^5c <e> f|g $h$ "q" --pdf é ß α ≤'  # noqa: RUF001
-    document, _ = pdf.build(files_of(record("c", notes=[[Span(words)]])))
-    text = subprocess.run(["pdftotext", "-", "-"], input=document, capture_output=True, check=True).stdout.decode()
+    document, _ = compiled(files_of(record("c", notes=[[Span(words)]])))
+    text = subprocess.run([pdftotext, "-", "-"], input=document, capture_output=True, check=True).stdout.decode()
     assert words.replace(" ", "") in "".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -166,15 +192,6 @@ def test_escape(words, tex):
     assert escape.escape(words) == tex
 
 
-@needs_tex
-def test_a_failed_build_names_its_error():
+def test_a_failed_build_names_its_error(compiled):
     with pytest.raises(pdf.BuildFailed, match="Undefined control sequence"):
-        pdf.build({"main.tex": rb"\nonsense"})
-
-
-@needs_tex
-def test_the_whole_suite_exports_and_fits_the_page(tmp_path):
-    assert main(["export", "-o", str(tmp_path)]) == 0
-    files = {path.relative_to(tmp_path).as_posix(): path.read_bytes() for path in tmp_path.rglob("*.tex")}
-    assert any(name.startswith("claims/correlation.") for name in files)
-    assert complaints(pdf.build(files)[1]) == []
+        compiled({"main.tex": rb"\nonsense"})

@@ -1,0 +1,96 @@
+"""Where a formula may break: into the rows of a statement, and between the terms of each."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from binseq_sym.proof.record import Formula
+from binseq_sym.suite.measure import LINE, OPERATORS, RELATIONS, Atom, atoms, factors, groups, width
+
+_SHORT = 20  # a statement this narrow stays on one line
+_AND = r"\quad \text{and} \quad "
+_BEFORE_A_SIGN = OPERATORS | {"(", "[", ",", "^", "_", r"\not", r"\quad"}
+_LETTER = re.compile(r" (?:[A-Za-z]|\\(?!left|right|[lgn]e\b|cdot|quad|thinspace)[A-Za-z])")
+_TAKES_AN_OPERAND = re.compile(r"\\(int|sum|lim|frac\{d[}^]|text|thinspace|quad)")
+
+
+def rows(formula: Formula) -> list[tuple[str, str]]:
+    r"""The left and right of each line of a statement. A link that continues a chain has no left.
+
+    >>> rows(Formula("", ["a", "= b", "< c"]))
+    [('a', '= b < c')]
+    """
+    first, *links = formula.tex
+    if len(links) < 2 or width(atoms(" ".join(formula.tex))) < _SHORT:
+        return [(first, " ".join(links))]
+    chains = [[first]]
+    for link in links:
+        if link.startswith(_AND):
+            link = link.removeprefix(_AND)
+            cut = next((a.start for a in atoms(link) if a.head in RELATIONS or a.head.startswith(r"\text{")), 0)
+            chains.append([link[:cut].rstrip(), link[cut:]])
+        else:
+            chains[-1].append(link)
+    if len(chains) > 1:
+        return [row for chain in chains for row in rows(Formula("", chain))]
+    return [(first, links[0]), *(("", link) for link in links[1:])]
+
+
+def terms(tex: str, display: bool = True, products: bool = True) -> list[str]:
+    r"""The formula, cut before each outermost operator. A term too wide for a line is cut again, where it can be.
+
+    `products` allows cuts between factors, which only our printer is sure to mark by spaces.
+
+    >>> print(*terms(r"= - \frac{a + b}{2} + (1 - m) \left(c - d\right) < e"), sep=" | ")
+    = - \frac{a + b}{2} | + (1 - m) \left(c - d\right) | < e
+    """
+    whole = atoms(tex, display)
+    ranks = [0, 1, 2, 3, 4] if products else [0, 2]
+    return list(map(spaced, _pieces(tex, whole, ranks))) if whole else []
+
+
+def _pieces(tex: str, run: list[Atom], ranks: list[int]) -> Iterator[str]:
+    """Cuts are ranked: between terms, then factors; the same within plain brackets; between digits."""
+    if not ranks or (ranks[0] and width(run) <= LINE):
+        yield tex[run[0].start : run[-1].end]
+        return
+    rank, cuts, depth = ranks[0], [0], 0
+    for index, (last, atom) in enumerate(pairwise(run), 1):
+        depth += (last.head in ("(", "[")) - (last.head in (")", "]"))
+        operator = atom.head in OPERATORS and last.head not in _BEFORE_A_SIGN
+        space = last.end < atom.start and last.head not in _BEFORE_A_SIGN and not last.head[1:].isalpha()
+        allowed = (
+            operator and depth <= 0,
+            space and depth <= 0,
+            operator or (last.head == "," and atom.head not in OPERATORS),
+            space,
+            last.head.isdigit() and atom.head.isdigit(),
+        )
+        if allowed[rank]:
+            cuts.append(index)
+    stretches = [run[start:end] for start, end in pairwise([*cuts, len(run)])]
+    previous = ""
+    for stretch in _packed(stretches) if rank not in (0, 2) else stretches:
+        first, *rest = _pieces(tex, stretch, ranks[1:])
+        product = rank in (1, 3) and previous and not any(map(_TAKES_AN_OPERAND.match, (previous, first)))
+        yield from [rf"\cdot {first}" if product else first, *rest]
+        previous = tex[factors(stretch)[-1][0].start : stretch[-1].end].lstrip("+-=<> ")
+
+
+def _packed(stretches: list[list[Atom]]) -> list[list[Atom]]:
+    lines = stretches[:1]
+    for stretch in stretches[1:]:
+        if width(lines[-1]) + width(stretch) > LINE - 2:
+            lines.append([])
+        lines[-1] = lines[-1] + stretch
+    return lines
+
+
+def spaced(tex: str) -> str:
+    """With a thin space after a root, which a factor would seem to be under, and before a name such as erf."""
+    whole = atoms(tex) if r"\sqrt" in tex else []
+    pairs = (pair for run in (whole, *(group.inside for group in groups(whole))) for pair in pairwise(run))
+    for end in sorted((group.end for root, group in pairs if (root.head, group.head) == (r"\sqrt", "{")), reverse=True):
+        if _LETTER.match(tex, end):
+            tex = rf"{tex[:end]}\,{tex[end:]}"
+    return re.sub(r"(?<=[\w})]) (?=\\mathrm\{)", r"\\,", tex)

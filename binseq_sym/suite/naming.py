@@ -1,0 +1,96 @@
+"""Names for the parts of a formula: one that is too wide for a line, or that a long formula keeps repeating."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from binseq_sym.suite.measure import LINE, RELATIONS, Atom, atoms, factors, groups, width
+
+_LONG = 3 * LINE  # past this, a formula's repeated parts are named
+_MOST_REPEATS = 4  # new names for those, in one formula
+_NARROW = 4  # ems. No such part is worth a name
+_SEPARATORS = RELATIONS | {",", "&", "\\\\", r"\quad", r"\uparrow", r"\downarrow"}
+
+
+class Names:
+    r"""The names given so far in one claim. The printer never writes \mathcal, so none is taken."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+        self._undefined: list[str] = []
+
+    def shortened(self, tex: str, display: bool = True) -> str:
+        """The formula, with names for as many parts as it takes for each factor to fit a line."""
+        most = len(self._names) + _MOST_REPEATS
+        while len(self._names) < most and width(whole := atoms(tex, display)) > _LONG:
+            if not (places := self._repeated(tex, whole)):
+                break
+            for part in sorted(places, key=lambda part: -part[0].start):
+                tex = self._replaced(tex, part)
+        for factor in reversed(factors(atoms(tex, display))):
+            start, end = factor[0].start, factor[-1].end
+            tex = tex[:start] + self._fitted(tex[start:end], display) + tex[end:]
+        return tex
+
+    def definitions(self) -> Iterator[tuple[str, str]]:
+        """Each name that is not yet defined, with its part. Shortening that part may give more."""
+        while self._undefined:
+            part = self._undefined.pop(0)
+            yield self._names[part], part
+
+    def _repeated(self, tex: str, whole: list[Atom]) -> list[list[Atom]]:
+        """The places of the part whose name would save the most, if that is much."""
+        places = defaultdict(list)
+        for group in groups(whole):
+            for part in [] if group.head.startswith(r"\begin") else _expressions(group):  # its brackets gave those
+                if width(part) > _NARROW:
+                    places[tex[part[0].start : part[-1].end]].append(part)
+
+        def saving(part: str) -> float:
+            copies = len(places[part]) - (part not in self._names)
+            return copies * (width(places[part][0]) - 1) if copies > 1 else 0
+
+        best = max(places, key=saving, default="")
+        return places[best] if best and saving(best) > LINE / 2 else []
+
+    def _fitted(self, factor: str, display: bool) -> str:
+        while width(whole := atoms(factor, display)) > LINE - 2 and (part := _to_name(whole)):
+            factor = self._replaced(factor, part)
+        return factor
+
+    def _replaced(self, tex: str, part: Sequence[Atom]) -> str:
+        before, source, after = tex[: part[0].start], tex[part[0].start : part[-1].end], tex[part[-1].end :]
+        if source not in self._names:
+            self._names[source] = rf"\mathcal{{T}}_{{{len(self._names) + 1}}}"
+            self._undefined.append(source)
+        # Brackets that only grouped the part go with it. Those of a function stay.
+        if re.search(r"(^|[ {(-])\\left\($", before[-7:]) and after.startswith(r"\right)"):
+            before, after = before.removesuffix(r"\left("), after.removeprefix(r"\right)")
+        return before + self._names[source] + after
+
+
+def _to_name(run: Sequence[Atom]) -> list[Atom]:
+    """The widest expression in these atoms' groups or, if a part of that nearly fills a line, the innermost such."""
+    part = _widest(run)
+    while width(inner := _widest(part)) > 0.7 * LINE:
+        part = inner
+    return part if width(part) > _NARROW else []
+
+
+def _widest(run: Sequence[Atom]) -> list[Atom]:
+    return max((part for atom in run for part in _expressions(atom)), key=width, default=[])
+
+
+def _expressions(group: Atom) -> Iterator[list[Atom]]:
+    """The sides of relations, the arguments of a call, the cells of an array: what a name can stand for."""
+    run = group.inside
+    if len(run) == 1 and run[0].head.startswith(r"\begin"):
+        run = run[0].inside
+    depth, masked = 0, []
+    for atom in run:  # nothing within plain brackets separates
+        depth += (atom.head == "(") - (atom.head == ")")
+        masked.append(replace(atom, head="") if depth > 0 else atom)
+    stretches = groupby(masked, lambda atom: atom.head in _SEPARATORS or atom.head.startswith(r"\text{"))
+    return (list(stretch) for separator, stretch in stretches if not separator)

@@ -1,0 +1,41 @@
+"""What the book and the site both need of a report: its title, its parts, its counts, and names for its files."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+
+from binseq_sym.proof.ledger import Entry
+from binseq_sym.proof.record import Basis, Prose, Span, Verdict
+from binseq_sym.suite.authored import heading
+from binseq_sym.suite.notebook import Notebook
+from binseq_sym.suite.report import Report
+
+# The columns of the table of verdicts. A claim that holds is counted under its basis.
+_COLUMNS = (*reversed(Basis), Verdict.CITED, Verdict.REFUTED)
+
+
+def title(report: Report) -> Prose:
+    """The heading of an overview: a first notebook that makes no claim."""
+    notebook, entries = report.sections[0]
+    return heading(notebook) if notebook.heading and not entries else [Span("Machine-checked claims")]
+
+
+def part(notebook: Notebook) -> str:
+    """Its folder of the suite, as a heading."""
+    return notebook.name.rpartition("/")[0].capitalize() if notebook.in_suite else "Notebooks"
+
+
+def counts(entries: Sequence[Entry]) -> list[int]:
+    found = Counter(str(entry.basis if entry.verdict == Verdict.HOLDS else entry.verdict) for entry in entries)
+    return [found[column] for column in _COLUMNS]
+
+
+def stems(names: Sequence[str]) -> dict[str, str]:
+    """Names that differ only in case would be one file on macOS or Windows, so those with capitals get a suffix."""
+    alike = Counter(name.lower() for name in names)
+
+    def suffix(name: str) -> str:
+        clash = alike[name.lower()] > 1 and name != name.lower()
+        return f"+{hashlib.sha256(name.encode()).hexdigest()[:8]}" if clash else ""
+
+    return {name: name + suffix(name) for name in names}

@@ -1,0 +1,5 @@
+"""The site of a report: static pages that need no script, no server and no network."""
+
+from binseq_sym.suite.site.build import INDEX, sources
+
+__all__ = ["INDEX", "sources"]

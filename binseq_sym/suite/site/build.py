@@ -1,0 +1,89 @@
+"""Putting the site together: contents, verdicts, errata, the graph, and a page for each notebook."""
+
+from collections import defaultdict
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from pygments.formatters import HtmlFormatter
+
+from binseq_sym.proof.record import Prose, Span, listed, plain
+from binseq_sym.suite import outline
+from binseq_sym.suite.breaking import rows
+from binseq_sym.suite.report import Report
+from binseq_sym.suite.site import graph
+from binseq_sym.suite.site.links import Links, relative
+from binseq_sym.suite.site.markup import finished
+from binseq_sym.suite.site.mathml import Mathematics
+from binseq_sym.suite.site.page import of_run
+from binseq_sym.suite.typeset import stopped
+
+INDEX = "index.html"
+MENU = {INDEX: "Contents", "verdicts.html": "Verdicts", "errata.html": "Errata", "graph.html": "Graph"}
+
+
+def sources(report: Report) -> dict[str, bytes]:
+    """The contents of each file, by its path in the export."""
+    links = Links()
+    sections: list[dict[str, Any]] = []
+    for run, (notebook, entries) in zip(report.runs, report.sections, strict=True):
+        name = links.free_name("notebooks", notebook.name if notebook.in_suite else notebook.path.stem)
+        page = links.pages[notebook.path] = of_run(name, run, entries)
+        sections.append({"page": page, "entries": entries, "part": outline.part(notebook)})
+    links.resolve()
+
+    environment = _environment(report, links, sections)
+    made = {name: _rendered(environment, name, name, title=[Span(label)]) for name, label in MENU.items()}
+    notebooks = [section["page"] for section in sections]
+    following = dict(zip((page.name for page in notebooks), notebooks[1:], strict=False))
+    for page in links.pages.values():
+        context = {"page": page, "title": page.title, "following": following.get(page.name)}
+        made[page.name] = _rendered(environment, "page.html", page.name, **context)
+    static = {f"static/{file.name}": file.read_bytes() for file in files(__package__).joinpath("static").iterdir()}
+    static["static/code.css"] = HtmlFormatter().get_style_defs(".highlight").encode()
+    return made | links.images | static
+
+
+def _environment(report: Report, links: Links, sections: list[dict[str, Any]]) -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    used_by = defaultdict(list)
+    for entry in report.entries:
+        for name in entry.record.uses:
+            used_by[name].append(entry.record.id)
+    environment.globals |= {
+        "report": report,
+        "sections": sections,
+        "claims": {entry.record.id: entry for entry in report.entries},
+        "homes": {entry.record.id: section["page"] for section in sections for entry in section["entries"]},
+        "used_by": used_by,
+        "site_title": outline.title(report),
+        "menu": MENU,
+        "counts": outline.counts,
+        "graph": graph,
+        "keep": links.keep,
+        "listed": listed,
+        "plain": plain,
+        "rows": rows,
+    }
+    return environment
+
+
+def _rendered(environment: Environment, template: str, name: str, **context: Any) -> bytes:
+    mathematics = Mathematics()
+
+    def sentence(words: Prose) -> str:
+        return mathematics.prose(stopped(words))
+
+    def url(target: str, anchor: str = "") -> str:
+        return relative(target, name, anchor)
+
+    context |= {"here": name, "url": url, "prose": mathematics.prose, "sentence": sentence}
+    context |= {"formula": mathematics.formula, "finished": partial(finished, mathematics=mathematics)}
+    return environment.get_template(template).render(context).encode(errors="replace")

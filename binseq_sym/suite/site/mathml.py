@@ -1,0 +1,53 @@
+"""Formulas as MathML, which browsers typeset. They break no line within one, so a long one goes in pieces."""
+
+import re
+
+from markupsafe import Markup
+from math_core import LatexError, LatexToMathML
+
+from binseq_sym.proof.record import Prose
+from binseq_sym.suite.breaking import spaced, terms
+from binseq_sym.suite.measure import atoms, width
+
+_UNBROKEN = 11  # ems
+# These reach over the rest of their formula, which must therefore stay whole.
+_REACHES = re.compile(
+    r"\\(over|choose|atop|color|rm|bf|it|sf|tt|cal|\w+style|\w+set|stackrel|\w*command|def|let)(?![A-Za-z])|%"
+)
+_LAST_BEFORE_A_STOP = re.compile(r"<math(?:(?!<math).)*?</math>[.,;:)]+", re.DOTALL)
+
+
+class Mathematics:
+    """The formulas of one page, in order, so that a macro that one defines serves the rest."""
+
+    def __init__(self) -> None:
+        self._converter = LatexToMathML(global_group=True, allow_unreliable_rendering=True)
+
+    def formula(self, tex: str, large: bool = False, continues: bool = False) -> Markup:
+        """TeX that cannot be converted is shown as it is. `continues` says that it starts with a relation."""
+        if r"\tag" in tex and not re.search(r"\\begin\{(equation|align|gather|multline)\*?\}", tex):
+            tex = rf"\begin{{equation}}{tex}\end{{equation}}"
+        whole = width(atoms(tex, large)) < _UNBROKEN or _REACHES.search(tex)
+        pieces = [spaced(tex)] if whole else terms(tex, large, products=False)
+        try:
+            converted = [self._piece(piece, large, continues or n > 0) for n, piece in enumerate(pieces)]
+        except LatexError:
+            return Markup('<code class="raw">{}</code>').format(tex)
+        return Markup("<wbr>".join(converted))
+
+    def prose(self, spans: Prose) -> Markup:
+        return tied(Markup().join(span.text if span.tex is None else self.formula(span.tex) for span in spans))
+
+    def _piece(self, tex: str, large: bool, continues: bool) -> str:
+        converted = self._converter.convert_with_global_state("{}" * continues + tex, displaystyle=large)
+        converted = converted.replace(
+            "<mo>\N{PRIME}</mo>", "<mtext>\N{PRIME}</mtext>"
+        )  # so that it takes its script form
+        if r'style="width: 100%"' in converted:  # a numbered equation takes the line
+            return converted
+        return converted.replace('<math display="block"', '<math displaystyle="true"', 1)
+
+
+def tied(html: str) -> Markup:
+    """HTML in which no line starts with the stop or comma that follows a formula."""
+    return Markup(_LAST_BEFORE_A_STOP.sub(r'<span class="tied">\g<0></span>', str(html)))

@@ -1,0 +1,128 @@
+"""A page of the site, made from a freshly run notebook or from a Markdown file that one links to."""
+
+import re
+from base64 import b64decode
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup
+from markupsafe import Markup
+from nbconvert.filters.ansi import strip_ansi
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from binseq_sym.proof.ledger import Entry
+from binseq_sym.proof.markdown import step_page
+from binseq_sym.proof.record import Prose, Span, Step
+from binseq_sym.suite import authored
+from binseq_sym.suite.figures import caption, worked_on
+from binseq_sym.suite.runner import Run
+from binseq_sym.suite.site.markup import HEADINGS, from_html, from_markdown, slug
+
+IMAGES = {"image/png": "png", "image/svg+xml": "svg", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
+_SHOWN_CLAIM = re.compile(r"([\w.-]+): \w+, basis \w+:")
+
+
+@dataclass
+class Block:
+    """`kind` is what the template shows it as: prose, result, code, text, figure, step or claim."""
+
+    kind: str
+    content: Any
+    attachments: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+
+@dataclass
+class Page:
+    name: str  # its path in the site
+    source: Path
+    title: Prose
+    blocks: list[Block]
+    unshown: list[Entry] = field(default_factory=list)  # claims that no cell shows in their final state
+    anchors: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        for tag in (tag for _, soup in self.soups() for tag in soup.find_all()):
+            if tag.name in HEADINGS and not tag.get("id"):
+                stem = slug(tag.get_text()) or "section"
+                names = (f"{stem}-{number}" if number else stem for number in range(len(self.anchors) + 1))
+                tag["id"] = next(name for name in names if name not in self.anchors)
+            self.anchors |= {str(tag[key]) for key in ("id", "name") if tag.get(key)}
+
+    def soups(self) -> list[tuple[Block, BeautifulSoup]]:
+        return [(block, block.content) for block in self.blocks if isinstance(block.content, BeautifulSoup)]
+
+    @property
+    def headed(self) -> bool:
+        return any(soup.h1 for _, soup in self.soups()[:1])
+
+
+def image(data: Mapping[str, Any]) -> tuple[bytes, str] | None:
+    """The contents and suffix of the picture in a cell's output, if it has one."""
+    kind = next((kind for kind in IMAGES if kind in data), None)
+    if kind is None:
+        return None
+    return data[kind].encode() if data[kind].lstrip().startswith("<") else b64decode(data[kind]), IMAGES[kind]
+
+
+def of_markdown(name: str, source: Path) -> Page:
+    soup = from_markdown(source.read_text(encoding="utf-8-sig", errors="replace"))
+    return Page(name, source, [Span(soup.h1.get_text() if soup.h1 else source.stem)], [Block("prose", soup)])
+
+
+def of_run(name: str, run: Run, entries: list[Entry]) -> Page:
+    outputs = _Outputs(entries)
+    blocks, number = [], 0
+    for cell in run.notebook.document:
+        if cell.cell_type == "markdown":
+            blocks.append(Block("prose", from_markdown(cell.source), cell.get("attachments", {})))
+        elif cell.cell_type == "code":
+            number += 1
+            blocks.append(Block("code", Markup(highlight(cell.source, PythonLexer(), HtmlFormatter()))))
+            blocks += outputs.blocks(run.outputs[number - 1], number)
+    return Page(name, run.notebook.path, authored.heading(run.notebook), blocks, list(outputs.unshown.values()))
+
+
+class _Outputs:
+    """A notebook knows only its own claims. So a finished one is shown afresh, with the whole run's verdict."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.unshown = {entry.record.id: entry for entry in entries}
+        self.steps: dict[str, tuple[str, Step]] = {}
+        for record in (entry.record for entry in entries):
+            lines = [(f"Step {number}", step) for number, step in enumerate(record.steps, 1)]
+            lines += [("Confirmation", step) for step in record.confirmations]
+            self.steps |= {step_page(step, label): (label, step) for label, step in lines}
+
+    def blocks(self, outputs: list[Any], cell: int) -> Iterator[Block]:
+        # Warnings and progress bars differ from run to run, as does the way that printed text is split.
+        kept = (output for output in outputs if output.get("name") != "stderr")
+        for printed, group in groupby(kept, lambda output: output.output_type == "stream"):
+            if printed:
+                yield Block("text", strip_ansi("".join(output.text for output in group)))
+            else:
+                yield from (self._block(output.data, output.metadata, cell) for output in group if output.get("data"))
+
+    def _block(self, data: Mapping[str, Any], metadata: Mapping[str, Any], cell: int) -> Block:
+        text = data.get("text/plain", "")
+        if markdown := data.get("text/markdown"):
+            entry = self.unshown.get(shown[1]) if (shown := _SHOWN_CLAIM.match(text)) else None
+            if entry and cell >= max(worked_on(entry.record), default=0):
+                return Block("claim", self.unshown.pop(entry.record.id))
+            if markdown in self.steps:
+                return Block("step", self.steps[markdown])
+            return Block("result", from_markdown(markdown))
+        if picture := image(data):
+            width = metadata.get("image/png", {}).get("width")
+            return Block("figure", (picture, width, authored.dollars(caption(data))))
+        if "text/latex" in data:
+            return Block(
+                "result", from_markdown(re.sub(r"(?s)^\$\\displaystyle (.*)\$$", r"$$\1$$", data["text/latex"]))
+            )
+        if "text/html" in data and (soup := from_html(data["text/html"])).get_text(strip=True):
+            return Block("result", soup)
+        return Block("text", strip_ansi(text))

@@ -1,0 +1,74 @@
+"""The whole suite, from one run. A test that needs that run belongs in this module, which goes to one worker."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from binseq_sym.suite import latex, site
+from binseq_sym.suite.catalogue import select
+from binseq_sym.suite.figures import figures
+from binseq_sym.suite.folder import write_tree
+from binseq_sym.suite.index import index
+from binseq_sym.suite.report import weigh
+from binseq_sym.suite.runner import run_all
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="module")
+def report():
+    return weigh(run_all(select([]), for_print=True))
+
+
+@pytest.fixture(scope="module")
+def book(report):
+    return latex.sources(report)
+
+
+@pytest.fixture(scope="module")
+def pages(report):
+    return site.sources(report)
+
+
+def test_all_is_as_stated(report):
+    assert list(map(str, report.faults)) == []
+    assert report.errata
+
+
+def test_the_table_of_claims_is_current(report):
+    assert index(report, ROOT) == (ROOT / "CLAIMS.md").read_text(encoding="utf-8")
+
+
+def test_the_book_fits_its_pages(book, compiled):
+    assert compiled(book)[1] == []
+
+
+def test_every_fragment_fits_the_narrowest_article(book, compiled):
+    moved = {f"proofs/{name}": content for name, content in book.items()}
+    body = "\n".join(rf"\input{{{name}}}" for name in moved if re.fullmatch(r"proofs/claims/.*\.tex", name))
+    main = rf"\documentclass{{amsart}}\input{{proofs/{latex.PREAMBLE}}}\begin{{document}}{body}\end{{document}}"
+    assert compiled(moved | {"main.tex": main.encode()})[1] == []
+
+
+def test_the_book_has_each_figure_as_a_vector_one(report, book):
+    shown = [figure for run in report.runs if run.records for figure in figures(run)]
+    assert len(shown) == sum(name.endswith(".pdf") for name in book) > 0
+
+
+def test_the_book_typesets_every_formula_of_the_notebooks_own_words(book):
+    assert [name for name, content in book.items() if name.endswith(".tex") and rb"\$" in content] == []
+
+
+def test_the_site_works_in_a_browser(pages, browsed, tmp_path):
+    write_tree(pages, tmp_path)
+    assert browsed(tmp_path) == []
+
+
+def test_each_link_of_a_notebook_leads_to_a_page(pages):
+    assert [name for name in pages if name.startswith("notebooks/") and b'class="absent"' in pages[name]] == []
+
+
+def test_the_graph_has_each_claim_in_the_colour_of_its_verdict(report, pages):
+    nodes = re.findall(r'class="node (\w+) on-(\w+)" href="[^"]*#claim:([^"]+)"', pages["graph.html"].decode())
+    assert sorted(nodes) == sorted((entry.verdict, entry.basis, entry.record.id) for entry in report.entries)
