@@ -17,7 +17,7 @@
 #
 # We see $n$ bits. Bit $i$ is 1 when $\sqrt{1-a}\thinspace Y_i + \sqrt{a}\thinspace Y > \tau$, where the noises $Y_i$
 # have distribution function $G$ and density $p$, and the common factor $Y$ has density $\gamma$. This is the paper's
-# model (4), and the aim is to learn the correlation $a$.
+# [model (4)](01_model.ipynb), and the aim is to learn the correlation $a$.
 #
 # Lemma 1 writes the likelihood as $\int e^{nF_n(z)} \gamma(z + \tau/\sqrt{a})\thinspace dz$, and describes $F_n$: it
 # has one peak $z^\ast$, a known height and curvature there, and a bounded third derivative. Both propositions rest on
@@ -62,6 +62,7 @@ form = Claim(
     given=["0 < a < 1", "n >= 1", "0 <= k <= n", "Abar = k/n"],
     let=derived.names,
     place="Lemma 1(i)",
+    uses=["correlation.eq5"],
 )
 form.step(
     "f(z) = (1 - G((tau - sqrt(a)*z)/sqrt(1 - a)))^k * G((tau - sqrt(a)*z)/sqrt(1 - a))^(n - k) * gamma(z)",
@@ -99,7 +100,7 @@ form
 given = ["0 < a < 1", "0 < Abar < 1"]
 let = derived.names | {f"F_{order}(z)": derived.derivative(order) for order in (1, 2, 3)}
 
-slope = Claim("correlation.lemma1.Fprime", "The derivative of `F_n`", given, let=let, place="proof of Lemma 1")
+slope = Claim("correlation.lemma1.Fprime", "The derivative of `F_n`", given, let=let, place="Lemma 1, in its proof")
 slope.step("F_n'(z) = F_1(z) = c_a*p(-c_a*z)*(Abar/(1 - G(-c_a*z)) - (1 - Abar)/G(-c_a*z))")
 slope
 
@@ -204,7 +205,7 @@ for claim in claims:
 
 # %% [markdown]
 # At the kink $F_n''$ jumps, unless $\bar A = 1/2$, so part (iii) does not cover Case 3. The lemma is not at fault: the
-# paper lists the Laplace density as meeting Condition B, and it does not.
+# paper lists the Laplace density as meeting Condition B, and [it does not](02_conditions.ipynb).
 
 # %%
 kink = Claim(

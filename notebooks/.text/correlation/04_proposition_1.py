@@ -281,7 +281,7 @@ result = Claim(
     [*truth, "0 < a < 1"],
     let=names | line_6,
     assume="Conditions A and B",
-    place="equation 6",
+    place="Proposition 1, equation 6",
     uses=["correlation.eq14", "correlation.eq17", "correlation.eq19"],
 )
 result.argue(
@@ -349,7 +349,7 @@ edge = Claim(
     "The limit at `a = 0`",
     truth,
     let=names | rate,
-    place="after Proposition 1",
+    place="Section 2.2",
     uses=["correlation.eq18"],
 )
 edge.step("f(z) = exp(n*m(k/n))*gamma(z)", given=["a = 0", "n >= 1", "0 <= k <= n"], why="The factor drops out")
@@ -366,6 +366,7 @@ edge
 # ## What was taken on trust
 #
 # Taylor's theorem, the mean value theorem, the strong law and the continuous mapping theorem are cited, and prose joins
-# the computed lines. Case 3 fails Condition B, so the printed proof does not cover it, though its numbers obey (6) too.
+# the computed lines. Case 3 [fails Condition B](02_conditions.ipynb), so the printed proof does not cover it, though
+# its numbers obey (6) too.
 #
 # Next: [Proposition 2](05_proposition_2.ipynb).

@@ -98,8 +98,9 @@ claims
 # %% [markdown]
 # ## The expansion
 #
-# There are two errors to bound: that of Laplace's method at the observed mean $\bar A$, and that of replacing $\bar A$
-# by its limit. For the second, write $T_n$ through the paper's function $H$.
+# There are two errors to bound, and the [next notebook](06_proposition_2_remainder.ipynb) follows Appendix C through
+# both. At the observed mean $\bar A$, $S_n$ is within $O_p(1/n)$ of $I$, which is $T_n$ with its Gaussian integral cut
+# to a window. Then (28) completes that integral, and replaces $\bar A$ by its limit inside the paper's function $H$.
 
 # %%
 through_h = printed | {
@@ -112,30 +113,16 @@ expansion = Claim(
     [*given, "0 < Abar < 1"],
     let=derived.names | through_h,
     assume="Conditions A and B",
-    place="equation 7",
-    uses=[f"correlation.{name}" for name in ("lemma1.i", "lemma1.ii", "lemma1.iii", "eq18", "prop2.constant")],
+    place="Proposition 2, equation 7",
+    uses=[f"correlation.{name}" for name in ("appC.both-sides", "eq28", "prop2.constant")],
 )
-expansion.cite(
-    "Laplace's method",
-    "`F_n` has one peak, with negative curvature and a bounded third derivative (Lemma 1), and `gamma` is a Lipschitz"
-    " density (Condition A). So `S_n = T_n + O(1/n)`, uniformly for `Abar` in a compact part of (0, 1)",
-)
-expansion.step("T_n = sqrt(2*pi/n)*H(Abar)/c_a and P_n(a) = sqrt(2*pi/n)*H(U)/c_a")
-expansion.argue(
-    "Condition A makes `gamma` Lipschitz, and Condition B makes `p` continuously differentiable. So near `U`,"
-    " which is inside (0, 1), `H` has some Lipschitz constant `K`"
-)
-expansion.step("U*(1 - U)/n <= 1/(4*n)", why="The variance of `Abar`, given `Y`")
-expansion.cite("Chebyshev's inequality", "`abs(Abar - U) <= t/sqrt(n)`, except with probability at most `1/(4*t^2)`")
+expansion.step("F_n(z_star) = Abar*log(Abar) + (1 - Abar)*log(1 - Abar)", why="So `S_n` is the left side of (7)")
+expansion.argue("By (20) to (27), on both sides of the peak, `S_n = I + O_p(1/n)`")
 expansion.step(
-    "abs(sqrt(2*pi/n)*(h - h_U)/c_a) <= sqrt(2*pi)*K*t/(c_a*n)",
-    given=["K > 0", "abs(h - h_U) <= K*t/sqrt(n)"],
-    why="With `h = H(Abar)` and `h_U = H(U)`, the left side is `abs(T_n - P_n(a))`",
+    "T_n = sqrt(2*pi/n)*H(Abar)/c_a and P_n(a) = sqrt(2*pi/n)*H(U)/c_a",
+    why="So the term of (7) is that of (28), which gives `I = P_n(a) + O_p(1/n)`",
 )
-expansion.argue("Both errors are of order `1/n` in probability: `S_n = P_n(a) + O_p(1/n)`")
-expansion.note(
-    "The printed proof calls `H` continuously differentiable. Condition A only makes it Lipschitz, which is enough"
-)
+expansion.argue("Add the two errors: `S_n = P_n(a) + O_p(1/n)`")
 
 # %% [markdown]
 # ### Against the exact likelihood
@@ -209,7 +196,7 @@ order = Claim(
     "The orders in (7) are exact",
     given,
     let=derived.names | printed,
-    place="after Proposition 2",
+    place="Section 2.2",
     uses=["correlation.prop2", "correlation.prop2.order.normal"],
 )
 order.step("P_n(a) > 0 and diff(sqrt(n)*P_n(a), n) = 0")
@@ -237,7 +224,7 @@ corrected = Claim(
     "The peak of the term, at threshold 0",
     [*given, "tau = 0", "Y != 0"],
     let=peaked | {"r": "(1 - a)*a_star*Y^2/((1 - a_star)*a)"},
-    place="after Proposition 2",
+    place="Section 2.2",
 )
 corrected.step("0 < a_0 < 1 and P_n(a) > 0 and P_n(a_0) > 0")
 corrected.step("log(P_n(a)) - log(P_n(a_0)) = (log(r) + 1 - r)/2 <= 0", why="So the term is largest at `a_0`")
@@ -253,7 +240,7 @@ erratum = Claim(
     "The peak of the term, at any threshold",
     [*given, "Y != 0"],
     let=peaked,
-    place="after Proposition 2",
+    place="Section 2.2",
 )
 erratum.refute(
     "P_n(a) <= P_n(a_0)",
@@ -306,8 +293,7 @@ general
 # %% [markdown]
 # ## What was taken on trust
 #
-# Laplace's method, with its error of order $1/n$, is cited: the paper proves it in Appendix C, whose lines are not
-# checked here. So are Chebyshev's inequality, Stirling's formula and the central limit theorem. Case 3 fails
-# Condition B, so the proof does not cover it, though its numbers obey (7) too.
+# Stirling's formula and the central limit theorem are cited, to show that the remainder's order is attained. Case 3
+# [fails Condition B](02_conditions.ipynb), so the proof does not cover it, though its numbers obey (7) too.
 #
-# Next: [Theorem 1](07_theorem_1.ipynb).
+# Next: [the remainder, line by line](06_proposition_2_remainder.ipynb).

@@ -280,7 +280,10 @@ first.step(
     why="By Condition A and (25)",
 )
 first.argue("Hence `abs(Q_1(z)) <= B_1` throughout the window")
-first.confirm("Across the window", below(across("abs(Q_1(z))"), across("B_1"), digits=19))
+first.confirm(
+    "Across the window, Condition A's bound and (26)",
+    below([across("abs(w'(z))"), across("abs(Q_1(z))")], [across("L_gamma"), across("B_1")], digits=19),
+)
 first
 
 # %% [markdown]

@@ -476,7 +476,7 @@ theorem = Claim(
     [*given, "ell > 0"],
     let=let | {"c_a": names["c_a"], "c(a)": "c_a", "r_0": "R(delta)*c(a1)/(4*c(a2)*ell)"},
     assume="Condition C, `gamma` is positive, and `ell` is the constant that they give",
-    place="Section 2.3",
+    place="Theorem 1",
     uses=["correlation.thm1.final.corrected", "correlation.thm1.kl"],
 )
 theorem.step("R(delta)*exp(-D)/4 >= r_0 > 0", given=["D <= log(c(a2)*ell/c(a1))"])
@@ -492,7 +492,7 @@ theorem
 # ## What was taken on trust
 #
 # The inequalities of Cauchy-Schwarz and Jensen, the extreme value theorem, the change of variables and Sheppard's
-# formula are cited. Prose carries each pointwise inequality to its sum or its expectation. That the paper's densities
-# meet Condition C is not checked here, beyond the two constants above.
+# formula are cited. Prose carries each pointwise inequality to its sum or its expectation. The
+# [conditions](02_conditions.ipynb) notebook shows that the paper's factors meet Condition C.
 #
-# Next, beyond the paper: [higher orders](14_higher_orders.ipynb).
+# Next: [Remarks 1 and 2](08_remarks.ipynb).

@@ -1,0 +1,333 @@
+# ---
+# jupyter:
+#   jupytext:
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#       jupytext_version: 1.19.8
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # The model: bits from latent variables that share one factor
+#
+# We see $n$ bits, $A_i = 1\lbrace X_i > \tau \rbrace$ (1). The latent $X_i$ have variance 1, and every pair has the
+# same correlation $a$ (3). Can the bits tell us $a$? The paper studies this in the model
+#
+# $$X_i = \sqrt{1 - a}\thinspace Y_i + \sqrt{a}\thinspace Y, \qquad (4)$$
+#
+# where the noises $Y_i$ have distribution function $G$ and density $p$, and the common factor $Y$ has density $\gamma$.
+# All are independent, with mean 0 and variance 1.
+#
+# **The covariance and the likelihood (5) are as printed. But (4) is not equivalent to (1) and (3): it is a part of
+# that family, and the paper's negative answer does not hold for all of it.**
+
+# %%
+from fractions import Fraction
+from itertools import product
+from math import comb
+
+import numpy as np
+import sympy
+
+from binseq_sym import Claim, Derivation, agree, averages, check
+from binseq_sym.correlation import derivation, simulation
+from binseq_sym.correlation.cases import CASES
+from binseq_sym.correlation.moments import covariance, covariance_matrix, expectation, units
+from binseq_sym.plots import curves
+
+derived = Derivation()
+given = ["0 < a < 1"]
+rng = np.random.default_rng(1)
+
+# %% [markdown]
+# ## A case by hand
+#
+# Two variables with correlation $a$ have a sum of variance $2(1 + a)$, and a difference of variance $2(1 - a)$. The
+# package expands such moments from (4), by independence alone.
+
+# %%
+(X_1, X_2, X_3, X_4), laws = units(4)
+spreads = {"v_1": covariance(X_1 + X_2, X_1 + X_2, laws), "v_2": covariance(X_1 - X_2, X_1 - X_2, laws)}
+check("v_1 = 2*(1 + a) and v_2 = 2*(1 - a)", given, let=spreads)
+
+# %% [markdown]
+# ## The covariance, (3) and (4)
+#
+# The units are exchangeable, so two of them speak for all.
+
+# %%
+one_factor = Claim(
+    "correlation.eq4",
+    "The one-factor model has the covariance (3)",
+    given,
+    let={"mu": expectation(X_1, laws), "v": expectation(X_1**2, laws), "c": expectation(X_1 * X_2, laws)},
+    place="equation 4",
+)
+one_factor.step(
+    "mu = 0 and v - mu^2 = 1 and (c - mu^2)/(v - mu^2) = a",
+    why="`mu`, `v` and `c` are the means of `X_1`, `X_1^2` and `X_1*X_2`",
+)
+one_factor.argue(
+    "The noises have one law, so every `X_i` has mean 0 and variance 1, and every pair has correlation `a`"
+)
+samples = [simulation.latent("0.3", 4, 10**5, seed=rng, noise=case.noise, factor=case.factor) for case in CASES]
+one_factor.confirm(
+    "Simulated squares and products at `a = 0.3`, in the paper's three cases",
+    averages([x[:, 0] * x[:, j] for x in samples for j in (0, 1)], [1, "0.3"] * 3),
+)
+one_factor
+
+# %% [markdown]
+# The matrix (3) is "spiked": one eigenvalue grows with $n$, and the others stay put. Its entries are
+# $\Sigma(i, j)$, and $e_j$ is the $j$-th unit vector.
+
+# %%
+entries = {"Sigma(i, j)": "if(i = j, 1, a)", "e(j, i)": "if(i = j, 1, 0)"}
+eigenvalues = {"lambda_1": "1 + (n - 1)*a", "lambda_2": "1 - a"}
+spiked = Claim(
+    "correlation.eq3",
+    "The eigenvalues of compound symmetry",
+    [*given, "integer(n)", "integer(i)", "1 <= i <= n"],
+    let=entries | eigenvalues,
+    place="equation 3",
+)
+spiked.step("Sigma(i, i) = 1 and Sigma(i, j) = a", given=["j != i"])
+spiked.step(
+    "sum(a, j, 1, i - 1) + Sigma(i, i) + sum(a, j, i + 1, n) = lambda_1",
+    why="Every row has this sum, so the vector of ones is an eigenvector",
+)
+spiked.step(
+    "Sigma(i, 1) - Sigma(i, j) = lambda_2*(e(1, i) - e(j, i))",
+    given=["j >= 2"],
+    why="So is `e_1 - e_j`, for each `j` from 2 to `n`",
+)
+spiked.step("lambda_1 > lambda_2 > 0")
+spiked.argue(
+    "These `n` vectors are independent. So (3) is a covariance, with the eigenvalue `lambda_1` once"
+    " and `lambda_2` the other `n - 1` times"
+)
+spectra = [np.linalg.eigvalsh(np.array(covariance_matrix(*units(n)).subs(derivation.a, 0.3), float)) for n in (1, 2, 6)]
+spiked.confirm(
+    "numpy's eigenvalues of the covariance of (4), for 1, 2 and 6 units",
+    agree(
+        spectra,
+        [
+            CASES[0].value(name, eigenvalues, a="0.3", n=n)
+            for n in (1, 2, 6)
+            for name in ["lambda_2"] * (n - 1) + ["lambda_1"]
+        ],
+        digits=13,
+    ),
+)
+spiked
+
+# %% [markdown]
+# ## The bits, (1), and their likelihood, (5)
+#
+# Once the factor is fixed, each bit is a statement about its own noise.
+
+# %%
+names = derived.names | {"X_i": derivation.LATENT, "q(Y)": derived.success, "x(z)": "(tau - sqrt(a)*z)/sqrt(1 - a)"}
+bits = Claim(
+    "correlation.eq1", "Given the factor, the bits are tosses of one coin", given, let=names, place="equation 1"
+)
+bits.step("if(X_i > tau, 1, 0) = if(Y_i > x(Y), 1, 0)", why="The left side is the bit `A_i` of (1)")
+bits.step("0 < q(Y) = 1 - G(x(Y)) < 1")
+bits.argue("The noises are independent. So given `Y` the bits are too, and each is 1 with probability `1 - G(x(Y))`")
+bits.note("The printed vector of latent variables has a full stop for its last comma")
+held = [simulation.latent("0.3", 10**5, 1, seed=rng, noise=case.noise, y=2)[0] > 0.5 for case in CASES]
+bits.confirm(
+    "Simulated bits, with the factor held at 2",
+    averages(held, [case.value("q", {"q": case.success}, a="0.3", tau="0.5", Y=2) for case in CASES]),
+)
+bits
+
+# %% [markdown]
+# Write $g(n, k)$ for the printed integrand of (5), at a sequence with $k$ ones in $n$ bits. We build the sequence one
+# bit at a time.
+
+# %%
+line_5 = {"g(n, k)": "(1 - G(x(z)))^k*G(x(z))^(n - k)*gamma(z)"}
+likelihood = Claim(
+    "correlation.eq5",
+    "The likelihood",
+    [*given, "0 <= k <= n"],
+    let=names | line_5,
+    place="equation 5",
+    uses=["correlation.eq1"],
+)
+likelihood.step(
+    "g(0, 0) = gamma(z) and g(n + 1, k + 1) = q(z)*g(n, k) and g(n + 1, k) = (1 - q(z))*g(n, k)",
+    why="By induction, `g(n, k)` is the density of the factor times the sequence's probability given the factor",
+)
+likelihood.step("f(z) = g(n, k)", why="`f` is the integrand that the package derives, and the later notebooks use")
+likelihood.step(
+    "g(n + 1, k + 1) + g(n + 1, k) = g(n, k)", why="So by induction `g` sums to `gamma(z)` over all the sequences"
+)
+likelihood.cite("Law of total probability", "integrating over the factor gives a sequence's probability")
+likelihood.argue(
+    "So the observed bits have probability `L_n = integral(g(n, k), z, -oo, oo)`. Since `gamma` has mass 1,"
+    " these sum to 1 over all the sequences"
+)
+point = {"a": "0.3", "tau": "0.5"}
+patterns = list(product((0, 1), repeat=4))
+likelihood.confirm(
+    "How often each sequence of four bits comes up in the simulations, against the exact likelihood",
+    averages(
+        [((x > 0.5) == pattern).all(axis=1) for x in samples for pattern in patterns],
+        [case.value("L_n", n=4, k=sum(pattern), **point) for case in CASES for pattern in patterns],
+    ),
+)
+totals = [sum(comb(6, k) * case.value("L_n", n=6, k=k, **point) for k in range(7)) for case in CASES]
+likelihood.confirm("The exact likelihoods of the 64 sequences of six bits sum to 1", agree(totals, [1] * 3, digits=14))
+likelihood
+
+# %% [markdown]
+# ## The likelihood is a mixture of coins
+#
+# Take the coin's bias $u$ as the variable of integration. Then $a$ is seen only through the density $m$ of the bias.
+
+# %%
+coins = {"Z(u)": "tau/sqrt(a) - G_inv(1 - u)/c_a", "m(u)": "gamma(Z(u))/(c_a*p(G_inv(1 - u)))"}
+mixture = Claim(
+    "correlation.eq5.mixture",
+    "The likelihood is a mixture of coins",
+    [*given, "0 <= k <= n", "0 < u < 1"],
+    let=names | coins,
+    uses=["correlation.eq5"],
+)
+mixture.step("1 - G(x(Z(u))) = u and Z'(u) > 0", why="`Z(u)` is the factor that gives the bias `u`")
+mixture.step("f(Z(u))*Z'(u) = u^k*(1 - u)^(n - k)*m(u)")
+mixture.cite("Change of variables", "`Z` maps (0, 1) smoothly onto the line")
+mixture.argue("Hence `L_n = integral(u^k*(1 - u)^(n - k)*m(u), u, 0, 1)`")
+
+# %% [markdown]
+# With normal noise and factor and $\tau = 0$, the bias gathers at $1/2$ when $a$ is small, and at the ends when it is
+# large. At $a = 1/2$ it is uniform. However long a sample is, it shows one draw from this curve. That is why $a$ will
+# turn out to be beyond reach.
+
+# %%
+grid = [Fraction(step, 50) for step in range(1, 50)]
+densities = {a: {u: CASES[0].value("m(u)", coins, a=a, tau=0, u=u) for u in grid} for a in ("0.15", "0.5", "0.7")}
+mixture.confirm(
+    "A sum over the plotted points gives the exact likelihood of 8 ones in 20 bits",
+    agree(
+        [sum(float(u**8 * (1 - u) ** 12) * m[u] for u in grid) / 50 for m in densities.values()],
+        [CASES[0].value("L_n", a=a, tau=0, n=20, k=8) for a in densities],
+        digits=8,
+    ),
+)
+curves({f"$a = {a}$": m for a, m in densities.items()}, x="the bias $u$", y="its density $m(u)$")
+
+# %%
+mixture
+
+# %% [markdown]
+# ## An erratum: (4) is not equivalent to (1) and (3)
+#
+# The paper calls the two formulations equivalent. One direction is shown above. The other is true of normal variables
+# with mean 0, since their covariance fixes their law.
+
+# %%
+normal = Claim(
+    "correlation.eq4.equiv.corrected",
+    "For normal variables with mean 0, (3) and (4) are equivalent",
+    given,
+    let=entries | {"v": covariance(X_1, X_1, laws), "c": covariance(X_1, X_2, laws), "mu": expectation(X_1, laws)},
+    place="Section 2.1",
+    uses=["correlation.eq4"],
+)
+normal.step("mu = 0 and Sigma(i, j) = if(i = j, v, c)", why="`mu`, `v` and `c` are the mean and covariances of (4)")
+normal.cite(
+    "Uniqueness of the normal law",
+    "with normal `p` and `gamma` the vector (4) is normal, and a normal law is fixed by its mean and covariance",
+)
+normal.argue(
+    "So every model (4) meets (1) and (3), and every normal vector with mean 0 and covariance (3) has the law (4)"
+)
+normal
+
+# %% [markdown]
+# In general a covariance says much less. Let $S = \pm 1$ be a fair sign, and let $R^2$ be $1/2$ or $3/2$ by another
+# fair coin. With normal noises, put
+#
+# $$W_i = R\thinspace(\sqrt{1 - a}\thinspace Y_i + \sqrt{a}\thinspace S).$$
+#
+# These are continuous, and have the covariance (3). Under (4), the differences within two disjoint pairs are
+# independent, because the factor cancels. Here they share the scale $R$.
+
+# %%
+R = sympy.Symbol("R")
+scale = [(sympy.sqrt(sympy.S.Half) ** j + sympy.sqrt(3 * sympy.S.Half) ** j) / 2 for j in (1, 2, 3, 4)]
+scaled = laws | {R: scale}  # the sign has the factor's two moments
+squares = [sympy.expand(difference) ** 2 for difference in (X_1 - X_2, X_3 - X_4)]
+witness = {
+    "mu": expectation(R * X_1, scaled),
+    "v": covariance(R * X_1, R * X_1, scaled),
+    "c": covariance(R * X_1, R * X_2, scaled),
+    "C_X": covariance(*squares, laws),
+    "C_W": covariance(*(R**2 * square for square in squares), scaled),
+}
+erratum = Claim(
+    "correlation.eq4.equiv", "Every model with (1) and (3) has the form (4)", given, let=witness, place="Section 2.1"
+)
+erratum.step("mu = 0 and v = 1 and c = a", why="The mean, variance and covariance of the `W_i` meet (3)")
+erratum.step("C_X = 0", why="The covariance of `(X_1 - X_2)^2` and `(X_3 - X_4)^2` under (4), for any `p` and `gamma`")
+erratum.step("C_W = (1 - a)^2", why="The same for the `W_i`")
+erratum.refute(
+    "C_W = C_X",
+    at={"a": "1/2"},
+    witness="`W_i = R*(sqrt(1 - a)*Y_i + sqrt(a)*S)`, with normal noises, a fair sign `S`, and `R^2` equally likely"
+    " to be `1/2` or `3/2`",
+    severity="hypothesis",
+    corrected_by="correlation.eq4.equiv.corrected",
+    survives="The equivalence for normal variables with mean 0, and every numbered result, since each assumes (4)",
+)
+signs, scales = rng.choice([-1, 1], 10**5), np.sqrt(rng.choice([0.5, 1.5], 10**5))
+W = scales[:, None] * simulation.latent("1/2", 4, 10**5, seed=rng, y=signs)
+products = ((W[:, 0] - W[:, 1]) * (W[:, 2] - W[:, 3])) ** 2
+erratum.confirm(
+    "Simulated at `a = 1/2`, the `W_i` meet (3), and the two squares have a product of mean `5/4`, not 1",
+    averages([W[:, 0] ** 2, W[:, 0] * W[:, 1], products], [1, "1/2", "5/4"]),
+)
+erratum
+
+# %% [markdown]
+# The difference matters. The introduction asks whether the bits of (1) and (3) can estimate $a$, and answers no. For
+# the $W_i$ they can. At $\tau = 0$ the scale drops out, and the bias of the coin gives $a$ away, whatever the sign is.
+
+# %%
+reading = {"A(u)": "G_inv(1 - u)^2/(1 + G_inv(1 - u)^2)"}
+escape = Claim(
+    "correlation.ext.two-point-factor",
+    "Outside (4), the bits may estimate the correlation",
+    [*given, "tau = 0"],
+    let=names | reading,
+    assume="The latent variables are the `W_i`",
+    uses=["correlation.eq1"],
+)
+escape.step("if(R*X_i > tau, 1, 0) = if(X_i > tau, 1, 0)", given=["R > 0"], why="So the bias is `q(S)`")
+escape.step("A(q(1)) = A(q(-1)) = a")
+escape.cite(
+    "Strong law of large numbers", "given `S`, the mean `Abar` of the bits tends to `q(S)`, where `A` is continuous"
+)
+escape.argue("Hence `A(Abar)` tends to `a` almost surely")
+ones = simulation.counts("0.3", 10**6, 0, 200, seed=rng, y=signs[:200])[:, 1]
+escape.confirm(
+    "Each of 200 samples of a million bits gives `a = 0.3` to within 10%",
+    agree([CASES[0].value("A(Abar)", reading, n=10**6, k=int(k)) for k in ones], ["0.3"] * 200, digits=1),
+)
+escape
+
+# %% [markdown]
+# ## What was taken on trust
+#
+# The law of total probability, the change of variables, the uniqueness of the normal law and the strong law are cited.
+# Prose carries two inductions over the bits, and the step from two units to all.
+#
+# Next: [the densities and their conditions](02_conditions.ipynb).
