@@ -107,7 +107,7 @@ class Derivation:
     @cached_property
     def curvature(self) -> Expr:
         """F_n''(z*)."""
-        return self._named(_factored(_ANY.derivative(2).subs(z, _ANY.peak)))
+        return self._named(factored(_ANY.derivative(2).subs(z, _ANY.peak)))
 
     @cached_property
     def laplace_term(self) -> Expr:
@@ -163,7 +163,7 @@ class Derivation:
         return noise | factor | derived | {"U": self.limit_mean, "T_n": self.laplace_term}
 
 
-def _factored(formula: Expr) -> Expr:
+def factored(formula: Expr) -> Expr:
     """In factors, with 1 - x where sympy would write x - 1."""
     powers = sympy.factor(formula).as_powers_dict().items()
     turned = {base: power for base, power in powers if base.is_Add and base.as_coeff_Add()[0] < 0}

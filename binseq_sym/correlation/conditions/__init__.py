@@ -12,7 +12,7 @@ from sympy import Expr, oo
 
 from binseq_sym.correlation.conditions import suprema, tails
 from binseq_sym.correlation.conditions.finding import Finding, decisive
-from binseq_sym.correlation.conditions.kinks import smoothness
+from binseq_sym.correlation.conditions.kinks import smooth_pieces, smoothness
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.proof.checker import Result
 from binseq_sym.proof.claim import prose
@@ -69,7 +69,7 @@ def conditions(noise: Distribution, factor: Distribution) -> Conditions:
 @lru_cache(maxsize=64)
 def condition_a(factor: Distribution) -> Condition:
     """The factor's density has a derivative everywhere, and that is bounded."""
-    findings = decisive(smoothness(factor.shape, 1) + tails.in_tails(tails.slope, factor.shape))
+    findings = decisive(smoothness(factor, 1) + tails.in_tails(tails.slope, smooth_pieces(factor)))
     found = suprema.steepest(factor) if _accepted(findings) else None
     if found and found.rim < found.value / 2:
         return _graded("A", factor, findings, found.value, found.place)
@@ -79,23 +79,21 @@ def condition_a(factor: Distribution) -> Condition:
 @lru_cache(maxsize=64)
 def condition_b(noise: Distribution) -> Condition:
     """log G and log(1 - G) have third derivatives everywhere, and those are bounded."""
-    findings = decisive(smoothness(noise.shape, 2) + tails.in_tails(tails.third_derivatives, noise.shape))
-    if not (found := suprema.most_bent(noise) if _accepted(findings) else None):
-        return _graded("B", noise, findings)
-    ends = {side * math.inf: tails.third_limit(noise.shape, side) for side in (1, -1)}
-    limits = [(float(limit * noise.spread**3), end) for end, limit in ends.items() if limit is not None]
-    value, place = max([(found.value * (1 - 1e-13), found.place), *limits])
-    # The search ends somewhere. What lies beyond must be well below its best, or be closing on a known limit.
-    if found.rim < value / 2 or (len(limits) == 2 and found.rim <= max(limits)[0] * 1.01):
-        return _graded("B", noise, findings, value if math.isinf(place) else found.value, place)
+    findings = decisive(smoothness(noise, 2) + tails.in_tails(tails.third_derivatives, smooth_pieces(noise)))
+    ends = [tails.third_limit(f) for f in tails.far(smooth_pieces(noise))]
+    # The search stops somewhere, so it is made only where the limits beyond are known.
+    if _accepted(findings) and None not in ends and (found := suprema.most_bent(noise)):
+        limit, end = max(zip((float(end * noise.spread**3) for end in ends), (-math.inf, math.inf), strict=True))
+        if found.rim < max(found.value / 2, 1.01 * limit):
+            return _graded("B", noise, findings, *((limit, end) if limit > found.value else (found.value, found.place)))
     return _graded("B", noise, findings)
 
 
 @lru_cache(maxsize=64)
 def condition_c(factor: Distribution) -> Condition:
     """The factor's density is continuous, and far out it is at most a constant times any wider copy of itself."""
-    findings = decisive(smoothness(factor.shape, 0) + tails.in_tails(tails.ratio, factor.shape))
-    powers = [tails.ratio_limit(factor.shape, side) for side in (-1, 1)]
+    findings = decisive(smoothness(factor, 0) + tails.in_tails(tails.ratio, smooth_pieces(factor)))
+    powers = [tails.ratio_limit(f) for f in tails.far(smooth_pieces(factor))]
     known = _accepted(findings) and None not in powers
     return _graded("C", factor, findings, float(powers != [oo, oo]) if known else None)
 
@@ -132,15 +130,3 @@ def _standardised(point: Expr, density: Distribution) -> str:
         return str(point)
     z = (point.evalf(40) - density.centre.evalf(40)) / density.spread.evalf(40)
     return f"{round(float(z), 15) + 0:.{SHOWN_DIGITS}g}"
-
-
-if not hasattr(Distribution, "spread") and "spread" not in Distribution.__dataclass_fields__:
-    from sympy import S
-
-    for _name, _value in {
-        "shape": property(lambda d: d.density),
-        "mass": S.One,
-        "centre": S.Zero,
-        "spread": S.One,
-    }.items():
-        setattr(Distribution, _name, _value)

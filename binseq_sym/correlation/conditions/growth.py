@@ -10,19 +10,19 @@ from functools import cmp_to_key, lru_cache, reduce
 import sympy
 from sympy import Expr, S, exp, log, oo, pi, sqrt
 
+from binseq_sym.numeric.formula.evaluate import constant
 from binseq_sym.numeric.special import Phi
-from binseq_sym.proof.balls import order
 from binseq_sym.proof.bridge import from_sympy
 from binseq_sym.proof.meter import Spent, metered
 from binseq_sym.proof.prover import Prover
-from binseq_sym.proof.terms import ZERO, OutOfReach, Undefined, make
+from binseq_sym.proof.terms import ZERO, OutOfReach, make
 
 T = sympy.Symbol("t", positive=True)
 LOGS = sympy.symbols("L1:6", positive=True)
 """log T, log log T and so on, kept as symbols so that they compare at a glance."""
 MAX_CANCELLATIONS, MAX_SIZE = 4, 400
-_RISING = (sympy.atan, sympy.asin, sympy.sinh, sympy.tanh, sympy.erf, Phi)
-_SMOOTH = (*_RISING, sympy.sin, sympy.cos, sympy.cosh, sympy.gamma)
+FUNCTIONS = (sympy.atan, Phi, sympy.sin, sympy.cos)
+"""Those that a density's formula may have, beside exp and log."""
 
 Range = tuple[Expr, Expr]
 
@@ -47,15 +47,15 @@ class Growth:
 
 
 @lru_cache(maxsize=4096)
-def sign(constant: Expr) -> int:
+def sign(number: Expr) -> int:
     """The sign of an exact constant, by Arb or by the checker's algebra. Raises `OutOfReach` if neither can tell."""
-    if constant.is_Rational or constant in (oo, -oo):
-        return int(sympy.sign(constant))
-    with suppress(ValueError, Undefined, Spent), metered():
-        vanishes = make("=", from_sympy(constant), ZERO)
-        if isinstance(found := order(vanishes, {}), int):
-            return found
-        if Prover([]).proves(vanishes):
+    if number.is_Rational or number in (oo, -oo):
+        return int(sympy.sign(number))
+    with suppress(ValueError, Spent), metered():
+        for ball in (constant(number, bits) for bits in (128, 1024)):
+            if ball > 0 or ball < 0:
+                return 1 if ball > 0 else -1
+        if ball.is_finite() and Prover([]).proves(make("=", from_sympy(number), ZERO)):
             return 0
     raise OutOfReach("a constant could not be told from 0")
 
@@ -79,7 +79,7 @@ def diverges(formula: Expr) -> bool:
 
 
 def growth(formula: Expr) -> Growth:
-    """The leading term of a formula with no cases in it: see `germs.germ`. Raises `OutOfReach`.
+    """The leading term of a formula in `T`. Raises `OutOfReach`.
 
     >>> growth(3 * T**2 + T * sympy.cos(T)), growth(1 - sympy.cos(1 / T))
     (Growth(scale=2*L1, low=3, high=3), Growth(scale=-2*L1, low=1/2, high=1/2))
@@ -125,10 +125,7 @@ def _growth(e: Expr, depth: int) -> Growth:
         return _exp(e.args[0], depth)
     if e.func is log:
         return _log(e.args[0], depth)
-    if e.func is sympy.Abs:
-        found = _growth(e.args[0], depth)
-        return Growth(found.scale, *_hull(abs(found.low), abs(found.high), *([] if found.sign else [S.Zero])))
-    if e.func in _SMOOTH:
+    if e.func in FUNCTIONS:
         return _call(e.func, e.args[0], depth)
     raise OutOfReach(f"there is no rule for the growth of {e.func.__name__}")
 
@@ -194,16 +191,12 @@ def _call(function: type[Expr], u: Expr, depth: int) -> Growth:
     low, high = _limits(u, depth)
     if function is Phi and high == -oo:
         return _growth(exp(-(u**2) / 2) / (-u * sqrt(2 * pi)), depth)
-    if function is sympy.gamma and low == oo:
-        return _growth(exp(u * log(u) - u) * sqrt(2 * pi / u), depth)
     if low == high and not low.is_infinite:
         value, slope = function(low), function(T).diff(T).subs(T, low)
         return Growth(S.Zero, value, value) if sign(value) or not sign(slope) else _growth(slope * (u - low), depth)
     if function in (sympy.sin, sympy.cos):
         return Growth(S.Zero, -S.One, S.One)
-    if function in _RISING and all(function(end).is_finite and function(end).is_real for end in (low, high)):
-        return Growth(S.Zero, function(low), function(high))
-    raise OutOfReach(f"{function.__name__} could not be bounded")
+    return Growth(S.Zero, function(low), function(high))  # the others rise
 
 
 def _times(first: Range, second: Range) -> Range:

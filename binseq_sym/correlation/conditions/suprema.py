@@ -1,27 +1,27 @@
-"""The best constants of Conditions A and B, by a search. A condition's grade does not rest on them.
+"""The best constants of Conditions A and B, and of Theorem 1, by a search. A condition's grade does not rest on them.
 
 The grid is geometric about each landmark of the formula, and is halved wherever it does not resolve log f.
 """
 
 import heapq
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any
 
 import sympy
-from flint import arb, ctx
+from flint import arb, arb_series, ctx
 
-from binseq_sym.correlation.conditions.kinks import kinks
+from binseq_sym.correlation.conditions.growth import limits
+from binseq_sym.correlation.conditions.kinks import beside, smooth_pieces
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.integrand import log_tails
+from binseq_sym.correlation.integrand import log_pdf, log_tails
 from binseq_sym.numeric.arithmetic import multiple
-from binseq_sym.proof.balls import enclose
-from binseq_sym.proof.bridge import from_sympy
-from binseq_sym.proof.derivative import differentiate
-from binseq_sym.proof.terms import Blurred, OutOfReach, Undefined
+from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
+from binseq_sym.numeric.formula.local import local
+from binseq_sym.numeric.formula.pieces import Piece
 
 BITS = 256
 REACH = 1000.0
@@ -43,26 +43,37 @@ class _Density:
     """The standardised density and two derivatives, in balls. They are None where the formula has no value."""
 
     def __init__(self, density: Distribution) -> None:
-        self.density = density
-        self.terms = [from_sympy(density.shape)]
-        self.terms += [differentiate(self.terms[0], X.name, order) for order in (1, 2)]
+        self.pieces = smooth_pieces(density)
         constants = (density.mass, density.centre, density.spread)
-        self.mass, self.centre, self.spread = (_ball(multiple(128).number(c)) for c in constants)
+        self.mass, self.centre, self.spread = (constant(number, 96).mid() for number in constants)
+        self._kinks = {self.x(piece.start): piece for piece in self.pieces[1:]}
         self.at = cache(self._at)
         self.grid, self.resolved = self._refined(self._coarse())
 
+    def x(self, z: sympy.Expr) -> float:
+        """A point of the formula, on the standard scale."""
+        with ctx.workprec(BITS):
+            return float((constant(z, BITS) - self.centre) / self.spread)
+
     def _at(self, x: float) -> list[arb] | None:
-        with suppress(Blurred, Undefined), ctx.workprec(BITS):
-            point = {X.name: (self.centre + self.spread * x).mid()}
-            values = (arb(enclose(term, point, BITS)) for term in self.terms)
-            return [value * self.spread ** (j + 1) / self.mass for j, value in enumerate(values)]
-        return None
+        with series_precision(BITS, 3):
+            if piece := self._kinks.get(x):
+                # Near a kink such as that of |z|^2.01, no grid comes close to the limit.
+                ranges = (limits(beside(piece, piece.start, 1, j)) for j in range(3))
+                exact = (constant(low, BITS) if low == high and low.is_finite else arb.nan() for low, high in ranges)
+                slopes = [slope * self.spread**j for j, slope in enumerate(exact)]
+            else:
+                z = (self.centre + self.spread * x).mid()
+                piece = next(piece for piece in self.pieces if not z > piece.ends(BITS)[1])
+                series = (value(local(piece.formula, z).formula, near := arb_series([z, self.spread])) + 0 * near).exp()
+                slopes = [math.factorial(j) * series[j] for j in range(3)]
+            values = [slope * self.spread / self.mass for slope in slopes]
+            return values if all(v.is_finite() for v in values) and values[0].rel_accuracy_bits() > BITS // 2 else None
 
     def _coarse(self) -> list[float]:
         grid = {j / 8 + 1 / 64 for j in range(-32, 32)} | {s * 4 * 2 ** (j / 3) for s in (-1, 1) for j in range(25)}
-        for mark in _landmarks(self.density.shape):
-            x = float((_ball(multiple(128).number(mark)) - self.centre) / self.spread)
-            grid |= {x + side * 4.0**-j for side in (-1, 1) for j in (*range(12), 20)}
+        for x in map(self.x, _landmarks(self.pieces)):
+            grid |= {x, *(x + side * 4.0**-j for side in (-1, 1) for j in range(12))}
         return sorted(x for x in grid if self.at(x))
 
     def _refined(self, grid: list[float]) -> tuple[list[float], float]:
@@ -87,16 +98,12 @@ class _Density:
             return bool(abs(miss) > 1e-4 + h * h * (abs(bends[0]) + abs(bends[1])) / 100)
 
 
-def _landmarks(shape: sympy.Expr) -> set[sympy.Expr]:
+def _landmarks(pieces: Sequence[Piece]) -> set[sympy.Expr]:
     """The kinks, and the centre of each linear or quadratic part: a bump there may be too narrow to stumble on."""
-    parts = (part for part in sympy.preorder_traversal(shape) if part.is_Add and part.is_polynomial(X))
+    parts = (part for piece in pieces for part in piece.formula.atoms(sympy.Add) if part.is_polynomial(X))
     polynomials = (sympy.Poly(part, X) for part in parts if part.has(X))
     leading = (polynomial.all_coeffs() for polynomial in polynomials if polynomial.degree() in (1, 2))
-    return {sympy.S.Zero, *kinks(shape).points, *(-c[1] / c[0] / (len(c) - 1) for c in leading)}
-
-
-def _ball(x: Any) -> arb:
-    return arb((int(-x.man if x < 0 else x.man), int(x.exp)))
+    return {sympy.S.Zero, *(piece.start for piece in pieces[1:]), *(-c[1] / c[0] / (len(c) - 1) for c in leading)}
 
 
 _density = lru_cache(maxsize=16)(_Density)
@@ -104,13 +111,13 @@ _density = lru_cache(maxsize=16)(_Density)
 
 def steepest(density: Distribution) -> Supremum | None:
     """The supremum of |gamma'|."""
-    with suppress(ValueError, OutOfReach):
+    with suppress(ValueError):
         known = _density(density)
-        return _search(known, lambda x: abs(float(values[1])) if (values := known.at(x)) else 0.0)
+        return _search(known.grid, lambda x: abs(float(at[1])) if (at := known.at(x)) else 0.0, known.resolved)
     return None
 
 
-def third_derivatives(density: Distribution, x: float) -> tuple[float, float]:
+def _third_derivatives(density: Distribution, x: float) -> tuple[float, float]:
     """(log G)''' and (log(1 - G))''' at x. Raises a `ValueError` where their digits cancel."""
     if values := _density(density).at(x):
         with ctx.workprec(BITS):
@@ -120,7 +127,7 @@ def third_derivatives(density: Distribution, x: float) -> tuple[float, float]:
             if bits < BITS:
                 fine, thirds = multiple(bits), []
                 for side, logarithm in zip((1, -1), log_tails(density, fine)(fine.number(x)), strict=True):
-                    p, p1, p2 = (side * value / _ball(logarithm).exp() for value in values)
+                    p, p1, p2 = (side * value / arb(logarithm).exp() for value in values)
                     thirds.append(float(p2 - 3 * p * p1 + 2 * p**3))
                 return thirds[0], thirds[1]
     raise ValueError("the third derivatives are out of reach")
@@ -128,24 +135,42 @@ def third_derivatives(density: Distribution, x: float) -> tuple[float, float]:
 
 def most_bent(density: Distribution) -> Supremum | None:
     """The larger of the suprema of |(log G)'''| and |(log(1 - G))'''|."""
-    with suppress(ValueError, OutOfReach):
+    with suppress(ValueError):
         known = _density(density)
-        return _search(known, lambda x: max(map(abs, third_derivatives(density, x))) if known.at(x) else 0.0)
+        return _search(known.grid, lambda x: max(map(abs, _third_derivatives(density, x))), known.resolved)
     return None
 
 
-def _search(known: _Density, size: Callable[[float], float]) -> Supremum:
-    from scipy.optimize import minimize_scalar
+def largest_log_ratio(density: Distribution, slope: float, shift: float) -> float:
+    """The supremum of log(gamma(x) / gamma(slope x + shift)), for 0 < slope < 1.
 
-    grid, values = known.grid, [size(x) for x in known.grid]
-    rim = max(value for x, value in zip(grid, values, strict=True) if abs(x) >= known.resolved or x in grid[:1])
+    Far out both points are in one falling tail, and x is the further, so that there the ratio is below 1.
+    """
+    known, fine = _density(density), multiple(128)
+    height, fixed = log_pdf(density, fine), shift / (1 - slope)
+    grid = {*known.grid, *((x - shift) / slope for x in known.grid), *(fixed * j / 32 for j in range(-32, 33))}
+
+    def size(x: float) -> float:
+        return float(height(fine.number(x)) - height(fine.number(x) * slope + shift))
+
+    return _search(sorted(grid), size).value
+
+
+def _search(grid: list[float], size: Callable[[float], float], resolved: float = math.inf) -> Supremum:
+    values = [size(x) for x in grid]
+    rim = max(value for x, value in zip(grid, values, strict=True) if abs(x) >= resolved or x in grid[:1])
     peaks = [j for j in range(1, len(grid) - 1) if values[j - 1] <= values[j] >= max(values[j + 1], max(values) / 2)]
     found = [max(zip(values, grid, strict=True))]
-    for j in heapq.nlargest(MAX_PEAKS, peaks, key=values.__getitem__):
-        start, width = grid[j - 1], grid[j + 1] - grid[j - 1]
-        fall = lambda share: -size(start + width * share)  # noqa: B023, E731
-        best = minimize_scalar(fall, bounds=(0, 1), method="bounded", options={"xatol": 1e-9})
-        found.append((-float(best.fun), start + width * float(best.x)))
+    found += (_summit(size, grid[j - 1], grid[j + 1]) for j in heapq.nlargest(MAX_PEAKS, peaks, key=values.__getitem__))
     top = max(found)[0]
     # Of the two peaks of a symmetric density, the right one, whatever the rounding.
-    return Supremum(top, max(x for value, x in found if value >= top * (1 - 1e-12)), rim)
+    return Supremum(top, max(x for value, x in found if value >= top - abs(top) * 1e-12), rim)
+
+
+def _summit(size: Callable[[float], float], start: float, end: float) -> tuple[float, float]:
+    """The largest value between two points, and its place. Brent's tolerance is relative, so he is given a share."""
+    from scipy.optimize import minimize_scalar
+
+    width = end - start
+    best = minimize_scalar(lambda share: -size(start + width * share), bounds=(0, 1), options={"xatol": 1e-9})
+    return -float(best.fun), start + width * float(best.x)

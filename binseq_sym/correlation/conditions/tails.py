@@ -4,21 +4,21 @@ A tame tail (see `germs.tame`) is settled by its size alone. One that oscillates
 can be refuted along a sequence at one phase. Samples say little of an oscillation, so it is never `supported`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from flint import arb, ctx, fmpq
-from sympy import Expr, Rational, exp, oo
+from flint import arb, ctx
+from sympy import Expr, Rational, exp, oo, sqrt
 
 from binseq_sym.correlation.conditions.finding import Finding
 from binseq_sym.correlation.conditions.germs import germ, logarithm, phases, tame
-from binseq_sym.correlation.conditions.growth import T, bounded, diverges, growth, limits
-from binseq_sym.proof.balls import enclose
-from binseq_sym.proof.bridge import from_sympy
+from binseq_sym.correlation.conditions.growth import T, bounded, diverges, growth, limits, sign
+from binseq_sym.numeric.formula.evaluate import X, value
+from binseq_sym.numeric.formula.pieces import Piece
 from binseq_sym.proof.record import Grade
-from binseq_sym.proof.terms import Blurred, OutOfReach, Undefined
+from binseq_sym.proof.terms import OutOfReach
 
 FAR, FAR_BITS = (10**32, 10**64, 10**128), 4096
 LARGEST_CONSTANT = 10**16
@@ -26,15 +26,20 @@ LARGEST_CONSTANT = 10**16
 _OPEN = Finding(Grade.UNDECIDED, "the tail could be neither bounded nor shown to break the condition")
 
 
-def in_tails(decide: Callable[[Expr], Finding], shape: Expr) -> list[Finding]:
+def far(pieces: Sequence[Piece]) -> list[Expr]:
+    """The germs of a density on the left and on the right."""
+    return [germ(pieces[0].formula, -T), germ(pieces[-1].formula, T)]
+
+
+def in_tails(decide: Callable[[Expr], Finding], pieces: Sequence[Piece]) -> list[Finding]:
     """The findings of `decide` on the left and on the right."""
     findings = []
-    for side in (-1, 1):
+    for end, f in zip((-oo, oo), far(pieces), strict=True):
         try:
-            finding = decide(germ(shape, side * T))
+            finding = decide(f)
         except OutOfReach:
             finding = _OPEN
-        findings.append(finding if finding.grade == Grade.PROVED else replace(finding, place=side * oo))
+        findings.append(finding if finding.grade == Grade.PROVED else replace(finding, place=end))
     return findings
 
 
@@ -81,24 +86,24 @@ def third_derivatives(f: Expr) -> Finding:
             return Finding(Grade.SUPPORTED, "out to `10^128`, the tail is no lighter than some `exp(-K*abs(z)^3)`")
         return _OPEN
     # A bounded function with a bounded third derivative has bounded lower ones. For log(1 - S), that bounds f''.
-    if _escapes(f.diff(T, 2)) or _sharp_zeros(f):
+    if _escapes(f.diff(T, 2)) or _sharp_zeros(f) or _jittery(f):
         return Finding(Grade.REFUTED, "the oscillation makes the third derivative unbounded")
     return enough if _thick(f) or _steep(f) else _OPEN
 
 
-def third_limit(shape: Expr, side: int) -> Expr | None:
+def third_limit(f: Expr) -> Expr | None:
     """The limit of |(log S)'''| in a tame tail that meets Condition B, if it is found."""
     with suppress(OutOfReach):
-        if tame(f := germ(shape, side * T)) and growth(f).sign == 1:
+        if tame(f) and growth(f).sign == 1:
             low, high = limits(growth(f).scale / T**3)
             return -6 * low if low == high else None
     return None
 
 
-def ratio_limit(shape: Expr, side: int) -> Expr | None:
+def ratio_limit(f: Expr) -> Expr | None:
     """The p for which Condition C's ratio tends to (b2/b1)^p in a tame tail, if it is found. It may be oo."""
     with suppress(OutOfReach):
-        if tame(f := germ(shape, side * T)) and growth(f).sign == 1:
+        if tame(f) and growth(f).sign == 1:
             low, high = limits(T * growth(f).exponent.diff(T))
             return -low if low == high else None
     return None
@@ -145,11 +150,20 @@ def _steep(f: Expr) -> bool:
     return limits(first)[1] == -oo and bounded(second / first) and bounded(third)
 
 
+def _jittery(f: Expr) -> bool:
+    """Whether h = log f has h' < -c sqrt(t), and an h'' that is not O(t).
+
+    Then r = f/S is above c sqrt(t) too. Condition B bounds r'', so r' = O(t), and h'' = (r'/r)' - r' would be O(t).
+    """
+    if growth(f).sign != 1:
+        return False
+    return sign(limits(logarithm(f).diff(T) / sqrt(T))[1]) < 0 and _escapes(logarithm(f).diff(T, 2) / T)
+
+
 def _far_logarithms(f: Expr) -> list[arb]:
     """log f at each of `FAR`, or nothing unless f is surely positive at them all."""
     if any(max(abs(number.p), number.q) > LARGEST_CONSTANT for number in f.atoms(Rational)):
         return []
-    with suppress(ValueError, Blurred, Undefined), ctx.workprec(FAR_BITS):
-        values = [arb(enclose(from_sympy(f), {T.name: fmpq(t)}, FAR_BITS)) for t in FAR]
-        return [value.log() for value in values] if all(value > 0 for value in values) else []
-    return []
+    with ctx.workprec(FAR_BITS):
+        heights = [value(f.xreplace({T: X}), arb(t)) for t in FAR]
+        return [height.log() for height in heights] if all(height > 0 for height in heights) else []

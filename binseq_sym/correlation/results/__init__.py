@@ -1,0 +1,104 @@
+"""The paper's results for any pair of densities, as `binseq derive` prints them."""
+
+from functools import partial
+from typing import Any
+
+from binseq_sym.correlation.conditions import Conditions
+from binseq_sym.correlation.results import sections, trials
+from binseq_sym.correlation.results.request import Request, request
+from binseq_sym.correlation.results.sheet import Sheet
+from binseq_sym.proof.balls import exact
+from binseq_sym.proof.record import Grade, Span
+
+NEEDS = {
+    "Lemma 1(iii)": "B",
+    "Proposition 1": "AB",
+    "Proposition 2": "AB",
+    "the bound on the divergence": "C",
+    "Theorem 1": "C",
+}
+"""The conditions that each of the paper's proofs uses."""
+
+
+def derive(
+    noise: Any = "normal",
+    factor: Any = "normal",
+    *,
+    a: Any = None,
+    tau: Any = None,
+    mean: Any = None,
+    n: Any = None,
+    k: Any = None,
+    a1: Any = None,
+    a2: Any = None,
+    order: Any = 1,
+    digits: Any = 12,
+) -> Sheet:
+    """F_n, its peak, Laplace's series to `order`, the bound on the divergence, and the conditions.
+
+    A parameter that is left out stays symbolic. With `a` and `mean` (or `n` and `k`) the series is held against the
+    exact likelihood, and with `a1` and `a2` the bound is. The result's `faults` list what was not confirmed.
+
+    >>> sheet = derive(noise="logistic", a="0.3", tau=0, mean="0.3")
+    >>> round(float(sheet.value("z_star")), 6), sheet.faults
+    (-0.713567, [])
+    """
+    asked = request(noise, factor, order, digits, a=a, tau=tau, mean=mean, n=n, k=k, a1=a1, a2=a2)
+    sheet = Sheet({name: partial(exact, value) for name, value in asked.numbers.items()}, asked.digits)
+    sections.densities(sheet, asked)
+    sections.phase(sheet, asked)
+    sections.peak(sheet, asked)
+    coefficients, trouble = _coefficients(asked)
+    if asked.order:
+        sections.series(sheet, asked, coefficients if asked.tau is not None and coefficients[1:] else [])
+        if trouble:
+            sheet.say([Span(f"With these numbers the coefficients have no values: {trouble}.")])
+    sections.divergence(sheet, asked)
+    _conditions(sheet, asked.model.conditions())
+    _trials(sheet, asked, coefficients)
+    return sheet
+
+
+def _coefficients(asked: Request) -> tuple[list[Any], str]:
+    """[1, K_1, ...] if there are numbers for them, or only [1] with the reason why there is no more."""
+    if not (asked.a and asked.mean and asked.order):
+        return [1], ""
+    try:
+        return asked.model.expansion(asked.a, asked.mean, asked.order, digits=max(asked.digits + 3, 20)), ""
+    except ValueError as error:
+        return [1], str(error)
+
+
+def _conditions(sheet: Sheet, found: Conditions) -> None:
+    sheet.begin("The conditions")
+    for letter, condition in found.items():
+        role = "noise" if letter == "B" else "factor"
+        sheet.say([Span(f"Condition {letter}, of the {role}: {condition.grade}. "), *condition.detail, Span(".")])
+    for letter, condition in found.items():
+        results = _joined([result for result, needs in NEEDS.items() if letter in needs])
+        if condition.grade == Grade.REFUTED:
+            sheet.say(f"Condition {letter} fails, so {results} lose their proofs. They may still be true.")
+        elif condition.grade != Grade.PROVED:
+            sheet.say(f"Condition {letter} is not proved, and the proofs of {results} rest on it.")
+    if all(condition.grade == Grade.PROVED for condition in found.values()):
+        sheet.say("So Lemma 1, both propositions and Theorem 1 hold for these densities.")
+
+
+def _joined(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def _trials(sheet: Sheet, asked: Request, coefficients: list[Any]) -> None:
+    sheet.begin("Against the exact likelihood")
+    series, bound = asked.a and asked.mean, asked.a1 and asked.a2
+    if asked.tau is None and (series or bound):
+        sheet.say("No threshold was given, so the tests are at `tau = 0`.")
+    for wanted, name, needs, trial in (
+        (series, "series", "`a` and the mean `Abar`", partial(trials.likelihood, coefficients=coefficients)),
+        (bound, "bound", "`a1` and `a2`", trials.divergence),
+    ):
+        try:
+            trial(sheet, asked) if wanted else sheet.say(f"To test the {name}, give {needs}.")
+        except ValueError as error:
+            sheet.say([Span(f"NOT CONFIRMED: the {name} could not be tested, since {error}.")])
+            sheet.faults.append(f"the {name} could not be tested: {error}")
