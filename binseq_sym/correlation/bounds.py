@@ -1,27 +1,39 @@
 """What is provable of the integrand of (5) on intervals and rectangles: the input of a `Plan`.
 
-It uses two facts of a density: it has one mode, and it is analytic except perhaps at 0.
+It uses two facts of a density: where its maxima may be, and that it is analytic between its kinks.
 """
 
 from fractions import Fraction
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from flint import arb
 
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.integrand import Weight, log_kernel, log_pdf, log_tails, logarithms
+from binseq_sym.correlation.integrand import Weight, kinks, log_kernel, log_pdf, log_tails, logarithms, piece_of
 from binseq_sym.numeric.balls import Balls
 from binseq_sym.numeric.curvature import Curvature
 
 
 @lru_cache(maxsize=64)
 def _curvatures(density: Distribution, side: int) -> tuple[Curvature, ...]:
-    """For log p, log G and log(1 - G). With a `side` of -1 or 1, for their continuations from that side of 0."""
-    if any(density.kinks):
-        raise ValueError(f"{density.name} has a kink away from 0")
+    """For log p, log G and log(1 - G). With a `side`, for their continuations from that side of the kinks."""
+    if density.standard:
+        from binseq_sym.numeric.formula.bends import Bends
+
+        return Bends(density.standard, piece_of(side) or 0).curvatures
     left, right = logarithms(density, side or -1), logarithms(density, side or 1)
     return tuple(Curvature.of(*pair, X) for pair in zip(left, right, strict=True))
+
+
+@lru_cache(maxsize=64)
+def _summits(density: Distribution, arithmetic: Balls) -> list[tuple[Any, Any]]:
+    """Balls, each with an upper bound of log p on it. On any interval, p is highest at an end or in one of them."""
+    if density.standard:
+        return density.standard.summits(arithmetic.bits)
+    mode = arithmetic.number(density.mode)
+    return [(mode, log_pdf(density, arithmetic)(mode))]
 
 
 class Bounds:
@@ -34,16 +46,20 @@ class Bounds:
         self, noise: Distribution, weight: Weight, n: int, k: int, arithmetic: Balls, sides: tuple[int, int] = (0, 0)
     ) -> None:
         self.noise, self.weight, self.n, self.k, self.arithmetic, self.sides = noise, weight, n, k, arithmetic, sides
-        self.kinks = [arb(0)] * len(noise.kinks) + weight.kinks
+        self.kinks = kinks(noise, arithmetic) + weight.kinks
         self._tails, self._weight = log_tails(noise, arithmetic, sides[0]), weight.logarithm(arithmetic, sides[1])
         self._samples: dict[Any, tuple[Any, Any, Any]] = {}
         self._branches = {sides: self}
         shares = [arithmetic.number(Fraction(count, n)).log() for count in (n - k, k)]
         self._kernel_top = log_kernel((shares[0], shares[1]), n - k, k)
         self._mode_odds = shares[0] - shares[1] if 0 < k < n else arb.neg_inf() if k else arb.pos_inf()
-        self._weight_mode = weight.bump.centre
-        mode = arithmetic.number(weight.factor.mode)
-        self._weight_top = log_pdf(weight.factor, arithmetic)(mode) - weight.loading.log()
+
+    @property
+    def cusps(self) -> list[Any]:
+        """The kinks across which a formula has no continuation."""
+        densities = self.noise, self.weight.factor
+        flags = [flag for d in densities for flag in (d.standard.cusps if d.standard else [False] * len(d.kinks))]
+        return list(compress(self.kinks, flags))
 
     def _sample(self, w: Any) -> tuple[Any, Any, Any]:
         """At an exact point: the logarithms of the kernel, the weight, and the odds G / (1 - G)."""
@@ -66,10 +82,18 @@ class Bounds:
         return self._kernel_top
 
     def ceiling(self, start: Any, end: Any) -> Any:
-        # A continuation past a kink is monotone, so the weight too is largest at an end or at its mode.
-        weight = self._sample(start)[1].max(self._sample(end)[1])
-        if not (end < self._weight_mode or self._weight_mode < start):
-            weight = weight.max(self._weight_top)
+        factor, shift, loading = self.weight.factor, self.weight.shift, self.weight.loading
+        # Past its kink a named density's continuation is monotone. Nothing is known of a formula's.
+        if factor.standard and self.sides[1] and self._factor_side(start, end) != self.sides[1]:
+            return arb.pos_inf()
+        weight, low, high = (
+            self._sample(start)[1].max(self._sample(end)[1]),
+            (shift - end) / loading,
+            (shift - start) / loading,
+        )
+        for place, top in _summits(factor, self.arithmetic):
+            if not (high < place or place < low):
+                weight = weight.max(top - loading.log())
         return self._kernel_ceiling(start, end) + weight
 
     def curvature(self, start: Any, end: Any, reach: Any) -> Any:
@@ -85,14 +109,16 @@ class Bounds:
         return total
 
     def branch(self, start: Any, end: Any) -> "Bounds | None":
-        noise = _side(start, end, arb(0)) if self.noise.kinks else 0
-        factor = _side(start, end, self.weight.shift) if self.weight.factor.kinks else 0
+        noise, factor = _side(start, end, self.kinks[: len(self.noise.kinks)]), self._factor_side(start, end)
         if noise is None or factor is None:
             return None
-        # z falls as w rises.
-        if (sides := (noise, -factor)) not in self._branches:
+        if (sides := (noise, factor)) not in self._branches:
             self._branches[sides] = Bounds(self.noise, self.weight, self.n, self.k, self.arithmetic, sides)
         return self._branches[sides]
+
+    def _factor_side(self, start: Any, end: Any) -> int | None:
+        # z falls as w rises.
+        return _side(start, end, self.kinks[len(self.noise.kinks) :], falling=True)
 
     def mass(self, start: Any, end: Any) -> Any:
         if start is not None and end is not None:
@@ -109,5 +135,9 @@ class Bounds:
         return shortfall.log() + self.weight.log_mass_bound(start, end)
 
 
-def _side(start: Any, end: Any, kink: Any) -> int | None:
-    return 1 if start >= kink else -1 if end <= kink else None
+def _side(start: Any, end: Any, points: list[Any], falling: bool = False) -> int | None:
+    """The side of the kinks `points` on which an interval lies: see `piece_of`. None if one may be inside it."""
+    before, after = sum(start >= kink for kink in points), sum(end <= kink for kink in points)
+    if before + after != len(points):
+        return None
+    return 2 * (after if falling else before) - 1 if points else 0

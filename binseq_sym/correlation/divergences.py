@@ -35,8 +35,10 @@ def same_law(pair: Pair, n: int | None) -> bool:
     terms are normal, symmetric about tau = 0 if both are symmetric, and has one law at a and 1 - a if both are alike.
     """
     noise, factor, tau, a1, a2 = pair
-    alike = noise == factor and (noise.name == "normal" or a1 + a2 == 1)
-    return a1 == a2 or (n == 1 and (alike or (tau == 0 and noise.symmetric and factor.symmetric)))
+    if a1 == a2 or n != 1:
+        return a1 == a2
+    alike = (noise.gaussian and factor.gaussian) or (noise == factor and a1 + a2 == 1)
+    return alike or (tau == 0 and noise.symmetric and factor.symmetric)
 
 
 def earned(compute: Callable[[int], tuple[Any, Any]], digits: int) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 from flint import arb
 
 from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.integrand import sharpness
 from binseq_sym.correlation.likelihood import Integral, cutoff_for, with_enough_bits
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError
 from binseq_sym.numeric.balls import balls
@@ -29,7 +30,7 @@ def log_likelihood(
                 plan = integral.plan(arithmetic, size, cutoff_for(places))
                 return plan.unit + (integral.total(plan, arithmetic) + arb(0, plan.error.upper())).log()
 
-        ball = with_enough_bits(compute, digits + extra, n, tau, [a])
+        ball = with_enough_bits(compute, digits + extra, n, tau, [a], sharpness(noise, factor))
         with balls(64).precision():
             if ball.is_finite() and ball.rad() * 10**digits < 1:
                 return ball

@@ -3,8 +3,7 @@
 The variable is the cut x = (tau - sqrt(a) z) / sqrt(1 - a). The phase then peaks where G(x) = 1 - mean, whatever a is.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from fractions import Fraction
 from math import factorial, prod
 from typing import Any
@@ -15,18 +14,21 @@ from flint import arb, arb_series, ctx, fmpq
 from sympy import Expr, Rational, log, sqrt
 
 from binseq_sym.correlation.densities import Distribution, X
+from binseq_sym.correlation.integrand import kernel_bump, log_pdf, log_tails, sharpness
 from binseq_sym.correlation.laplace import MAX_ORDER, coefficient
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, PrecisionError
+from binseq_sym.numeric.balls import CONSTANTS, balls, raw
 from binseq_sym.numeric.exact import whole
-from binseq_sym.numeric.special import StudentCdf
+from binseq_sym.numeric.formula.evaluate import series_precision
 
 MARGIN = Fraction(1, 10**30)
 """How near the mean may come to 0 and 1."""
 SPARE_BITS = (128, 512, 2048, 8192)
 """The working precisions beyond the digits asked for, tried in turn."""
+FORMULA_TRIES = 2
+"""How many of them a formula gets, since its mass and variance must be integrated afresh for each."""
 MAX_EXACT_ORDER = 3
 """Past this, sympy's derivatives are too slow to show that a coefficient is 0."""
-_CONSTANTS = {sympy.pi: arb.pi, sympy.E: arb.const_e, sympy.EulerGamma: arb.const_euler}
 
 
 class _Blurred(Exception):
@@ -61,33 +63,47 @@ def expansion(
                 " there is no series in 1/n"
             )
 
-    weight, needed, zeros = factor.pdf(z), int(3.33 * digits) + 4, set()
-    for spare in SPARE_BITS:
+    needed, zeros, closed = int(3.33 * digits) + 4, set(), not (noise.standard or factor.standard)
+    for spare in SPARE_BITS if closed else SPARE_BITS[:FORMULA_TRIES]:
         try:
-            with _precision(needed + spare, 2 * order + 3):
+            with series_precision(needed + spare + sharpness(noise, factor), 2 * order + 3):
                 peak = _quantile(noise, level) if exact_peak is None else _ball(exact_peak, None)
-                balls = _coefficients(noise, weight, level, peak, order)
+                terms = _coefficients(noise, factor, z, level, peak, order)
         except _Blurred as blur:
             cause = str(blur)
             continue
-        for j, ball in enumerate(balls):
-            if j not in zeros and ball.contains(0) and _vanishes(noise, weight, level, exact_peak, j):
+        for j, ball in enumerate(terms):
+            if closed and j not in zeros and ball.contains(0) and _vanishes(noise, factor.pdf(z), level, exact_peak, j):
                 zeros.add(j)
-        unsettled = [j for j, ball in enumerate(balls) if j not in zeros and ball.rel_accuracy_bits() < needed]
+        unsettled = [j for j, ball in enumerate(terms) if j not in zeros and ball.rel_accuracy_bits() < needed]
         if not unsettled:
-            return [_midpoint(arb(0) if j in zeros else ball) for j, ball in enumerate(balls)]
+            return [_midpoint(arb(0) if j in zeros else ball) for j, ball in enumerate(terms)]
         cause = f"K_{unsettled[0]} is 0, or too near 0 to tell"
     raise PrecisionError(f"{digits} digits were out of reach: {cause}")
 
 
-def _coefficients(noise: Distribution, weight: Expr, level: Rational, peak: Any, order: int) -> list[Any]:
+def _coefficients(
+    noise: Distribution, factor: Distribution, z: Expr, level: Rational, peak: Any, order: int
+) -> list[Any]:
     """Balls for K_0 to K_order. G is known at the peak, so its series needs only that of the density."""
     x, below = arb_series([peak, 1]), _ball(level, None)
-    rise = _ball(noise.density, x).integral()
+    rise = _log_density(noise, x).exp().integral()
     phase = _taylor(below * (1 + rise / below).log() + (1 - below) * (1 - rise / (1 - below)).log())
     # Through its logarithm, the weight is scaled to 1 at the peak with no loss, however far out in a tail that is.
-    slopes = _ball(sympy.expand_log(log(weight), force=True), x).derivative()
+    slopes = _log_density(factor, _ball(z, x)).derivative()
     return _series(phase, _taylor(slopes.integral().exp()), order)
+
+
+def _log_density(density: Distribution, x: Any) -> Any:
+    """The logarithm of `density` at a power series."""
+    if not density.standard:
+        return _ball(sympy.expand_log(log(density.density), force=True), x)
+    scaled = density.standard.scaled(ctx.prec)
+    with ctx.workprec(scaled.work):
+        z = scaled.z(x)
+        if any(map(z[0].overlaps, scaled.kinks)):
+            raise _Blurred("the peak is at a kink, or too near one to tell")
+        return scaled.outline.form(z[0].mid())(z) + scaled.offset + 0 * x
 
 
 def _series(phase: Sequence[Any], weight: Sequence[Any], order: int) -> list[Any]:
@@ -123,18 +139,30 @@ def _exact_quantile(noise: Distribution, level: Rational) -> Expr | None:
 
 def _quantile(noise: Distribution, level: Rational) -> Any:
     """A ball for a quantile with no closed form. Newton's method proposes it, and a change of sign proves it."""
-    excess = _side(noise, level) - level
-    # The t density peaks at 0, so G curves away from its tangents, and the steps from 0 never overshoot.
-    x, radius = arb(0), arb(2) ** (-3 * ctx.prec // 4)
-    for _ in range(200):
-        step = _ball(excess, x) / _ball(noise.density, x)
-        x = (x - step).mid()
-        if not abs(step) > radius * abs(x):
-            break
-    low, high = (x - radius * abs(x)).mid(), (x + radius * abs(x)).mid()
-    if not _ball(excess, low) < 0 < _ball(excess, high):
-        raise _Blurred("the peak could not be enclosed")
-    return low.union(high)
+    arithmetic, share = balls(ctx.prec), Fraction(level.p, level.q)
+    tails, density = log_tails(noise, arithmetic), log_pdf(noise, arithmetic)
+    with arithmetic.precision():
+        target = arithmetic.number(share / (1 - share)).log()
+
+        def excess(x: Any) -> Any:
+            below, above = tails(x)
+            return below - above - target
+
+        # The kernel of very many bits peaks at the quantile, so near it that Newton's method cannot stray.
+        n = 10**20 * round(1 / min(share, 1 - share))
+        x, width = kernel_bump(noise, n, round(n * (1 - share)), arithmetic)
+        radius = ((abs(x) + width * 10**10) * arb(2) ** (-3 * ctx.prec // 4)).mid()
+        for _ in range(200):
+            step = excess(x) * (sum(tails(x)) - density(x)).exp()
+            if not abs(step) < width * 10**10:
+                break
+            x = (x - step).mid()
+            if not abs(step) > radius:
+                break
+        low, high = (x - radius).mid(), (x + radius).mid()
+        if not excess(low) < 0 < excess(high):
+            raise _Blurred("the peak could not be enclosed")
+        return low.union(high)
 
 
 def _ball(formula: Expr, x: Any) -> Any:
@@ -143,8 +171,8 @@ def _ball(formula: Expr, x: Any) -> Any:
         return x
     if formula.is_Rational:
         return arb(fmpq(formula.p, formula.q))
-    if formula in _CONSTANTS:
-        return _CONSTANTS[formula]()
+    if formula in CONSTANTS:
+        return CONSTANTS[formula]()
     args = [_ball(arg, x) for arg in formula.args]
     if formula.is_Add or formula.is_Mul:
         return sum(args) if formula.is_Add else prod(args)
@@ -156,11 +184,6 @@ def _ball(formula: Expr, x: Any) -> Any:
         if centre.contains(0):
             raise _Blurred("the peak is at a kink, or too near one to tell")
         return args[0] if centre > 0 else -args[0]
-    if formula.func is StudentCdf:
-        nu, t = args
-        # In this form the argument is exactly 1 at t = 0; a ball around 1 would cross a branch point.
-        tail = (1 / (1 + t * t / nu)).beta_lower(nu / 2, 0.5, regularized=True) / 2
-        return tail if t < 0 else 1 - tail if t >= 0 else tail.union(1 - tail)
     if formula.func not in (sympy.exp, sympy.log, sympy.gamma, sympy.erfinv):
         raise ValueError(f"no series is known for {formula.func.__name__}")
     return getattr(args[0], formula.func.__name__)()
@@ -172,15 +195,4 @@ def _taylor(series: Any) -> list[Any]:
 
 
 def _midpoint(ball: Any) -> Any:
-    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(*map(int, ball.mid().man_exp())))
-
-
-@contextmanager
-def _precision(bits: int, terms: int) -> Iterator[None]:
-    """flint keeps the length of a series in a global, as it does the bits."""
-    before, ctx.cap = ctx.cap, terms
-    try:
-        with ctx.workprec(bits):
-            yield
-    finally:
-        ctx.cap = before
+    return mpmath.mp.make_mpf(raw(ball))

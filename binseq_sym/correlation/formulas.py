@@ -10,11 +10,10 @@ from sympy import Expr, S
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.shapes import read
 from binseq_sym.numeric.balls import Constant, exact_ball, raw
-from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree
-from binseq_sym.numeric.formula.local import local
-from binseq_sym.numeric.formula.masses import Masses
+from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree
+from binseq_sym.numeric.formula.local import frames, local
 from binseq_sym.numeric.formula.outline import Outline
-from binseq_sym.numeric.formula.pieces import Piece, simple_fraction
+from binseq_sym.numeric.formula.pieces import Piece
 from binseq_sym.numeric.formula.standard import Standard
 
 
@@ -23,8 +22,7 @@ def from_formula(text: str) -> Distribution:
     """The density that is proportional to a formula in z, shifted and scaled to mean 0 and variance 1."""
     try:
         shape, pieces = read(text)
-        outline = Outline(pieces)
-        standard = Standard(outline, axis := _axis(outline))
+        standard = Standard(Outline(pieces), axis := _axis(pieces))
     except ValueError as error:
         raise ValueError(f"{text[:60]!r} is refused as a density: {error}") from None
 
@@ -52,19 +50,19 @@ def from_formula(text: str) -> Distribution:
     )
 
 
-def _axis(outline: Outline) -> Expr | None:
+def _axis(pieces: list[Piece]) -> Expr | None:
     """The point about which the formula is symmetric, if algebra shows one."""
-    mean, pieces = Masses(outline, 64).centre, outline.pieces
-    shifts = [
-        -sympy.expand(e).coeff(X, 0) / e.diff(X)
-        for e in pieces[0].formula.atoms(sympy.Add)
-        if degree(e) == 1 and e.diff(X) != 0
-    ]
-    for point in (S.Zero, pieces[len(pieces) // 2].start, *sorted(shifts, key=str), simple_fraction(mean)):
-        if point.is_finite and constant(point, 128).overlaps(mean):
-            turned = [_about(piece, point, -1) for piece in pieces[::-1]]
-            if [_about(piece, point, 1) for piece in pieces] == turned:
-                return point
+    centres = sorted({centre for piece in pieces for centre, _ in frames(piece.formula)})
+    guesses = (
+        [(pieces[1].start + pieces[-1].start) / 2]
+        if pieces[1:]
+        else [(centres[0] + centres[-1]) / 2, S.Zero, *centres[:8]]
+    )
+    for point in dict.fromkeys(guesses):
+        if all(
+            _about(one, point, 1) == _about(other, point, -1) for one, other in zip(pieces, pieces[::-1], strict=True)
+        ):
+            return point
     return None
 
 

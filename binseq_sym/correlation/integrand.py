@@ -107,29 +107,49 @@ def kernel_bump(noise: Distribution, n: int, k: int, arithmetic: Multiple | Ball
     target, spread = math.log(zeros / ones), math.sqrt(1 / zeros + 1 / ones)
     tails, density = log_tails(noise, arithmetic), log_pdf(noise, arithmetic)
     w, low, high = arithmetic.number(0), -math.inf, math.inf
-    for _ in range(MAX_NEWTON_STEPS):
+    marks = landmarks(noise, arithmetic)
+    for step in range(MAX_NEWTON_STEPS):
         below, above = tails(w)
         miss, run = target - (below - above), arithmetic.exp(below + above - density(w))
+        if marks:
+            # Between two modes G is level, and its slope says nothing of where it next rises.
+            reach = min(arithmetic.point(abs(w - centre) + width) for centre, width in marks)
+            run = min(arithmetic.point(run), 2 * reach / max(arithmetic.point(abs(miss)), spread))
         if abs(miss) < spread / 10:
             return Bump(arithmetic.point(w + miss * run), arithmetic.point(spread * run))
         low, high = (w, high) if miss > 0 else (low, w)
         w = arithmetic.point(w + miss * run)
-        if not low < w < high:
+        if not low < w < high or (step > 20 and step % 2 and -math.inf < low and high < math.inf):
             w = arithmetic.point((low + high) / 2)
     raise PrecisionError(f"the quantile of {noise.name} at {k}/{n} was not found")
 
 
 @lru_cache(maxsize=256)
-def _shape(density: Distribution, arithmetic: Multiple | Balls) -> tuple[Any, Any, list[Any]]:
-    """The mode, the width of a Gaussian that is as high, and the kinks."""
+def landmarks(density: Distribution, arithmetic: Multiple | Balls) -> list[Bump]:
+    """A formula's modes, the heaviest first, and its other narrow features. A named density needs none."""
+    features = density.standard.features if density.standard else []
+    return [Bump(*map(arithmetic.number, feature)) for feature in features]
+
+
+@lru_cache(maxsize=256)
+def _bumps(density: Distribution, arithmetic: Multiple | Balls) -> list[Bump]:
+    """The landmarks, or else the mode and the width of a Gaussian that is as high."""
+    if density.standard:
+        return landmarks(density, arithmetic)
     mode = arithmetic.number(density.mode)
-    width = arithmetic.exp(-log_pdf(density, arithmetic)(mode)) / math.sqrt(2 * math.pi)
-    return mode, width, [arithmetic.number(kink) for kink in density.kinks]
+    return [Bump(mode, arithmetic.exp(-log_pdf(density, arithmetic)(mode)) / math.sqrt(2 * math.pi))]
 
 
+@lru_cache(maxsize=256)
 def kinks(density: Distribution, arithmetic: Multiple | Balls) -> list[Any]:
-    """The points at which `density` is not analytic."""
-    return _shape(density, arithmetic)[2]
+    """The points at which `density` is not analytic, ascending."""
+    points = density.standard.kinks(arithmetic.bits) if density.standard else density.kinks
+    return [arithmetic.number(kink) for kink in points]
+
+
+def sharpness(*densities: Distribution) -> int:
+    """The bits that a point loses in resolving the narrowest feature of any of `densities`."""
+    return max(density.standard.sharpness if density.standard else 0 for density in densities)
 
 
 @dataclass(frozen=True)
@@ -147,9 +167,10 @@ class Weight:
         return cls(factor, number(tau) / sqrt(number(1 - a)), sqrt(number(a / (1 - a))), arithmetic)
 
     @property
-    def bump(self) -> Bump:
-        mode, width, _ = _shape(self.factor, self.arithmetic)
-        return Bump(self.shift - self.loading * mode, self.loading * width)
+    def bumps(self) -> list[Bump]:
+        """Every mode or narrow feature. The first is the heaviest mode."""
+        marks = _bumps(self.factor, self.arithmetic)
+        return [Bump(self.shift - self.loading * centre, self.loading * width) for centre, width in marks]
 
     @property
     def kinks(self) -> list[Any]:
@@ -201,6 +222,11 @@ def scaled(
     noise: Distribution, weight: Weight, n: int, k: int, unit: Any, arithmetic: Arithmetic
 ) -> Callable[[Any], Any]:
     """w -> the integrand over exp(unit), in `arithmetic`: the weight's own, or the same with fewer bits."""
+    if noise.standard or weight.factor.standard:
+        # Fewer bits would need tables of their own.
+        own = weight.arithmetic
+        tails, log_weight = log_tails(noise, own), weight.logarithm(own)
+        return lambda w: arithmetic.exp(log_kernel(tails(w), n - k, k) + log_weight(w) - unit)
     slope = 1 / weight.loading
     values = arithmetic.number(n - k), arithmetic.number(k), weight.shift, slope, arithmetic.log(slope) - unit
     left, right = (half(*values) for half in _product(noise, weight.factor, (k < n, k > 0), arithmetic))

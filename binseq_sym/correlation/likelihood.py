@@ -8,7 +8,16 @@ from typing import Any, TypeVar
 
 from binseq_sym.correlation.bounds import Bounds
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_kernel, log_tails, scaled
+from binseq_sym.correlation.integrand import (
+    Weight,
+    kernel_bump,
+    kinks,
+    landmarks,
+    log_kernel,
+    log_tails,
+    scaled,
+    sharpness,
+)
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, Multiple, PrecisionError, log_of, multiple
 from binseq_sym.numeric.balls import Balls, balls
 from binseq_sym.numeric.plan import Plan
@@ -24,6 +33,9 @@ NEAR, LIGHTEST = 12, 50
 """A survey is skipped if the modes are within NEAR widths, and the mass within exp(LIGHTEST) of its upper bound."""
 SURVEY_CUTOFF = 10
 """A survey that only seeks the highest peak need not look far below it."""
+FORMULA_LEAST_N, FORMULA_INTERVALS = 200, 400
+"""A formula's bounds are costly where the kernel is broad. A value that needs no proof is found by halving if n is less
+than the first, or once its plan has as many pieces as the second."""
 LEAST_PLACES = 12
 """Fewer places would save little, and would leave the first rules too coarse for their agreement to mean much."""
 
@@ -41,19 +53,24 @@ def cutoff_for(places: int) -> float:
 
 
 def with_enough_bits(
-    compute: Callable[[Multiple, Any], T], places: int, n: int, tau: Fraction, correlations: list[Fraction]
+    compute: Callable[[Multiple, Any], T],
+    places: int,
+    n: int,
+    tau: Fraction,
+    correlations: list[Fraction],
+    lost: int = 0,
 ) -> T:
     """`compute(arithmetic, size)`, run again with more bits whenever it raises `TooFewBits`.
 
     Bits go to the places, to the whole part of logarithms up to `size`, and to cancellation in
-    z = (tau - sqrt(1 - a) w) / sqrt(a).
+    z = (tau - sqrt(1 - a) w) / sqrt(a). `lost` more go to a density's narrow features.
     """
     cancelled = math.log2((1 + abs(tau)) / min((a * (1 - a) for a in correlations if a), default=1)) / 2
     size = multiple(64).number(64 * n + 4096)
     while True:
         bits = (cutoff_for(places) + log_of(size)) / math.log(2) + cancelled + math.log2(1 + abs(tau)) / 2
         try:
-            return compute(multiple(bits + GUARD_BITS), size)
+            return compute(multiple(bits + lost + GUARD_BITS), size)
         except TooFewBits as shortage:
             if not shortage.size < 10**MAX_DIGITS:
                 raise PrecisionError(f"the log-likelihood has over {MAX_DIGITS:,} digits before its point") from None
@@ -85,23 +102,40 @@ class Integral:
     def survey(self, arithmetic: Multiple, size: Any, cutoff: float) -> Survey:
         weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
         kernel, log_weight = self.log_kernel(arithmetic), weight.logarithm(arithmetic)
-        bumps = [kernel_bump(self.noise, self.n, self.k, arithmetic), weight.bump]
+        bumps = [
+            [kernel_bump(self.noise, self.n, self.k, arithmetic), *landmarks(self.noise, arithmetic)],
+            weight.bumps,
+        ]
         survey = Survey(lambda w: (kernel(w), log_weight(w)), bumps, cutoff, arithmetic)
         if survey.size > size:
             raise TooFewBits(survey.size)
         return survey
 
-    def plan(self, arithmetic: Balls, size: Any, cutoff: float) -> Plan:
-        weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
-        bounds = Bounds(self.noise, weight, self.n, self.k, arithmetic)
-        peak, broad = kernel_bump(self.noise, self.n, self.k, arithmetic), weight.bump
+    def plan(self, arithmetic: Balls, size: Any, cutoff: float, patient: bool = True) -> Plan:
+        """If not `patient`, it raises `PrecisionError` wherever halving would be much the faster."""
+        patient = patient or not (self.noise.standard or self.factor.standard)
+        if not patient and self.n < FORMULA_LEAST_N:
+            raise PrecisionError("the kernel is broad")
+        bounds = Bounds(self.noise, Weight.of(self.factor, self.a, self.tau, arithmetic), self.n, self.k, arithmetic)
+        peak, unit = self._guess(bounds, size)
+        if patient:
+            return Plan(bounds, peak, unit, cutoff)
+        # Panels must shrink all the way to a cusp, where a change of variable needs few nodes.
+        if any(bounds.height(cusp.mid()) + peak.width.log() > unit - cutoff for cusp in bounds.cusps):
+            raise PrecisionError("the integrand has a cusp")
+        return Plan(bounds, peak, unit, cutoff, FORMULA_INTERVALS)
+
+    def _guess(self, bounds: Bounds, size: Any) -> tuple[Bump, Any]:
+        """The highest peak, and the logarithm of the integral."""
+        arithmetic = bounds.arithmetic
+        peak, broad = kernel_bump(self.noise, self.n, self.k, arithmetic), bounds.weight.bumps[0]
         # A kernel that is narrower than the weight, and not far out in its tail, is itself the peak.
         if peak.width < broad.width and abs(peak.centre - broad.centre) < NEAR * broad.width:
             unit = bounds.height(peak.centre) + peak.width.log()
             if unit - bounds.mass(None, None) > -LIGHTEST:
-                return Plan(bounds, peak, unit.mid(), cutoff)
+                return peak, unit.mid()
         found, mass = self.survey(multiple(arithmetic.bits), size, SURVEY_CUTOFF).outline()
-        return Plan(bounds, Bump(*map(arithmetic.number, found)), arithmetic.number(mass), cutoff)
+        return Bump(*map(arithmetic.number, found)), arithmetic.number(mass)
 
     def total(self, plan: Plan, arithmetic: Multiple | Balls) -> Any:
         """The sum that `plan` prescribes, over exp(plan.unit)."""
@@ -123,7 +157,7 @@ class Integral:
     def planned(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
         """The logarithm in mpmath, by rules whose error is bounded beforehand."""
         with (bounding := balls(arithmetic.bits)).precision():
-            plan = self.plan(bounding, size, cutoff)
+            plan = self.plan(bounding, size, cutoff, patient=False)
             total = self.total(plan, arithmetic)
             if not (plan.error / bounding.number(total)).upper() < bounding.number(MARGIN - cutoff).exp() or total < 0:
                 raise PrecisionError("the integral is smaller than its plan allowed for")
@@ -153,4 +187,4 @@ def log_likelihood(
         # Rounding must not lift a probability above 1.
         return min(value, arithmetic.number(0))
 
-    return with_enough_bits(compute, places, n, tau, [a])
+    return with_enough_bits(compute, places, n, tau, [a], sharpness(noise, factor))

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.integrand import Weight
+from binseq_sym.correlation.integrand import Weight, sharpness
 from binseq_sym.correlation.likelihood import TooFewBits, cutoff_for, with_enough_bits
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple
 from binseq_sym.numeric.quadrature import integrate, summed, within
@@ -39,7 +39,7 @@ def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fractio
         _allow(fine.log(1 + abs(value)), size)
         return value, max(value, 1) / fine.number(10) ** places
 
-    return with_enough_bits(compute, places, 1, tau, [a1, a2])
+    return with_enough_bits(compute, places, 1, tau, [a1, a2], sharpness(factor))
 
 
 def bayes_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, digits: int) -> Any:
@@ -62,13 +62,13 @@ def bayes_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction,
         return integrate(smaller, settled, pieces, cutoff, fine) / 2
 
     # Where a1 and a2 are close, the difference of the logarithms that places a crossing cancels.
-    return with_enough_bits(compute, digits + len(str(int(1 / abs(a1 - a2)))), 1, tau, [a1, a2])
+    return with_enough_bits(compute, digits + len(str(int(1 / abs(a1 - a2)))), 1, tau, [a1, a2], sharpness(factor))
 
 
 def _densities(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, fine: Multiple) -> tuple[Any, ...]:
     """log f1, log f2, their kinks and their bumps."""
     one, two = (Weight.of(factor, a, tau, fine) for a in (a1, a2))
-    return one.logarithm(fine), two.logarithm(fine), [*one.kinks, *two.kinks], [one.bump, two.bump]
+    return one.logarithm(fine), two.logarithm(fine), [*one.kinks, *two.kinks], [*one.bumps, *two.bumps]
 
 
 def _allow(logarithm: Any, size: Any) -> None:

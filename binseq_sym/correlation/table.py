@@ -14,7 +14,7 @@ import numpy as np
 from binseq_sym.correlation import doubles, wide
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.factors import log_kernels, log_peaks
-from binseq_sym.correlation.integrand import Weight, log_kernel, log_tails
+from binseq_sym.correlation.integrand import Weight, log_kernel, log_tails, sharpness
 from binseq_sym.correlation.likelihood import TooFewBits, cutoff_for, log_likelihood, with_enough_bits
 from binseq_sym.correlation.tile import Tile
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple, public
@@ -62,7 +62,7 @@ def tile(
         chosen = [grid[j] for j in columns]
         try:
             compute = partial(_shared, noise, factor, tau, chosen, n, counts, places)
-            logs[:, columns] = with_enough_bits(compute, places or 0, n, tau, chosen)
+            logs[:, columns] = with_enough_bits(compute, places or 0, n, tau, chosen, sharpness(noise, factor))
         except PrecisionError:
             # Some column is beyond doubles, which guide the shared nodes, or its peaks are too far apart to share any.
             if len(columns) > 1:

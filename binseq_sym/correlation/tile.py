@@ -1,7 +1,8 @@
 """A tile of the likelihood's table: its two factors in doubles, and the parts of the line that hold its mass.
 
 A row is a kernel over its own peak value, so that its logarithm is of order 1 where it matters, whatever n is.
-A column is a density of w. Each has one mode, so between two close points it lies between its values at them.
+A column is a density of w. The modes of both are known, and the mesh is finest there, so between two of its points
+each lies near its values at them.
 """
 
 import math
@@ -12,7 +13,7 @@ import numpy as np
 
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.factors import log_densities, log_kernels
-from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, log_tails
+from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, landmarks, log_tails
 from binseq_sym.numeric.arithmetic import DOUBLES, Multiple, PrecisionError, log_of
 from binseq_sym.numeric.matrices import LOWEST, Nodes, Part, log_product
 from binseq_sym.numeric.quadrature import Line, Ray
@@ -37,7 +38,8 @@ class Tile:
         self._loadings = np.array([float(weight.loading) for weight in weights])
         if (abs(self._shifts.high) > 1e17 * self._loadings).any():
             raise PrecisionError("two doubles cannot place a node within the density of w")
-        self._bumps = [*(kernel_bump(noise, n, k, fine) for k in _spaced(n, counts)), *(w.bump for w in weights)]
+        self._bumps = [kernel_bump(noise, n, k, fine) for k in _spaced(n, counts)] + landmarks(noise, fine)
+        self._bumps += [bump for weight in weights for bump in weight.bumps]
         self._kinks = [*kinks(noise, fine), *(kink for weight in weights for kink in weight.kinks)]
         self._cuts = cuts(self._kinks, self._bumps)
         self._places = Nodes.joined([Nodes.at(bump.centre, np.zeros(1)) for bump in self._bumps])

@@ -19,7 +19,7 @@ from binseq_sym.correlation.factors import log_peaks
 from binseq_sym.correlation.integrand import log_kernel, log_pdf, log_tails
 from binseq_sym.correlation.tile import Tile
 from binseq_sym.numeric.arithmetic import PrecisionError, log_of
-from binseq_sym.numeric.balls import balls
+from binseq_sym.numeric.balls import balls, exact_ball
 from binseq_sym.numeric.matrices import Box, Nodes, Part, accumulate, log_product, tightened
 
 CHUNK = 48
@@ -42,12 +42,6 @@ def logs(tile: Tile, relative: Any, cutoff: float) -> Any:
     return np.fromiter(values, dtype=object).reshape(tile.shape)
 
 
-def _ball(x: Any) -> Any:
-    """A finite mpf as a ball."""
-    sign, mantissa, exponent, _ = x._mpf_
-    return arb((-int(mantissa) if sign else int(mantissa), int(exponent)))
-
-
 def _objects(values: Any, shape: Any) -> Any:
     return np.fromiter(values, dtype=object, count=math.prod(shape)).reshape(shape)
 
@@ -64,7 +58,7 @@ class _Sums:
         self.total = np.full(tile.shape, arb(0), dtype=object)
         self.tails = log_tails(tile.noise, tile.fine)
         self.density = log_pdf(tile.weights[0].factor, balls(tile.fine.bits))
-        self.columns = [(_ball(weight.shift), 1 / _ball(weight.loading)) for weight in tile.weights]
+        self.columns = [(exact_ball(weight.shift), 1 / exact_ball(weight.loading)) for weight in tile.weights]
 
     def band(self, part: Part, box: Box) -> Any:
         return doubles.band(self.tile, part, box, self.least[box])
@@ -87,7 +81,7 @@ class _Sums:
         counts, columns, density = self.tile.counts[box[0]].tolist(), self.columns[box[1]], self.density
         kernels = arb_mat([self._kernels(w, step, counts) for w, step in zip(nodes, steps, strict=True)])
         densities = [
-            [density((shift - w) * slope).exp() * slope for shift, slope in columns] for w in map(_ball, nodes)
+            [density((shift - w) * slope).exp() * slope for shift, slope in columns] for w in map(exact_ball, nodes)
         ]
         return _objects((kernels.transpose() * arb_mat(densities)).entries(), (len(counts), len(columns)))
 
@@ -97,8 +91,8 @@ class _Sums:
         below, above = (max(tail, -1e300) for tail in self.tails(w))
         # Start from the larger end, which cannot underflow.
         k = counts[0] if below > above else counts[-1]
-        start = _ball(fine.number(log_kernel((below, above), self.tile.n - k, k))).exp() * _ball(step)
-        odds = _ball(fine.number(-abs(above - below))).exp()
+        start = exact_ball(fine.number(log_kernel((below, above), self.tile.n - k, k))).exp() * exact_ball(step)
+        odds = exact_ball(fine.number(-abs(above - below))).exp()
         values = list(running(repeat(odds, len(counts) - 1), mul, initial=start))
         return values if below > above else values[::-1]
 

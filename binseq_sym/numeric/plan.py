@@ -42,7 +42,7 @@ class Plan:
     `peak` is a guess at the highest peak, and `unit` at the logarithm of the integral. `error` is about exp(-cutoff).
     """
 
-    def __init__(self, f: Integrand, peak: Bump, unit: Any, cutoff: float) -> None:
+    def __init__(self, f: Integrand, peak: Bump, unit: Any, cutoff: float, budget: int | None = None) -> None:
         self.f, self.peak, self.unit, self.cutoff = f, peak, unit, cutoff
         self.rules: list[tuple[Trapezoid | Gauss, float]] = []
         """Each rule, with how far its piece's mass is below `unit` in the logarithm."""
@@ -52,13 +52,13 @@ class Plan:
         pending = [(None, start), (end, None)]
         if not self._window(start, end):
             pending.append((start, end))
-        for _ in range(MAX_INTERVALS):
+        for _ in range(budget := budget or MAX_INTERVALS):
             if not pending:
                 return
             interval = pending.pop()
             if not self._settle(*interval):
                 pending += self._split(*interval)
-        raise PrecisionError(f"the integral was not bounded in {MAX_INTERVALS:,} intervals")
+        raise PrecisionError(f"the integral was not bounded in {budget:,} intervals")
 
     @property
     def floor(self) -> Any:

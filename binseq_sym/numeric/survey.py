@@ -1,6 +1,6 @@
 """Where the mass of a product of bumps lies, and the pieces of the line that cover it.
 
-The integrand is exp(f_1 + f_2 + ...). Each f_j rises to near a known centre and falls after it, or levels
+The integrand is exp(f_1 + f_2 + ...). Each f_j has its maxima near known centres, or levels
 off there. That alone bounds the integrand between samples, so the search for its modes can stop with reason.
 """
 
@@ -70,19 +70,24 @@ def whole_line(
 
 
 class Survey:
-    """Samples of `terms(w)`, which gives one f_j(w) for each of `bumps`, down to exp(-cutoff) of the mass."""
+    """Samples of `terms(w)`, down to exp(-cutoff) of the mass. It gives one f_j(w) for each list of `bumps`."""
 
     def __init__(
-        self, terms: Callable[[Any], Sequence[Any]], bumps: Sequence[Bump], cutoff: float, arithmetic: Multiple
+        self,
+        terms: Callable[[Any], Sequence[Any]],
+        bumps: Sequence[Sequence[Bump]],
+        cutoff: float,
+        arithmetic: Multiple,
     ) -> None:
-        self.terms, self.bumps, self.cutoff, self.arithmetic = terms, bumps, cutoff, arithmetic
+        self.terms, self.groups, self.cutoff, self.arithmetic = terms, bumps, cutoff, arithmetic
+        self.bumps = [bump for group in bumps for bump in group]
         self.parts: dict[Any, Sequence[Any]] = {}
         self.heights: dict[Any, Any] = {}
         self.top = arithmetic.number(-math.inf)
-        self.summit = bumps[0].centre
-        for bump in bumps:
+        self.summit = self.bumps[0].centre
+        for bump in self.bumps:
             self.height(bump.centre)
-        for bump in bumps:
+        for bump in self.bumps:
             self._walk(bump, -1)
             self._walk(bump, 1)
         self.peaks = self._climb()
@@ -118,10 +123,10 @@ class Survey:
         distance, widest = start.width, extent(self.bumps)
         while True:
             self.height(w := start.centre + direction * distance)
-            # Further on, a term is at most its value here, or at its centre if that is still ahead.
+            # Further on, a term is at most its value here, or at a centre that is still ahead.
             ceiling = sum(
-                self.parts[bump.centre if (bump.centre > w) == (direction > 0) else w][j]
-                for j, bump in enumerate(self.bumps)
+                max(self.parts[point][j] for point in (w, *(c for c, _ in group if (c > w) == (direction > 0))))
+                for j, group in enumerate(self.groups)
             )
             if ceiling == -math.inf or self._negligible(ceiling, max(distance, widest)):
                 return

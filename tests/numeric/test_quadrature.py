@@ -42,7 +42,7 @@ def test_a_small_kink_is_not_hidden_by_a_rule_that_converges_fast_at_first():
 
 
 def surveyed(terms, bumps):
-    survey = Survey(terms, bumps, CUTOFF, M)
+    survey = Survey(terms, [[bump] for bump in bumps], CUTOFF, M)
     return survey, survey.top + M.log(integral(lambda w: M.exp(sum(terms(w)) - survey.top), *survey.pieces([])))
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from flint import acb, arb, ctx
 
 from binseq_sym.numeric.curvature import Curvature, sharpened, square
-from binseq_sym.numeric.formula.standard import DOUBLE_BITS, Standard
+from binseq_sym.numeric.formula.standard import Standard
 
 
 class _Square(NamedTuple):
@@ -26,7 +26,7 @@ class Bends:
     """For the analytic continuation of one piece of `standard`."""
 
     def __init__(self, standard: Standard, piece: int) -> None:
-        self.scaled, self.piece = standard.scaled(DOUBLE_BITS), piece
+        self.scaled, self.piece = standard.scaled(standard.double_bits), piece
         self._square = lru_cache(maxsize=1 << 14)(self._measure)
         self._foot = lru_cache(maxsize=1 << 14)(self._tails_at_foot)
         functions = self._density, partial(self._tail, 0), partial(self._tail, 1)

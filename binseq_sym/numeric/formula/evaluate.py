@@ -59,6 +59,15 @@ def degree(e: Expr) -> float:
     return degree(e.base) * int(e.exp) if e.is_Pow and e.exp.is_Integer and e.exp > 0 else math.inf
 
 
+@lru_cache(maxsize=4096)
+def terms_of(e: Expr) -> tuple[Expr, ...]:
+    """The terms of a sum, with those that make up a polynomial kept as one, since they may cancel."""
+    polynomial = [term for term in e.args if degree(term) <= MAX_DEGREE]
+    if not 1 < len(polynomial) < len(e.args):
+        return tuple(e.args)
+    return sympy.Add(*polynomial), *(term for term in e.args if term not in polynomial)
+
+
 def _whole_power(power: int, x: Any) -> Any:
     if power < 0:
         return _whole_power(-power, 1 / x)
@@ -177,7 +186,7 @@ def evaluator(*formulas: Expr) -> Callable[[Any], list[Any]]:
         if e.is_Pow and e.exp.is_Integer:
             places[e] = step(partial(_whole_power, int(e.exp)), [e.base])
         elif e.func in FUNCTIONS:
-            places[e] = step(FUNCTIONS[e.func], e.args)
+            places[e] = step(FUNCTIONS[e.func], terms_of(e) if e.is_Add else e.args)
         else:
             raise ValueError(f"{e.func.__name__} can be taken only of a constant")
         if e.is_Add and 2 <= degree(e) <= MAX_DEGREE and sum(term.has(X) for term in e.args) > 1:

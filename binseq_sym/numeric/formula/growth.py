@@ -124,10 +124,10 @@ class Ray:
         return _hull(S(power), S.Zero, rest, arb(0) if high < 0 else INFINITY)
 
     def _log(self, f: Growth) -> Growth:
-        if not f.low > 0 or (f.p == 0 and f.q != 0):
+        if not f.low > 0:
             raise Unbounded
         ends = [end.log() for end in f[2:]]
-        if f.p == 0:
+        if f.p == f.q == 0:
             return _hull(S.Zero, S.Zero, *ends)
         # log log x / log x falls from x = 16 on.
         power = constant(f.p, ctx.prec) + constant(f.q, ctx.prec) * (self.log.log() / self.log).union(arb(0))

@@ -11,7 +11,7 @@ import sympy
 from flint import arb
 from sympy import Add, Expr, Mul, S, exp, log
 
-from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, Mills, X, degree, evaluator, value
+from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, Mills, X, degree, evaluator, terms_of, value
 from binseq_sym.numeric.special import Phi
 
 FAR = 3
@@ -73,6 +73,20 @@ def _far_form(e: Expr, at: Any) -> Expr:
     return 1 - tail if sign > 0 else tail
 
 
+@lru_cache(maxsize=1024)
+def _difference_of_squares(e: Expr) -> Expr | None:
+    """For a sum a + b with a square root in it, such as x + sqrt(1 + x^2): a^2 - b^2, if that has none."""
+    if len(terms := terms_of(e)) != 2 or e.is_rational_function(X):
+        return None
+    squares = terms[0] ** 2 - terms[1] ** 2
+    return sympy.factor(squares) if squares.is_rational_function(X) else None
+
+
+def _cancels(e: Expr, at: Any) -> bool:
+    first, second = evaluator(*terms_of(e))(at)
+    return bool(abs(first + second) < abs(first) / 2)
+
+
 def factored(e: Expr, at: Any) -> Expr:
     """`e` as a product, in which each sum is a polynomial or 1 plus terms that are at most 1 at the point `at`.
 
@@ -85,8 +99,10 @@ def factored(e: Expr, at: Any) -> Expr:
         return e
     if e.is_Mul:
         return _product(*(factored(factor, at) for factor in e.args))
+    if e.is_Add and (squares := _difference_of_squares(e)) is not None and _cancels(e, at):
+        return factored(squares / (terms_of(e)[0] - terms_of(e)[1]), at)
     if e.is_Add:
-        terms = [factored(term, at) for term in e.args]
+        terms = [factored(term, at) for term in terms_of(e)]
         largest = terms.pop(max(range(len(terms)), key=lambda j: _size(terms[j], at)))
         inverse = _raised(largest, S.NegativeOne)
         return _product(largest, Add(1, *(_product(term, inverse) for term in terms)))
@@ -136,6 +152,18 @@ def has_no_zero(e: Expr, at: Any, ball: Any) -> bool:
 @lru_cache(maxsize=1024)
 def derivative(e: Expr) -> Expr:
     return e.diff(X)
+
+
+def frames(e: Expr) -> list[tuple[Expr, Expr]]:
+    """A centre and a scale for each polynomial in `e`: guesses at where the formula lives."""
+    if not e.has(X):
+        return []
+    if e.is_Pow and not e.exp.has(X):
+        return frames(e.base)
+    if degree(e) > MAX_DEGREE:
+        return [frame for part in (terms_of(e) if e.is_Add else e.args) for frame in frames(part)]
+    first, *rest = sympy.Poly(e, X).all_coeffs()
+    return [(-rest[0] / (len(rest) * first), abs(first) ** (-S.One / len(rest)))] if rest else []
 
 
 class Local:

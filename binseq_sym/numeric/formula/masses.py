@@ -14,9 +14,10 @@ from typing import Any
 from flint import arb, arb_poly, arb_series, ctx
 
 from binseq_sym.numeric.arithmetic import PrecisionError
-from binseq_sym.numeric.formula.evaluate import evaluator, magnitude, series_precision
+from binseq_sym.numeric.formula.evaluate import X, evaluator, magnitude, series_precision
 from binseq_sym.numeric.formula.outline import Outline
 from binseq_sym.numeric.formula.pieces import Span
+from binseq_sym.numeric.formula.powers import PowerTail
 
 MAX_PANELS = 40_000
 DEPTH = 64
@@ -28,7 +29,7 @@ class Panel:
 
     def __init__(self, outline: Outline, bits: int, j: int, span: Span) -> None:
         self.cell, self.j, self.span, self.bits = outline.cell(j), j, span, bits
-        self.work = bits + span.bits
+        self.work, self.depth = bits + span.bits, outline.finest - span.scale
         self.centre, self.radius = span.point(4), arb((1, span.scale - 1))
         self.ends = outline.pieces[self.cell.piece].clipped(span, self.work + bits)
 
@@ -51,10 +52,13 @@ class Panel:
     def series(self) -> tuple[Any, Any, int]:
         """The mass per unit of t = (z - centre) / radius as a polynomial; its bound on |t| <= 4; and its length."""
         assert self.rise is not None
-        terms, form = math.ceil(self.bits / 2 + self.rise + 4), self.cell.form
+        # Close to a cusp a panel holds little of any tail, and needs that many fewer bits.
+        bits = max(16, self.bits - max(0, self.depth - 12) * (self.rise < 0.1))
+        terms, form = math.ceil(bits / 2 + self.rise + 4), self.cell.form
         with ctx.workprec(self.work):
-            whole = max(0, magnitude(form(self.centre)))
-        with series_precision(self.work + 64 * (whole // 32), terms):
+            lost = self.work - min(self.work, (height := form(self.centre)).rel_one_accuracy_bits())
+            lost += max(0, magnitude(height))
+        with series_precision(64 * math.ceil(max(bits + lost + 40, self.span.index.bit_length() + 64) / 64), terms):
             logarithm = form(arb_series([self.centre, self.radius])) + arb_series([0])
             density = logarithm.exp() * self.radius
             return arb_poly(density.coeffs()), density[0] * arb(self.rise).exp(), terms
@@ -112,6 +116,10 @@ class Masses:
         self._at_kink, self._unit = lru_cache(maxsize=None)(self._end_panel), arb((1, 8 - bits))
         with ctx.workprec(self.work):
             self._weights = [(z, (outline.height(z) + width.log()).mid()) for z, width in outline.modes]
+            self._powers = {
+                side: PowerTail(piece.formula.xreplace({X: side * X}), outline.reach, bits)
+                for side, piece in ((-1, outline.pieces[0]), (1, outline.pieces[-1]))
+            }
             self._integrate()
 
     def _leaves(self, j: int, span: Span, negligible: Any) -> Iterator[tuple[Panel, bool]]:
@@ -136,9 +144,9 @@ class Masses:
             return abs(panel.centre - origin) + panel.radius
 
         def negligible(panel: Panel) -> bool:
-            # Cusps, valleys and the variance need `bits`. Only the tails gain from more.
+            # The tails are given DEPTH more bits, so that most of them can be read from the running sums.
             spread = 2 * (1 + far(panel) / width).log()
-            return bool(panel.ceiling + (spread if spread < 1 else spread.max(arb(DEPTH * math.log(2)))) < floor)
+            return bool(panel.ceiling + spread.max(arb(DEPTH * math.log(2) * (panel.depth < self.bits + 12))) < floor)
 
         (first, before), (last, after) = (self._last_cell(side, floor + 2 * width.log()) for side in (-1, 1))
         self._bulk = [
@@ -159,15 +167,19 @@ class Masses:
         }
         self._median = self._starts[bisect([total.mid() for total in self._sums[-1]], self.mass.mid() / 2) - 1]
 
+    def _beyond(self, z: Any, power: int = 0) -> Any:
+        """The integral of |x|^power f outwards from an exact point that is outside the outline's cells."""
+        series = self._powers[1 if z > 0 else -1].beyond(abs(z), power)
+        crude = _up_to(self.outline.log_beyond(z, power))
+        return series if series.rad() < crude.rad() else crude
+
     def _last_cell(self, side: int, floor: Any) -> tuple[int, list[Any]]:
-        """The outermost cell whose second moment may be above exp(`floor`), and the three moments beyond it."""
-        outline = self.outline
-        for octave in range(MAX_PANELS // 8):
-            z = arb((side, outline.reach + octave))
-            # The origin is nearer to 0 than z is.
-            bounds = [outline.log_beyond(z, power) + power * math.log(2.001) for power in range(3)]
-            if bounds[2] < floor:
-                moments = [_up_to(bounds[0]), _up_to(bounds[1]) * side, _up_to(bounds[2])]
+        """The cell beyond which the second moment is known to within exp(`floor`), and the three moments there."""
+        outline, origin = self.outline, self.outline.modes[0].centre
+        for octave in range(MAX_PANELS // 16):
+            mass, first, second = (self._beyond(arb((side, outline.reach + octave)), power) for power in range(3))
+            moments = [mass, side * first - origin * mass, second - 2 * origin * side * first + origin * origin * mass]
+            if moments[2].rad() < floor.exp().max(moments[2] * self._unit / 2**20):
                 return -octave if side < 0 else len(outline.cells) - 1 + octave, moments
         raise PrecisionError("the density's tail is too heavy for its variance to be computed to these digits")
 
@@ -224,6 +236,8 @@ class Masses:
     def _far_tail(self, z: Any, side: int) -> Any:
         """The mass on one side of an exact point, however small it is."""
         j = self.outline.locate(z)
+        if self._outwards(j, side) and (mass := self._beyond(z)).rad() < mass * self._unit:
+            return mass
         span, floor = self.outline.cell(j).span, self._floor(z, side)
         least = self.outline.modes[0].width * self._unit * self._unit
         while (panel := self._panel(j, span)).rise is None and not panel.ceiling < floor:
@@ -234,6 +248,10 @@ class Masses:
             span = span.halves[bool(z >= span.point(4))]
         part = _up_to(panel.ceiling) if panel.rise is None else panel.towards(z, side)
         return part + self._outside(j, span, side)
+
+    def _outwards(self, j: int, side: int) -> bool:
+        """Whether the j-th cell is in the tail on `side`."""
+        return j < 0 if side < 0 else j >= len(self.outline.cells)
 
     def _floor(self, z: Any, side: int) -> Any:
         """The logarithm of a mass that is negligible beside the modes beyond z."""
@@ -257,8 +275,9 @@ class Masses:
             span = Span(span.index >> 1, span.scale + 1)
         for i in count(j + side, side):
             span = outline.cell(i).span
-            outside = i < 0 if side < 0 else i >= len(outline.cells)
-            if outside and ((rest := outline.log_beyond(span.point(4 - 4 * side))) < floor or abs(i - j) > MAX_PANELS):
-                break
+            if self._outwards(i, side):
+                rest = self._beyond(span.point(4 - 4 * side))
+                if rest.rad() < floor.exp().max(rest * self._unit / 256) or abs(i - j) > MAX_PANELS // 16:
+                    break
             total += add(i, span)
-        return total + _up_to(rest)
+        return total + rest

@@ -11,11 +11,11 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from flint import arb, ctx
-from sympy import Expr
+from sympy import Expr, Rational
 
-from binseq_sym.numeric.formula.evaluate import X, evaluator, magnitude
+from binseq_sym.numeric.formula.evaluate import X, constant, evaluator, magnitude
 from binseq_sym.numeric.formula.growth import OCTAVES, Ray, Unbounded, first_ray
-from binseq_sym.numeric.formula.local import Local, has_no_zero, local
+from binseq_sym.numeric.formula.local import Local, frames, has_no_zero, local
 from binseq_sym.numeric.formula.pieces import BITS, Piece, Span, Unsettled
 from binseq_sym.numeric.survey import Bump
 
@@ -73,6 +73,21 @@ def _tail(piece: Piece, side: int) -> Tail:
     raise Unsettled(f"its {name} tail could not be shown to fall steadily, and faster than |z|^-3 as a variance needs")
 
 
+def _clearing(piece: Piece, side: int) -> tuple[Any, Local] | None:
+    """A point beyond which L is monotone, and its form there. It is `_tail`, about the formula's own centre."""
+    found = [[constant(e, BITS) for e in frame] for frame in frames(piece.formula)]
+    with ctx.workprec(BITS):
+        scale = Rational(2) ** min(magnitude(scale) for _, scale in found)
+        origin = (
+            scale * side * max(int((side * c / constant(scale, BITS)).mid().floor().unique_fmpz()) for c, _ in found)
+        )
+        formula = piece.formula.xreplace({X: origin + side * scale * X})
+        if (octaves := first_ray(partial(_falls, formula))) is None:
+            return None
+        form = local(formula, arb((1, octaves))).formula.xreplace({X: side * (X - origin) / scale})
+        return constant(origin + side * scale * 2 ** (octaves + 1), BITS), Local(form)
+
+
 class Outline:
     """`pieces` must be positive. `cells` run from -2^`reach` to 2^`reach`, and beyond them each octave is a cell."""
 
@@ -80,7 +95,7 @@ class Outline:
         self.pieces, self.tails = pieces, {-1: _tail(pieces[0], -1), 1: _tail(pieces[-1], 1)}
         kinks = [magnitude(piece.ends()[0]) for piece in pieces[1:]]
         self.reach = 1 + max(*kinks, *(tail.octaves for tail in self.tails.values()))
-        self._budget = MAX_SPANS
+        self._budget, self._clearings = MAX_SPANS, {-1: _clearing(pieces[0], -1), 1: _clearing(pieces[-1], 1)}
         self.cells = [cell for j in range(len(pieces)) for cell in self._cover(j)]
         self._starts = [self.ends(cell)[0].mid() for cell in self.cells]
         self._edge = arb((1, self.reach))
@@ -92,7 +107,7 @@ class Outline:
                 continue
             with ctx.workprec(span.bits):
                 at = ((ends[0] + ends[1]) / 2).mid()
-                cell = self._settled(Cell(span, j, local(piece.formula, at)), at, ends)
+                cell = self._cleared(span, j) or self._settled(Cell(span, j, local(piece.formula, at)), at, ends)
             self._budget -= 1
             if self._budget < 0 or span.index.bit_length() > 400 or span.scale < -1200:
                 raise Unsettled("it is unbounded or too intricate", at)
@@ -101,11 +116,21 @@ class Outline:
             else:
                 stack += span.halves[::-1]
 
+    def _cleared(self, span: Span, j: int) -> Cell | None:
+        for side, last in ((-1, 0), (1, len(self.pieces) - 1)):
+            if (
+                j == last
+                and (clearing := self._clearings[side])
+                and side * (span.point(4 - 4 * side) - clearing[0]) > 0
+            ):
+                return Cell(span, j, clearing[1])
+        return None
+
     def _settled(self, cell: Cell, at: Any, ends: tuple[Any, Any]) -> Cell | None:
         form, square, width = cell.form, cell.span.square(1), arb((1, cell.span.scale))
         height, slope = evaluator(form.formula, form.slope)(square)
         if height.is_finite():
-            if has_no_zero(form.slope, at, square):
+            if (slope.is_finite() and not slope.contains(0)) or has_no_zero(form.slope, at, square):
                 return cell
             if abs(slope) * width < LEVEL:
                 return cell._replace(top=(form(at) + abs(slope) * width).upper())
@@ -201,6 +226,11 @@ class Outline:
         """How much L changes at `distance` from z. A jump at z does not count."""
         near, far = ([self.height((z + side * d).mid()) for side in (-1, 1)] for d in (distance / 1024, distance))
         return max(abs(u - v).mid() for u, v in zip(near, far, strict=True))
+
+    @cached_property
+    def finest(self) -> int:
+        """log2 of the width of the narrowest feature."""
+        return min(magnitude(width) for _, width in self.features)
 
     @cached_property
     def features(self) -> list[Bump]:

@@ -19,6 +19,7 @@ from binseq_sym.numeric.formula.evaluate import constant, magnitude, series_prec
 from binseq_sym.numeric.formula.interpolant import Interpolant, graded
 from binseq_sym.numeric.formula.masses import Masses
 from binseq_sym.numeric.formula.outline import Outline
+from binseq_sym.numeric.formula.pieces import BITS, cusps
 from binseq_sym.numeric.survey import Bump
 
 DOUBLE_BITS = 64
@@ -114,18 +115,19 @@ class Standard:
     def __init__(self, outline: Outline, centre: Expr | None = None) -> None:
         self.outline, self.centre = outline, centre
         self._scaled = lru_cache(maxsize=6)(lambda bits: Scaled(outline, bits, centre))
-        rough = self._scaled(DOUBLE_BITS + 32)
+        rough = self.scaled(DOUBLE_BITS)
         with ctx.workprec(rough.work):
             self.sharpness = max(
                 0, *(magnitude((abs(z - rough.centre) + rough.spread) / width) - 4 for z, width in outline.features)
             )
             """The bits that x loses in resolving the narrowest feature."""
-        with ctx.workprec((fine := self.scaled(DOUBLE_BITS)).work):
+        self.double_bits = DOUBLE_BITS + self.sharpness
+        with ctx.workprec((fine := self.scaled(self.double_bits)).work):
             self.features = [Bump(fine.x(z).mid(), (width / fine.spread).mid()) for z, width in outline.features]
 
     def scaled(self, bits: int) -> Scaled:
         """The form for results with `bits` bits. Nearby requests share one."""
-        return self._scaled(32 + 64 * math.ceil((bits + self.sharpness - 24) / 64))
+        return self._scaled(32 + 64 * math.ceil((bits - 32) / 64))
 
     def log_pdf(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         if isinstance(arithmetic, Balls):
@@ -169,29 +171,36 @@ class Standard:
         with ctx.workprec((scaled := self.scaled(bits)).work):
             return [scaled.x(kink) for kink in scaled.kinks]
 
+    @cached_property
+    def cusps(self) -> list[bool]:
+        """For each kink, whether a formula beside it has no analytic continuation."""
+        pieces = self.outline.pieces
+        points = [constant(point, BITS) for piece in pieces for point in cusps(piece)]
+        return [any(map(piece.ends()[0].overlaps, points)) for piece in pieces[1:]]
+
     def summits(self, bits: int) -> list[tuple[Any, Any]]:
         """See `Outline.summits`."""
         with ctx.workprec((scaled := self.scaled(bits)).work):
             return [(scaled.x(z), top + scaled.offset) for z, top in self.outline.summits]
 
     def _interpolant(self, function: Callable[[Any], Any]) -> Interpolant:
-        return Interpolant(function, self._edges, [float(kink) for kink in self.kinks(DOUBLE_BITS)])
+        return Interpolant(function, self._edges, [float(kink) for kink in self.kinks(self.double_bits)])
 
     @cached_property
     def _edges(self) -> Any:
-        kinks = [(kink, 1) for kink in self.kinks(DOUBLE_BITS)]
+        kinks = [(kink, 1) for kink in self.kinks(self.double_bits)]
         return graded([(float(x), max(float(width), 1e-290)) for x, width in (*self.features, *kinks)])
 
     @cached_property
     def log_pdf_doubles(self) -> Interpolant:
-        return self._interpolant(lambda x: self._centres(Scaled.near_log_pdf, DOUBLE_BITS, x)[0])
+        return self._interpolant(lambda x: self._centres(Scaled.near_log_pdf, self.double_bits, x)[0])
 
     @cached_property
     def log_odds(self) -> Interpolant:
         """log(G / (1 - G)) on doubles."""
 
         def function(x: Any) -> Any:
-            below, above = self._centres(Scaled.near_log_tails, DOUBLE_BITS, x)
+            below, above = self._centres(Scaled.near_log_tails, self.double_bits, x)
             return below.mid() - above.mid()
 
         return self._interpolant(function)
