@@ -25,6 +25,8 @@ from binseq_sym.correlation.intervals import (
 from binseq_sym.correlation.mle import mle
 from binseq_sym.correlation.model import MAX_N, Model, correlation
 
+BLOCK = 200_000
+"""The counts that are fitted at once, which bounds the memory that a fit takes."""
 ONE_THRESHOLD = "one threshold cannot estimate the correlation: give two or more"
 
 
@@ -119,7 +121,8 @@ def intervals(counts: ArrayLike, thresholds: Any, noise: str | Distribution = "n
         raise ValueError("a sample may have at most 10^18 units")
     defined = (counts > 0).sum(axis=-1) >= 3
     slope, error = np.full(defined.shape, np.nan), np.full(defined.shape, np.nan)
-    slope[defined], error[defined] = _fit(density, counts[defined], taus)
+    blocks = np.array_split(counts[defined], 1 + counts.size // BLOCK)
+    slope[defined], error[defined] = np.concatenate([_fit(density, block, taus) for block in blocks], axis=1)
     return _where(slope > 0, 1 - slope**-2, 2 * error / slope**3)
 
 
@@ -182,6 +185,5 @@ def binary(k: ArrayLike, n: ArrayLike, model: Model) -> Estimate:
     if (k > n).any():
         raise ValueError("k must be at most n")
     value = np.full(k.shape, np.nan)
-    for size in np.unique(n[n > 0]).tolist():
-        value[n == size] = mle(model.noise, model.factor, model.tau, size, k[n == size])
+    value[n > 0] = mle(model.noise, model.factor, model.tau, n[n > 0], k[n > 0])
     return _where(value < 1, value, np.nan)

@@ -16,12 +16,15 @@ from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.doubles import relative_logs
 from binseq_sym.correlation.factors import log_kernels
 from binseq_sym.correlation.integrand import Weight, kernel_bump, log_tails
-from binseq_sym.correlation.tile import Tile
-from binseq_sym.numeric.arithmetic import DOUBLES, PrecisionError, multiple
+from binseq_sym.correlation.tile import ALL, Tile
+from binseq_sym.numeric.arithmetic import DOUBLES, Multiple, PrecisionError, multiple
+from binseq_sym.numeric.matrices import Nodes
 from binseq_sym.numeric.sweep import sweep
 
 ROWS = 128
 """Values of k that share a table."""
+MAX_MIXED = 10**6
+"""The largest n that shares a table with another. Beyond it, doubles would not hold n - k after a change of n."""
 TIE = 1e-12
 """Log-likelihoods that are closer than this are not told apart."""
 DEPTH = 40
@@ -37,31 +40,60 @@ ROUNDING = 1e-14
 """A window whose values span s places its maximum to about ROUNDING / s of a step."""
 
 
-def mle(noise: Distribution, factor: Distribution, tau: Fraction, n: int, counts: Any) -> Any:
-    """The estimate for each of the integers `counts`: see `Model.mle`."""
-    distinct, places = np.unique(counts, return_inverse=True)
-    tasks = [(distinct[i : i + ROWS],) for i in range(0, len(distinct), ROWS)]
-    blocks = sweep(partial(_block, noise, factor, tau, n), tasks, "MLE")
-    return np.concatenate([[], *blocks])[places].reshape(counts.shape)
+def mle(noise: Distribution, factor: Distribution, tau: Fraction, n: Any, counts: Any) -> Any:
+    """The estimate for each of the integers `counts`, out of one n for all or one for each: see `Model.mle`."""
+    pairs = np.stack([np.broadcast_to(n, counts.shape).ravel(), counts.ravel()])
+    (sizes, ones), places = np.unique(pairs, axis=1, return_inverse=True)
+    # Sizes within a factor of 2 share their tables.
+    bands = np.where(sizes <= MAX_MIXED, np.frexp(sizes)[1], sizes)
+    order = np.lexsort((ones / sizes, bands))
+    runs = np.split(order, np.flatnonzero(np.diff(bands[order])) + 1)
+    tasks = [(sizes[run[i : i + ROWS]], ones[run[i : i + ROWS]]) for run in runs for i in range(0, len(run), ROWS)]
+    estimates = np.empty(len(order))
+    estimates[order] = np.concatenate([[], *sweep(partial(_block, noise, factor, tau), tasks, "MLE")])
+    return estimates[places].reshape(counts.shape)
 
 
-def _block(noise: Distribution, factor: Distribution, tau: Fraction, n: int, counts: Any) -> Any:
-    fine = multiple(160)
+class _MixedTile(Tile):
+    """Rows of different `sizes`. A kernel's logarithm is its size times a function of k/n, so one n serves for all.
+
+    The first and last rows are added. A tile needs them to bound the others, which the fewest ones with the most
+    zeros do, and the most ones with the fewest zeros.
+    """
+
+    def __init__(self, noise: Distribution, weights: list[Weight], sizes: Any, counts: Any, fine: Multiple) -> None:
+        zeros = sizes - counts
+        ones, zeros = np.r_[counts.min(), counts, counts.max()], np.r_[zeros.max(), zeros, zeros.min()]
+        n = int((ones + zeros).max())
+        self._shares = (ones + zeros) / n
+        super().__init__(noise, weights, n, ones * n / (ones + zeros), fine)
+
+    def kernels(self, nodes: Nodes, rows: Any = ALL) -> Any:
+        return super().kernels(nodes, rows) * self._shares[rows, None]
+
+
+def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any, counts: Any) -> Any:
+    """The estimates for rows in which k/n ascends."""
+    fine, n = multiple(160), int(sizes.max())
 
     def table(rows: Any, u: Any) -> Any:
         loadings = [fine.exp(fine.number(x)) for x in u]
         weights = [Weight(factor, fine.number(tau) * fine.context.hypot(1, c), c, fine) for c in loadings]
-        return relative_logs(Tile(noise, weights, n, counts[rows], fine), DEPTH)
+        if sizes.min() == n:
+            return relative_logs(Tile(noise, weights, n, counts[rows], fine), DEPTH)
+        return relative_logs(_MixedTile(noise, weights, sizes[rows], counts[rows], fine), DEPTH)[1:-1]
 
     # The likelihood leaves its value at a = 0 when the density of w grows as wide as the kernel.
-    width = min(float(kernel_bump(noise, n, k, fine).width) for k in counts[[0, -1]].tolist())
+    width = min(float(kernel_bump(noise, int(sizes[i]), int(counts[i]), fine).width) for i in (0, -1))
     lattice = np.arange(math.floor(math.log(min(width, n**-0.5) / 2000) / STEP), HIGHEST / STEP + 1)
     logs = table(slice(None), lattice * STEP)
-    start = log_kernels(log_tails(noise, DOUBLES)(np.array([float(tau)])), n, counts)[:, 0]
+    tails, start = log_tails(noise, DOUBLES)(np.array([float(tau)])), np.empty(len(counts))
+    for size in np.unique(sizes).tolist():
+        start[sizes == size] = log_kernels(tails, size, counts[sizes == size])[:, 0]
     # As a -> 1 all the bits are equal, and the factor alone decides them.
     below, above = log_tails(factor, DOUBLES)(np.array([float(tau)]))[:, 0]
-    end = np.where(counts == 0, below, np.where(counts == n, above, -np.inf))
-    end = np.where((counts > 0) & (counts < n) & (logs.argmax(axis=1) == len(lattice) - 1), logs[:, -1], end)
+    end = np.where(counts == 0, below, np.where(counts == sizes, above, -np.inf))
+    end = np.where((counts > 0) & (counts < sizes) & (logs.argmax(axis=1) == len(lattice) - 1), logs[:, -1], end)
 
     middle, left, right = logs[:, 1:-1], logs[:, :-2], logs[:, 2:]
     rows, columns = np.nonzero((middle > left) & (middle >= right) & (2 * middle - left - right > TIE / 4))

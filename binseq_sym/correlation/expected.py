@@ -1,0 +1,77 @@
+"""The curves of Figures 1 and 2 for bits: for each sample, summed over all samples, and in the limit."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy.special import gammaln
+
+from binseq_sym.correlation.factors import log_densities, log_peaks
+from binseq_sym.correlation.intervals import Floats, cuts, log_sides
+from binseq_sym.correlation.model import Model, correlation
+from binseq_sym.correlation.panels import edges, settled
+from binseq_sym.numeric.exact import rational
+
+MAX_REACH = 1000
+
+
+class Curves:
+    """The likelihood of n bits at the correlations `a`, when the true one is `a_star`.
+
+    `per_bit` is the array [k][a] of log(L_n)/n, and `scaled` that of sqrt(n) times the left side of (7).
+    `law` is the chance of each k, so `law @ per_bit` is the expected curve.
+
+    >>> Curves(Model(), a=["1/2"], a_star="1/2", n=3).law
+    array([0.25, 0.25, 0.25, 0.25])
+    """
+
+    def __init__(self, model: Model, a: Iterable[Any], a_star: Any, n: Any) -> None:
+        table = model.log_likelihood_table([correlation(a_star, "a_star"), *a], n)
+        n, k = len(table) - 1, np.arange(len(table))
+        self.law: Floats = np.exp(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1) + table[:, 0])
+        self.per_bit: Floats = table[:, 1:] / n
+        self.scaled: Floats = np.sqrt(n) * np.exp(table[:, 1:] - log_peaks(n, k)[:, None])
+
+
+def first_limit(model: Model, a_star: Any) -> float:
+    """The mean of the limit (6) over the factor.
+
+    >>> round(first_limit(Model(), "1/2"), 9)
+    -0.5
+    """
+    truth, tau = float(correlation(a_star, "a_star")), np.array([float(model.tau)])
+
+    def compute(y: Floats, weights: Floats) -> Any:
+        sides = log_sides(model.noise, cuts(truth, y, tau)[:, 0])
+        return (sides * np.exp(sides + weights)).sum()
+
+    return float(settled(compute, model.factor, edges(model.noise, model.factor, truth, tau)))
+
+
+def second_limit(model: Model, a: Iterable[Any], a_star: Any, reach: Any) -> Floats:
+    """At each `a`, the mean of sqrt(n) times the term of (7), over the factors up to `reach` in size.
+
+    The mean over all factors may be infinite, so there is no default.
+
+    >>> second_limit(Model(), ["1/2"], "1/2", reach=12).round(6)
+    array([0.984351])
+    """
+    truth, tau = float(correlation(a_star, "a_star")), np.array([float(model.tau)])
+    grid, end = np.array([float(correlation(x)) for x in a])[:, None], float(rational(reach, "reach"))
+    if not (truth and grid.all()):
+        raise ValueError("a and a_star must be more than 0")
+    if not 0 < end <= MAX_REACH:
+        raise ValueError(f"reach must be more than 0, and at most {MAX_REACH:,}")
+
+    def compute(y: Floats, weights: Floats) -> Floats:
+        x = cuts(truth, y, tau)[:, 0]
+        width = (np.log(2 * np.pi) + log_sides(model.noise, x).sum(axis=0)) / 2 - log_densities(model.noise, x)
+        # At each a, the factor that gives the same cut.
+        density = log_densities(model.factor, (tau - np.sqrt(1 - grid) * x) / np.sqrt(grid))
+        return np.exp(density + np.log(1 / grid - 1) / 2 + width + weights).sum(axis=1)
+
+    # At each a, the factor's own panels are stretched and moved.
+    own = edges(model.noise, model.factor, 0, tau)
+    moved = (tau - np.sqrt((1 - truth) / (1 - grid)) * (tau - np.sqrt(grid) * own)) / np.sqrt(truth)
+    ends = np.r_[edges(model.noise, model.factor, truth, tau), moved.ravel(), np.arange(-end, end), end]
+    return settled(compute, model.factor, np.unique(ends.clip(-end, end)))

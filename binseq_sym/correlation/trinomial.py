@@ -1,0 +1,168 @@
+"""The trinary model (8): its likelihood, and exact means over every sample of n units.
+
+With the largest count eliminated, the likelihood's integrand is a function of one count times a function of another.
+So a square of samples takes one product of matrices, and only the squares that have some chance are visited.
+"""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln, logsumexp, rel_entr
+
+from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.intervals import (
+    Floats,
+    as_counts,
+    as_density,
+    as_thresholds,
+    cuts,
+    log_chances,
+    quantile,
+)
+from binseq_sym.correlation.model import MAX_N, correlation
+from binseq_sym.correlation.panels import ORDERS, TOLERANCE, edges, rule, settled
+from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.matrices import log_product
+
+MAX_UNITS = 10**4
+MAX_SPAN = 100
+"""The most by which the cuts (tau2 - tau1)/sqrt(1 - a) may differ. The panels between them grow with it."""
+SIDE = 96
+CUTOFF = 36
+"""Minus the logarithm of a negligible share."""
+_OTHERS = ((1, 2), (0, 2), (0, 1))
+
+
+class Risk(NamedTuple):
+    """The mean absolute error and the mean squared error."""
+
+    absolute: float
+    squared: float
+
+
+class Trinary:
+    """Units in three intervals. Results are doubles, from two rules of quadrature that agree to nine digits.
+
+    One unit is always a degenerate sample, which the paper's estimate takes to 1:
+
+    >>> np.round(Trinary(thresholds=[-1, 1]).risk("1/4", n=1), 9)
+    array([0.75  , 0.5625])
+    """
+
+    def __init__(
+        self, thresholds: Any, noise: str | Distribution = "normal", factor: str | Distribution = "normal"
+    ) -> None:
+        self.thresholds, self.noise, self.factor = as_thresholds(thresholds), as_density(noise), as_density(factor)
+        if len(self.thresholds) != 2:
+            raise ValueError("the trinary model needs two thresholds")
+
+    def log_likelihood(self, a: Any, counts: ArrayLike) -> Floats:
+        """The logarithm of the chance of one sequence with these counts, which lie along the last axis."""
+        a, counts = float(correlation(a)), as_counts(counts, "counts")
+        if counts.shape[-1:] != (3,):
+            raise ValueError("2 thresholds need 3 counts along the last axis")
+        n = whole(counts.sum(axis=-1, dtype=float).max(initial=1), "n", 1, MAX_UNITS)
+
+        def compute(y: Floats, weights: Floats) -> Floats:
+            return logsumexp(counts @ self._log_chances(a, y) + weights, axis=-1)
+
+        return self._mean(compute, a, n, TOLERANCE)
+
+    def expected_log_likelihood(self, a: Iterable[Any], a_star: Any, n: Any) -> Floats:
+        """The mean of `log_likelihood` at each of the correlations `a`, when the true one is `a_star`."""
+        truth, n = float(correlation(a_star, "a_star")), whole(n, "n", 1, MAX_UNITS)
+        squares = self._squares(truth, n)
+        law = self._mean(partial(self._law, squares, truth), truth, n, math.exp(-CUTOFF))
+
+        def compute(a: float, y: Floats, weights: Floats) -> Any:
+            logs = self._log_chances(a, y)
+            return law @ np.concatenate([square.log_likelihoods(logs, weights) for square in squares])
+
+        return np.array([self._mean(partial(compute, x), x, n) for x in map(float, map(correlation, a))])
+
+    def risk(self, a_star: Any, n: Any) -> Risk:
+        """The errors of the estimate (9) as the paper defines it, which is 1 on a degenerate sample."""
+        truth, n = float(correlation(a_star, "a_star")), whole(n, "n", 1, MAX_UNITS)
+        squares, x = self._squares(truth, n), quantile(self.noise, np.arange(n + 1), np.arange(n, -1, -1))
+        low, middle, high = np.concatenate([square.counts for square in squares], axis=1)
+        errors, full = np.full(len(low), 1 - truth), (low > 0) & (middle > 0) & (high > 0)
+        errors[full] -= (np.ptp(self.thresholds) / (x[n - high[full]] - x[low[full]])) ** 2
+        losses = np.array([abs(errors), errors**2])
+        means = self._mean(lambda y, weights: losses @ self._law(squares, truth, y, weights), truth, n)
+        return Risk(*means.tolist())
+
+    def degenerate(self, a_star: Any, n: Any) -> float:
+        """The chance that some interval is empty, for any n up to 10^18."""
+        truth, n = float(correlation(a_star, "a_star")), whole(n, "n", 1, MAX_N)
+
+        def compute(y: Floats, weights: Floats) -> Any:
+            chances = np.exp(self._log_chances(truth, y))
+            others = np.roll(chances, 1, axis=0) + np.roll(chances, 2, axis=0)
+            # By inclusion and exclusion: one interval is empty, less two are.
+            with np.errstate(divide="ignore"):
+                empty, alone = (np.exp(n * np.log1p(-np.minimum(q, 1))) for q in (chances, others))
+            return (empty - alone).sum(axis=0) @ np.exp(weights)
+
+        return float(self._mean(compute, truth, 1))
+
+    def _log_chances(self, a: float, y: Floats) -> Floats:
+        return log_chances(self.noise, cuts(a, y, self.thresholds)).T
+
+    def _edges(self, a: float, n: int) -> Floats:
+        if np.ptp(self.thresholds) > MAX_SPAN * math.sqrt(1 - a):
+            raise ValueError(f"the thresholds must be within {MAX_SPAN} sqrt(1 - a) of each other")
+        return edges(self.noise, self.factor, a, self.thresholds, n)
+
+    def _mean(self, compute: Any, a: float, n: int, negligible: float = 0) -> Floats:
+        return settled(compute, self.factor, self._edges(a, n), negligible)
+
+    def _law(self, squares: list["_Square"], a: float, y: Floats, weights: Floats) -> Floats:
+        logs = self._log_chances(a, y)
+        return np.concatenate([np.exp(square.log_ways + square.log_likelihoods(logs, weights)) for square in squares])
+
+    def _squares(self, a: float, n: int) -> list["_Square"]:
+        """Squares that hold each sample at most once, and all but a negligible chance of them."""
+        y, weights = rule(self.factor, self._edges(a, n), ORDERS[0])
+        # So small a side leaves no corner of a square with a negative count.
+        side, chances = min(SIDE, n // 6 + 1), np.exp(self._log_chances(a, y))[:, None]
+        starts = np.arange(0, n // 2 + 1, side)
+        nearest = np.clip(chances, starts[:, None] / n, (starts[:, None] + side - 1) / n)
+        # Chernoff's bound on the chance that each count is in each run, given the factor.
+        bounds = np.exp(weights - n * (rel_entr(nearest, chances) + rel_entr(1 - nearest, 1 - chances)))
+        squares = []
+        for largest, (i, j) in enumerate(_OTHERS):
+            likely = np.array([np.minimum(run, bounds[j]).sum(axis=1) for run in bounds[i]]) > math.exp(-CUTOFF)
+            squares += [
+                _Square(n, largest, *(starts[corner, None] + np.arange(side))) for corner in np.argwhere(likely)
+            ]
+        return [square for square in squares if square.counts.size]
+
+
+class _Square:
+    """The samples whose `largest` count is that of one interval, and whose others are among `rows` and `columns`."""
+
+    def __init__(self, n: int, largest: int, rows: Any, columns: Any) -> None:
+        self.n, self.largest, self.rows, self.columns = n, largest, rows, columns
+        counts = np.insert(np.meshgrid(rows, columns, indexing="ij"), largest, n - rows[:, None] - columns, axis=0)
+        self.kept = counts.argmax(axis=0) == largest
+        self.counts = counts[:, self.kept]
+        self.log_ways = gammaln(n + 1) - gammaln(np.arange(1, n + 2))[self.counts].sum(axis=0)
+
+    def log_likelihoods(self, log_chances: Floats, weights: Floats) -> Floats:
+        """For each sample, from the logarithms of the intervals' chances and of the weights at the nodes."""
+        rest, (rows, columns) = log_chances[self.largest], (self.rows, self.columns)
+        first, second = (log_chances[other] for other in _OTHERS[self.largest])
+        # The units that every sample has in common, and those that move. No count is negative, so nothing cancels.
+        common = weights + rows[0] * first + columns[0] * second + (self.n - rows[-1] - columns[-1]) * rest
+        moved = rows - rows[0]
+        ends = moved[-1] * np.array([[first, rest], [second, rest]])
+        best = (common + ends.sum(axis=(0, 1)) / 2).argmax()
+        # The exponent is linear in the counts, so a node gains most on the best one at a corner.
+        live = common - common[best] + (ends - ends[..., best, None]).max(axis=1).sum(axis=0) > -CUTOFF
+        shared = common[live] / 2 + np.outer(moved[::-1], rest[live])
+        left, right = (shared + np.outer(moved, logs[live]) for logs in (first, second))
+        return log_product(left, right.T, self.kept)[self.kept]
