@@ -1,30 +1,84 @@
-"""Curves, in the one style."""
+"""Curves, in the one style: on one pair of axes, or in a grid of panels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from binseq_sym.plots.picture import Picture
 
-Series = Mapping[Any, Mapping[Any, Any]]
+Points = Mapping[Any, Any]
+Series = Mapping[Any, Points]
+PANEL_INCHES = 3.3, 2.7
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A curve for each label's {x: y}. `log` names the logarithmic axes.
+
+    `dashed` are curves to compare them with, `dots` are unjoined points, and `samples` are faint curves behind.
+    """
+
+    series: Series
+    x: str
+    y: str
+    log: str = ""
+    dashed: Series = field(default_factory=dict)
+    dots: Series = field(default_factory=dict)
+    samples: Sequence[Points] = ()
+    title: str = ""
+
+    def draw(self, axes: Axes) -> None:
+        for index, points in enumerate(self.samples):
+            label = None if index else "one sample"
+            axes.plot(*_floats(points), label=label, color="0.45", linestyle=":", linewidth=1, marker="")
+        for label, points in self.series.items():
+            marks: dict[str, Any] = {"markersize": 0} if self.dots else {"markevery": max(1, len(points) // 10)}
+            axes.plot(*_floats(points), label=str(label), **marks)
+        for label, points in self.dots.items():
+            axes.plot(*_floats(points), label=str(label), linestyle="", fillstyle="none")
+        for (label, points), dashes in zip(self.dashed.items(), cycle(("--", ":", "-."))):
+            axes.plot(*_floats(points), label=str(label), color="black", linestyle=dashes, linewidth=1, marker="")
+        axes.set(xlabel=self.x, ylabel=self.y, title=self.title)
+        axes.set(**{f"{name}scale": "log" for name in "xy" if name in self.log})
+        for axis in (axes.xaxis, axes.yaxis):
+            low, high = axis.get_view_interval()
+            # Within a decade, 2000 reads better than 2 x 10^3.
+            if axis.get_scale() == "log" and high < 10 * low:
+                axis.set_major_formatter("{x:g}")
+                axis.set_minor_formatter("{x:g}")
 
 
 def curves(series: Series, x: str, y: str, log: str = "", dashed: Series | None = None) -> Picture:
-    """A curve for each label's {x: y}. `log` names the logarithmic axes; `dashed` are curves to compare them with."""
+    """One `Panel`, with its legend."""
 
     def paint(figure: Figure) -> None:
-        axes = figure.subplots()
-        for label, points in series.items():
-            axes.plot(*_floats(points), label=str(label), markevery=max(1, len(points) // 10))
-        for (label, points), dashes in zip((dashed or {}).items(), cycle(("--", ":", "-."))):
-            axes.plot(*_floats(points), label=str(label), color="black", linestyle=dashes, linewidth=1, marker="")
-        axes.set(xlabel=x, ylabel=y, xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
+        Panel(series, x, y, log, dashed or {}).draw(axes := figure.subplots())
         axes.legend()
 
     return Picture(f"{y} against {x}", paint)
 
 
-def _floats(points: Mapping[Any, Any]) -> tuple[list[float], list[float]]:
+def panels(description: str, rows: Sequence[Sequence[Panel]], same_y: bool = False) -> Picture:
+    """Rows of equally many panels. If the first panel has every label, its legend serves for all."""
+
+    def paint(figure: Figure) -> None:
+        figure.set_size_inches(PANEL_INCHES[0] * max(len(rows[0]), 2), PANEL_INCHES[1] * len(rows) + 0.6)
+        grid = figure.subplots(len(rows), len(rows[0]), squeeze=False, sharey=same_y).ravel()
+        for axes, panel in zip(grid, (panel for row in rows for panel in row), strict=True):
+            panel.draw(axes)
+        handles, labels = grid[0].get_legend_handles_labels()
+        if all(set(axes.get_legend_handles_labels()[1]) <= set(labels) for axes in grid):
+            figure.legend(handles, labels, loc="outside lower center", ncols=min(len(labels), 4))
+        else:
+            for axes in grid:
+                axes.legend()
+
+    return Picture(description, paint)
+
+
+def _floats(points: Points) -> tuple[list[float], list[float]]:
     return [float(x) for x in points], [float(y) for y in points.values()]
