@@ -72,6 +72,10 @@ def _gaps(read: Any, used: Any, returns: Any) -> list[str]:
     if (gaps := used.isna().sum()).any():
         stocks = listed(list(gaps[gaps > 0].sort_values(ascending=False, kind="stable").index))
         notes.append(f"{gaps.sum():,} price(s) missing, of {stocks}. The column n counts the stocks that each day has")
+    counts = used.count(axis=1)
+    if len(thin := counts.index[2 * counts < counts.rolling(5, center=True, min_periods=1).median()]):
+        days = listed(list(thin.strftime("%Y-%m-%d")))
+        notes.append(f"most stocks have no price on {days}. Each such date costs them a window of days: try --complete")
     if len(unused := returns.columns[returns.count() == 0]):
         notes.append(f"no day uses {listed(list(unused))}, for want of a whole window of prices that move")
     return notes

@@ -43,7 +43,7 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
 def _shapes(text: str) -> list[str]:
-    return f"\0{text}".replace("\0" + "0", "\0\1").translate(_DIGITS).split("\0")[1:]
+    return f"\0{text}".replace("\1", "?").replace("\0" + "0", "\0\1").translate(_DIGITS).split("\0")[1:]
 
 
 @lru_cache(maxsize=2**12)

@@ -9,11 +9,14 @@ from binseq_sym.data.table import TOTALS, Table, clean, extent, is_counter, key,
 NAMES = {"word", "words", "sequence", "sequences", "seq", "bits", "bitstring", "bit string", "binary", "pattern"}
 LABELS = {"id", "index", "row", "no", "nr", "number", "label", "class", "group", "name", "length", "unnamed 0"}
 WEIGHTS = {"count", "counts", "frequency", "freq", "weight", "weights"}
+TITLES = 5
+"""Text above a column's first word counts against it only past so many cells."""
 ROUNDED = re.compile(r"1([.,][01]*)?[eE]\+?\d+")
 _DIGITS = re.compile(r"\d+")
+_NEAR_BIT = re.compile(r".?|[01]\W+|.*[:=][01]|\W+[01]")
 _GAPS = {"na", "nan", "n/a", "#n/a", "null", "none", "<na>"}
 _WRAPPED = re.compile(
-    r"\[([01]*)\]|0b([01]+)|([01]+)[.,]0{1,2}|([01])(?:[.,]0*)?[eE][-+]?0+|([01])\.0+|(1[01]{0,2}(?:,[01]{3})+)"
+    r"[\[(]*([01]*)[\])]*|0b([01]+)|([01]+)[.,]0{1,2}|([01])(?:[.,]0*)?[eE][-+]?0+|([01])\.0+|(1[01]{0,2}(?:,[01]{3})+)"
 )
 
 
@@ -119,7 +122,7 @@ def _word_columns(table: Table, rows: dict[int, list[str]]) -> list[int]:
         words = [is_word(cell) or bool(ROUNDED.fullmatch(cell)) for cell in cells]
         if any(words):
             first = words.index(True)
-            others = sum(map(_is_attempt, cells[:first]))
+            others = sum(map(_is_attempt, cells[:first])) + max(0, first - TITLES)
             if 2 * sum(words) >= len(cells) - first + others and not is_counter(cells[first:]):
                 found.append(j)
     return found
@@ -197,7 +200,7 @@ def _bit_columns(
         alike = (
             _DIGITS.sub("9", names[j]) in {_DIGITS.sub("9", names[i]) for i in (found[0], found[-1])} or not names[j]
         )
-        return alike and (bool(names[j]) or all(len(cell) <= 1 for cell in column)) and not is_counter(column)
+        return alike and (bool(names[j]) or all(map(_NEAR_BIT.fullmatch, column))) and not is_counter(column)
 
     begin, end = found[0], found[-1] + 1
     while end < table.width and narrow(end):

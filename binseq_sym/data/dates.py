@@ -30,7 +30,9 @@ def readings(cell: str) -> Readings:
     ['2024-02-01', '2024-01-02', 0]
     """
     text = clean(cell).lower()
-    if len(text) > 60 or re.fullmatch(r"[\d,]*(\.\d*)?", text):
+    if len(text) > 60:
+        return 0, 0, 0
+    if re.fullmatch(r"[\d,]*(\.\d*)?", text):
         day = _from_number(text)
         return day, day, day
     parts = re.findall(r"\d+|[^\W\d]+|[^\w\s,./-]", _WORDS.sub(" ", _TIME.sub("", text)))

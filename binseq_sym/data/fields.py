@@ -25,7 +25,8 @@ OTHERS = _keys(
     "dividends,stock splits,capital gains",
 )
 STOCKS = _keys(
-    "ticker,tickers,symbol,symbols,tic,ric,isin,permno,code,stock,security,instrument,asset,name,company,variable"
+    "ticker,tickers,symbol,symbols,ticker symbol,stock symbol,tic,ric,isin,permno,secid,stock code,code",
+    "stock,security,instrument,asset,stock name,name,company,company name,firm,variable",
 )
 ASIDES = _keys("year,month,week,weekday,quarter,remarks,notes,comment,comments,unnamed 0")
 """Columns that may stand beside the stocks' own."""

@@ -159,7 +159,10 @@ def _best_fields(
         raise ValueError(f"{table.name} has no {quoted(price or 'close')} for {listed(missing) if best else 'a stock'}")
     loose = [fields[j] for j, name in enumerate(_but(keys, date)[: len(stocks)]) if name and not stocks[j]]
     notes = [f"left out {listed(loose)}: not both a stock and a field"] * bool(loose)
-    return Layout(start, fields, date, {j: stocks[j] for j in closes if closes[j] == best[stocks[j]]}, notes=notes)
+    prices = {j: stocks[j] for j in closes if closes[j] == best[stocks[j]]}
+    if len(used := sorted({keys[j] for j in prices if not closes[j][0]})) > 1:
+        notes.append(f"the stocks' prices come from different fields: {listed(used)}")
+    return Layout(start, fields, date, prices, notes=notes)
 
 
 def _single(header: _Header, price: str | None, stock: str | None) -> Layout:
@@ -193,6 +196,8 @@ def _wide(header: _Header) -> Layout:
         if any(map(_is_date, column[:3])) and (key(name) in DATES or not any(map(is_amount, column[:3]))):
             if any(day.isdisjoint(readings(cell)) for day, cell in zip(days, column, strict=True)) or j > date + 1:
                 raise table.fault(row, "there are several columns of dates. Give each stock a file of its own")
+        elif key(name) == "date":
+            raise table.fault(row, f"column {j + 1} is headed {quoted(name)}, but the dates are in column {date + 1}")
         elif key(name) in ASIDES or is_counter(column) or (j == 0 and not name and all(map(str.isdecimal, column))):
             ignored.append(name or f"column {j + 1}")
         elif name:

@@ -69,6 +69,7 @@ def read_prices(
     notes: dict[str, list[str]] = defaultdict(list)
     for done, path in enumerate(files):
         for table, layout, name in _layouts(path, sheet, price, stock, notes):
+            _check_cells(table.length - layout.start, len(layout.prices))
             reader = Reader(table, layout, stocks, name, [MARKS[decimal]] if decimal else list(MARKS.values()))
             for _ in reader.read(lambda share, done=done: progress((done + share) / len(files))):  # type: ignore[misc]
                 _check_cells(reader.days, len(stocks.names))

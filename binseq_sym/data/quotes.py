@@ -9,7 +9,7 @@ import pandas as pd
 
 from binseq_sym.data import dates
 from binseq_sym.data.amounts import MARKS, Amounts, is_amount
-from binseq_sym.data.fields import DATES
+from binseq_sym.data.fields import ASIDES, DATES
 from binseq_sym.data.headings import Layout
 from binseq_sym.data.table import TOTALS, Progress, Table, clean, key, quoted
 
@@ -64,6 +64,7 @@ class Reader:
     def __post_init__(self) -> None:
         self._columns = list(self.layout.prices)
         self._headed = self.stocks.numbers([] if self.layout.stock is not None else self._names())[None, :]
+        self._width = min(self.table.width, max(len(self.layout.names), self._columns[-1] + 1))
         self._priced = np.zeros(len(self._columns), bool)
 
     def _names(self) -> list[str]:
@@ -72,8 +73,8 @@ class Reader:
     def read(self, progress: Progress) -> Iterable[Quotes]:
         """Takes in the table, and shows each block so that the caller can watch its size."""
         layout, count = self.layout, len(self._columns)
-        beyond = range(max(len(layout.names), self._columns[-1] + 1), self.table.width)
-        columns = [layout.date, layout.date if layout.stock is None else layout.stock, 0, *self._columns, *beyond]
+        last = range(self._width - 1, self.table.width)
+        columns = [layout.date, layout.date if layout.stock is None else layout.stock, 0, *self._columns, *last]
         for rows, cells in self.table.blocks(layout.start, columns, progress):
             codes, texts = pd.factorize(cells[:, 0])
             dated = np.array([any(dates.readings(text)) for text in texts])
@@ -81,7 +82,7 @@ class Reader:
                 self._check_undated(rows[~dated[codes]], cells[~dated[codes], : 3 + count])
                 rows, cells, codes = rows[dated[codes]], cells[dated[codes]], codes[dated[codes]]
             if len(rows):
-                self._check_sizes(rows, cells[:, 3 : 3 + count], cells[:, 3 + count :])
+                self._check_sizes(rows, cells[:, 3 + count], cells[:, 4 + count :])
                 places = [
                     self._dates.setdefault(t, len(self._dates)) if ok else 0 for t, ok in zip(texts, dated, strict=True)
                 ]
@@ -112,18 +113,17 @@ class Reader:
             elif any(map(is_amount, day.replace(";", " ").replace(",", " ").split()[1:])) and day[0].isdecimal():
                 raise self.table.fault(row, f"{quoted(day)} is not a date. Has this row another separator?")
 
-    def _check_sizes(self, rows: Any, prices: Any, beyond: Any) -> None:
+    def _check_sizes(self, rows: Any, last: Any, beyond: Any) -> None:
         """In a row with too many cells or too few, a price may stand in another's column."""
         for i, j in np.argwhere(beyond != ""):
             if is_amount(cell := clean(beyond[i, j])) or (cell and self.layout.stock is not None):
                 cause = f"{quoted(cell)} has no heading. A number that holds the separator must be in quotes"
                 raise self.table.fault(rows[i], cause)
-        # Spaces cannot mark an empty cell, so with them a row may be short of any.
+        # One stock's row may stop after its price, but not if spaces separate the cells and so cannot mark a gap.
         spaced = self.table.separator == " "
-        suspects = rows if spaced else rows[(prices[:, -1] == "") & (len(self._columns) > 1)]
-        if len(suspects) and not self.table.sheet:
-            short = suspects[self.table.sizes[suspects] < (len(self.layout.names) if spaced else self._columns[-1] + 1)]
-            if len(short):
+        if (spaced or len(self._columns) > 1) and not self.table.sheet and len(suspects := rows[last == ""]):
+            needed = self._width - (key(self.layout.names[-1]) in ASIDES)
+            if len(short := suspects[self.table.sizes[suspects] < needed]):
                 cause = f"the row has {self.table.sizes[short[0]]} cells, and the header {len(self.layout.names)}"
                 raise self.table.fault(short[0], f"{cause}. Mark each gap with an empty cell, or with NA")
 

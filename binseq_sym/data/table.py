@@ -3,6 +3,7 @@
 import csv
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, repeat
@@ -16,9 +17,9 @@ from binseq_sym.data.files import Opener, texts
 
 HEAD_ROWS, HEAD_CELLS = 200, 10**5
 """A layout is recognised from so many rows that are not empty, or from fewer if they are wide."""
-BLOCK, FEWEST_ROWS = 2**19, 100
-"""So many cells are in memory at once, or so many rows if they are very wide."""
-MAX_COLUMNS, MAX_CELLS = 10**5, 10**9
+BLOCK, FEWEST_ROWS = 2**19, 400
+"""So many cells are in memory at once, or so many rows if they are wide: pandas pays dearly for each column."""
+MAX_COLUMNS, MAX_CELLS = 5 * 10**4, 10**9
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u202a-\u202e\u2060]|\x1b\\[[0-9;]*m")
 _KEPT_AS_TEXT = re.compile(r"""^=?"(.*)"$|^'(.*?)'?$""")
 _NUMERIC = re.compile(r"[^\d;|\t]*\d[^;|\t]*$")
@@ -114,11 +115,18 @@ class Table:
         with self._open() as file:
             try:
                 for cells in (reader := csv.reader(file, delimiter=self.separator, skipinitialspace=True)):
+                    if reader.line_num > line and self._swallows(cells):
+                        raise ValueError(f"{self.name}, line {line}: a quote is not closed on its line")
                     yield line, cells
                     line = reader.line_num + 1
             except csv.Error:
                 cause = f"a cell of over {csv.field_size_limit():,} characters, or a quote that is never closed"
                 raise ValueError(f"{self.name}, line {line}: {cause}") from None
+
+    def _swallows(self, cells: list[str]) -> bool:
+        """Whether a row of several lines has taken in other rows, and not just a line break."""
+        inside = sum(cell.count(self.separator) for cell in cells if "\n" in cell)
+        return len(cells) > self.width or inside >= max(3, self.width - 1)
 
     @cached_property
     def sizes(self) -> Any:
@@ -146,7 +154,8 @@ class Table:
     def blocks(self, start: int, columns: Collection[int], progress: Progress) -> Iterator[tuple[Any, Any]]:
         """From the row `start` on: the numbers of some rows, and an array of their cells in `columns`."""
         # The other cells are cut to a byte, which spares making a string of each.
-        kinds = {j: object if j in columns else "S1" for j in range(self.width)} if len(columns) < 50 else object
+        wanted = set(columns)
+        kinds = {j: object if j in wanted else "S1" for j in range(self.width)}
         options: dict[str, Any] = {
             "header": None,
             "index_col": False,
@@ -164,6 +173,8 @@ class Table:
                         cells = np.column_stack([frame[j].to_numpy()[skip:] for j in columns])
                         yield np.arange(done - len(cells), done, dtype=np.int32), cells
                     progress(done / self.length)
+            if done < self.length:
+                deque(self._records(), 0)  # some row spans lines, and that reading checks it
         except pd.errors.ParserError as error:
             if "EOF inside string" in str(error):
                 raise self.fault(len(self.sizes) - 1, "a quote is never closed") from None
@@ -174,11 +185,12 @@ def _separator(lines: list[str]) -> str:
     """The separator that sets the most numbers apart. Spaces count only if no other splits half of the lines."""
     if lines and (declared := re.match(r'"?sep=([,;|\t ])', lines[0])):
         return declared[1]
+    lines = lines[-40:]  # below any title
     text, scores = "".join(lines), dict[str, int]()
     for separator in filter(text.__contains__, "\t;|, "):
         rows = [row for line in lines if len(row := _split(line.strip(" \n")[:2000], separator)) > 1]
         if 2 * len(rows) > len(lines) and not (separator == " " and scores):
-            scores[separator] = sum(bool(_NUMERIC.match(cell)) for row in rows[:30] for cell in row)
+            scores[separator] = sum(bool(_NUMERIC.match(cell)) for row in rows for cell in row)
     # A title may outnumber the rows of a small table, and a single column has no separator at all.
     last = (separator for separator in "\t;|" if separator in "".join(lines[-1:]))
     return max(scores, key=scores.__getitem__, default=next(last, ","))

@@ -60,7 +60,7 @@ def read_words(
         raise ValueError(f"{table.name} has a bit in each cell, so --pad does not apply")
     reader, parts = _Reader(table, layout, pad), []
     for rows, cells in table.blocks(layout.start, range(table.width), progress):
-        reader.blank_totals(cells)
+        reader.blank_asides(cells)
         parts.append((reader.column if single else reader.cells)(rows, cells))
         if parts[-1][1].longest * table.length > MAX_BITS:
             raise ValueError(f"{table.name} is past the limit of {MAX_BITS:,} for its lines times its longest word")
@@ -95,10 +95,13 @@ class _Reader:
     blank: int = 0
     """Rows that hold something, but no word: totals too."""
 
-    def blank_totals(self, cells: Any) -> None:
+    def blank_asides(self, cells: Any) -> None:
+        """A total or a comment may have bits in the words' columns."""
         if self.table.width > 1:
             totals = pd.Index(cells[:, 0], dtype=object).isin(TOTALS)
             cells[totals], self.blank = "", self.blank + int(totals.sum())
+            if "# " in "".join(cells[:, 0]):
+                cells[[is_remark(row) for row in cells]] = ""
 
     def column(self, rows: Any, cells: Any) -> tuple[Any, Words]:
         texts = cells[:, self.layout.columns[0]]

@@ -39,6 +39,11 @@ def test_a_gap_costs_one_stock_or_with_complete_one_date(binseq):
     assert "dropped 1 date(s)" in complete.err
 
 
+def test_a_date_that_few_stocks_have_is_pointed_out(binseq):
+    Path("in.csv").write_text(PRICES.to_csv() + "2021-03-06,1200" + "," * 7)
+    assert "most stocks have no price on '2021-03-06'" in binseq("estimate", "in.csv", "--window", 10).err
+
+
 def test_the_example_has_a_short_summary_near_its_true_correlation(binseq):
     lines = binseq("estimate", "--example").out.splitlines()
     assert len(lines) < 12

@@ -86,6 +86,9 @@ SAME = {
     "R cells": frame().add_prefix("V").to_csv(na_rep="NA", float_format="%d"),
     "shuffled cells": frame().add_prefix("b").iloc[:, [0, 3, 1, 2]].to_csv(index=False),
     "truth values": lines("{cells}").replace("0", "FALSE").replace("1", "TRUE"),
+    "printed lists": lines("[{bits}]").replace(",", ", "),
+    "printed arrays": lines("[{bits}]").replace(",", " "),
+    "comment in a table": "month,word\n" + lines("2012-{i},{w}\n# was,11"),
     "numpy": saved(frame()),
 }
 
@@ -124,6 +127,9 @@ REFUSED = {
     "--column b3:b0 or --column b0:b3": "b3,b2,b1,b0\n" + lines("{cells}"),
     "each row counts once": "word,count\n" + lines("{w},{i}"),
     "line 1: the only short word": pd.Series(EVEN * 2).to_csv(index=False),
+    "line 1: '.' in '0.'": lines("{bits}.", EVEN),
+    "line 1: 'w' in 'w1:0'": lines("w{i}:{bits}", EVEN),
+    "line 14: bit 1 is missing": "name,a,b,c,d,note\n" + lines("x,{cells},fine") + "x,,1,0,1,1\n",
     "no words": "month,sequence\n",
     "is empty": "",
     "line 1: a cell of over": "01" * 10**5,
