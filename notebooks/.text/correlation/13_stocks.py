@@ -1,0 +1,454 @@
+# ---
+# jupyter:
+#   jupytext:
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#       jupytext_version: 1.19.8
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # The stocks: three classes beat two, but normality fails on half the days
+#
+# Section 3.2 tries the theory on 63 financial stocks. A stock's log return is standardised by the 100 before it, and a
+# day's results $X_1, \dots, X_{63}$ are modelled as $X_i = \sqrt{1-a}\thinspace Y_i + \sqrt{a}\thinspace Y$, with
+# independent standard normal $Y_i$ and $Y$. That is (10). Each day then gives three estimates of $a$: (11) from the
+# $X_i$ themselves, (9) from three classes cut at $\pm 1/2$, and the maximum likelihood estimate from the signs.
+#
+# **The paper's ranking holds: in median distance, (9) is much nearer to (11) than the binary estimate is.** But it is
+# only about as near as a constant, and the data do not follow (10).
+#
+# The paper lists no tickers. In the data that it cites, exactly 63 Financials span its period, and *we infer* that they
+# are its 63. So this repeats the experiment, and is not a copy of its figures. The prices do not ship. We read results
+# that were computed from them; `binseq_sym/data/SOURCES.md` has the tickers, and the command that rebuilds those.
+
+# %%
+from dataclasses import replace
+from itertools import combinations
+from math import comb
+
+import numpy as np
+import pandas as pd
+import sympy
+from scipy.stats import chi2, norm, shapiro
+
+from binseq_sym import Claim, Model, agree, averages, below, check, evaluate
+from binseq_sym.correlation import simulation
+from binseq_sym.correlation.daily import estimates, standardised_returns
+from binseq_sym.correlation.estimators import binary, full
+from binseq_sym.correlation.moments import covariance, expectation, units
+from binseq_sym.correlation.normality import normality
+from binseq_sym.correlation.trinomial import Trinary
+from binseq_sym.data.stocks import stock_days, stock_returns
+from binseq_sym.plots import table
+from binseq_sym.plots.daily import daily
+from binseq_sym.plots.quantiles import quantiles
+
+days, six = stock_days(), stock_returns()
+
+
+def rounded(values, stated):
+    """Evidence that each value rounds to the decimal that is stated for it."""
+    places = [len(number.partition(".")[2]) for number in stated.split()]
+    same = agree([f"{value:.{k}f}" for value, k in zip(values, places, strict=True)], stated.split(), digits=12)
+    return replace(same, summary="Each number is the computed one, rounded") if same else same
+
+
+# %% [markdown]
+# ## A case by hand
+#
+# Let $D$ be the sum of $(X_i - X_j)^2$ over all pairs. With $n$ stocks, (11) is $1 - D/(2\binom n2)$. The values $0.5$,
+# $1.5$ and $1$ have $D = 3/2$, and give $3/4$. Their sample variance is $1/4$.
+
+# %%
+line_11 = {"ahat(d, n)": "1 - d/(2*binomial(n, 2))"}
+check("ahat(1^2 + 0.5^2 + 0.5^2, 3) = c = 3/4", let=line_11 | {"c": float(full([0.5, 1.5, 1]).value)})
+
+# %% [markdown]
+# ## The reference estimate
+#
+# Write $S$ for the sum of the $X_i$, and $Q$ for the sum of their squares. A squared difference has the mean $m$ and
+# the variance $c_2$. Two of them have the covariance $c_1$ if they share one stock, and $c_0$ if they share none. These
+# are expanded from the model, for a noise with the fourth moment $\mu_4$.
+
+# %%
+X, laws = units(5, noise=(0, 1, *sympy.symbols("mu_3 mu_4", real=True)))
+square = {(i, j): sympy.expand((X[i] - X[j]) ** 2) for i, j in combinations(range(5), 2)}
+moments = {f"c_{2 - i}": covariance(square[0, 1], square[i, i + 1], laws) for i in range(3)} | {
+    "m": expectation(square[0, 1], laws),
+    "mu_4": 3,
+    "W(n)": "binomial(n, 2)*(c_2 + 2*(n - 2)*c_1)",
+    "V(n)": "(ahat(1, n) - ahat(0, n))^2*W(n)",
+}
+reference = Claim(
+    "correlation.eq11",
+    "The reference estimate is 1 minus the sample variance, and is unbiased",
+    ["0 < a < 1", "n >= 2"],
+    let=line_11 | moments | {"D(n, S, Q)": "n*Q - S^2"},
+    assume="Model (10): the noises and the factor are independent standard normal variables",
+    place="equations 10 and 11",
+    uses=["correlation.eq4"],
+)
+reference.step(
+    "D(2, x + y, x^2 + y^2) = (x - y)^2 and D(n + 1, S + x, Q + x^2) = D(n, S, Q) + (Q - 2*x*S + n*x^2)",
+    why="A new value `x` adds its `n` squared differences, which is the bracket. So by induction `D` is their sum",
+)
+reference.step("ahat(D(n, S, Q), n) = 1 - (Q - S^2/n)/(n - 1)", why="So (11) is 1 minus the sample variance")
+reference.step("ahat(binomial(n, 2)*m, n) = a", why="It is linear in `D`, so this is its mean")
+reference.step("mu_4 = integral(z^4*phi(z), z, -oo, oo)", why="The normal fourth moment")
+reference.step(
+    "c_0 = 0 and c_1 = 2*(1 - a)^2 and c_2 = 8*(1 - a)^2",
+    why="Each pair shares one stock with `2*(n - 2)` others. So `D` has the variance `W(n)`, and (11) has `V(n)`",
+)
+total = sum(square.values())
+reference.step(
+    f"W(5) = {covariance(total, total, laws)}", why="As a test of that count, expand the variance of `D` in full"
+)
+reference.step("V(n) = 2*(1 - a)^2/(n - 1) and V(63) = 2*(1 - a)^2/62 and n*V(n) < 4")
+reference.cite("Chebyshev's inequality", "`sqrt(n)` times the error exceeds `t` with probability at most `4/t^2`")
+reference.argue(
+    "Hence (11) is 1 minus the sample variance. Under (10) it is unbiased and root-n consistent, and with 63 stocks its"
+    " variance is `2*(1 - a)^2/62`"
+)
+
+# %% [markdown]
+# We confirm the first part on six real days, by adding up every pair, and the second on simulated days.
+
+# %%
+sums = [sum((x - y) ** 2 for x, y in combinations(row, 2)) for row in six.to_numpy()]
+literal = [evaluate("ahat(d, 63)", {"d": value}, let=line_11) for value in sums]
+reference.confirm(
+    "On six real days, the sum over all pairs gives the package's estimate, and the one that ships",
+    agree([full(six).value, days.loc[six.index, "full"]], [literal, literal], digits=8),
+)
+truths = (0.1, 0.3, 0.5, 0.64, 0.8)
+drawn = {a: estimates(pd.DataFrame(simulation.latent(a, 63, 40_000, seed=seed))) for seed, a in enumerate(truths)}
+variances = [evaluate("V(63)", {"a": a}, let=line_11 | moments) for a in truths]
+reference.confirm(
+    "Simulated days have that mean and variance, at five values of `a`",
+    averages([drawn[a]["full"] for a in truths] + [(drawn[a]["full"] - a) ** 2 for a in truths], [*truths, *variances]),
+)
+reference
+
+# %% [markdown]
+# ## What to expect of 63 stocks
+#
+# Suppose that (10) were exactly true. The mean absolute error of (11) then comes from the chi-squared law, and those of
+# the other two from sums over every sample.
+#
+# Two of the estimates can be **undefined**. If a class is empty, (9) as printed gives 1. If all the signs agree, the
+# likelihood rises all the way to $a = 1$. We count both as 1, unless we say that such days are left out.
+
+# %%
+model, classes, ones = Model(), Trinary([-0.5, 0.5]), np.arange(64)
+laws_of_k = np.exp(model.log_likelihood_table(a=truths, n=63)).T * [float(comb(63, k)) for k in ones]
+by_signs, spread = binary(ones, 63, model), chi2(62, scale=1 / 62).expect(lambda v: abs(v - 1))
+exact = {
+    a: {
+        "Mean error of (11)": (1 - a) * spread,
+        "Mean error of (9)": classes.risk(a, 63).absolute,
+        "Mean error of the binary estimate": law @ abs(by_signs.or_one - a),
+        "Chance that (9) is undefined": classes.degenerate(a, 63),
+    }
+    for a, law in zip(truths, laws_of_k, strict=True)
+}
+table({f"`a = {a}`": exact[a] for a in truths}, index="Under (10)", digits=2)
+
+# %%
+design = Claim(
+    "correlation.fig4.model",
+    "With 63 stocks, three classes are far from the full data even under the model",
+    assume="Model (10), with 63 stocks and the paper's thresholds. An undefined estimate counts as 1",
+    place="Figure 4",
+)
+errors = np.array([list(exact[a].values()) for a in truths])
+design.confirm(
+    "Simulated days have the table's mean errors",
+    averages(
+        [abs(drawn[a][name].fillna(1) - a) for a in truths for name in ("full", "trinary", "binary")], errors[:, :3]
+    ),
+)
+design.confirm(
+    "They have its chances too, from `a = 0.5` on, where those are large enough to measure",
+    averages([drawn[a]["trinary"].isna() for a in truths[2:]], errors[2:, 3]),
+)
+by_full, by_classes, by_bits, _ = errors.T
+design.support(
+    "At `a = 0.1`, `0.3`, `0.5`, `0.64` and `0.8`, (9) has over twice the mean error of (11). It beats the binary"
+    " estimate at the last three, and loses to it at the first two",
+    below([2 * by_full, by_classes[2:], by_bits[:2]], [by_classes, by_bits[2:], by_classes[:2]], digits=6),
+)
+design.note("Theorems 1 and 2 are about large `n`, and this does not touch them")
+design
+
+# %% [markdown]
+# ## Figure 4
+#
+# First we hold the shipped estimates against the shipped counts: (9) as the paper prints it, and the binary estimate
+# against the exact likelihood on a grid.
+
+# %%
+nearer = Claim(
+    "correlation.fig4",
+    "On the stocks, (9) is nearer to (11) than the binary estimate is, and about as near as a constant",
+    assume="Our 63 stocks, which we infer to be the paper's. An undefined estimate counts as 1, unless it is left out",
+    place="Figure 4",
+)
+counted = [(six <= -0.5).sum(axis=1), (six > 0.5).sum(axis=1), (six > 0).sum(axis=1)]
+nearer.confirm(
+    "On the six days whose returns ship, the counts are those of the thresholds `-1/2`, `1/2` and 0",
+    agree(days.loc[six.index, ["low", "high", "positive"]].T.to_numpy(), counted, digits=9),
+)
+again = estimates(six)[["n", "full", "trinary", "binary", "low", "high", "positive"]].fillna(1)
+nearer.confirm(
+    "On those days the package still gives the estimates that ship",
+    agree(again.to_numpy(), days.loc[six.index, again.columns].fillna(1).to_numpy(), digits=5),
+)
+occupied = days[["low", "middle", "high"]].min(axis=1) > 0
+gap = norm.ppf(days["low"][occupied] / 63) - norm.ppf(1 - days["high"][occupied] / 63)
+line_9 = (1 - pd.Series((-0.5 - 0.5) / gap, days.index[occupied]) ** 2).reindex(days.index, fill_value=1)
+nearer.confirm("On every day the trinary estimate is (9)", agree(days["trinary"].fillna(1), line_9, digits=8))
+grid = np.arange(1, 200) / 200
+peaks = grid[model.log_likelihood_table(a=grid, n=63).argmax(axis=1)][days["positive"]]
+nearer.confirm(
+    "On every day the binary estimate is the package's, and within a step of the likelihood's peak on a grid",
+    below(
+        [abs(days["binary"].fillna(1) - other) for other in (by_signs.or_one[days["positive"]], peaks)],
+        np.repeat([1e-6, 0.00501], len(days)),
+        digits=6,
+    ),
+)
+nearer.confirm(
+    "Of 1,153 days, (9) is undefined on 223 and the binary estimate on 50. Those are left out of the picture",
+    rounded([len(days), *days[["trinary", "binary"]].isna().sum()], "1153 223 50"),
+)
+daily(days)
+
+# %% [markdown]
+# The paper judges this picture by eye. We measure each estimate's distance from (11), and add a rival that never looks
+# at the day: a constant, the median of (11). As a control, we make up prices that do follow (10), with $a$ at that
+# median, and treat them as we did the real ones.
+
+# %%
+nearer.confirm("The median of (11) is 0.64", rounded([days["full"].median()], "0.64"))
+made_up = simulation.latent(0.64, 63, 20_101, seed=10) / 100
+control = standardised_returns(pd.DataFrame(np.exp(made_up.cumsum(axis=0))))
+window = made_up[-101:-1]
+nearer.confirm(
+    "The control's last day is its returns, less the mean and over the standard deviation of the 100 before",
+    agree(control.iloc[-1], (made_up[-1] - window.mean(axis=0)) / window.std(axis=0, ddof=1), digits=8),
+)
+control = estimates(control).join(normality(control))
+
+
+def compare(rows):
+    """How near to (11) the other two estimates are, and the constant."""
+    rows = rows.round(6)  # so that mirrored counts, whose estimates are equal, tie in rank
+    rivals = {"(9)": rows["trinary"].fillna(1), "binary": rows["binary"].fillna(1), "constant": rows["full"].median()}
+    distances = {name: abs(rival - rows["full"]) for name, rival in rivals.items()}
+    return (
+        {f"Median distance: {name}": distance.median() for name, distance in distances.items()}
+        | {f"Mean distance: {name}": distance.mean() for name, distance in distances.items()}
+        | {f"Rank correlation: {name}": rivals[name].corr(rows["full"], "spearman") for name in ("(9)", "binary")}
+    )
+
+
+scores = {"All days": compare(days), "Days with (9) defined": compare(days[occupied]), "Control": compare(control)}
+table(scores, index="Against (11)", digits=3)
+
+# %% [markdown]
+# Could the differences be luck? Neighbouring days are alike, so we resample them in runs of 21, about a month.
+
+# %%
+starts = np.random.default_rng(4).integers(len(days), size=(1000, len(days) // 21, 1))
+resampled = (
+    days[["full", "trinary", "binary"]].fillna(1).to_numpy()[(starts + np.arange(21)).reshape(1000, -1) % len(days)]
+)
+base, trinary, signs = resampled.transpose(2, 0, 1)
+far = [np.median(abs(rival - base), axis=1) for rival in (trinary, signs, np.median(base, axis=1, keepdims=True))]
+over_signs, over_constant = (np.quantile(other - far[0], [0.025, 0.975]) for other in far[1:])
+nearer.support(
+    "In median distance, a 95% interval for the lead of (9) over the binary estimate lies above 0.1. That for its lead"
+    " over the constant has 0 inside it, and lies within 0.04 of 0",
+    below([0.1, over_constant[0], 0, *abs(over_constant)], [over_signs[0], 0, over_constant[1], 0.04, 0.04], digits=6),
+)
+
+# %%
+everyday, defined, modelled = (list(score.values()) for score in scores.values())
+nearer.support(
+    "For the paper: (9) has the rank correlation 0.57 with (11), and the binary estimate 0.02. Where (9) is defined,"
+    " its median distance is 0.105, and the constant's 0.168",
+    rounded([*everyday[6:], defined[0], defined[2]], "0.57 0.02 0.105 0.168"),
+)
+nearer.support(
+    "The binary estimate follows the size of the market's move instead. Its rank correlation with the absolute mean of"
+    " the `X_i` is 0.92",
+    rounded([days["binary"].fillna(1).corr(abs(days["mean"]), "spearman")], "0.92"),
+)
+nearer.support(
+    "Against the paper: (9) is undefined on 19% of the days, and falls as low as -49. Its mean distance is 0.49,"
+    " which is worse than the binary estimate's 0.41 and the constant's 0.27",
+    rounded([100 * (1 - occupied.mean()), days["trinary"].min(), *everyday[3:6]], "19 -49 0.49 0.41 0.27"),
+)
+nearer.support(
+    "Its negative values cause that. With 0 in their place, its mean distance is 0.26",
+    rounded([abs(line_9.clip(lower=0) - days["full"]).mean()], "0.26"),
+)
+nearer.support(
+    "On our 63 stocks, the median distance from (11) is 0.147 for (9), 0.335 for the binary estimate, and 0.156 for a"
+    " constant. So (9) is nearer than the binary estimate, and about as near as a constant",
+    rounded(everyday[:3], "0.147 0.335 0.156"),
+)
+nearer.confirm(
+    "In the control, (9) has a lower rank correlation with (11), and is farther from it than the constant is",
+    below([modelled[6], modelled[2]], [everyday[6], modelled[0]], digits=6),
+)
+nearer.note("The constant is chosen with hindsight, from the full data. It is only a yardstick")
+nearer.note("The paper's text is silent on the days when an estimate is undefined, or far below 0")
+nearer
+
+# %% [markdown]
+# The real data flatter (9). It has a higher rank correlation with (11) than in the control, and it ties with the
+# constant, which wins there. That is because the real (11) moves, and leaves something to follow. But it moves far more
+# than the model allows.
+#
+# ## The reference is not a ground truth
+#
+# By the first claim, (11) is below $-1$ only if the day's sample variance is above 2. Under (10) that is very rare,
+# even if $a$ is allowed to change every day.
+
+# %%
+density = {"q(v)": "v^30*exp(-v/2)/(2^31*Gamma(31))"}
+misfit = Claim(
+    "correlation.eq10.fit",
+    "The stocks do not follow (10), even with a correlation for each day",
+    ["0 < a < 1"],
+    let=line_11 | density,
+    place="equation 10",
+    uses=["correlation.eq11"],
+)
+misfit.cite(
+    "Cochran's theorem",
+    "under (10), (11) is `1 - (1 - a)*v/62`, where `v` has the chi-squared density `q` with 62 degrees",
+)
+misfit.step("ahat(63*(1 - a)*v, 63) = 1 - (1 - a)*v/62 >= -1", given=["0 <= v <= 124"])
+tail = "integral(q(v), v, 124, oo)"
+misfit.step(f"0.005 < 1153*{tail} < 0.006", why="So this bounds the expected number of days below `-1`")
+misfit.confirm(
+    "The integral is scipy's chi-squared tail", agree(evaluate(tail, let=density, digits=12), chi2.sf(124, 62), 10)
+)
+misfit.support(
+    "The standard deviation of (11) over the days is 0.49. In the control it is 0.08",
+    rounded([days["full"].std(), control["full"].std()], "0.49 0.08"),
+)
+misfit.support(
+    "Of the 1,153 real days, (11) is negative on 104, and below `-1` on 23, where (10) expects under 0.006",
+    rounded([len(days), (days["full"] < 0).sum(), (days["full"] < -1).sum()], "1153 104 23"),
+)
+misfit.note(
+    "(11) takes each `X_i` to have the variance 1. So it reads a day on which the stocks scatter more than they lately"
+    " have as a day of low correlation, and so does (9). So their agreement need not be about a correlation"
+)
+misfit
+
+# %% [markdown]
+# ## Figure 5
+#
+# The paper shows Q-Q plots for six days, and takes them as strong evidence of normality. Its text does not say how they
+# were chosen. Ours come from the calendar alone: **cut the days into six equal runs, and take the middle day of each.**
+# Each title has the p-value of Shapiro and Wilk's test.
+
+# %%
+shape = Claim(
+    "correlation.fig5",
+    "A test rejects normality on about half of the days",
+    ["0 < a < 1"],
+    let={"X_1": X[0], "X_2": X[1]},
+    assume="Our 63 stocks, which we infer to be the paper's",
+    place="Figure 5",
+)
+shape.step("X_1 - X_2 = sqrt(1 - a)*(Y_1 - Y_2)", why="So a day's values are its noises, shifted and scaled")
+shape.cite(
+    "Shapiro and Wilk's test",
+    "it ignores shifts and scales. So under (10) it rejects 5% of days at the 5% level, whatever `a` and `Y` are",
+)
+shape.confirm(
+    "The six days are the middle ones of six equal runs",
+    agree(days.index.get_indexer(six.index), np.floor((np.arange(6) + 1 / 2) * len(days) / 6), digits=9),
+)
+tests = days.loc[six.index, ["mean", "kurtosis", "p_value"]]
+shape.confirm(
+    "Their shipped statistics are those of the plotted returns",
+    agree(
+        [tests.to_numpy(), tests["p_value"]],
+        [normality(six).to_numpy(), [shapiro(x).pvalue for x in six.to_numpy()]],
+        4,
+    ),
+)
+shape.support("The test rejects three of the six at the 5% level", rounded([(tests["p_value"] < 0.05).sum()], "3"))
+samples = {f"{day:%Y-%m-%d}, $p$ = {p:.2g}": six.loc[day] for day, p in tests["p_value"].items()}
+quantiles("Figure 5: normal Q-Q plots for the middle day of each sixth of the period", samples, "standardised return")
+
+# %% [markdown]
+# In the paper's favour, most stocks lie near the line even on the days that fail. But six days are few, so we test all
+# of them. The control shows that standardising by estimated means and variances does not by itself make the test
+# reject. A normal law has the excess kurtosis 0, and heavier tails have more.
+
+
+# %%
+def shapes(rows):
+    """Shares of days in percent, and kurtoses."""
+    return {
+        "Days rejected at 5%, in percent": 100 * (rows["p_value"] < 0.05).mean(),
+        "Days rejected at 1%, in percent": 100 * (rows["p_value"] < 0.01).mean(),
+        "Excess kurtosis within a day, on average": rows["kurtosis"].mean(),
+        "Excess kurtosis of the days' means": rows["mean"].kurt(),
+    }
+
+
+found = {"The stocks": shapes(days), "Control": shapes(control)}
+table(found, index="Normality", digits=3)
+
+# %%
+real, expected = (list(column.values()) for column in found.values())
+ideal = normality(pd.DataFrame(simulation.latent(0.64, 63, 50_000, seed=11)))
+shape.confirm(
+    "On days drawn from (10) itself, the test has its level, and the excess kurtosis has the mean 0",
+    averages([ideal["p_value"] < 0.05, 1 + ideal["kurtosis"]], [0.05, 1]),
+)
+shape.support(
+    "The tails are heavy. The excess kurtosis averages 3.5 within a day, and is 3.2 for the days' means, which"
+    " stand for `sqrt(a)*Y`",
+    rounded(real[2:], "3.5 3.2"),
+)
+shape.support(
+    "Shapiro and Wilk's test at the 5% level rejects normality on three of our six days, and on 52% of all 1,153. With"
+    " prices that follow (10), it rejects on 5%",
+    rounded([real[0], len(days), expected[0]], "52 1153 5"),
+)
+shape.note(
+    "Nearly half of the days pass, so six straight plots are easy to find, and are not strong evidence of normality."
+    " And one day's plot says nothing of the law of `Y`, which only shifts it"
+)
+shape.note("A rejection counts against (10) as a whole. Stocks that differ in their correlations could cause one too")
+shape
+
+# %% [markdown]
+# ## What was taken on trust
+#
+# Chebyshev's inequality, Cochran's theorem and the level of the test are cited. The claims about the stocks rest on one
+# data set, and have the basis `instances`. The notebook checks the shipped results against each other, but cannot check
+# them against the prices: a test does that, for a reader who has them.
+#
+# Our copy of the paper has the captions of these figures, but not the pictures, so we do not know its six dates.
+#
+# The prices are from Cam Nugent's "S&P 500 stock data". We drop the few dates on which a stock has no price, and leave
+# in some closes that look wrong. The paper does not say what it did with either. `binseq estimate` does all this for
+# your own prices.
+#
+# Next: [higher orders](14_higher_orders.ipynb).
