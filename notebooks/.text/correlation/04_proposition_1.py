@@ -366,7 +366,7 @@ edge
 # ## What was taken on trust
 #
 # Taylor's theorem, the mean value theorem, the strong law and the continuous mapping theorem are cited, and prose joins
-# the computed lines. Case 3 [fails Condition B](02_conditions.ipynb), so the printed proof does not cover it, though
-# its numbers obey (6) too.
+# the computed lines. Case 3 fails Condition B, so the printed proof does not cover it. The
+# [conditions](02_conditions.ipynb) notebook shows that (6) holds there too.
 #
 # Next: [Proposition 2](05_proposition_2.ipynb).

@@ -294,6 +294,7 @@ general
 # ## What was taken on trust
 #
 # Stirling's formula and the central limit theorem are cited, to show that the remainder's order is attained. Case 3
-# [fails Condition B](02_conditions.ipynb), so the proof does not cover it, though its numbers obey (7) too.
+# fails Condition B, so the printed proof does not cover it. The [conditions](02_conditions.ipynb) notebook shows that
+# (7) holds there too.
 #
 # Next: [the remainder, line by line](06_proposition_2_remainder.ipynb).

@@ -93,7 +93,10 @@ rate = Claim(
     place="Remark 1",
     uses=["correlation.rem1.z"],
 )
-rate.step("2*h*r(2*h, h) = v and (2*h + 1)*r(2*h + 1, h) < v", why="`r(n, h)` is the mean squared error")
+rate.step(
+    "2*h*r(2*h, h) = v and (2*h + 1)*r(2*h + 1, h) = v - (1 - a)^2*mu_4/(2*h + 1) < v",
+    why="`r(n, h)` is the mean squared error",
+)
 rate.cite("Chebyshev's inequality", "`sqrt(n)` times the error exceeds `t` with probability at most `v/t^2`")
 rate.argue("Hence `sqrt(n)*(ahat - a) = O_p(1)`, and for even `n` its mean square is `(1 - a)^2*(mu_4 + 1)`")
 fourths = [case.value("integral(z^4*p(z), z, -40, 0) + integral(z^4*p(z), z, 0, 40)", digits=8) for case in CASES]

@@ -230,7 +230,7 @@ hidden.step(
 )
 hidden.argue("Integrate over `t`. Each graph has `P <= exp(B)*Q`, so for every `m` the divergence `D` is at most `B`")
 hidden.step(
-    "delta*exp(-D)/4 >= r_0(delta) > 0",
+    "delta*exp(-D)/4 >= delta*exp(-B)/4 = r_0(delta) > 0",
     given=["D <= B", "delta > 0"],
     why="The left side is Theorem 1's bound on the mean absolute error, with `delta` half of the gap to be resolved",
 )
@@ -270,6 +270,7 @@ hidden
 wedges = {
     "psi(t, x)": "exp(-t^2/(1 + x))/(2*pi*sqrt(1 - x^2))",
     "phi_2(u, v, x)": "phi(u)*phi((v - x*u)/sqrt(1 - x^2))/sqrt(1 - x^2)",
+    "omega": "1 - (m - 3)*(m - 4)*(m - 5)/(m*(m - 1)*(m - 2))",
 }
 seen = Claim(
     "correlation.ext.network-ratio",
@@ -280,9 +281,9 @@ seen = Claim(
     uses=["correlation.ext.network-shift"],
 )
 seen.step(
-    "1 - (m - 2)*(m - 3)/(m*(m - 1)) <= 4/m and 1 - (m - 3)*(m - 4)*(m - 5)/(m*(m - 1)*(m - 2)) <= 9/m",
+    "m*omega = 9 - (18*m - 42)/((m - 1)*(m - 2)) < 9",
     given=["m >= 6"],
-    why="The chances that two random pairs of nodes meet, and that two random triples do",
+    why="`omega` is the chance that two random triples of nodes meet. For two pairs it is less",
 )
 seen.cite(
     "Chebyshev's inequality",
@@ -298,7 +299,8 @@ seen.step(
 seen.step("phi_2(t, t, x) = psi(t, x) > 0", given=["-1 < x < 1"])
 seen.cite("Inverse function theorem", "so `t` and `r` are smooth functions of the two probabilities")
 seen.step(
-    "A(r(a, b), b) = a and (a - r(a, b))/(1 - r(a, b)) = b", why="Either correlation is a smooth function of the other"
+    "A(r(a, b), b) = a and (a - r(a, b))/(1 - r(a, b)) = b",
+    why="Given `r`, either correlation is a smooth function of the other",
 )
 seen.argue(
     "Hence matching the two shares estimates `r = (a - b)/(1 - b)` with an error of `O_p(1/sqrt(m))`."
@@ -311,7 +313,7 @@ seen.argue(
 
 # %%
 models = {f"$a = {a}$, $b = {b}$": (a, b) for a, b in [("0.3", "0"), ("0.44", "0.2"), ("0.65", "0.5")]}
-sizes = [25, 100, 400]
+sizes = [25, 50, 100, 200, 400]
 
 
 def estimates(a, b, m):
@@ -328,7 +330,7 @@ seen.confirm(
 scaled = [np.sqrt(m) * error for label in models for m, error in errors[label].items()]
 seen.confirm(
     "From 25 nodes to 400, `sqrt(m)` times the median error stays between 0.08 and 0.3",
-    below([[0.08] * 9, scaled], [scaled, [0.3] * 9], digits=10),
+    below([[0.08] * 15, scaled], [scaled, [0.3] * 15], digits=10),
 )
 slope = {"$0.15/\\sqrt{m}$": {m: 0.15 / np.sqrt(m) for m in range(25, 401, 5)}}
 curves(errors, x="nodes $m$", y="median error of the ratio", dashed=slope)
