@@ -39,4 +39,6 @@ def export(
     if with_html:
         files |= site.sources(report)
     folder.publish(files, output)
+    for page in site.unconverted(files):
+        print(f"{output / page} shows a formula as code, since its TeX could not be read.", file=sys.stderr)
     print(report.tally, "Wrote", ", ".join(str(output / name) for name in products))

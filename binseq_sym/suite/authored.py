@@ -87,8 +87,8 @@ def heading(notebook: Notebook) -> Prose:
     return list(_spans(titles[0])) or [Span(notebook.name if notebook.in_suite else notebook.path.stem)]
 
 
-def opening(notebook: Notebook) -> Iterator[str]:
-    """The paragraphs and lists under its title, up to anything else."""
+def opening(notebook: Notebook, headings: int = 0) -> Iterator[str]:
+    """The paragraphs and lists under its title, up to anything else. It passes over that many more headings."""
     first = notebook.document[0] if notebook.document else None
     tokens = _parsed(first.source)[1:] if first and first.cell_type == "markdown" and notebook.heading else []
     setter = Typesetter()
@@ -99,6 +99,8 @@ def opening(notebook: Notebook) -> Iterator[str]:
             kind = "enumerate" if token["attrs"]["ordered"] else "itemize"
             items = (rf"\item {_inline(item['children'], setter)}{setter.where()}" for item in token["children"])
             yield from (rf"\begin{{{kind}}}", *items, rf"\end{{{kind}}}")
+        elif token["type"] == "heading" and headings:
+            headings -= 1
         else:
             return
 

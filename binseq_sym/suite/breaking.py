@@ -60,7 +60,7 @@ def _pieces(tex: str, run: list[Atom], ranks: list[int]) -> Iterator[str]:
         operator = atom.head in OPERATORS and last.head not in _BEFORE_A_SIGN
         space = last.end < atom.start and last.head not in _BEFORE_A_SIGN and not last.head[1:].isalpha()
         allowed = (
-            operator and depth <= 0,
+            depth <= 0 and (_starts_statement(last, atom) or (operator and not _is_name(run, cuts[-1], index))),
             space and depth <= 0,
             operator or (last.head == "," and atom.head not in OPERATORS),
             space,
@@ -75,6 +75,15 @@ def _pieces(tex: str, run: list[Atom], ranks: list[int]) -> Iterator[str]:
         product = rank in (1, 3) and previous and not any(map(_TAKES_AN_OPERAND.match, (previous, first)))
         yield from [rf"\cdot {first}" if product else first, *rest]
         previous = tex[factors(stretch)[-1][0].start : stretch[-1].end].lstrip("+-=<> ")
+
+
+def _starts_statement(last: Atom, atom: Atom) -> bool:
+    return last.head == r"\quad" and atom.head not in OPERATORS and not atom.head.startswith((r"\text", r"\q"))
+
+
+def _is_name(run: list[Atom], start: int, end: int) -> bool:
+    """Whether this stretch is a short left side, which reads badly at the end of a line."""
+    return run[end].head in RELATIONS and run[start].head not in OPERATORS and width(run[start:end]) < 3
 
 
 def _packed(stretches: list[list[Atom]]) -> list[list[Atom]]:

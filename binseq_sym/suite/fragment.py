@@ -1,9 +1,10 @@
 """One claim as LaTeX, which stands alone in a user's article or takes its place in the book."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 
 from binseq_sym.proof.ledger import Entry
-from binseq_sym.proof.record import Record, Span, Step, listed
+from binseq_sym.proof.record import Formula, Record, Span, Step, listed
 from binseq_sym.suite.authored import dollars
 from binseq_sym.suite.escape import escape
 from binseq_sym.suite.measure import atoms, width
@@ -32,7 +33,7 @@ class Writer:
         yield from self._part("Refutation" if record.erratum else "Proof", *_list(steps))
         yield rf"\binseqverdict{{{self.entry.verdict}}}{{{self.entry.basis}}}{{{self._not_run()}}}"
         if record.erratum:
-            yield from self._part("Erratum", *self._erratum())
+            yield from self._part("Erratum", *_list([("", "\\par\n".join(self._erratum()))]))
         confirmations = ((r"\textbullet", self._step(step)) for step in record.confirmations)
         yield from self._part("Confirmations", *_list(confirmations))
         for note in record.notes:
@@ -46,17 +47,26 @@ class Writer:
         title = setter.prose(record.title) + (rf" \binseqplace{{{escape(record.place)}}}" if record.place else "")
         conclusion = (r"\emph{False:} " if record.erratum else "") + setter.sentence(record.conclusion)
         given = [Span("Given "), *listed(record.given, "; ")] if in_full and record.given else []
-        lines = [setter.sentence(given), conclusion, self._not_run(), *(self._erratum() if in_full else [])]
+        defined = self._definitions() if in_full and record.definitions else []
+        lines = [
+            setter.sentence(given),
+            " ".join(["With", *defined]) * bool(defined),
+            conclusion,
+            self._not_run(),
+            *(self._erratum() if in_full else []),
+        ]
         words = "\\par\n  ".join(filter(None, [*lines, setter.where()]))
         return f"\\binseqrow{{{record.id}}}{{{title}}}{{{self.entry.verdict}}}{{{self.entry.basis}}}\n  {{{words}}}"
 
     def _definitions(self) -> list[str]:
-        """In the line if all are short and low. Otherwise displayed, in their order, since one may use another."""
+        """In the line if all are short and low. Otherwise displayed in their order, the short ones side by side."""
         definitions = self.record.definitions
-        formulas = [" ".join(definition.tex) for definition in definitions]
-        if all(width(atoms(tex)) < _RUN_IN and tex.count(r"\frac") < 2 for tex in formulas):
+        if all(_short(definition) and definition.text.count("/") < 2 for definition in definitions):
             return [self.setter.sentence(listed(([definition.span] for definition in definitions), "; "))]
-        return _list([("", "\\par\n".join(map(self.setter.display, definitions)))])
+        lines = []
+        for short, (*run,) in groupby(definitions, _short):
+            lines += [self.setter.side_by_side(run)] if short else map(self.setter.display, run)
+        return _list([("", "\\par\n".join(lines))])
 
     def _step(self, step: Step, concludes: bool = False) -> str:
         setter = self.setter
@@ -98,6 +108,10 @@ def figure(path: str, caption: str) -> str:
 
 def typed(name: str) -> str:
     return rf"\binseqid{{{escape(name)}}}"
+
+
+def _short(definition: Formula) -> bool:
+    return width(atoms(" ".join(definition.tex))) < _RUN_IN
 
 
 def _list(items: Iterable[tuple[str, str]]) -> list[str]:

@@ -35,13 +35,15 @@ class _Book:
             if entries:
                 self.sections.append((notebook, entries))
                 chapters.append(list(self.chapter(notebook, entries, self.place(figures(run)))))
+        overview = outline.overview(report)
         fields = {
+            "PREFACE": _lines(authored.opening(overview, headings=1) if overview else []),
             "TITLE": _title(outline.title(report)),
             "TALLY": escape(report.tally),
             "COUNTS": _lines(self.counts()),
-            "SUMMARY": _lines(self.summary()),
-            "ERRATA": _lines(self.errata()),
-            "CLAIMS": _lines(self.in_parts(chapters)),
+            "SUMMARY": _lines(self.in_parts(self.summary(), r"\subsection*")),
+            "ERRATA": _lines(self.in_parts(self.errata(), r"\subsection*")) or "None of these claims is refuted.\n",
+            "CLAIMS": _lines(self.in_parts(chapters, r"\binseqbookpart")),
         }
         self.files[MAIN] = re.sub(r"<<(\w+)>>", lambda field: fields[field[1]], _template(MAIN)).encode()
 
@@ -68,29 +70,35 @@ class _Book:
             ).encode()
             yield rf"\input{{{path}}}"
 
-    def in_parts(self, chapters: list[list[str]]) -> Iterator[str]:
+    def in_parts(self, sections: Iterable[list[str]], command: str) -> Iterator[str]:
+        """The lines of each section. If there are several parts, each gets a heading from the command."""
         parts = [outline.part(notebook) for notebook, _ in self.sections]
-        for previous, part, chapter in zip([None, *parts], parts, chapters, strict=False):
-            if part != previous and len(set(parts)) > 1:
-                yield "\n" + rf"\binseqbookpart{{{escape(part)}}}"
-            yield from chapter
+        previous = None
+        for part, lines in zip(parts, sections, strict=True):
+            if lines and part != previous and len(set(parts)) > 1:
+                yield rf"{command}{{{escape(part)}}}"
+                previous = part
+            yield from lines
 
     def counts(self) -> Iterator[str]:
         def cells(entries: list[Entry]) -> str:
             return " & ".join(str(count or "") for count in outline.counts(entries)) + r" \\"
 
-        for number, (notebook, entries) in enumerate(self.sections, 1):
-            yield rf"\ref{{section:{number}}} & {_title(authored.heading(notebook))} & {cells(entries)}"
+        rows = (
+            [rf"\ref{{section:{number}}} & {_title(authored.heading(notebook))} & {cells(entries)}"]
+            for number, (notebook, entries) in enumerate(self.sections, 1)
+        )
+        yield from self.in_parts(rows, r"\binseqtablepart")
         yield rf"\midrule & All & {cells(self.report.entries)}"
 
-    def summary(self) -> Iterator[str]:
+    def summary(self) -> Iterator[list[str]]:
         for number, (notebook, entries) in enumerate(self.sections, 1):
-            yield rf"\subsection*{{\ref{{section:{number}}}\quad {_title(authored.heading(notebook))}}}"
-            yield from (Writer(entry, self.stems).row() for entry in entries)
+            heading = rf"\subsubsection*{{\ref{{section:{number}}}\quad {_title(authored.heading(notebook))}}}"
+            yield [heading, *(Writer(entry, self.stems).row() for entry in entries)]
 
-    def errata(self) -> list[str]:
-        rows = [Writer(entry, self.stems).row(in_full=True) for entry in self.report.errata]
-        return rows or ["None of these claims is refuted."]
+    def errata(self) -> Iterator[list[str]]:
+        for _, entries in self.sections:
+            yield [Writer(entry, self.stems).row(in_full=True) for entry in entries if entry.record.erratum]
 
 
 def _title(words: Prose) -> str:

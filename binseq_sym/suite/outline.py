@@ -14,10 +14,15 @@ from binseq_sym.suite.report import Report
 _COLUMNS = (*reversed(Basis), Verdict.CITED, Verdict.REFUTED)
 
 
-def title(report: Report) -> Prose:
-    """The heading of an overview: a first notebook that makes no claim."""
+def overview(report: Report) -> Notebook | None:
+    """A first notebook that makes no claim, and so introduces the others."""
     notebook, entries = report.sections[0]
-    return heading(notebook) if notebook.heading and not entries else [Span("Machine-checked claims")]
+    return notebook if notebook.heading and not entries else None
+
+
+def title(report: Report) -> Prose:
+    first = overview(report)
+    return heading(first) if first else [Span("Machine-checked claims")]
 
 
 def part(notebook: Notebook) -> str:

@@ -1,5 +1,7 @@
 """Prose and formulas as LaTeX that fits the line. We mark where a formula may break; the preamble measures it."""
 
+from collections.abc import Iterable
+
 from binseq_sym.proof.record import Formula, Prose, Span, plain
 from binseq_sym.suite.breaking import rows, spaced, terms
 from binseq_sym.suite.escape import escape
@@ -28,6 +30,11 @@ class Typesetter:
             turn = "" if not lines else r"\binseqand" if left else r"\binseqnext"
             lines.append(rf"{turn}{self._side(left, False)}\binseqlink{self._side(right, True)}")
         return "\\binseqdisplay{%\n  " + "%\n  ".join(lines) + "}"
+
+    def side_by_side(self, formulas: Iterable[Formula]) -> str:
+        """Short formulas, displayed as many to a line as fit."""
+        boxes = (rf"\binseqmath{{\displaystyle {spaced(' '.join(formula.tex))}}}" for formula in formulas)
+        return "\\binseqseveral{" + ",\\binseqgap\n  ".join(boxes) + "}"
 
     def where(self) -> str:
         """The definitions of the names that were given since the last call."""

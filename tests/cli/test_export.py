@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from binseq_sym.suite import pdf
 
@@ -38,6 +39,24 @@ def test_a_pdf_is_built_and_outlives_a_failed_build(binseq, write, tmp_path):
     assert outcome.status == 1
     assert "Undefined control sequence" in outcome.err
     assert contents(tmp_path / "out") == first
+
+
+def test_a_site_is_written_and_goes_when_it_is_no_longer_asked_for(binseq, write, tmp_path):
+    jupyters = r"$\substack{a \\ b} \mbox{c}$ $$\begin{split} a &= b \end{split}$$ $$x \label{x}$$"
+    write("n.ipynb", 'Claim("a", "proved")', new_markdown_cell(jupyters))
+    write("odd.ipynb", 'Claim("b", "proved")', new_markdown_cell(r"$\nonsense <$"))
+    outcome = binseq("export", "n.ipynb", "odd.ipynb", "-o", "out", "--html")
+    assert outcome.status == 0
+    assert "odd.html shows a formula as code" in outcome.err
+    assert "n.html" not in outcome.err
+    assert rb"\nonsense &lt;" in contents(tmp_path / "out")["notebooks/odd.html"]
+
+    assert binseq("export", "n.ipynb", "-o", "out").status == 0
+    assert sorted(path.name for path in (tmp_path / "out").glob("[!.]*")) == [
+        "binseq-preamble.tex",
+        "claims",
+        "main.tex",
+    ]
 
 
 def test_what_would_stop_an_export_is_refused_before_the_run(binseq, write, tmp_path, monkeypatch):

@@ -92,6 +92,11 @@ def test_each_statement_of_a_conjunction_has_its_own_row():
     ]
 
 
+def test_a_line_of_prose_breaks_between_statements_and_not_after_a_name():
+    both = formula(parse_statement("x = a + b and y = -c")).span.tex
+    assert terms(both) == ["x = a", r"+ b \quad \text{and} \quad", "y = -c"]
+
+
 def test_a_factor_is_kept_from_under_a_root():
     assert (
         spaced(r"\frac{\sqrt{a} z}{2} + \sqrt{b} - C \mathrm{erf}")

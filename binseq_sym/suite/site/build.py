@@ -1,6 +1,7 @@
 """Putting the site together: contents, verdicts, errata, the graph, and a page for each notebook."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import partial
 from importlib.resources import files
 from typing import Any
@@ -15,7 +16,7 @@ from binseq_sym.suite.report import Report
 from binseq_sym.suite.site import graph
 from binseq_sym.suite.site.links import Links, relative
 from binseq_sym.suite.site.markup import finished
-from binseq_sym.suite.site.mathml import Mathematics
+from binseq_sym.suite.site.mathml import RAW, Mathematics
 from binseq_sym.suite.site.page import of_run
 from binseq_sym.suite.typeset import stopped
 
@@ -45,6 +46,11 @@ def sources(report: Report) -> dict[str, bytes]:
     return made | links.images | static
 
 
+def unconverted(made: Mapping[str, bytes]) -> list[str]:
+    """The pages that show some formula as its source."""
+    return [name for name, content in made.items() if name.endswith(".html") and RAW.encode() in content]
+
+
 def _environment(report: Report, links: Links, sections: list[dict[str, Any]]) -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
@@ -64,6 +70,7 @@ def _environment(report: Report, links: Links, sections: list[dict[str, Any]]) -
         "homes": {entry.record.id: section["page"] for section in sections for entry in section["entries"]},
         "used_by": used_by,
         "site_title": outline.title(report),
+        "overview": outline.overview(report),
         "menu": MENU,
         "counts": outline.counts,
         "graph": graph,

@@ -14,6 +14,13 @@ _UNBROKEN = 11  # ems
 _REACHES = re.compile(
     r"\\(over|choose|atop|color|rm|bf|it|sf|tt|cal|\w+style|\w+set|stackrel|\w*command|def|let)(?![A-Za-z])|%"
 )
+# A font's prime is already small and raised, and a browser does both again.
+_PRIMES = re.compile("<mo[^>]*>([\u2032-\u2034\u2057])</mo>")
+_LOWERED = r'<mpadded height="0.5em" voffset="-0.45em"><mo lspace="0" rspace="0" mathsize="135%">\1</mo></mpadded>'
+# What Jupyter and sympy write, and math-core knows by another name.
+_MACROS = {"mbox": r"\text{#1}", "hbox": r"\text{#1}", "substack": r"\begin{subarray}{c}#1\end{subarray}"}
+_ENVIRONMENTS = {"{split}": "{aligned}", "{eqnarray}": "{align}", "{eqnarray*}": "{align*}"}
+RAW = '<code class="raw">'
 _LAST_BEFORE_A_STOP = re.compile(r"<math(?:(?!<math).)*?</math>[.,;:)]+", re.DOTALL)
 
 
@@ -21,18 +28,19 @@ class Mathematics:
     """The formulas of one page, in order, so that a macro that one defines serves the rest."""
 
     def __init__(self) -> None:
-        self._converter = LatexToMathML(global_group=True, allow_unreliable_rendering=True)
+        self._converter = LatexToMathML(macros=_MACROS, global_group=True, allow_unreliable_rendering=True)
 
     def formula(self, tex: str, large: bool = False, continues: bool = False) -> Markup:
         """TeX that cannot be converted is shown as it is. `continues` says that it starts with a relation."""
-        if r"\tag" in tex and not re.search(r"\\begin\{(equation|align|gather|multline)\*?\}", tex):
+        tex = re.sub(r"(\\begin|\\end)(\{[a-z*]+\})", lambda m: m[1] + _ENVIRONMENTS.get(m[2], m[2]), tex)
+        if re.search(r"\\(tag|label)\b", tex) and not re.search(r"\\begin\{(equation|align|gather|multline)\*?\}", tex):
             tex = rf"\begin{{equation}}{tex}\end{{equation}}"
         whole = width(atoms(tex, large)) < _UNBROKEN or _REACHES.search(tex)
         pieces = [spaced(tex)] if whole else terms(tex, large, products=False)
         try:
             converted = [self._piece(piece, large, continues or n > 0) for n, piece in enumerate(pieces)]
         except LatexError:
-            return Markup('<code class="raw">{}</code>').format(tex)
+            return Markup(RAW + "{}</code>").format(tex)
         return Markup("<wbr>".join(converted))
 
     def prose(self, spans: Prose) -> Markup:
@@ -40,9 +48,7 @@ class Mathematics:
 
     def _piece(self, tex: str, large: bool, continues: bool) -> str:
         converted = self._converter.convert_with_global_state("{}" * continues + tex, displaystyle=large)
-        converted = converted.replace(
-            "<mo>\N{PRIME}</mo>", "<mtext>\N{PRIME}</mtext>"
-        )  # so that it takes its script form
+        converted = _PRIMES.sub(_LOWERED, converted)
         if r'style="width: 100%"' in converted:  # a numbered equation takes the line
             return converted
         return converted.replace('<math display="block"', '<math displaystyle="true"', 1)
