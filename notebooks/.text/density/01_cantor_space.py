@@ -181,7 +181,7 @@ zero.step("log(R(k, s)) = k*g(s/k)", given=["k >= 1"])
 zero.step("exp(2*g(1/2)) = 4*p*(1 - p) < 1", why="The rate is negative when half the bits are ones")
 zero.step("g(p) > 0", given=["p < 1/2"], why="It is positive when a share `p` are")
 zero.step("g(p) > 0", given=["p > 1/2"])
-zero.step("max(g(0), g(1)) > 0", why="And at one of 000... and 111...")
+zero.step("max(g(0), g(1)) = log(1 + abs(2*p - 1)) > 0", why="And at one of 000... and 111...")
 zero.cite("Strong law of large numbers", "under a coin, the share of ones tends to its chance almost surely")
 zero.argue(
     "The density is 0 almost everywhere for the fair coin. It is infinite at 000... or at 111..., and almost"
@@ -304,6 +304,7 @@ nesting = Claim(
     place="Section 3.1",
 )
 nesting.argue("If [11] lay in [0], its least expansion `u` would be at most the greatest expansion `v` in [0]")
+nesting.step("u = 3/4 and v = 1/2")
 nesting.refute(
     "u <= v",
     witness="the words 0 and 11",
@@ -414,15 +415,20 @@ second
 #
 # Two sequences in $[010]$ share three bits, so the first place where they can differ is the *fourth*. The diameters are
 # $1/4$ and $1/16$, where the paper has $1/3$ and $1/8$. **This is harmless.** The paper only needs them to tend to 0.
+#
+# At depth $k$, we write $D_1$ and $D_2$ for the diameters, and $P_1$ and $P_2$ for what the paper prints.
 
 # %%
-let |= {"d_1(n)": d1.at(n), "d_2(n)": d2.at(n)}
+let |= {"d_1(n)": d1.at(n), "d_2(n)": d2.at(n), "D_1(k)": "d_1(k + 1)", "D_2(k)": "d_2(k + 1)"}
+let |= {"P_1(k)": "1/k", "P_2(k)": "1/2^k"}
 wide = Claim("density.diam.d1.corrected", "The first diameter", depth, let=let, place="Section 3.3")
 narrow = Claim("density.diam.d2.corrected", "The second diameter", depth, let=let, place="Section 3.3")
 for claim, d, diameter in [(wide, d1, "1/(k + 1)"), (narrow, d2, "2^(-(k + 1))")]:
-    claim.step(f"{d.name}(n) <= {d.name}(k + 1)", given=["n >= k + 1"], why="Two points of a cylinder share `k` bits")
+    claim.step(
+        f"{d.name}(n) <= {d.name.upper()}(k)", given=["n >= k + 1"], why="Two points of a cylinder share `k` bits"
+    )
     claim.argue("A point of each of its two children first differ at `k + 1`, so the bound is reached")
-    claim.step(f"{d.name}(k + 1) = {diameter}", why="This is the diameter of a cylinder of depth `k`")
+    claim.step(f"{d.name.upper()}(k) = {diameter}", why="This is the diameter of a cylinder of depth `k`")
     cells = {word: [Point(word + rest, "0") for rest in partition(2)] for word in words_up_to(4)}
     farthest = [max(d(x, y) for x, y in combinations(cell, 2)) for cell in cells.values()]
     claim.confirm(
@@ -439,12 +445,14 @@ off_by_one = {"at": {"k": 3}, "severity": "slip", "survives": "Everything: the d
 printed_1 = Claim(
     "density.diam.d1", "The printed first diameter", ["integer(k)", "k >= 1"], let=let, place="Section 3.3"
 )
-printed_1.refute("d_1(k + 1) = 1/k", witness="[010]", corrected_by="density.diam.d1.corrected", **off_by_one)
+printed_1.step("D_1(k) = P_1(k + 1)", why="The printed formula is one level out")
+printed_1.refute("D_1(k) = P_1(k)", witness="[010]", corrected_by="density.diam.d1.corrected", **off_by_one)
 printed_1
 
 # %%
 printed_2 = Claim("density.diam.d2", "The printed second diameter", depth, let=let, place="Section 3.3")
-printed_2.refute("d_2(k + 1) = 1/2^k", witness="[010]", corrected_by="density.diam.d2.corrected", **off_by_one)
+printed_2.step("D_2(k) = P_2(k + 1)", why="The printed formula is one level out")
+printed_2.refute("D_2(k) = P_2(k)", witness="[010]", corrected_by="density.diam.d2.corrected", **off_by_one)
 printed_2
 
 # %% [markdown]
@@ -459,8 +467,8 @@ twice = Claim(
     place="Section 3.3",
     uses=["density.diam.d2.corrected"],
 )
-twice.step("d_2(k + 1) = d_2(k + 2) + d_2(k + 2)", why="The second diameter meets (3.1), as the paper means to say")
-twice.step("rho(k, s) = 2*d_2(k + 1)")
+twice.step("D_2(k) = 2*D_2(k + 1)", why="The second diameter meets (3.1), as the paper means to say")
+twice.step("rho(k, s) = 2*D_2(k)")
 twice
 
 # %%
@@ -468,7 +476,7 @@ equal = Claim(
     "density.diam.lebesgue", "The Lebesgue measure is the second diameter", counts, let=let, place="Section 3.3"
 )
 equal.refute(
-    "rho(k, s) = d_2(k + 1)",
+    "rho(k, s) = D_2(k)",
     at={"k": 3, "s": 1},
     witness="[010]",
     severity="slip",
@@ -489,9 +497,12 @@ pitfall = Claim(
     place="Section 3.3",
     uses=["density.diam.d1.corrected"],
 )
-pitfall.step("1/k < 1/(k + 1) + 1/(k + 1)", given=["k >= 2"], why="With the printed diameter, from depth 2")
 pitfall.step(
-    "d_1(k + 1) < d_1(k + 2) + d_1(k + 2)", why="With the true one, the children outweigh the word from depth 1"
+    "2*P_1(k + 1) - P_1(k) = (k - 1)/(k*(k + 1)) > 0", given=["k >= 2"], why="With the printed diameter, from depth 2"
+)
+pitfall.step(
+    "2*D_1(k + 1) - D_1(k) = k/((k + 1)*(k + 2)) > 0",
+    why="With the true one, the children outweigh the word from depth 1",
 )
 pitfall
 
@@ -551,7 +562,7 @@ whole_space = Claim(
 whole_space.argue(
     "Any set of two or more points lies in a cylinder of the same diameter, so covers by cylinders suffice"
 )
-whole_space.step("d_2(k + 1) = rho(k, s)/2", why="A cover's diameters add up to half its masses")
+whole_space.step("D_2(k) = rho(k, s)/2", why="A cover's diameters add up to half its masses")
 whole_space.argue(
     "A cover of a cylinder has at least its mass, and a partition has no more. So the space has dimension 1, where"
     " its Hausdorff measure is half the Lebesgue measure"
@@ -587,9 +598,7 @@ hausdorff.step(
     why="And so at each depth. A word with 11 has none",
 )
 hausdorff.step("h(k, 0) = h(k + 1, 0) + h(k + 1, 1) and h(k, 1) = h(k + 1, 0)", why="This is (3.1)")
-hausdorff.step(
-    "h(k, e) = (2*d_2(k + e + 1))^D", why="After a 1 a 0 is forced, so this is a power of the diameter in `K`"
-)
+hausdorff.step("h(k, e) = (2*D_2(k + e))^D", why="After a 1 a 0 is forced, so this is a power of the diameter in `K`")
 hausdorff.argue(
     "So over any cover by cylinders, the `D`-th powers of the diameters add up to `2^(-D)` times the masses: `K` has"
     " dimension `D = log(gamma)/log(2)`, and `h(k, e)` is its Hausdorff measure, scaled to mass 1"

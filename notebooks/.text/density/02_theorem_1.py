@@ -74,7 +74,11 @@ theorem.step(
 )
 back = ["b_1 > 0", "b_2 > 0", "b_1 + b_2 < c*a"]
 theorem.step("0 < l_A < u_A < a", given=back, why="Cut `B` into masses `b_1` and `b_2`. There is room to cut `A`")
-theorem.step("b_1 < c*t and b_2 < c*(a - t)", given=[*back, "l_A < t < u_A"], why="Again both keep the bound")
+theorem.step(
+    "0 < c*t - b_1 = c*(t - l_A) and 0 < c*(a - t) - b_2 = c*(u_A - t)",
+    given=[*back, "l_A < t < u_A"],
+    why="Again both keep the bound",
+)
 theorem.cite(
     "Compactness",
     "with no atoms, all cylinders of some depth are as light as we please, so a union of them has such a mass `t`",
@@ -244,7 +248,7 @@ totals = {"S_n": sum(code.block for code in six), "S_L": sum(code.budget for cod
 explicit = Claim(
     "density.ext.homeomorphism",
     "A homeomorphism for the coin with chance 1/3",
-    let=let | totals | {"c": "exp(S_L*log(2) - S_n*log(3) + log(2)/n_6)"},
+    let=let | totals | {"R": "log(2)/n_6", "c": "exp(S_L*log(2) - S_n*log(3) + R)"},
     uses=["density.ext.homeomorphism.codes"],
 )
 explicit.cite(
@@ -252,7 +256,7 @@ explicit.cite(
     "those from above have `0 < L_j - n_j*log(3)/log(2) < 1/n_j`, and each `n_j` is at least twice the one before",
 )
 explicit.step(
-    "0 < log(rho(n, L)) < log(2)/n <= log(2)",
+    "0 < log(rho(n, L))/log(2) < 1/n <= 1",
     given=["n >= 1", "0 < L - n*log(3)/log(2) < 1/n"],
     why="So each stage has a code",
 )
@@ -263,11 +267,9 @@ explicit.argue(
 explicit.argue(
     "On the cylinder of some whole blocks, the ratio of `nu` to the image of `mu` is the product of the blocks' ratios"
 )
-explicit.step(
-    "sum(log(2)/(2^j*n_6), j, 1, oo) = log(2)/n_6", why="The stages after the sixth add at most this to its logarithm"
-)
+explicit.step("sum(log(2)/(2^j*n_6), j, 1, oo) = R", why="The stages after the sixth add at most this to its logarithm")
 explicit.step("log(rho(n, L)) = L*log(2) - n*log(3)", why="So a product of stages depends only on their totals")
-explicit.step("c < 1.42236", why="The first six have `S_n` bits in their blocks, and `S_L` in their budgets")
+explicit.step("1.42235 < c < 1.42236", why="The first six have `S_n` bits in their blocks, and `S_L` in their budgets")
 explicit.argue("So under `h` the coin with chance 1/3 has a density against the fair coin, which is below 1.42236")
 
 # %% [markdown]

@@ -156,12 +156,12 @@ short = Claim(
     "density.disc.finite_sequence",
     "Every finite word lies in one set of `Pi_3`",
     ["integer(l)", "l >= 1"],
-    let=let,
+    let=let | {"m": fair().mass(printed[0])},
     place="Section 5",
 )
-short.argue("If a word of `l` bits lay in a cell, it would have at most the cell's mass")
+short.argue("If a word of `l` bits lay in a cell, it would have at most the cell's mass `m`")
 short.refute(
-    "rho(l) <= rho(3)",
+    "rho(l) <= m",
     at={"l": 1},
     witness="the word 0",
     severity="hypothesis",

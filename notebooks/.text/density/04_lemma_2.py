@@ -28,7 +28,7 @@
 # %%
 import sympy
 
-from binseq_sym import Claim, agree, below, check
+from binseq_sym import Claim, agree, below
 from binseq_sym.density.cylinders import Point, d2, partition, words_up_to
 from binseq_sym.density.densities import rademacher, ramp, riesz, uniform
 from binseq_sym.density.staircase import flickering
@@ -47,10 +47,10 @@ depth = ["integer(k)", "k >= 0"]
 
 # %%
 ones = Point("", "1")
-check(
-    "f_3 = 15/8 and f_4 = 31/16 and f = 2",
-    let={"f_3": ramp().average("111"), "f_4": ramp().average("1111"), "f": ramp()(ones)},
-)
+values = {"f_3": ramp().average("111"), "f_4": ramp().average("1111"), "f": ramp()(ones)}
+by_hand = Claim("density.lemma2.example", "Two cell averages of twice the binary expansion, at 111...", let=values)
+by_hand.step("f_3 = 15/8 and f_4 = 31/16 and f = 2")
+by_hand
 
 # %% [markdown]
 # ## Densities to test with
@@ -97,7 +97,8 @@ series = Claim(
     place="equation 3.5",
 )
 series.step("t(i, b) = c*r^i*(2*b - 1) and m(i) = (t(i, 0) + t(i, 1))/2 = 0 and T(k) = 1", why="So the total mass is 1")
-series.step("0 <= 1 + sum(t(i, 0), i, 1, oo) <= 1 + sum(t(i, 1), i, 1, oo) = B", why="Its least and greatest values")
+series.step("t(i, 0) = -t(i, 1) and B = 1 + sum(t(i, 1), i, 1, oo)", why="So its values run from `2 - B` to `B`")
+series.step("2 - B = (1 - r - c*r)/(1 - r) >= 0")
 series.step("abs(t(i, b) - m(i)) <= t(i, 1) - t(i, 0)", given=bit)
 series.step("sum(t(i, 1) - t(i, 0), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha")
 series.step("alpha = -log(r)/log(2) and L = 2*c/(1 - r)")
@@ -199,6 +200,11 @@ signs = ["ell > 0", "P >= 0", "M >= 0"]
 meant = Claim(
     "density.lemma2.display.corrected", "The first display, as meant", signs, let=parts, place="proof of Lemma 2"
 )
+meant.step(
+    "I = integral(2*t, t, 0, 1)",
+    given=["ell = 1", "y = 1/2", "P = 9/16", "M = 1/16"],
+    why="For example, for the fair ramp over the whole space",
+)
 meant.step("abs(I/ell - y) <= (P + M)/ell", why="`P + M` is the integral of `abs(f(t) - y)` over the cell")
 meant
 
@@ -220,11 +226,13 @@ last
 # %%
 flat = uniform()
 cell = {"I": flat.mass("111"), "ell": flat.reference.mass("111"), "y": flat(ones), "omega": flat.oscillation(3)}
+cell |= {"S": "abs(I - y)/ell"}
 slip = {"witness": "`f = 1` against the fair coin, in the cell [111]", "severity": "slip"}
 display = Claim("density.lemma2.display", "The first display, as printed", let=cell, place="proof of Lemma 2")
 display.step("omega = 0", why="`f` varies by at most `omega` in the cell, so the printed right side is `omega`")
+display.step("S = 2^3 - 1", why="The printed left side")
 display.refute(
-    "abs(I - y)/ell <= omega",
+    "S <= omega",
     corrected_by="density.lemma2.display.corrected",
     survives="The whole proof, once only the integral is divided by the cell's mass",
     **slip,
@@ -240,7 +248,7 @@ final = Claim(
     place="proof of Lemma 2",
 )
 final.refute(
-    "abs(I - y)/ell <= epsilon",
+    "S <= epsilon",
     at={"epsilon": "1/2"},
     corrected_by="density.lemma2.final_display.corrected",
     survives="The whole proof, with the same repair",

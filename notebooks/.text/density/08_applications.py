@@ -243,16 +243,26 @@ trees = Claim(
     | {
         "w(e, b)": growing.rule(n).factor(b, e),
         "w_1(b)": growing.rule(1).factor(b),
+        "T(t)": "t^2 + 1",
+        "B(n)": "2*n + 1",
+        "rho(n)": fair().mass_by_count(n, 0),
         "a_2": sum(fair().mass(code(small, 2)) for small in all_trees(2)),
     },
     place="Section 5",
     uses=["density.eq3.1", "density.setup.lebesgue_cylinder"],
 )
+trees.argue(
+    "A tree is empty, or a root with two trees. So one more generation turns `t` trees of `n` bits into"
+    " `T(t)` of `B(n)`"
+)
 trees.step(
-    "(t^2 + 1)/2^(2*n + 1) <= (t/2^n)^2",
+    f"T({len(all_trees(3))}) = {len(all_trees(4))} and B({len(code(None, 3))}) = {len(code(None, 4))}",
+    why="For example, from the package's lists of three and four generations",
+)
+trees.step(
+    "T(t)*rho(B(n))/(t*rho(n))^2 = (1 + 1/t^2)/2 <= 1",
     given=["t >= 1", "n >= 0"],
-    why="A tree is empty, or a root with two trees. So if `t` words of `n` bits are trees, one more generation at"
-    " least squares their fair mass",
+    why="The trees' new fair mass is at most the square of the old",
 )
 trees.step("a_2 = 5/8 and limit(a_2^g, g, oo) = 0", why="From two generations on, each multiplies it by `a_2` or less")
 trees.step(
@@ -344,8 +354,10 @@ trap = Claim(
     let={"f_N(n, k)": Cell(N, m, fair().mass_by_count(k, 0)).estimate(n)},
     place="Section 5",
 )
-trap.step("f_N(n, k) >= 2^k/N", given=["n >= 1"], why="A point of the sample has at least itself in its cell")
-trap.step("limit(2^k/N, k, oo) = oo")
+trap.step(
+    "f_N(n, k) >= f_N(1, k) = 2^k/N", given=["n >= 1"], why="A point of the sample has at least itself in its cell"
+)
+trap.step("limit(f_N(1, k), k, oo) = oo")
 trap.argue(
     "So as the depth grows, the histogram tends to infinity at each point of its sample, even if the true density is 1"
 )
@@ -469,7 +481,7 @@ seattle = Claim(
     uses=["density.ext.differing-lengths", "density.ext.randomness-test"],
 )
 seattle.step(
-    "f_dry > 4 and f_wet > 2",
+    "5.4 < f_dry < 5.5 and 2.4 < f_wet < 2.5",
     why="The estimated densities of four dry days and of four wet days, against the fair coin",
 )
 seattle.confirm(
@@ -491,7 +503,8 @@ histograms(panels)
 
 # %%
 seattle.step(
-    "l_chain - l_fair > 33*log(10) and l_chain - l_fitted > 29*log(10)", why="From the log-likelihoods of the 730 days"
+    "34 < (l_chain - l_fair)/log(10) < 35 and 29 < (l_chain - l_fitted)/log(10) < 30",
+    why="From the log-likelihoods of the 730 days",
 )
 seattle.argue(
     "So at any level down to `10^(-29)`, the test rejects both the fair coin and the fitted coin for 2014 and 2015"
