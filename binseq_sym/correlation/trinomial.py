@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln, logsumexp, rel_entr
+from scipy.special import gammaln, rel_entr
 
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.intervals import (
@@ -68,7 +68,9 @@ class Trinary:
         n = whole(counts.sum(axis=-1, dtype=float).max(initial=1), "n", 1, MAX_UNITS)
 
         def compute(y: Floats, weights: Floats) -> Floats:
-            return logsumexp(counts @ self._log_chances(a, y) + weights, axis=-1)
+            logs, blocks = self._log_chances(a, y), np.array_split(counts.reshape(-1, 3), 1 + counts.size // 3 // SIDE)
+            sums = [log_product(block @ logs + weights, np.zeros((len(y), 1))) for block in blocks]
+            return np.concatenate(sums).reshape(counts.shape[:-1])
 
         return self._mean(compute, a, n, TOLERANCE)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from binseq_sym.plots.picture import Picture
 
@@ -46,8 +47,9 @@ class Panel:
         axes.set(**{f"{name}scale": "log" for name in "xy" if name in self.log})
         for axis in (axes.xaxis, axes.yaxis):
             low, high = axis.get_view_interval()
-            # Within a decade, 2000 reads better than 2 x 10^3.
-            if axis.get_scale() == "log" and high < 10 * low:
+            # With too few powers of ten to label, 2000 reads better than 2 x 10^3.
+            if axis.get_scale() == "log" and high < 100 * low:
+                axis.set_minor_locator(LogLocator(subs=(2, 5) if high > 5 * low else range(2, 10)))
                 axis.set_major_formatter("{x:g}")
                 axis.set_minor_formatter("{x:g}")
 

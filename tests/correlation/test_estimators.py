@@ -113,6 +113,13 @@ def test_samples_of_many_sizes_get_their_own_maximum(model):
     np.testing.assert_allclose(binary(k, n, model).value, np.where(np.equal(alone, 1), np.nan, alone), atol=1e-8)
 
 
+def test_no_correlation_beats_the_estimate_for_densities_with_two_modes():
+    model, k, n = Model(TWO_MODES, TWO_MODES), [3, 10, 40], [33, 50, 63]
+    for ones, size, a in zip(k, n, binary(k, n, model).value, strict=True):
+        best, *others = model.log_likelihood_table([a, *np.arange(50) / 50], size)[ones]
+        assert best > max(others) - 1e-12
+
+
 def test_bits_that_all_agree_give_no_estimate():
     estimate = binary([0, 0, 9, 1, 4], [0, 9, 9, 1, 8], Model())
     np.testing.assert_equal(estimate.value, [np.nan] * 4 + [0])

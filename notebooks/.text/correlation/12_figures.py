@@ -1,0 +1,567 @@
+# ---
+# jupyter:
+#   jupytext:
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#       jupytext_version: 1.19.8
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Figures 1 to 3, by simulation and exactly
+#
+# The paper illustrates its theory with averages of simulated samples. A sample matters only through its counts, so we
+# can also sum over every sample, and draw the exact curve beside the simulated one.
+#
+# **The figures hold.** But two things that they suggest do not, both in Case 3, and neither is visible to a simulation
+# of this size. The dashed curve of its second panel stands for an infinite mean. And its mean error, which seems to
+# fall like $n^{-1/2}$, in the end falls more slowly than any power of $n$.
+#
+# Throughout, $a^\ast = 1/2$, bits have $\tau = 0$, and trinary data have the thresholds $\pm 1$. Case 1 has normal
+# noise and factor, Case 2 logistic noise and a normal factor, and Case 3 Laplace noise and a scaled $t_5$ factor.
+
+# %%
+from math import lgamma
+
+import numpy as np
+
+from binseq_sym import Claim, Derivation, agree, averages, below, check, evaluate
+from binseq_sym.correlation import simulation
+from binseq_sym.correlation.cases import CASES
+from binseq_sym.correlation.estimators import trinary
+from binseq_sym.correlation.expected import Curves, first_limit, second_limit
+from binseq_sym.correlation.trinomial import Trinary
+from binseq_sym.plots import Panel, curves, panels, table
+
+derived = Derivation()
+normal, _, heavy = CASES
+titles = {case: f"Case {number}" for number, case in enumerate(CASES, 1)}
+grid, middle = np.arange(1, 20) / 20, 9
+
+
+def draw(case, n, thresholds, size, seed):
+    """Seeded samples of counts, at a* = 1/2."""
+    return simulation.counts(0.5, n, thresholds, size, seed=seed, noise=case.noise, factor=case.factor)
+
+
+# %% [markdown]
+# ## A case by hand
+#
+# In Case 1 the chance of a 1 given the factor, $U = \Phi(Y)$, is uniform. So the limit (6) has the mean $-1/2$. At
+# $a = a^\ast$ the term of (7) is $\sqrt{2\pi U(1 - U)/n}$, whose mean is $0.984/\sqrt n$.
+
+# %%
+check("2*integral(u*log(u), u, 0, 1) = -1/2 and 0.984 < integral(sqrt(2*pi*u*(1 - u)), u, 0, 1) < 0.985")
+
+# %% [markdown]
+# ## Proposition 1 holds in expectation
+#
+# The paper leaves this unproved. It follows from three facts about entropy, and needs neither Condition A nor B. Write
+# $\ell$ for the mean of the limit (6), $E_n(a)$ for the mean of $n^{-1} \log L_n(a)$, and $m(a)$ for the density of the
+# variable $w$ through which the factor acts. First, in the paper's cases, two such densities have a finite divergence.
+
+# %%
+pair = ["0 < a < 1", "0 < a_star < 1", "tau = 0"]
+mixing = {case: {"c_a": derived.names["c_a"], "c(a)": "c_a", "m(a)": case.mixing_density} for case in CASES}
+ceiling = {normal: "log(r) + (1/r^2 - 1)/2", heavy: "log(max(r, 1/r^5))"}
+ratio = {"r": "c(a)/c(a_star)"}
+finite = [
+    Claim("correlation.prop1.expect.normal", "The divergence, for a normal factor", pair, let=mixing[normal] | ratio),
+    Claim("correlation.prop1.expect.t5", "The divergence, for the scaled t factor", pair, let=mixing[heavy] | ratio),
+]
+finite[0].step("log(m(a_star)/m(a)) = log(r) + (1/r^2 - 1)*(w/c(a_star))^2/2")
+finite[0].step("m(a_star) = phi(w/c(a_star))/c(a_star) and integral(z^2*phi(z), z, -oo, oo) = 1")
+finite[0].argue(f"So the divergence, which is the mean of `log(m(a_star)/m(a))`, is `{ceiling[normal]}`")
+finite[0]
+
+# %%
+finite[1].step("m(a_star)/m(a) = r*((1 + v/r^2)/(1 + v))^3", given=["v = w^2/(3*c(a_star)^2)"])
+finite[1].step("s*((1 + v/s^2)/(1 + v))^3 <= max(s, 1/s^5)", given=["v >= 0", "s > 0"])
+finite[1].argue(f"So the divergence, which is a mean of `log(m(a_star)/m(a))`, is at most `{ceiling[heavy]}`")
+finite[1]
+
+# %%
+line_6 = {
+    "x_Y": "(tau - sqrt(a_star)*Y)/sqrt(1 - a_star)",
+    "ell_Y": "(1 - G(x_Y))*log(1 - G(x_Y)) + G(x_Y)*log(G(x_Y))",
+}
+expect = Claim(
+    "correlation.prop1.expect",
+    "Proposition 1 holds in expectation",
+    ["0 < a_star < 1", "n >= 1"],
+    let=derived.names | line_6,
+    assume="`E_n(a)` is the mean of `log(L_n(a))/n`, and `ell` that of (6). The divergence of the mixing density"
+    " `m(a_star)` from `m(a)` is at most a finite `D`, as it is in the three cases",
+    place="after Proposition 1",
+    uses=["correlation.prop1.expect.normal", "correlation.prop1.expect.t5", "correlation.thm1.step-d"],
+)
+expect.step(
+    "log(f(Y)/gamma(Y)) = k*log(U) + (n - k)*log(1 - U)",
+    given=["a = a_star", "0 <= k <= n"],
+    why="The chance of the bits given the factor, from the integrand `f` of (5)",
+)
+expect.step(
+    "(n*U*log(U) + (n - n*U)*log(1 - U))/n = ell_Y",
+    why="Given `Y`, `k` has mean `n*U`. So the bits' entropy is `-n*ell` given `Y`, and `-n*E_n(a_star)` without it",
+)
+expect.cite(
+    "Mutual information is at most the entropy",
+    "the two entropies differ by the information `I_n` that the bits have on `Y`. It passes through `k`, which has"
+    " `n + 1` values, so `0 <= I_n <= log(n + 1)`",
+)
+expect.cite(
+    "Data-processing inequality",
+    "`n*(E_n(a_star) - E_n(a))` is the divergence `D_n` of the bits' laws. Both come from `w` by one channel, so"
+    " `0 <= D_n <= D`",
+)
+expect.step("0 <= (I_n + D_n)/n <= (log(n + 1) + D)/n", given=["0 <= I_n <= log(n + 1)", "0 <= D_n <= D"])
+expect.step("limit((log(t + 1) + D)/t, t, oo) = 0")
+expect.argue("Hence `0 <= ell - E_n(a) <= (log(n + 1) + D)/n`, and `E_n(a)` tends to `ell`, the mean of (6)")
+
+# %% [markdown]
+# `Curves` has the exact likelihood for every $k$ and $a$, and the law of $k$. The table is the largest gap
+# $\ell - E_n(a)$ over $a = 0.05, 0.1, \dots, 0.95$.
+
+# %%
+exact = {case: {n: Curves(case.model(), grid, 0.5, n) for n in (10, 100, 1000, 10000)} for case in CASES}
+ell = {case: first_limit(case.model(), 0.5) for case in CASES}
+gaps = {case: {n: ell[case] - c.law @ c.per_bit for n, c in exact[case].items()} for case in CASES}
+expect.confirm(
+    "`ell` is Arb's integral of (6) over `abs(Y) <= 20`, beyond which it is negligible",
+    agree(
+        ell.values(), [c.value("integral(ell_Y*gamma(Y), Y, -20, 20)", line_6, 10, a_star=0.5, tau=0) for c in CASES], 9
+    ),
+)
+for case in CASES:
+    bound = f"(log(n + 1) + {ceiling[heavy if case is heavy else normal]})/n"
+    bounds = [[case.value(bound, ratio | {"c(a)": "c_a"}, a=a, a_star=0.5, n=n) for a in grid] for n in gaps[case]]
+    expect.confirm(
+        f"In {titles[case]}, at each `a` and `n`, the exact gap is positive and under its bound",
+        below([np.zeros((4, 19)), gaps[case].values()], [gaps[case].values(), bounds], digits=6),
+    )
+table({titles[case]: {n: gap.max() for n, gap in gaps[case].items()} for case in CASES}, digits=3)
+
+# %%
+expect
+
+# %% [markdown]
+# ## Figure 1
+#
+# With $n = 1000$, we draw 5,000 samples in each case. The right panel is the left side of (7), times $\sqrt n$. Its
+# limit is the mean of the term of (7), which we take over $|Y| \le 20$ for a reason that comes later.
+
+# %%
+bits = {case: exact[case][1000] for case in CASES}
+ones = {case: draw(case, 1000, [0], 5000, seed=1)[:, 1] for case in CASES}
+terms = {case: second_limit(case.model(), grid, 0.5, reach=20) for case in CASES}
+
+
+def panel(y, samples, mean, limit=None, title=""):
+    """Three of the sample curves, the average of them all, the exact mean and its limit."""
+    *some, average, mean = (dict(zip(grid, v, strict=True)) for v in (*samples[:3], samples.mean(axis=0), mean))
+    dashed = {} if limit is None else {"limit": dict(zip(grid, limit, strict=True))}
+    return Panel({"exact mean": mean}, "$a$", y, "", dashed, {"simulated mean": average}, some, title)
+
+
+first, second = {}, {}
+for case, c in bits.items():
+    first[case] = panel(r"$n^{-1} \log L_n$", c.per_bit[ones[case]], c.law @ c.per_bit, [ell[case]] * 19, titles[case])
+    second[case] = panel(
+        r"$\sqrt{n}\,\times$ scaled $L_n$", c.scaled[ones[case]], c.law @ c.scaled, terms[case], titles[case]
+    )
+
+
+# %%
+def is_flat(claim, case):
+    """The steps that settle a panel of the first kind."""
+    c, name = bits[case], titles[case]
+    claim.confirm(
+        f"{name}: the simulated means are the exact ones", averages(c.per_bit[ones[case]].T, c.law @ c.per_bit)
+    )
+    claim.confirm(
+        f"{name}: no sample curve that is drawn varies by 0.02",
+        below(np.ptp(c.per_bit[ones[case][:3]], axis=1), [0.02] * 3, digits=9),
+    )
+    claim.support(
+        f"{name}: at `n = 1000`, from `a = 0.05` to `0.95`, the exact mean of `log(L_n)/n` varies by under 0.007,"
+        " and is within 0.01 of the mean of (6)",
+        below([np.ptp(c.law @ c.per_bit), abs(gaps[case][1000]).max()], [0.007, 0.01], digits=6),
+    )
+
+
+left = Claim("correlation.fig1.left", "The expected log-likelihood is flat", place="Figure 1")
+is_flat(left, normal)
+by_hand = np.mean([lgamma(k + 1) + lgamma(1001 - k) - lgamma(1002) for k in range(1001)]) / 1000
+left.confirm(
+    "At `a = 1/2` the likelihood is a Beta function, and `k` is uniform. The limit is `-1/2`",
+    agree([bits[normal].law @ bits[normal].per_bit[:, middle], ell[normal]], [by_hand, "-1/2"], digits=10),
+)
+left.note("The caption has `alpha_star` for `a_star`")
+left
+
+
+# %%
+def is_near(claim, case):
+    """The steps that settle a panel of the second kind."""
+    c, name = bits[case], titles[case]
+    integral = "integral(P_n*gamma(Y), Y, -20, 20)"
+    arb = [case.value(integral, {"P_n": case.leading_term}, 8, a=a, a_star=0.5, tau=0, n=1) for a in grid[[2, 14]]]
+    claim.confirm(
+        f"{name}: the limit is Arb's integral of the derived term, at two `a`", agree(terms[case][[2, 14]], arb, 7)
+    )
+    claim.confirm(f"{name}: the simulated means are the exact ones", averages(c.scaled[ones[case]].T, c.law @ c.scaled))
+    return below(abs(c.law @ c.scaled / terms[case] - 1), np.where(grid <= 0.85, 0.004, 0.04), digits=5)
+
+
+near = (
+    "at `n = 1000` the exact mean of the scaled likelihood is within 0.4% of the mean of the term of (7) from"
+    " `a = 0.05` to `0.85`, and within 4% up to `0.95`"
+)
+right = Claim("correlation.fig1.right", "The expected scaled likelihood is near its limit", place="Figure 1")
+right.support(f"Case 1: {near}", is_near(right, normal))
+right.confirm(
+    "At `a = 1/2` the limit is `pi*sqrt(2*pi)/8`", agree(terms[normal][middle], evaluate("pi*sqrt(2*pi)/8"), 9)
+)
+panels(
+    "Figure 1: the normalised log-likelihood and the scaled likelihood, against a", [[first[normal], second[normal]]]
+)
+
+# %%
+right
+
+# %% [markdown]
+# ## Figure 2
+#
+# The first two columns are Figure 1 in each case.
+
+# %%
+column_1 = Claim("correlation.fig2.col1", "The expected log-likelihood is flat in every case", place="Figure 2")
+for case in CASES:
+    is_flat(column_1, case)
+column_1.argue("So in all three cases the exact expected curve is flat to 0.007, and within 0.01 of its limit")
+column_1.note("The Laplace noise of Case 3 fails Condition B, so the propositions as printed do not cover that row")
+column_1
+
+# %%
+column_2 = Claim("correlation.fig2.col2", "The expected scaled likelihood is near its limit", place="Figure 2")
+for case in CASES[:2]:
+    column_2.support(f"{titles[case]}: {near}", is_near(column_2, case))
+column_2.confirm(
+    "In these two cases, taking `abs(Y) <= 200` changes no digit of the limit",
+    agree([second_limit(case.model(), grid, 0.5, reach=200) for case in CASES[:2]], [terms[c] for c in CASES[:2]], 8),
+)
+column_2.argue(f"So in Cases 1 and 2, {near}")
+column_2
+
+# %% [markdown]
+# The third column is the trinary log-likelihood at $n = 500$. `Trinary` sums over its 125,751 samples, but for those
+# whose chance is negligible. We hold its likelihood against Arb's integral, and its sum against a simulation.
+
+# %%
+models = {case: Trinary([-1, 1], case.noise, case.factor) for case in CASES}
+means = {case: models[case].expected_log_likelihood(grid, 0.5, 500) / 500 for case in CASES}
+triples = {case: draw(case, 500, [-1, 1], 500, seed=2) for case in CASES}
+sampled = {case: np.transpose([models[case].log_likelihood(a, triples[case]) for a in grid]) / 500 for case in CASES}
+
+column_3 = Claim("correlation.fig2.col3", "The expected trinary log-likelihood peaks at the truth", place="Figure 2")
+integral = "log(integral((1 - S(-1))^3*(S(-1) - S(1))^12*S(1)^5*gamma(Y), Y, -9, 9))"
+column_3.confirm(
+    "The likelihood of the counts 3, 12 and 5 is Arb's integral of the derived chances, at `a = 0.3`",
+    agree(
+        [models[case].log_likelihood(0.3, [3, 12, 5]).item() for case in CASES],
+        [case.value(integral, {"S(tau)": case.success}, 10, a=0.3) for case in CASES],
+        digits=9,
+    ),
+)
+column_3.confirm(
+    "In 500 samples, the simulated means are the exact ones",
+    averages([curve for case in CASES for curve in sampled[case].T], means.values()),
+)
+drops = [np.diff(models[case].expected_log_likelihood([0.25, 0.5], 0.5, 2000)) / 2000 for case in CASES]
+column_3.confirm(
+    "The rise from `a = 1/4` to `1/2` is the same at `n = 2000`, to 10%",
+    agree(drops, [means[case][middle] - means[case][4] for case in CASES], digits=1),
+)
+rising = [[means[case][:middle], means[case][middle + 1 :]] for case in CASES]
+column_3.support(
+    "In each case the exact mean rises at every step of 0.05 up to `a = a_star = 1/2`, and falls at every later one",
+    below(rising, [[means[case][1 : middle + 1], means[case][middle:-1]] for case in CASES], digits=8),
+)
+column_3.note(
+    "By Gibbs's inequality any expected log-likelihood peaks at the truth, that of bits too. What is new is that the"
+    " peak does not flatten as `n` grows"
+)
+third = {case: panel(r"trinary $n^{-1} \log L_n$", sampled[case], means[case], title=titles[case]) for case in CASES}
+panels("Figure 2: three curves against a, in each case", [[first[c], second[c], third[c]] for c in CASES])
+
+# %%
+column_3
+
+# %% [markdown]
+# ### In Case 3 the limit has no mean
+#
+# Let $J$ be $\sqrt n$ times the term $P_n$ of (7), times the density of the factor. Far out, the Laplace noise makes
+# the term grow exponentially, and the $t$ factor falls only as a power.
+
+# %%
+integrand = {"c(a)": "c_a", "J": "sqrt(n)*P_n*gamma(Y)", "w": "c(a_star)*Y"}
+infinite = Claim(
+    "correlation.fig2.col2.case3",
+    "In Case 3 the term of (7) has an infinite mean",
+    [*pair, "n >= 1"],
+    let=heavy.names | {"P_n": heavy.leading_term} | integrand | {"R": "sqrt(2*pi*exp(sqrt(2)*w) - pi)"},
+    assume="Laplace noise, and the scaled t factor with 5 degrees of freedom",
+    place="Figure 2",
+)
+infinite.step("J > 0", why="So no part of the integral cancels another")
+infinite.step("J = R*gamma(w/c_a)*gamma(Y)/c_a", given=["Y > 0"])
+infinite.step("sqrt(2*pi*exp(sqrt(2)*t) - pi) >= exp(t/sqrt(2))", given=["t > 0"])
+infinite.step(
+    "limit(exp(b*Y)/Y^12, Y, oo) = oo and limit(Y^12*gamma(d*Y)*gamma(Y), Y, oo) > 0",
+    given=["b > 0", "d > 0"],
+    why="With `b = c(a_star)/sqrt(2)` and `d = c(a_star)/c_a`, the product of these is at most `c_a*J`",
+)
+infinite.argue("So `J` tends to infinity with `Y`, and for every `a` and `a_star` the term of (7) has no finite mean")
+
+# %% [markdown]
+# Why does the figure not show it? Cut the integral at $|Y| \le R$. It settles by $R = 10$, stays there until $R = 40$,
+# and only then explodes. A simulation almost never draws so large a factor. Nor does the exact curve feel it: with
+# 1,000 bits, any factor much beyond 5 gives all ones, and the scaled likelihood is never more than 1.
+
+# %%
+reaches = [1, 2, 3, 5, 10, 20, 30, 40, 50, 55, 60, 65, 70]
+truncated = {R: second_limit(heavy.model(), [0.5], 0.5, R).item() for R in reaches}
+infinite.confirm(f"With the mean cut at `abs(Y) <= 20`, {near}", is_near(infinite, heavy))
+infinite.confirm(
+    "At `a = 1/2` the mean changes by under 0.1% from `R = 10` to 40, and is over 3 at 60 and over 100 at 70",
+    below([truncated[40] / truncated[10], 3, 100], [1.001, truncated[60], truncated[70]], digits=8),
+)
+beyond = heavy.value("2*integral(gamma(Y), Y, 40, oo)", digits=4)
+infinite.confirm(
+    "Fewer than one in 3,000 simulations of 5,000 draws has a factor beyond 40", below(5000 * beyond, "1/3000", 4)
+)
+infinite.note("The dashed curve in the paper can only be a truncated or a simulated mean. As that, it is right")
+level = {"exact mean, $n = 1000$": dict.fromkeys(reaches, bits[heavy].law @ bits[heavy].scaled[:, middle])}
+curves({r"mean of the term over $|Y| \leq R$": truncated}, "$R$", r"$\sqrt{n}\,\times$ mean, at $a = 1/2$", "y", level)
+
+# %%
+infinite
+
+# %% [markdown]
+# ### Even in the normal case it may have none
+#
+# Here the term grows like $e^{w^2/4}$, against two normal densities. Which wins is decided by the sign of
+# $\kappa = 1/a + 1/a^\ast - 5/2$. The paper's figures are safe, since $a^\ast = 1/2$ makes it positive for every $a$.
+
+# %%
+gauss = {
+    "m(a, w)": normal.mixing_density,
+    "W": "(sqrt(a_star)*Y - tau)/sqrt(1 - a_star)",
+    "P_n": normal.leading_term,
+    "J(w)": "m(a, w)*m(a_star, w)*sqrt(2*pi*Phi(w)*Phi(-w))/phi(w)",
+    "rho(w)": "sqrt(Phi(w)*Phi(-w)/phi(w))",
+    "kappa": "1/a + 1/a_star - 5/2",
+    "b": "tau*(sqrt(1 - a)/a + sqrt(1 - a_star)/a_star)",
+}
+region = Claim(
+    "correlation.ext.expected-limit-region",
+    "In the normal case, when the term of (7) has a mean",
+    ["0 < a < 1", "0 < a_star < 1", "n >= 1"],
+    let=gauss,
+    assume="The noise and the factor are normal",
+)
+region.step("sqrt(n)*P_n*phi(Y) = J(W)*diff(W, Y)", why="So the mean is the integral of `J(w)`")
+region.step(
+    "J(w)/J(0) = rho(w)/rho(0)*exp(-kappa*w^2/2 - b*w) and J(0) > 0",
+    why="Apart from `rho`, it is the exponential of a quadratic",
+)
+region.step("phi(w)/(2*w) <= Phi(-w) <= phi(w)/w", given=["w >= 1"], why="Mills's ratio")
+region.step(
+    "1/(2*sqrt(w)) <= rho(w) = rho(-w) <= 1",
+    given=["w >= 1", "phi(w)/(2*w) <= Phi(-w) <= phi(w)/w"],
+    why="So `rho`, which is continuous, is bounded, and falls only slowly",
+)
+region.step(
+    "integral(exp(-K*w^2/2 - B*w), w, -oo, oo) = sqrt(2*pi/K)*exp(B^2/(2*K))",
+    given=["K > 0"],
+    why="If `kappa > 0`, the integral is finite",
+)
+region.step("exp(-kappa*w^2/2 - b*w) >= 1", given=["kappa <= 0", "b*w <= 0"], why="If not, this holds on a half-line")
+region.step(
+    "integral(1/(2*sqrt(w)), w, 1, R) = sqrt(R) - 1", given=["R > 1"], why="And there the integral has no bound"
+)
+region.argue("Hence for every `tau`, the mean of the term of (7) is finite if and only if `1/a + 1/a_star > 5/2`")
+
+# %% [markdown]
+# On the diagonal $a = a^\ast$ the border is at $0.8$. There the truncated mean grows like $\sqrt R$.
+
+# %%
+cut = {a: {R: second_limit(normal.model(), [a], a, R).item() for R in (10, 20, 40, 80)} for a in (0.79, 0.8, 0.801)}
+moves = {a: np.diff([*cut[a].values()]) for a in cut}
+region.confirm("Inside the region the mean settles", agree(cut[0.79][40], cut[0.79][80], digits=8))
+region.confirm(
+    "On its border each doubling of `R` adds `sqrt(2)` times more", agree(moves[0.8][2] / moves[0.8][1], 2**0.5, 3)
+)
+region.confirm("Outside it the mean explodes", below(1e6 * cut[0.801][40], cut[0.801][80], digits=8))
+table({f"`a = {a}`": cut[a] for a in cut}, index="`R`", digits=4)
+
+# %%
+region
+
+# %% [markdown]
+# ## Figure 3
+#
+# The paper averages $|\hat a_n - a^\ast|$ over 5,000 samples, for $n$ from 1,000 to 3,000, and fits a line on
+# logarithmic scales. It prints the slopes $-0.55$, $-0.52$ and $-0.52$, but not its values of $n$; we take steps of
+# 500.
+#
+# The exact mean error is a sum over up to 4.5 million samples. The exact mean square gives the variance of an average
+# of 5,000, and so the standard error of a fitted slope.
+
+# %%
+sizes = np.arange(1000, 3001, 500)
+printed = dict(zip(CASES, (-0.55, -0.52, -0.52), strict=True))
+risks = {case: np.array([models[case].risk(0.5, n) for n in sizes]).T for case in CASES}
+
+
+def slope(sizes, absolute, squared):
+    """The least squares slope of the exact means, and by the delta method its standard error in a simulation."""
+    weights = np.linalg.pinv(np.vander(np.log(sizes), 2))[0]
+    return weights @ np.log(absolute), np.sqrt(weights**2 @ (squared / absolute**2 - 1) / 5000)
+
+
+fits = {case: slope(sizes, *risks[case]) for case in CASES}
+distances = {case: abs(printed[case] - true) / error for case, (true, error) in fits.items()}
+rows = {case: {"printed": printed[case], "exact": fits[case][0], "standard error": fits[case][1]} for case in CASES}
+table({titles[case]: rows[case] | {"distance, in errors": distances[case]} for case in CASES}, index="Slope", digits=3)
+
+# %% [markdown]
+# We repeat the experiment ourselves, with 20,000 samples at each $n$. Resampling those gives the spread of its slope.
+# In Case 3 much of the exact variance is from very rare, very negative estimates, which most simulations miss.
+
+# %%
+rng = np.random.default_rng(3)
+errors = {
+    c: np.array([abs(trinary(draw(c, n, [-1, 1], 20000, rng), [-1, 1], c.noise).or_one - 0.5) for n in sizes])
+    for c in CASES
+}
+repeats = {c: [[rng.choice(row, 5000).mean() for _ in range(500)] for row in errors[c]] for c in CASES}
+spreads = [np.polyfit(np.log(sizes), np.log(repeats[case]), 1)[0].std() for case in CASES]
+
+slopes = Claim(
+    "correlation.fig3.slopes", "The printed slopes are within sampling error of the exact ones", place="Figure 3"
+)
+slopes.confirm(
+    "The simulated mean errors are the exact ones",
+    averages([row for case in CASES for row in errors[case]], [risks[case][0] for case in CASES]),
+)
+slopes.confirm(
+    "In Cases 1 and 2 the standard errors are the spreads of 500 repeats",
+    agree(spreads[:2], [fits[case][1] for case in CASES[:2]], digits=1),
+)
+slopes.confirm(
+    "In Case 3 the spread is smaller, and the printed slope is within that too",
+    below([abs(printed[heavy] - fits[heavy][0]), spreads[2]], [spreads[2], fits[heavy][1]], digits=6),
+)
+lines = {case: np.polyval(np.polyfit(np.log(sizes), np.log(risks[case][0]), 1), np.log(sizes)) for case in CASES}
+slopes.confirm(
+    "The exact curves are nearly linear: each is within 1% of its line",
+    agree([risks[case][0] for case in CASES], np.exp([*lines.values()]), digits=2),
+)
+slopes.support(
+    "With `n` in steps of 500, each printed slope is within two standard errors of the exact one",
+    below(distances.values(), [2] * 3, digits=6),
+)
+
+# %% [markdown]
+# A finer grid of $n$ would make the printed slopes more precise, and harder to explain. Interpolating the exact means
+# to steps of 100 puts Case 2's three standard errors from the truth.
+
+# %%
+finer = np.arange(1000, 3001, 100)
+between = np.exp([np.polyval(np.polyfit(np.log(sizes), np.log(risk), 4), np.log(finer)) for risk in risks[CASES[1]]])
+true, error = slope(finer, *between)
+slopes.confirm(
+    "In steps of 100, Case 2's would be about three away", agree(abs(printed[CASES[1]] - true) / error, 3, digits=1)
+)
+slopes.note("The paper does not give its values of `n`, and the verdict depends on them")
+slopes.note("The paper says that the slopes verify the rate. No finite range of `n` can, and in Case 3 it misleads")
+
+simulated = {titles[case]: dict(zip(sizes, errors[case][:, :5000].mean(axis=1), strict=True)) for case in CASES}
+summed = {titles[case]: dict(zip(sizes, risks[case][0], strict=True)) for case in CASES}
+guide = {"slope $-1/2$": {n: 2 / n**0.5 for n in sizes}}
+sides = {"5,000 samples at each $n$": simulated, "Every sample": summed}
+row = [Panel(series, "$n$", r"mean of $|\hat a_n - a^*|$", "xy", guide, title=title) for title, series in sides.items()]
+panels("Figure 3: the mean absolute error against n", [row], same_y=True)
+
+# %%
+slopes
+
+# %% [markdown]
+# ### In Case 3 the line does not go on
+#
+# When the factor is large, every unit is above both thresholds, and the estimate is 1. With Laplace noise a factor of
+# order $\log n$ is enough for that, and the $t$ factor is that large with a chance that is a power of $\log n$.
+
+# %%
+floor = {"y(n)": "sqrt(2) + log(n)/sqrt(2)", "b(n)": "gamma(y(n) + 1)/4"}
+slow = Claim(
+    "correlation.fig3.limit-rate",
+    "In Case 3 the mean error falls more slowly than any power of `n`",
+    ["a_star = 1/2", "tau = 1", "n >= 1"],
+    let=heavy.names | floor,
+    assume="Laplace noise, the scaled t factor with 5 degrees of freedom, and the thresholds -1 and 1",
+    place="Figure 3",
+)
+slow.step("1 - U <= 1/(2*n)", given=["Y >= y(n)"], why="`U` is a unit's chance of being above both thresholds")
+slow.argue("So for such a factor, with chance at least `1 - n/(2*n)` all `n` units are, and the error is `1 - a_star`")
+slow.step(
+    "gamma(Y) >= gamma(y(n) + 1)",
+    given=["y(n) <= Y <= y(n) + 1"],
+    why="So the factor is that large with chance at least `gamma(y(n) + 1)`",
+)
+slow.step("(1 - a_star)*(1 - n/(2*n))*gamma(y(n) + 1) = b(n)", why="So the mean error is at least this")
+slow.step("b(n) = gamma(sqrt(2) + 1 + t/sqrt(2))/4", given=["t = log(n)"])
+slow.step(
+    "limit(t^6*gamma(sqrt(2) + 1 + t/sqrt(2)), t, oo) > 0 and limit(exp(r*t)/t^6, t, oo) = oo",
+    given=["r > 0"],
+    why="The product of these is `4*n^r*b(n)`",
+)
+slow.argue("Hence for every `r > 0`, the mean error times `n^r` tends to infinity")
+slow.note("Theorem 2 is untouched. It bounds the error in probability, and the chance of such samples tends to 0")
+
+# %% [markdown]
+# The table has the part of $\sqrt n\thinspace E|\hat a_n - a^\ast|$ that comes from samples with an empty interval. In
+# Case 3 it falls at first, and turns up only near $n = 10^6$, far beyond the figure.
+
+# %%
+huge = [10**power for power in range(3, 19, 3)]
+empty = {case: {n: models[case].degenerate(0.5, n) for n in huge} for case in CASES}
+floors = [heavy.value("b(n)", floor, n=n) for n in huge]
+slow.confirm(
+    "Degenerate samples alone add more than `b(n)`", below(floors, [empty[heavy][n] / 2 for n in huge], digits=8)
+)
+slow.confirm(
+    "At `n = 1000`, a simulation has that share of degenerate samples, in each case",
+    averages(
+        [(draw(case, 1000, [-1, 1], 400000, seed=4) == 0).any(axis=1) for case in CASES],
+        [empty[c][1000] for c in CASES],
+    ),
+)
+table({titles[case]: {n: n**0.5 * empty[case][n] / 2 for n in huge} for case in (normal, heavy)}, digits=3)
+
+# %%
+slow
+
+# %% [markdown]
+# ## What was taken on trust
+#
+# Two inequalities of information theory are cited. The claims about the figures' curves rest on sums in doubles, at the
+# plotted points, and so have the basis `instances`. Our simulations have their own seeds, and are not the paper's.
+#
+# Next: [the stocks](13_stocks.ipynb).
