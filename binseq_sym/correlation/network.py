@@ -17,7 +17,7 @@ from sympy import Expr, Symbol, sqrt
 from binseq_sym.correlation.estimators import Estimate
 from binseq_sym.correlation.intervals import Floats
 from binseq_sym.correlation.moments import STANDARD
-from binseq_sym.correlation.simulation import Seed, _factors
+from binseq_sym.correlation.simulation import Seed, draw_factors
 from binseq_sym.numeric.exact import rational, whole
 
 MAX_NODES = 10_000
@@ -74,7 +74,7 @@ def graph(adjacent: Any, disjoint: Any, m: Any, *, seed: Seed, y: Any = None) ->
         raise ValueError("(2) is a covariance for every m only if 0 <= b <= a <= (1 + b)/2")
     common, node, own = (float(weight.subs(point)) for weight in (COMMON, NODE, own_weight()))
     m = whole(m, "m", 2, MAX_NODES)
-    rng, factor = _factors(seed, 1, m, "normal", y)
+    rng, factor = draw_factors(seed, 1, m, "normal", y)
     halves = common * factor / 2 + node * rng.standard_normal(m)
     upper = np.zeros((m, m), dtype=bool)
     for i in range(m - 1):

@@ -34,7 +34,7 @@ def counts(
     array([1000000000000000, 1000000000000000])
     """
     a, n, taus = float(correlation(a)), whole(n, "n", 1, MAX_N), as_thresholds(thresholds)
-    rng, factors = _factors(seed, size, len(taus) + 1, factor, y)
+    rng, factors = draw_factors(seed, size, len(taus) + 1, factor, y)
     # The units above a threshold are a binomial share of those above the one before.
     passing = np.minimum(np.diff(log_sides(as_density(noise), cuts(a, factors, taus))[1], prepend=0), 0)
     above = [np.full(len(factors), n)]
@@ -62,11 +62,11 @@ def latent(
     (2, 5)
     """
     a, n = float(correlation(a)), whole(n, "n", 1, MAX_CELLS)
-    rng, factors = _factors(seed, size, n, factor, y)
+    rng, factors = draw_factors(seed, size, n, factor, y)
     return np.sqrt(1 - a) * as_density(noise).sample(rng, (len(factors), n)) + np.sqrt(a) * factors[:, None]
 
 
-def _factors(
+def draw_factors(
     seed: Seed, size: Any, width: int, factor: Density, y: ArrayLike | None
 ) -> tuple[np.random.Generator, Floats]:
     """The generator, and a factor for each of `size` samples that have `width` numbers each."""
