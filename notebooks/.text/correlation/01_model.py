@@ -69,7 +69,7 @@ one_factor = Claim(
     place="equation 4",
 )
 one_factor.step(
-    "mu = 0 and v - mu^2 = 1 and (c - mu^2)/(v - mu^2) = a",
+    "mu = 0 and v = 1 and c = a",
     why="`mu`, `v` and `c` are the means of `X_1`, `X_1^2` and `X_1*X_2`",
 )
 one_factor.argue(
@@ -308,7 +308,7 @@ escape = Claim(
     "Outside (4), the bits may estimate the correlation",
     [*given, "tau = 0"],
     let=names | reading,
-    assume="The latent variables are the `W_i`",
+    assume="The latent variables are `R*X_i`, for a common scale `R > 0`, and the factor is a fair sign `S`",
     uses=["correlation.eq1"],
 )
 escape.step("if(R*X_i > tau, 1, 0) = if(X_i > tau, 1, 0)", given=["R > 0"], why="So the bias is `q(S)`")

@@ -279,7 +279,7 @@ first.step(
     given=["abs(s) <= L_gamma", "v_lo <= v_1 <= v_hi", "v_lo <= v_2 <= v_hi"],
     why="By Condition A and (25)",
 )
-first.argue("Hence `abs(Q_1(z)) <= B_1` throughout the window")
+first.argue("Hence the first term of (24) has `abs(Q_1(z)) <= B_1` throughout the window")
 first.confirm(
     "Across the window, Condition A's bound and (26)",
     below([across("abs(w'(z))"), across("abs(Q_1(z))")], [across("L_gamma"), across("B_1")], digits=19),
@@ -361,7 +361,7 @@ second.step(
     given=["z < z_star", "v_2 < 0"],
     why="By (22) this is `abs(Q_2(z))`",
 )
-second.argue("Hence `abs(Q_2(z)) <= w(z)*W(z - z_star)/abs(F_n''(z_2))^3`")
+second.argue("Hence the second term of (24) has `abs(Q_2(z)) <= w(z)*W(z - z_star)/abs(F_n''(z_2))^3`")
 middle = across("w(z)*W(z - z_star)/abs(F_n'(z)/S_1(1))^3")
 second.confirm("Across the window, with `F_n''(z_2)` from (22)", below(across("abs(Q_2(z))"), middle, digits=19))
 second
@@ -487,7 +487,10 @@ small.step(
     why="So `v = h'(t*ztilde)` and `m = M` may be put in",
 )
 small.step("(B_1 + B_2)*integral(1/sqrt(t), t, 0, 1)*integral(exp(-n*ztilde), ztilde, 0, oo) = R_hi")
-small.argue("So `abs(R) <= R_hi`. By (19), `M` has a finite limit almost surely. Hence `R = O_p(1/n)`")
+small.argue(
+    "So the double integral of (21) has `abs(R) <= R_hi`. By (19), `M` has a finite limit almost surely."
+    " Hence `R = O_p(1/n)`"
+)
 small.confirm("The computed `R` obeys the bound", below(np.abs(rests), along("R_hi"), digits=8))
 
 # %% [markdown]
@@ -501,7 +504,9 @@ exact = {
     for c in cases
 }
 limits = {c: value(c, "2*(Q_1(z_star - 10^-9) + Q_2(z_star - 10^-9))", digits=10) for c in cases}
-small.confirm("`n*R` tends to that limit", decays(exact.values(), order=1, constant=limits.values()))
+small.confirm(
+    "`n*R` tends to twice the value of (24) at the peak", decays(exact.values(), order=1, constant=limits.values())
+)
 caps = {n: min(value(c, "R_hi", n=n) for c in cases) for n in large}
 small.confirm(
     "The least of the three bounds holds up to `n = 10^9`",
@@ -554,9 +559,14 @@ both.argue(
     "So `abs(S_n - I) <= S_hi` whenever `0 < Abar < 1`, which by (18) has a probability that tends to 1."
     " Hence `S_n = I + O_p(1/n)`"
 )
-right = "integral(exp(-n*D(z))*w(z), z, z_star, z_star + 9) - I_side(-epsilon)"
-both.confirm("The right side, by Arb", below(along(f"abs({right})", digits=8), along("S_hi/2"), digits=8))
-error = "L_n*exp(-n*F_n(z_star)) - I"
+scaled, right = "L_n*exp(-n*F_n(z_star))", "integral(exp(-n*D(z))*w(z), z, z_star, z_star + 9)"
+sums = np.sum([j_1, along(j_2, digits=10), along(right, digits=10)], axis=0)
+both.confirm("`J_1`, `J_2` and the right side add up to the exact `S_n`", agree(sums, along(scaled), digits=9))
+both.confirm(
+    "The right side is within `S_hi/2` of `I_side(-epsilon)`",
+    below(along(f"abs({right} - I_side(-epsilon))", digits=8), along("S_hi/2"), digits=8),
+)
+error = f"{scaled} - I"
 both.confirm("The exact likelihood obeys the bound", below(along(f"abs({error})"), along("S_hi"), digits=19))
 both.confirm(
     "The two rests cancel, so that the error is in fact of order `n^(-3/2)`",

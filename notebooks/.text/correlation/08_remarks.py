@@ -100,9 +100,10 @@ rate.step(
 rate.cite("Chebyshev's inequality", "`sqrt(n)` times the error exceeds `t` with probability at most `v/t^2`")
 rate.argue("Hence `sqrt(n)*(ahat - a) = O_p(1)`, and for even `n` its mean square is `(1 - a)^2*(mu_4 + 1)`")
 fourths = [case.value("integral(z^4*p(z), z, -40, 0) + integral(z^4*p(z), z, 0, 40)", digits=8) for case in CASES]
+rate.confirm("The paper's three noises have the fourth moments 3, `21/5` and 6", agree(fourths, [3, "21/5", 6], 7))
 samples = [simulation.latent("0.3", 20, 30_000, seed=rng, noise=case.noise, factor=case.factor) for case in CASES]
 rate.confirm(
-    "The simulated mean square at `n = 20`, for the paper's three noises, which all have a fourth moment",
+    "The simulated mean square at `n = 20`, for those noises",
     averages(
         [20 * (differences(x).value - 0.3) ** 2 for x in samples],
         [evaluate("v", {"a": "0.3", "mu_4": fourth}, let=risk) for fourth in fourths],
@@ -194,6 +195,7 @@ magnified = {
     "m_rho(b)": "sqrt(rho)*m(rho*b, sqrt(rho)*v - tau)",
     "Y_v(b)": "(v*sqrt(1 - rho*b) + tau*b*sqrt(rho)/(1 + sqrt(1 - rho*b)))/sqrt(b)",
     "m_0(b)": "gamma(v/sqrt(b))/sqrt(b)",
+    "l(b)": "abs(T - rho*b)/rho",
     "r_0(S)": "(a2 - a1)*S/2",
 }
 weak = Claim(
@@ -201,16 +203,16 @@ weak = Claim(
     "A vanishing correlation cannot be estimated either",
     ["0 < a1 < a2 < 1"],
     let=derived.names | magnified,
-    assume="`gamma` is positive and continuous; `rho` tends to 0 as `n` grows; `tau` is any number",
+    assume="`rho` tends to 0 as `n` grows; `tau` is any number",
     place="Remark 2",
     uses=["correlation.thm1.step-d"],
 )
 weak.step(
-    "(P*abs(T - rho*a1) + Q*abs(T - rho*a2))/(2*rho) >= r_0(min(P, Q))",
+    "(P*l(a1) + Q*l(a2))/2 >= r_0(min(P, Q))",
     given=["rho > 0", "P >= 0", "Q >= 0"],
     why="`P` and `Q` are a sequence's two probabilities, and `T` is the estimate on it",
 )
-weak.step("(abs(T - rho*a1) + abs(T - rho*a2))/(2*rho) = r_0(1)", given=["rho > 0", "T = rho*a1"], why="This is sharp")
+weak.step("(l(a1) + l(a2))/2 = r_0(1)", given=["rho > 0", "T = rho*a1"], why="This is sharp")
 weak.argue(
     "Sum over the sequences. The mean of the two risks is at least `r_0(S)`, where `S` is the sum of `min(P, Q)`"
 )
