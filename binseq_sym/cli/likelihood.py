@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-DENSITIES = "normal, logistic, laplace, gumbel or t(NU)"
+DENSITIES = "normal, logistic, laplace, gumbel, t(NU), or a formula in z"
 GRID = [f"0.{j:02}" for j in range(1, 100)]
 VALUE_PLACES, CURVE_DIGITS = 30, 10
 

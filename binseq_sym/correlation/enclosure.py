@@ -30,7 +30,10 @@ def log_likelihood(
                 plan = integral.plan(arithmetic, size, cutoff_for(places))
                 return plan.unit + (integral.total(plan, arithmetic) + arb(0, plan.error.upper())).log()
 
-        ball = with_enough_bits(compute, digits + extra, n, tau, [a], sharpness(noise, factor))
+        try:
+            ball = with_enough_bits(compute, digits + extra, n, tau, [a], sharpness(noise, factor))
+        except PrecisionError as error:
+            raise PrecisionError(f"no enclosure could be proved: {error}") from None
         with balls(64).precision():
             if ball.is_finite() and ball.rad() * 10**digits < 1:
                 return ball

@@ -31,7 +31,7 @@ MAX_EXACT_ORDER = 3
 """Past this, sympy's derivatives are too slow to show that a coefficient is 0."""
 
 
-class _Blurred(Exception):
+class _Blurred(PrecisionError):
     """The balls are too wide to go on; the message says where."""
 
 
@@ -67,7 +67,7 @@ def expansion(
     for spare in SPARE_BITS if closed else SPARE_BITS[:FORMULA_TRIES]:
         try:
             with series_precision(needed + spare + sharpness(noise, factor), 2 * order + 3):
-                peak = _quantile(noise, level) if exact_peak is None else _ball(exact_peak, None)
+                peak = enclosed_quantile(noise, level)
                 terms = _coefficients(noise, factor, z, level, peak, order)
         except _Blurred as blur:
             cause = str(blur)
@@ -135,6 +135,12 @@ def _exact_quantile(noise: Distribution, level: Rational) -> Expr | None:
     if noise.cdf(0) == level:
         return sympy.S.Zero
     return None if noise.inverse is None else noise.quantile(level)
+
+
+def enclosed_quantile(noise: Distribution, level: Rational) -> Any:
+    """A ball for the point at which G is `level`, at flint's precision, or `PrecisionError`."""
+    exact = _exact_quantile(noise, level)
+    return _quantile(noise, level) if exact is None else _ball(exact, None)
 
 
 def _quantile(noise: Distribution, level: Rational) -> Any:

@@ -7,7 +7,7 @@ import sympy
 from flint import ctx
 from sympy import Expr, S
 
-from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.distributions import Distribution
 from binseq_sym.correlation.shapes import read
 from binseq_sym.numeric.balls import Constant, exact_ball, raw
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree
@@ -21,8 +21,9 @@ from binseq_sym.numeric.formula.standard import Standard
 def from_formula(text: str) -> Distribution:
     """The density that is proportional to a formula in z, shifted and scaled to mean 0 and variance 1."""
     try:
-        shape, pieces = read(text)
-        standard = Standard(Outline(pieces), axis := _axis(pieces))
+        with ctx.workprec(128):
+            shape, pieces = read(text)
+            standard = Standard(Outline(pieces), axis := _axis(pieces))
     except ValueError as error:
         raise ValueError(f"{text[:60]!r} is refused as a density: {error}") from None
 
@@ -40,6 +41,7 @@ def from_formula(text: str) -> Distribution:
         above,
         None,
         standard.draw,
+        from_formula,
         mode=sympy.Rational(float(standard.features[0].centre)),
         kinks=tuple((piece.start - centre) / spread for piece in pieces[1:]),
         formula=shape,

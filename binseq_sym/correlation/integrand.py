@@ -147,6 +147,17 @@ def kinks(density: Distribution, arithmetic: Multiple | Balls) -> list[Any]:
     return [arithmetic.number(kink) for kink in points]
 
 
+def passage(factor: Distribution, tau: Fraction) -> float:
+    """The least change of log sqrt(a / (1 - a)) that takes a point w across one of several features of the factor.
+
+    At a fixed w, the slope of z in that variable is at most |z| + |tau|. With one feature there is nothing to miss.
+    """
+    marks = landmarks(factor, multiple(64))
+    return min(
+        (float(2 * width / (abs(z) + abs(float(tau)) + width)) for z, width in marks if marks[1:]), default=math.inf
+    )
+
+
 def sharpness(*densities: Distribution) -> int:
     """The bits that a point loses in resolving the narrowest feature of any of `densities`."""
     return max(density.standard.sharpness if density.standard else 0 for density in densities)

@@ -36,6 +36,8 @@ SURVEY_CUTOFF = 10
 FORMULA_LEAST_N, FORMULA_INTERVALS = 200, 400
 """A formula's bounds are costly where the kernel is broad. A value that needs no proof is found by halving if n is less
 than the first, or once its plan has as many pieces as the second."""
+PROOF_INTERVALS = 60
+"""The pieces that a formula's enclosure may have, for each unit of the cutoff."""
 LEAST_PLACES = 12
 """Fewer places would save little, and would leave the first rules too coarse for their agreement to mean much."""
 
@@ -113,13 +115,14 @@ class Integral:
 
     def plan(self, arithmetic: Balls, size: Any, cutoff: float, patient: bool = True) -> Plan:
         """If not `patient`, it raises `PrecisionError` wherever halving would be much the faster."""
-        patient = patient or not (self.noise.standard or self.factor.standard)
+        formula = bool(self.noise.standard or self.factor.standard)
+        patient = patient or not formula
         if not patient and self.n < FORMULA_LEAST_N:
             raise PrecisionError("the kernel is broad")
         bounds = Bounds(self.noise, Weight.of(self.factor, self.a, self.tau, arithmetic), self.n, self.k, arithmetic)
         peak, unit = self._guess(bounds, size)
         if patient:
-            return Plan(bounds, peak, unit, cutoff)
+            return Plan(bounds, peak, unit, cutoff, int(PROOF_INTERVALS * cutoff) if formula else None)
         # Panels must shrink all the way to a cusp, where a change of variable needs few nodes.
         if any(bounds.height(cusp.mid()) + peak.width.log() > unit - cutoff for cusp in bounds.cusps):
             raise PrecisionError("the integrand has a cusp")

@@ -28,6 +28,8 @@ MARGIN = Fraction(1, 10**30)
 class Model:
     """Bits A_i = 1{sqrt(1-a) Y_i + sqrt(a) Y > tau}, where Y_i has the density `noise` and Y the density `factor`.
 
+    A density is a name, or a formula in z such as "1/cosh(z)", which is scaled to mass 1, mean 0 and variance 1.
+
     Numbers may be text, int, Fraction, sympy or numpy numbers; a float means the decimal that it prints as.
     A result has the digits that were asked for, or the call raises a `ValueError` that names the cause.
     It does not depend on mpmath's precision, though printing it and computing with it do.

@@ -15,10 +15,13 @@ from binseq_sym.proof.bridge import to_sympy
 from binseq_sym.proof.parser import parse_term
 from binseq_sym.proof.terms import INFINITY, Term, rebuild, subterms, var
 
-MAX_PARTS = 300
+MAX_PARTS = 1000
+"""Counted after cosh, max and the like are written out."""
 MAX_POWER = 10_000
-"""The most for a constant exponent, and for the digits of a power of constants."""
+"""The most for a product of nested exponents, for the digits of a power of constants, and for exp or Gamma of one."""
 _OPERATIONS = {"num", "var", "const", "add", "mul", "neg", "inv", "pow", "call", "if", "<", "<=", ">", ">="}
+_DOUBLING = {"sinh", "cosh", "tan", "min", "max", "binomial"}
+_EXPLOSIVE = {"exp", "sinh", "cosh", "tanh", "erf", "erfc", "Phi", "phi", "Gamma", "factorial", "binomial"}
 _SAMPLES = [0.0, *(s * x for x in (*(j / 8 for j in range(1, 65)), *(1.5**j for j in range(6, 60))) for s in (1, -1))]
 
 
@@ -35,8 +38,8 @@ def read(text: str) -> tuple[Expr, list[Piece]]:
     if term.free != {"z"}:
         others = ", ".join(sorted(term.free - {"z"}))
         raise ValueError(f"its only variable must be z, not {others}" if others else "it does not depend on z")
-    if len(parts) > MAX_PARTS:
-        raise ValueError(f"it has more than {MAX_PARTS} parts")
+    if _size(term) > MAX_PARTS:
+        raise ValueError(f"it has more than {MAX_PARTS:,} parts")
     _check_domain(term, sympy.true)
     shape = _formula(term)
     smooth = pieces(_prepared(shape))
@@ -47,6 +50,19 @@ def read(text: str) -> tuple[Expr, list[Piece]]:
         if fault := _fault(piece, "0"):
             raise ValueError(f"it is {fault}, and the model needs a density that is positive on the whole line")
     return shape, smooth
+
+
+def _size(term: Term) -> int:
+    copies = 2 if term.op == "call" and term.value.name in _DOUBLING else 1
+    return 1 + copies * sum(map(_size, term.args))
+
+
+def _nested_powers(term: Term) -> Any:
+    """The largest product of constant exponents that are applied one after another."""
+    inner = max((_nested_powers(arg) for arg in term.args), default=1.0)
+    if term.op == "pow" and not term.args[1].free:
+        return inner * max(1.0, abs(float(constant(_formula(term.args[1]), 64))))
+    return inner
 
 
 def _formula(term: Term) -> Expr:
@@ -104,7 +120,7 @@ def _needs(term: Term) -> Iterator[tuple[str, tuple[str, ...]]]:
         base, power = map(_formula, term.args)
         if not power.has(X):
             digits = 1 if base.has(X) or base == 0 else abs(abs(constant(base, 64)).log()) / 2.3
-            if not abs(constant(power, 64)) * arb(1).max(arb(digits)) <= MAX_POWER:
+            if not (abs(constant(power, 64)) * digits <= MAX_POWER and _nested_powers(term) <= MAX_POWER):
                 raise ValueError(f"it has an exponent, or a power with a number of digits, above {MAX_POWER:,}")
         yield "the base of a power", ("negative",) * (not power.is_Integer) + ("0",) * (not power.is_nonnegative)
     elif name == "inv":
@@ -113,6 +129,10 @@ def _needs(term: Term) -> Iterator[tuple[str, tuple[str, ...]]]:
         yield f"the argument of {name}", ("negative", "0") if name == "log" else ("negative",)
     elif name in ("tan", "asin", "acos", "erfinv", "Gamma", "factorial", "binomial") and term.free:
         raise ValueError(f"it may take {name} only of a constant")
+    elif (
+        name in _EXPLOSIVE and not term.free and not all(abs(constant(_formula(u), 64)) <= MAX_POWER for u in term.args)
+    ):
+        raise ValueError(f"it takes {name} of a constant above {MAX_POWER:,}")
 
 
 def _shown(point: Any) -> str:

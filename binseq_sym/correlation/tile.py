@@ -10,10 +10,11 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from sympy import Piecewise
 
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.factors import log_densities, log_kernels
-from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, landmarks, log_tails
+from binseq_sym.correlation.integrand import Weight, kernel_bump, kinks, landmarks, log_tails, sharpness
 from binseq_sym.numeric.arithmetic import DOUBLES, Multiple, PrecisionError, log_of
 from binseq_sym.numeric.matrices import LOWEST, Nodes, Part, log_product
 from binseq_sym.numeric.quadrature import Line, Ray
@@ -24,6 +25,8 @@ WIDTHS_PER_CUT = 24
 MAX_RATIO = 128
 """The length of a segment over the finest scale at its ends, beyond which the rounding of its nodes would show."""
 MESH_RATIO = 2 ** (1 / 3)
+SHARPEST, SHARPEST_JUMP = 36, 7
+"""The most `sharpness` that a formula's polynomials can follow. A jump's place is only a double, so it allows less."""
 SLACK = 8
 """How far, in the logarithm, a mode may rise above the points on each side of it."""
 
@@ -38,6 +41,10 @@ class Tile:
         self._loadings = np.array([float(weight.loading) for weight in weights])
         if (abs(self._shifts.high) > 1e17 * self._loadings).any():
             raise PrecisionError("two doubles cannot place a node within the density of w")
+        for density in (noise, weights[0].factor):
+            if sharpness(density) > (SHARPEST_JUMP if density.shape.has(Piecewise) else SHARPEST):
+                raise PrecisionError(f"{density.name[:60]} has a feature that is too narrow for doubles")
+        self._fine_loadings = Nodes.joined([Nodes.at(weight.loading, np.zeros(1)) for weight in weights])
         self._bumps = [kernel_bump(noise, n, k, fine) for k in _spaced(n, counts)] + landmarks(noise, fine)
         self._bumps += [bump for weight in weights for bump in weight.bumps]
         self._kinks = [*kinks(noise, fine), *(kink for weight in weights for kink in weight.kinks)]
@@ -47,11 +54,20 @@ class Tile:
 
     def kernels(self, nodes: Nodes, rows: Any = ALL) -> Any:
         """The array [k][node] of `log_kernels`."""
-        return log_kernels(log_tails(self.noise, DOUBLES)(nodes.rounded), self.n, self.counts[rows])
+        if standard := self.noise.standard:
+            tails = standard.log_tails_doubles((points := nodes.normal).high, points.low)
+        else:
+            tails = log_tails(self.noise, DOUBLES)(nodes.rounded)
+        return log_kernels(tails, self.n, self.counts[rows])
 
     def densities(self, nodes: Nodes, columns: slice = ALL) -> Any:
         """The array [node][a] of the logarithms of the densities of w."""
         high, low, loadings = self._shifts.high[columns], self._shifts.low[columns], self._loadings[columns]
+        if (standard := self.weights[0].factor.standard) and standard.sharpness:
+            # One double would not place z within a narrow mode that is far from 0.
+            gaps = Nodes(high, low).minus(Nodes(nodes.high[:, None], nodes.low[:, None]))
+            points = gaps.over(Nodes(loadings, self._fine_loadings.low[columns]))
+            return np.maximum(standard.log_pdf_doubles(points.high, points.low), LOWEST) - np.log(loadings)
         z = ((high - nodes.high[:, None]) + (low - nodes.low[:, None])) / loadings
         return log_densities(self.weights[0].factor, z) - np.log(loadings)
 

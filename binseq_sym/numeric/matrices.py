@@ -75,8 +75,36 @@ class Nodes:
         return self.high + self.low
 
     @property
+    def normal(self) -> "Nodes":
+        """The same points, with `low` below the rounding of `high`: Knuth's sum, which is exact."""
+        high = self.rounded
+        part = high - self.high
+        return Nodes(high, (self.high - (high - part)) + (self.low - part))
+
+    def minus(self, other: "Nodes") -> "Nodes":
+        one, two = self.normal, other.normal
+        first = Nodes(one.high, -two.high).normal
+        return Nodes(first.high, first.low + (one.low - two.low)).normal
+
+    def over(self, other: "Nodes") -> "Nodes":
+        """The quotient of two `normal` points, by Dekker's exact product. Past 10^299 it has one double's digits."""
+        quotient = self.high / other.high
+        with np.errstate(all="ignore"):
+            (a, b), (c, d) = map(_halves, (quotient, other.high))
+            product = quotient * other.high
+            lost = ((a * c - product) + a * d + b * c) + b * d
+            rest = ((self.high - product) - lost + self.low - quotient * other.low) / other.high
+        return Nodes(quotient, np.where(np.isfinite(rest), rest, 0))
+
+    @property
     def gaps(self) -> Any:
         return np.maximum(np.diff(self.high) + np.diff(self.low), SMALLEST_DOUBLE)
+
+
+def _halves(x: Any) -> tuple[Any, Any]:
+    """Two doubles of 26 bits that add up to x."""
+    top = (scaled := x * (2**27 + 1)) - (scaled - x)
+    return top, x - top
 
 
 class Sums(Protocol):

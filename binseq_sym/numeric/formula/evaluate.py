@@ -114,7 +114,7 @@ def _mills(v: Any) -> Any:
         return v * arb.nan()
     if isinstance(v, arb) and (v.rel_accuracy_bits() < 20 or 14 * magnitude(v) > ctx.prec + 32):
         return mills_remainder(acb(v)).real
-    with ctx.workprec(2 * ctx.prec + 6 * abs(magnitude(first))):
+    with ctx.workprec(ctx.prec + 32 + 6 * abs(magnitude(first))):
         if isinstance(v, arb):
             # The slope of r is between -1 and 0 too.
             return 1 / (1 / _mills_ratio(v.mid()) - v.mid()) - v.mid() + arb(0, v.rad())

@@ -12,8 +12,9 @@ TERMS = 18
 TOLERANCE = 2e-16
 """For the last Chebyshev coefficients, relative to the larger of 1 and the function."""
 RATIO, LARGEST = 2**0.5, 1e300
-HALVINGS, HALVINGS_AT_KINKS = 9, 70
-"""A cell that has no fit after so many is computed a point at a time."""
+HALVINGS, FAR_HALVINGS, HALVINGS_AT_KINKS = 9, 2, 70
+"""A cell that has no fit after so many is computed a point at a time. Few points come where the values pass FAR."""
+FAR = 5000
 _NEW, _FITTED, _POINTWISE = range(3)
 _NODES = chebyshev.chebpts1(TERMS)
 _FIT = np.linalg.inv(chebyshev.chebvander(_NODES, TERMS - 1))
@@ -46,14 +47,15 @@ class Interpolant:
         self.edges, size = edges, len(edges) - 1
         self.states, self.depths, self.powers = np.full(size, _NEW), np.zeros(size, int), np.zeros((TERMS, size))
 
-    def __call__(self, x: Any) -> Any:
+    def __call__(self, x: Any, rest: Any = 0) -> Any:
+        """The values at x + `rest`, where `rest` is below the rounding of x."""
         flat = np.asarray(x, dtype=float).ravel()
         unknown = np.isnan(flat)
         flat = np.clip(np.where(unknown, 0, flat), -LARGEST, np.nextafter(LARGEST, 0))
         while ((states := self.states[cells := np.searchsorted(self.edges, flat, "right") - 1]) == _NEW).any():
             self._build(np.unique(cells[states == _NEW]))
         low, high = self.edges[cells], self.edges[cells + 1]
-        t, values = ((flat - low) - (high - flat)) / (high - low), self.powers[-1][cells]
+        t, values = ((flat - low) - (high - flat) + 2 * np.ravel(rest)) / (high - low), self.powers[-1][cells]
         for row in self.powers[-2::-1]:
             values *= t
             values += row[cells]
@@ -66,9 +68,10 @@ class Interpolant:
         halved = []
         for j in cells:
             low, high = self.edges[j : j + 2]
-            if (powers := self._fit(low, high)) is not None:
+            powers, far = self._fit(low, high)
+            if powers is not None:
                 self.states[j], self.powers[:, j] = _FITTED, powers
-            elif self.depths[j] < HALVINGS and low < (low + high) / 2 < high:
+            elif self.depths[j] < (FAR_HALVINGS if far else HALVINGS) and low < (low + high) / 2 < high:
                 halved.append(j)
             else:
                 self.states[j] = _POINTWISE
@@ -81,22 +84,22 @@ class Interpolant:
         self.edges = np.insert(self.edges, at + 1, (low + high) / 2)
         self.states, self.powers = np.insert(self.states, at + 1, _NEW), np.insert(self.powers, at + 1, 0, axis=1)
 
-    def _fit(self, low: float, high: float) -> Any:
-        """The coefficients in t, which runs from -1 to 1. None if they do not fall fast enough."""
+    def _fit(self, low: float, high: float) -> tuple[Any, bool]:
+        """The coefficients in t, from -1 to 1, or None if they do not fall fast enough; and whether the cell is far."""
         with ctx.workprec(160):
             centre, radius = (arb(low) + high) / 2, (arb(high) - low) / 2
             values = [self.function((centre + radius * t).mid()) for t in _NODES.tolist()]
             sizes = np.abs([float(value) for value in values])
             if sizes.min() > LARGEST:
-                return np.pad([np.sign(float(values[0])) * np.inf], (0, TERMS - 1))
+                return np.pad([np.sign(float(values[0])) * np.inf], (0, TERMS - 1)), True
             if not sizes.max() <= 8 * max(1, min(sizes.min(), LARGEST)):
-                return None
+                return None, sizes.min() > FAR
             middle = float(values[TERMS // 2])
             series = _FIT @ [float(value - middle) for value in values]
         if np.abs(series[-3:]).max() > TOLERANCE * max(1, sizes.max()):
-            return None
+            return None, sizes.min() > FAR
         # What is left of these is rounding, which the change of basis would magnify.
         series[np.abs(series) < TOLERANCE / 8 * max(1, sizes.min())] = 0
         powers = _POWERS @ series
         powers[0] += middle
-        return powers
+        return powers, False

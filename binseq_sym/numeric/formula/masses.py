@@ -183,26 +183,26 @@ class Masses:
                 return -octave if side < 0 else len(outline.cells) - 1 + octave, moments
         raise PrecisionError("the density's tail is too heavy for its variance to be computed to these digits")
 
-    def holds(self, z: Any) -> bool:
-        """Whether an exact point is among the panels that have running sums."""
-        return bool(self._starts[0] <= z < self._starts[-1])
+    def side(self, z: Any) -> int:
+        """The side of z on which there is at most about half of the mass."""
+        return -1 if z.mid() < self._median else 1
 
     def tail(self, z: Any) -> tuple[int, Any]:
-        """A side of a narrow ball, and the mass on that side, which is at most about half of the whole."""
-        side = -1 if z.mid() < self._median else 1
+        """The `side` of a narrow ball, and the mass there."""
+        side = self.side(z)
         if z.is_exact():
             return side, self._tail_at(z, side)
-        if (mass := self._summed(z, side)) is not None:
+        if (mass := self.summed(z, side)) is not None:
             return side, mass
         # A tail is monotone.
         first, last = (self._tail_at(end, side) for end in (z.lower(), z.upper()))
         return side, first.union(last)
 
     def _tail_at(self, z: Any, side: int) -> Any:
-        mass = self._summed(z, side)
+        mass = self.summed(z, side)
         return self._far_tail(z, side) if mass is None else mass
 
-    def _summed(self, z: Any, side: int) -> Any:
+    def summed(self, z: Any, side: int) -> Any:
         """A tail from the running sums. None if they leave it too few bits, or if z is not within one panel."""
         if not 0 <= (i := bisect(self._starts, z.mid()) - 1) < len(self._bulk):
             return None

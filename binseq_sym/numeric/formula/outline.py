@@ -19,7 +19,7 @@ from binseq_sym.numeric.formula.local import Local, frames, has_no_zero, local
 from binseq_sym.numeric.formula.pieces import BITS, Piece, Span, Unsettled
 from binseq_sym.numeric.survey import Bump
 
-MAX_SPANS = 12_000
+MAX_SPANS = 8000
 LEVEL = 1 / 8
 """How much the logarithm may vary on a cell that is not shown to be monotone."""
 GRADING = 48

@@ -5,8 +5,10 @@ is continued past its kinks; None is the true density.
 """
 
 import math
+from bisect import bisect
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -23,8 +25,8 @@ from binseq_sym.numeric.formula.pieces import BITS, cusps
 from binseq_sym.numeric.survey import Bump
 
 DOUBLE_BITS = 64
-FAR, MILLS_TERMS = 500, 10
-"""Where the density is exp(-FAR) of its peak, a tail is first tried by its asymptotic series."""
+MARGIN = 100
+"""A tail's asymptotic series is tried only if the logarithm at every feature ahead is lower by this and the bits."""
 LAST_BITS = 4400
 """A logarithm that this precision cannot enclose, far out in a tail, counts as minus infinity."""
 
@@ -41,9 +43,15 @@ class Scaled:
         with ctx.workprec(self.work):
             self.offset = (self.spread / self.mass).log()
             self.kinks = [piece.ends(self.work)[0] for piece in outline.pieces[1:]]
+            self._seams = [piece.ends(min(self.work, BITS))[0] for piece in outline.pieces[1:]]
             self._peak = outline.height(outline.modes[0].centre)
-            marks = [*self.kinks, *(ball for ball, _ in outline.summits), *(z for z, _ in outline.features)]
-            self._marked = min(z.lower() for z in marks), max(z.upper() for z in marks)
+            features = [(z, outline.height(z)) for z, _ in outline.features]
+            marks = sorted((z.mid(), top.mid()) for z, top in (*outline.summits, *features))
+        self._marks, heights = zip(*marks, strict=True)
+        self._ahead = {
+            -1: list(accumulate(heights, max, initial=arb.neg_inf())),
+            1: list(accumulate(heights[::-1], max, initial=arb.neg_inf()))[::-1],
+        }
 
     def x(self, z: Any) -> Any:
         return (z - self.centre) / self.spread
@@ -53,29 +61,19 @@ class Scaled:
 
     def log_pdf(self, z: Any, piece: int | None = None) -> Any:
         outline = self.outline
-        if piece is not None or not any(map(z.overlaps, self.kinks)):
+        if piece is not None or not any(map(z.overlaps, self._seams)):
             return outline.form(z.mid(), piece)(z) + self.offset
         # Each formula holds on a part of the ball. A cusp's is enclosed as far as it is defined.
-        pieces = range(outline.cell(outline.locate(z.lower())).piece, outline.cell(outline.locate(z.upper())).piece + 1)
-        first, *others = (outline.form(z.mid(), j)(z) for j in (*pieces, *self._meeting(z)))
-        for other in others:
-            first = first.union(other)
-        return first + self.offset
-
-    def _meeting(self, z: Any) -> list[int]:
-        return [j + step for j, kink in enumerate(self.kinks) if z.overlaps(kink) for step in (0, 1)]
+        pieces = {j + step for j, seam in enumerate(self._seams) if z.overlaps(seam) for step in (0, 1)}
+        return reduce(arb.union, (outline.form(z.mid(), j)(z) for j in sorted(pieces))) + self.offset
 
     def tail(self, z: Any, piece: int | None = None) -> tuple[int, Any]:
         """A side, and the chance of that side of z. It is the smaller tail, or near 1/2."""
         side, mass = self.masses.tail(z) if piece is None else self.masses.continued(z, piece)
         return side, mass / self.mass
 
-    def log_tails(self, z: Any, piece: int | None = None) -> tuple[Any, Any]:
-        side, tail = self.tail(z, piece)
-        return (tail.log(), (-tail).log1p())[::-side]  # type: ignore[return-value]
-
-    def _far(self, z: Any) -> bool:
-        return not self._marked[0] <= z <= self._marked[1]
+    def log_tails(self, z: Any, piece: int | None = None) -> tuple[Any, ...]:
+        return _both(*self.tail(z, piece))
 
     def near_log_pdf(self, z: Any) -> tuple[Any]:
         """`log_pdf` at an exact point. Only its centre is meant."""
@@ -84,29 +82,44 @@ class Scaled:
             return (value,)
         with ctx.workprec(2 * self.work + LAST_BITS):
             value = self.outline.height(z) + self.offset
-        return (value if value.rel_one_accuracy_bits() > 8 or not self._far(z) else arb.neg_inf(),)
+        return (
+            value if value.rel_one_accuracy_bits() > 8 or self._marks[0] <= z <= self._marks[-1] else arb.neg_inf(),
+        )
 
-    def near_log_tails(self, z: Any) -> tuple[Any, Any]:
+    def near_log_tails(self, z: Any) -> tuple[Any, ...]:
         """`log_tails` at an exact point, with a short cut far out. Only the centres are meant."""
-        if self._far(z) and not self.masses.holds(z):
-            (height,), side = self.near_log_pdf(z), 1 if z > self._marked[1] else -1
-            if height < self._peak + self.offset - FAR and (tail := self._asymptotic(z, side, height)) is not None:
-                return (tail, -tail.exp() if tail > -1e15 else arb(0))[::-side]  # type: ignore[return-value]
+        if (mass := self.masses.summed(z, side := self.masses.side(z))) is not None:
+            return _both(side, mass / self.mass)
+        (height,) = self.near_log_pdf(z)
+        level, ahead = height - self.offset, self._ahead[side][bisect(self._marks, z)]
+        clear = not height.is_finite() or ahead + MARGIN + self.bits < level < self._peak - MARGIN
+        if clear and (tail := self._asymptotic(z, side, height)) is not None:
+            return (tail, -tail.exp() if tail > -1e15 else arb(0))[::-side]
         return self.log_tails(z)
 
     def _asymptotic(self, z: Any, side: int, height: Any) -> Any:
         """The logarithm of a tail f R, where R = (1 + R') / -L' outwards, if that iteration settles."""
         if not height.is_finite() or magnitude(height) > self.bits + 32:
             return height
-        with series_precision(self.work, MILLS_TERMS + 2):
+        terms = min(60, 4 + self.bits // max(4, magnitude(height) - 4))
+        with series_precision(self.work, terms + 2):
             slope = self.outline.form(z)(arb_series([z, side])).derivative()
             if not slope[0] < 0:
                 return None
             ratio = run = -1 / slope
-            for _ in range(MILLS_TERMS):
+            changes = [abs(run[0])]
+            for _ in range(terms):
                 before, ratio = ratio[0], (1 + ratio.derivative()) * run
-            settled = abs(ratio[0] - before) < abs(ratio[0] * height) * arb((1, -self.bits))
-        return height + (ratio[0] / self.spread).log() if settled else None
+                changes.append(abs(ratio[0] - before))
+                # One term may be small by chance, as it is where L'' is 0.
+                if sum(changes[-3:]) < abs(ratio[0] * height) * arb((1, -self.bits)) and len(changes) > 3:
+                    return height + (ratio[0] / self.spread).log()
+        return None
+
+
+def _both(side: int, tail: Any) -> tuple[Any, ...]:
+    """log G and log(1 - G), from the tail on one side."""
+    return (tail.log(), (-tail).log1p())[::-side]
 
 
 class Standard:
@@ -201,12 +214,13 @@ class Standard:
 
         def function(x: Any) -> Any:
             below, above = self._centres(Scaled.near_log_tails, self.double_bits, x)
-            return below.mid() - above.mid()
+            with ctx.workprec(2 * DOUBLE_BITS):
+                return below.mid() - above.mid()
 
         return self._interpolant(function)
 
-    def log_tails_doubles(self, x: Any) -> Any:
-        odds = self.log_odds(x)
+    def log_tails_doubles(self, x: Any, rest: Any = 0) -> Any:
+        odds = self.log_odds(x, rest)
         with np.errstate(invalid="ignore"):
             return -np.logaddexp(0, [-odds, odds])
 
