@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: verify test bench lint lab notebooks requirements
+.PHONY: verify test bench mutate claims lint lab notebooks requirements
 
 verify: $(READY)
 	$(BIN)/binseq verify
@@ -13,6 +13,14 @@ test: $(READY)
 # BENCH="table jobs --seed 1" passes arguments; BENCH=--help lists them.
 bench: $(READY)
 	@$(BIN)/python tests/benchmarks/run.py $(BENCH)
+
+# MUTATE="--seed 7 --notebooks 300" passes arguments.
+mutate: $(READY)
+	@$(BIN)/python tests/mutation/run.py $(MUTATE)
+
+claims: $(READY)
+	$(BIN)/binseq verify --markdown > .venv/CLAIMS.md
+	mv .venv/CLAIMS.md CLAIMS.md
 
 lint: $(READY)
 	$(BIN)/ruff check .
