@@ -30,7 +30,7 @@ import numpy as np
 import sympy
 from scipy.stats import norm
 
-from binseq_sym import Claim, Derivation, averages, below, check, decays, evaluate
+from binseq_sym import Claim, Derivation, agree, averages, below, check, decays, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.densities import distribution
