@@ -30,8 +30,10 @@ class Writer:
         yield from self._part("Definitions", *self._definitions())
         yield from self._part("Uses", ", ".join(map(self._reference, record.uses)) + "." * bool(record.uses))
         steps = ((f"{n}.", self._step(step, n == len(record.steps))) for n, step in enumerate(record.steps, 1))
-        yield from self._part("Refutation" if record.erratum else "Proof", *_list(steps))
-        yield rf"\binseqverdict{{{self.entry.verdict}}}{{{self.entry.basis}}}{{{self._not_run()}}}"
+        verdict = rf"\binseqverdict{{{self.entry.verdict}}}{{{self.entry.basis}}}{{{self._not_run()}}}"
+        *earlier, (label, last) = steps  # the verdict stays on the page of the conclusion
+        proof = _list([*earlier, (label, f"{last}\n{verdict}")])
+        yield from self._part("Refutation" if record.erratum else "Proof", *proof)
         if record.erratum:
             yield from self._part("Erratum", *_list([("", "\\par\n".join(self._erratum()))]))
         confirmations = ((r"\textbullet", self._step(step)) for step in record.confirmations)
@@ -63,7 +65,7 @@ class Writer:
         definitions = self.record.definitions
         if all(_short(definition) and definition.text.count("/") < 2 for definition in definitions):
             return [self.setter.sentence(listed(([definition.span] for definition in definitions), "; "))]
-        lines = []
+        lines: list[str] = []
         for short, (*run,) in groupby(definitions, _short):
             lines += [self.setter.side_by_side(run)] if short else map(self.setter.display, run)
         return _list([("", "\\par\n".join(lines))])

@@ -8,7 +8,7 @@ from math import ceil
 from binseq_sym.proof.ledger import Entry
 from binseq_sym.suite.site.layout import Edge, arrange
 
-WIDTH, _STRIDE = 168, 204  # of a box, and from one column to the next, in pixels
+WIDTH, _STRIDE = 168, 216  # of a box, and from one column to the next, in pixels
 CLAIM_HEIGHT = 76
 _TITLE_HEIGHT, _DOT, _DOTS_IN_A_ROW = 60, 19, 8
 
