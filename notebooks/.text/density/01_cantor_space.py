@@ -71,6 +71,7 @@ extension.cite(
     "Kolmogorov's extension theorem",
     "such consistent laws on the finite words are the cylinder masses of exactly one Borel probability",
 )
+extension.argue("So weights that meet (3.1), from a total of 1, are the cylinder masses of exactly one probability")
 extension.confirm(
     "For three measures, each word's weight is the sum over its extensions to depth 6",
     agree(
@@ -151,7 +152,7 @@ additive
 # %%
 one = Claim("density.setup.density_one", "The fair coin has density 1 everywhere", counts, let=let, place="Section 2")
 one.step("rho(k, s)/ell(k) = 1", why="Mass over length, for any cylinder")
-one.argue("The density at a sequence is the limit of this ratio along its cylinders, so it is 1 at every sequence")
+one.argue("The fair coin's density, the limit of mass over length along a sequence's cylinders, is 1 everywhere")
 lengths = [Point(word, "1").expansion - expansion(word) for word in words]
 one.confirm("Each word to depth 6", agree([fair().mass(word) for word in words], lengths, 100))
 one
@@ -184,8 +185,9 @@ zero.step("g(p) > 0", given=["p > 1/2"])
 zero.step("max(g(0), g(1)) = log(1 + abs(2*p - 1)) > 0", why="And at one of 000... and 111...")
 zero.cite("Strong law of large numbers", "under a coin, the share of ones tends to its chance almost surely")
 zero.argue(
-    "The density is 0 almost everywhere for the fair coin. It is infinite at 000... or at 111..., and almost"
-    " everywhere for the biased coin itself: the two measures are singular"
+    "A biased coin's density is 0 at almost every sequence of fair tosses. It is infinite at 000... or at"
+    " 111..., and at"
+    " almost every sequence of its own tosses: the two coins are singular"
 )
 zero.note("The paper says that the density is 0, without the words 'almost everywhere'. Its conclusion stands")
 
@@ -238,7 +240,7 @@ alike
 # %%
 unique = Claim(
     "density.setup.unique_measure",
-    "Any two such measures are related by a homeomorphism",
+    "Any two probabilities with no atoms and no empty cylinder are related by a homeomorphism",
     ["integer(m)", "integer(j)", "j >= 0", "integer(r)", "1 <= r <= 2"],
     let=let | {"beta(k, s)": biased.mass_by_count(k, s), "N": "3*j + r"},
     place="Section 2",
@@ -536,7 +538,7 @@ chained.step(
     given=["integer(e)", "0 <= e <= 1"],
     why="(3.1) at any other word, of mass `m` and last bit `e`",
 )
-chained.argue("So a chain with chances strictly between 0 and 1 is a measure that is positive on every cylinder")
+chained.argue("So a chain with chances strictly between 0 and 1 meets (3.1), and is positive on every cylinder")
 sticky = markov("1/4", "1/2")
 chained.confirm(
     "The chain that is drawn below, in 24ths",
@@ -600,8 +602,11 @@ hausdorff.step(
 hausdorff.step("h(k, 0) = h(k + 1, 0) + h(k + 1, 1) and h(k, 1) = h(k + 1, 0)", why="This is (3.1)")
 hausdorff.step("h(k, e) = (2*D_2(k + e))^D", why="After a 1 a 0 is forced, so this is a power of the diameter in `K`")
 hausdorff.argue(
-    "So over any cover by cylinders, the `D`-th powers of the diameters add up to `2^(-D)` times the masses: `K` has"
-    " dimension `D = log(gamma)/log(2)`, and `h(k, e)` is its Hausdorff measure, scaled to mass 1"
+    "So over any cover by cylinders, the `D`-th powers of the diameters add up to `2^(-D)` times the masses"
+)
+hausdorff.argue(
+    "The sequences without 11 have dimension `D = log(gamma)/log(2)`. Their Hausdorff measure, scaled to mass 1, is"
+    " `h(k, e)`, which meets (3.1)"
 )
 live = [word for word in words[1:] if "11" not in word]
 hausdorff.confirm(

@@ -54,6 +54,7 @@ listed = Claim(
 )
 listed.step("I_010 = (1 - x_1)*x_2*(1 - x_3)", why="An indicator")
 listed.step("S = 1", why="The printed sets' indicators add up to `S`, so each sequence lies in exactly one of them")
+listed.argue("So the eight printed cylinders of depth 3 partition the space: they are `Pi_3`")
 listed.confirm(
     "The package lists the same words in the same order",
     agree([int("1" + word, 2) for word in partition(3)], [int("1" + word, 2) for word in printed], 100),
