@@ -31,7 +31,7 @@ from itertools import product
 import numpy as np
 from scipy import stats
 
-from binseq_sym import Claim, Derivation, agree, averages, below, check, evaluate
+from binseq_sym import Claim, Derivation, agree, averages, below, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.derivation import LATENT
@@ -49,7 +49,17 @@ derived = Derivation()
 # The factor moves both quantiles alike, and drops out of their difference.
 
 # %%
-check("1 - ((-1 - 1)/(G_inv(Phi(-2)) - G_inv(1 - Phi(-2))))^2 = 3/4", let=CASES[0].names)
+line_9 = "1 - ((tau1 - tau2)/(G_inv(u) - G_inv(1 - v)))^2"
+hand = Claim(
+    "correlation.thm2.by-hand",
+    "The trinary estimate by hand",
+    ["tau1 = -1", "tau2 = 1"],
+    let=CASES[0].names | {"ahat(u, v)": line_9},
+    assume="The noise is normal",
+    place="equation 9",
+)
+hand.step("ahat(Phi(-2), Phi(-2)) = 3/4", why="`u` and `v` are the shares in the two outer intervals")
+hand
 
 # %% [markdown]
 # ## The model (8)
@@ -94,7 +104,6 @@ reduces
 
 # %%
 shares = ["u >= 0", "v >= 0", "m >= 0", "u + m + v = 1"]
-line_9 = "1 - ((tau1 - tau2)/(G_inv(u) - G_inv(1 - v)))^2"
 identities = Claim(
     "correlation.eq12", "The estimate and the truth are values of `H`", given, let=let, place="equation 12"
 )
@@ -165,14 +174,19 @@ hoeffding.step(
     "A_1 = if(Y_i <= x_1, 1, 0) and A_3 = if(Y_i > x_2, 1, 0)",
     why="Given `Y`, each is a coin that the unit's own noise tosses, with the chance `c = c_1` or `c = c_3`",
 )
-hoeffding.step("K(0) = 0 and K'(0) = 0 and K''(s) <= 1/4", given=["0 < c < 1"], why="The centred coin's cumulants")
+hoeffding.step(
+    "exp(K(s)) = c*exp(s*(1 - c)) + (1 - c)*exp(-s*c)",
+    given=["0 < c < 1"],
+    why="So `K` generates the centred coin's cumulants",
+)
+lemma = "s^2/8"
+hoeffding.step(f"K(s) <= {lemma}", given=["0 < c < 1"], why="Hoeffding's lemma, for either sign of `s`")
 hoeffding.cite(
     "Chernoff's bound",
-    "given `Y`, a share exceeds `c + t` with chance at most `exp(n*(K(s) - s*t))` for any `s > 0`, and likewise below."
-    " By Taylor's theorem `K(s) <= s^2/8`",
+    "given `Y`, a share exceeds `c + t` with chance at most `exp(n*(K(s) - s*t))` for any `s > 0`, and likewise below",
 )
-hoeffding.step("2*exp(n*(s^2/8 - s*t)) = b(t)", given=["s = 4*t"], why="The printed bound, which is free of `Y`")
-hoeffding.step("b(M/sqrt(n)) = 2*exp(-2*M^2) and limit(2*exp(-2*M^2), M, oo) = 0")
+hoeffding.step(f"2*exp(n*({lemma} - s*t)) = b(t)", given=["s = 4*t"], why="The printed bound, which is free of `Y`")
+hoeffding.step("b(M/sqrt(n)) = 2*exp(-2*M^2) and limit(b(M/sqrt(n)), M, oo) = 0")
 hoeffding.argue(
     "So each outer share is further than `t` from its chance with probability at most `2*exp(-2*n*t^2)`, given `Y` or"
     " not. That distance times `sqrt(n)` is bounded in probability"
@@ -219,12 +233,10 @@ first.cite(
     "the disc is convex, so `J_1 = sqrt(n)*(h_u*d_1 + h_v*d_3)`, where `h_u` and `h_v` are the slopes at one of its"
     " points, and `d_1` and `d_3` are the shares less their chances",
 )
+triangle = "sqrt(n)*abs(h_u)*abs(d_1) + sqrt(n)*abs(h_v)*abs(d_3)"
+first.step(f"abs(sqrt(n)*(h_u*d_1 + h_v*d_3)) <= {triangle}", why="The printed bound")
 first.step(
-    "abs(sqrt(n)*(h_u*d_1 + h_v*d_3)) <= sqrt(n)*abs(h_u)*abs(d_1) + sqrt(n)*abs(h_v)*abs(d_3)",
-    why="The printed bound",
-)
-first.step(
-    "sqrt(n)*abs(h_u)*abs(d_1) + sqrt(n)*abs(h_v)*abs(d_3) <= 2*M^2",
+    f"{triangle} <= 2*M^2",
     given=["abs(h_u) <= M", "abs(h_v) <= M", "sqrt(n)*abs(d_1) <= M", "sqrt(n)*abs(d_3) <= M"],
 )
 first.argue(
@@ -267,12 +279,13 @@ second = Claim(
     place="Section 5.2",
     uses=["correlation.eq12", "correlation.thm2.ball", "correlation.eq13"],
 )
+far = "epsilon/sqrt(2)"
 second.step(
-    "max(abs(d_1), abs(d_3)) > epsilon/sqrt(2)",
+    f"max(abs(d_1), abs(d_3)) > {far}",
     given=["sqrt(d_1^2 + d_3^2) > epsilon"],
     why="Outside the disc, one of the two shares is far from its chance",
 )
-second.step("2*b(epsilon/sqrt(2)) = P(n)", why="So by (13), given `Y`, that has chance at most `P(n)`")
+second.step(f"2*b({far}) = P(n)", why="So by (13), given `Y`, that has chance at most `P(n)`")
 second.step("sum(P(n), n, 1, oo) = 4/(exp(epsilon^2) - 1)")
 second.cite(
     "Borel-Cantelli lemma", "the chances have a finite sum, so given `Y` only finitely many of the events occur"
@@ -340,7 +353,7 @@ theorem
 # ## Beyond the paper: the limit law
 #
 # Given $Y$, the two shares are asymptotically normal, and $H$ is smooth. So the estimate is asymptotically normal too,
-# with the variance $\sigma^2$ below, in which $q_j = G(x_j)$ and $p_j = p(x_j)$.
+# with the variance $V$ below, in which $q_j = G(x_j)$ and $p_j = p(x_j)$.
 
 # %%
 sigma = {
@@ -366,8 +379,8 @@ normal.step("h_u^2*c_1*(1 - c_1) + h_v^2*c_3*(1 - c_3) - 2*h_u*h_v*c_1*c_3 = V")
 normal.argue("So given `Y`, `sqrt(n)*(ahat_n - a_star)` tends in law to a normal with mean 0 and variance `V`")
 
 # %% [markdown]
-# Here $V = \sigma^2$. It is least when the factor leaves the units centred between the thresholds, and grows fast as it
-# pushes them to one side.
+# In the paper's cases $V$ is least when the factor leaves the units centred between the thresholds, and grows fast as
+# it pushes them to one side.
 
 # %%
 parts = {name: printed[name] for name in ("x_1", "x_2")} | sigma
@@ -380,7 +393,12 @@ normal.confirm(
         [asymptotic_variance(0.5, factors, [-1, 1], c.noise) for c in CASES], [variances[c].values() for c in CASES], 12
     ),
 )
-curves({f"{case.noise} noise": variances[case] for case in CASES}, x="factor $Y$", y=r"variance $\sigma^2$", log="y")
+plotted = np.array([[*variances[case].values()] for case in CASES])
+normal.confirm(
+    "Each curve rises at every step away from `Y = 0`",
+    below([plotted[:, 1:11], plotted[:, 10:-1]], [plotted[:, :10], plotted[:, 11:]], digits=12),
+)
+curves({f"{case.noise} noise".capitalize(): variances[case] for case in CASES}, "factor $Y$", "variance $V$", log="y")
 
 # %% [markdown]
 # A simulation at lopsided values confirms the variance, and the standard error that the package reports with each
@@ -440,6 +458,15 @@ bound.step(
     "I_aa*I_YY - I_aY^2 = (p_1*p_2*(tau2 - tau1))^2*a_star/(4*(1 - a_star)^4*c_1*c_2*c_3) > 0", why="It has an inverse"
 )
 bound.step("I_YY/(I_aa*I_YY - I_aY^2) = V", why="The inverse's entry for the correlation is the estimate's variance")
+bound.cite(
+    "Hájek's convolution theorem",
+    "the three chances are positive and have continuous slopes, so that entry bounds the variance of the limit law of"
+    " any regular estimate",
+)
+bound.argue(
+    "So with `Y` unknown, the variance `V` of (9) is the inverse Fisher information's entry for the correlation, and no"
+    " regular estimate has a smaller one"
+)
 bound.confirm(
     "Both sides, in each case",
     agree([c.value("I_YY/(I_aa*I_YY - I_aY^2)", named[c] | fisher, **point) for c in CASES], V, digits=19),
@@ -449,8 +476,8 @@ bound
 # %% [markdown]
 # ## What was taken on trust
 #
-# Chernoff's bound, the extreme and mean value theorems, the Borel-Cantelli lemma, the central limit theorem and the
-# delta method are cited. The theorem bounds the error in probability, and says nothing of its mean, which
-# [can fall far more slowly](12_figures.ipynb).
+# Chernoff's bound, the extreme and mean value theorems, the Borel-Cantelli lemma, the central limit theorem, the delta
+# method and the convolution theorem are cited. Theorem 2 bounds the error in probability, and says nothing of its mean,
+# which [can fall far more slowly](12_figures.ipynb).
 #
 # Next: [the phase transition](10_phase_transition.ipynb).

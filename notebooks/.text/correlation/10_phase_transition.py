@@ -24,7 +24,7 @@
 # %%
 import numpy as np
 
-from binseq_sym import Claim, Derivation, agree, averages, below, check, decays
+from binseq_sym import Claim, Derivation, agree, averages, below, decays
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.estimators import asymptotic_variance, binary, full, intervals
@@ -42,7 +42,11 @@ normal = CASES[0]
 
 # %%
 let = derived.names | {"q(a, Y, tau)": 1 - derived.success}
-check("q(9/25, 16, 0) = q(16/25, 9, 0) and q(9/25, 16, 1) < q(16/25, 9, 1)", let=let)
+hand = Claim("correlation.rem3.by-hand", "A second threshold tells two correlations apart", let=let, place="Remark 3")
+weak, strong = "q(9/25, 16, tau)", "q(16/25, 9, tau)"
+hand.step(f"{weak} = {strong}", given=["tau = 0"])
+hand.step(f"{weak} != {strong}", given=["tau != 0"])
+hand
 
 # %% [markdown]
 # ## Remark 3
@@ -76,7 +80,10 @@ remark.argue(
     " which Theorem 2 applies"
 )
 remark.argue("Hence no estimate is consistent for `S <= 2`, and for `S >= 3` one converges at the rate `1/sqrt(n)`")
-remark.note("The intervals must be the same for every unit. One bit a unit is enough if the units have two thresholds")
+remark.note(
+    "The intervals must be the same for every unit. One bit from each is enough if half of the units have one"
+    " threshold, and half another"
+)
 
 # %% [markdown]
 # Here is the transition, with normal densities and $a^\ast = 1/2$. Each point is the median error in 400 samples: of
@@ -167,7 +174,10 @@ efficient.cite(
     "the generalised least squares line has the covariance `1/n` times the inverse of `M`, the matrix of the form that"
     " the inverse of `V` gives to the vectors `1` and `tau`. By Slutsky's theorem a consistent estimate of `V` serves",
 )
-efficient.argue("By the last claim, `M` sums the products of the rises of `p(x(tau))` and `tau*p(x(tau))`, over `P`")
+efficient.argue(
+    "By the formula for the bridge's inverse, `M` is a sum over the intervals: of the products of the rises of"
+    " `p(x(tau))` and `tau*p(x(tau))`, divided by the interval's chance `P`"
+)
 efficient.step(
     "diff(P, alpha) = p(x(tau2)) - p(x(tau1)) and diff(P, beta) = tau2*p(x(tau2)) - tau1*p(x(tau1))",
     why="Those rises are the slopes of the interval's chance `P`, with no term at an infinite end. So `M` is the Fisher"
@@ -232,7 +242,7 @@ limit = Claim(
     | {"h_Y(z)": "sqrt(a/(1 - a))*z", "h_a(z)": "(1 - z^2)/(2*(1 - a)) + Y*h_Y(z)/(2*a)"}
     | {f"I_{s}{t}": f"integral(h_{s}(z)*h_{t}(z)*phi(z), z, -oo, oo)" for s, t in ("aa", "aY", "YY")},
     assume="The noise is normal; the thresholds come to cover the line, and their gaps tend to 0",
-    uses=["correlation.ext.efficient"],
+    uses=["correlation.ext.efficient", "correlation.eq11"],
 )
 limit.step("f = phi(x)/sqrt(1 - a) and s_a = h_a(x) and s_Y = h_Y(x)", why="The scores, as functions of the noise")
 limit.cite(
@@ -246,8 +256,8 @@ limit.step(
     why="The estimate (11) is 1 less a sample variance, so `n` times its variance tends to this",
 )
 limit.argue(
-    "Hence the fitted line's variance, which is the Cramér-Rao bound for every `S >= 3`, tends to `2*(1 - a)^2`,"
-    " that of the full data"
+    "Hence the fitted line attains the Cramér-Rao bound for every `S >= 3`, and with normal noise, as the intervals"
+    " grow finer, its variance tends to `2*(1 - a)^2`, that of the full data"
 )
 
 # %% [markdown]
@@ -265,8 +275,8 @@ limit.confirm(
 )
 
 # %% [markdown]
-# The figure adds thresholds step by step, at $a^\ast = 1/2$: from $\pm 1$ to 73 of them, an eighth apart. A handful of
-# intervals gets most of the way, and also makes the variance depend less on the factor.
+# The figure adds thresholds step by step, at $a^\ast = 1/2$: from $\pm 1$ to 73 of them, an eighth apart. A dozen
+# intervals get most of the way, and also makes the variance depend less on the factor.
 
 # %%
 nested = [np.arange(-end, end + h, h) for end, h in [(1, 2), (1, 1), (2, 1), (2.5, 0.5), (3.5, 0.25), (4.5, 0.125)]]
@@ -274,6 +284,7 @@ counts = [len(thresholds) + 1 for thresholds in nested]
 falling = {f"$Y = {y}$": {len(t) + 1: asymptotic_variance(0.5, y, t).item() for t in nested} for y in (0, 1, 2)}
 plotted = np.array([[*curve.values(), 0.5] for curve in falling.values()])
 limit.confirm("From `S = 4` each curve falls, and stays above full data", below(plotted[:, 2:], plotted[:, 1:-1], 9))
+limit.confirm("At `S = 12` each is within 20% of it", below([curve[12] for curve in falling.values()], [0.6] * 3, 9))
 limit.confirm("At `S = 74` each is within 1% of it", agree(plotted[:, -2], [0.5] * 3, digits=2))
 curves(falling, x="intervals $S$", y="asymptotic variance", log="xy", dashed={"full data": dict.fromkeys(counts, 0.5)})
 

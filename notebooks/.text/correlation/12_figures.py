@@ -18,9 +18,9 @@
 # The paper illustrates its theory with averages of simulated samples. A sample matters only through its counts, so we
 # can also sum over every sample, and draw the exact curve beside the simulated one.
 #
-# **The figures hold.** But two things that they suggest do not, both in Case 3, and neither is visible to a simulation
-# of this size. The dashed curve of its second panel stands for an infinite mean. And its mean error, which seems to
-# fall like $n^{-1/2}$, in the end falls more slowly than any power of $n$.
+# **What the paper says of its figures holds.** But two things that they suggest do not, both in Case 3, and neither is
+# visible to a simulation of this size. The dashed curve of its second panel stands for an infinite mean. And its mean
+# error, which seems to fall like $n^{-1/2}$, in the end falls more slowly than any power of $n$.
 #
 # Throughout, $a^\ast = 1/2$, bits have $\tau = 0$, and trinary data have the thresholds $\pm 1$. Case 1 has normal
 # noise and factor, Case 2 logistic noise and a normal factor, and Case 3 Laplace noise and a scaled $t_5$ factor.
@@ -30,7 +30,7 @@ from math import lgamma
 
 import numpy as np
 
-from binseq_sym import Claim, Derivation, agree, averages, below, check, evaluate
+from binseq_sym import Claim, Derivation, agree, averages, below, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.estimators import trinary
@@ -39,7 +39,7 @@ from binseq_sym.correlation.trinomial import Trinary
 from binseq_sym.plots import Panel, curves, panels, table
 
 derived = Derivation()
-normal, _, heavy = CASES
+normal, logistic, heavy = CASES
 titles = {case: f"Case {number}" for number, case in enumerate(CASES, 1)}
 grid, middle = np.arange(1, 20) / 20, 9
 
@@ -56,32 +56,45 @@ def draw(case, n, thresholds, size, seed):
 # $a = a^\ast$ the term of (7) is $\sqrt{2\pi U(1 - U)/n}$, whose mean is $0.984/\sqrt n$.
 
 # %%
-check("2*integral(u*log(u), u, 0, 1) = -1/2 and 0.984 < integral(sqrt(2*pi*u*(1 - u)), u, 0, 1) < 0.985")
+hand = Claim(
+    "correlation.fig1.by-hand",
+    "The two limiting curves of Case 1, at the true correlation",
+    ["a = 1/2", "a_star = 1/2", "tau = 0", "n >= 1"],
+    let=normal.names | {"P_n": normal.leading_term, "h(u)": "sqrt(2*pi*u*(1 - u))"},
+    place="Figure 1",
+)
+hand.step("U = Phi(Y) and sqrt(n)*P_n = h(U)", why="`P_n` is the term of (7)")
+hand.step("2*integral(u*log(u), u, 0, 1) = -1/2 and 0.9843 < integral(h(u), u, 0, 1) < 0.9844")
+hand
 
 # %% [markdown]
 # ## Proposition 1 holds in expectation
 #
-# The paper leaves this unproved. It follows from three facts about entropy, and needs neither Condition A nor B. Write
+# The paper leaves this unproved. It follows from two facts about entropy, and needs neither Condition A nor B. Write
 # $\ell$ for the mean of the limit (6), $E_n(a)$ for the mean of $n^{-1} \log L_n(a)$, and $m(a)$ for the density of the
 # variable $w$ through which the factor acts. First, in the paper's cases, two such densities have a finite divergence.
 
 # %%
 pair = ["0 < a < 1", "0 < a_star < 1", "tau = 0"]
 mixing = {case: {"c_a": derived.names["c_a"], "c(a)": "c_a", "m(a)": case.mixing_density} for case in CASES}
-ceiling = {normal: "log(r) + (1/r^2 - 1)/2", heavy: "log(max(r, 1/r^5))"}
-ratio = {"r": "c(a)/c(a_star)"}
+ceiling = {normal: "log(r) + (1/r^2 - 1)/2", heavy: "log(M(r))"}
+ratio = {"r": "c(a)/c(a_star)", "rho(s, v)": "s*((1 + v/s^2)/(1 + v))^3", "M(s)": "max(s, 1/s^5)"}
 finite = [
     Claim("correlation.prop1.expect.normal", "The divergence, for a normal factor", pair, let=mixing[normal] | ratio),
     Claim("correlation.prop1.expect.t5", "The divergence, for the scaled t factor", pair, let=mixing[heavy] | ratio),
 ]
-finite[0].step("log(m(a_star)/m(a)) = log(r) + (1/r^2 - 1)*(w/c(a_star))^2/2")
-finite[0].step("m(a_star) = phi(w/c(a_star))/c(a_star) and integral(z^2*phi(z), z, -oo, oo) = 1")
+finite[0].step(f"log(m(a_star)/m(a)) = {ceiling[normal]} + (1/r^2 - 1)*((w/c(a_star))^2 - 1)/2")
+finite[0].step(
+    "m(a_star) = phi(w/c(a_star))/c(a_star) and integral(z^2*phi(z), z, -oo, oo) = 1",
+    why="So under `m(a_star)` the last term has the mean 0",
+)
 finite[0].argue(f"So the divergence, which is the mean of `log(m(a_star)/m(a))`, is `{ceiling[normal]}`")
 finite[0]
 
 # %%
-finite[1].step("m(a_star)/m(a) = r*((1 + v/r^2)/(1 + v))^3", given=["v = w^2/(3*c(a_star)^2)"])
-finite[1].step("s*((1 + v/s^2)/(1 + v))^3 <= max(s, 1/s^5)", given=["v >= 0", "s > 0"])
+finite[1].step("m(a_star)/m(a) = rho(r, w^2/(3*c(a_star)^2))")
+finite[1].step("rho(s, v) <= M(s)", given=["v >= 0", "s > 0"])
+finite[1].step("M(s) = max(rho(s, 0), limit(rho(s, v), v, oo))", given=["s > 0"], why="No smaller bound would do")
 finite[1].argue(f"So the divergence, which is a mean of `log(m(a_star)/m(a))`, is at most `{ceiling[heavy]}`")
 finite[1]
 
@@ -94,7 +107,7 @@ expect = Claim(
     "correlation.prop1.expect",
     "Proposition 1 holds in expectation",
     ["0 < a_star < 1", "n >= 1"],
-    let=derived.names | line_6,
+    let=derived.names | line_6 | {"B(n)": "(log(n + 1) + D)/n"},
     assume="`E_n(a)` is the mean of `log(L_n(a))/n`, and `ell` that of (6). The divergence of the mixing density"
     " `m(a_star)` from `m(a)` is at most a finite `D`, as it is in the three cases",
     place="after Proposition 1",
@@ -119,8 +132,12 @@ expect.cite(
     "`n*(E_n(a_star) - E_n(a))` is the divergence `D_n` of the bits' laws. Both come from `w` by one channel, so"
     " `0 <= D_n <= D`",
 )
-expect.step("0 <= (I_n + D_n)/n <= (log(n + 1) + D)/n", given=["0 <= I_n <= log(n + 1)", "0 <= D_n <= D"])
-expect.step("limit((log(t + 1) + D)/t, t, oo) = 0")
+expect.step(
+    "0 <= (I_n + D_n)/n <= B(n)",
+    given=["0 <= I_n <= log(n + 1)", "0 <= D_n <= D"],
+    why="The middle term is `ell - E_n(a)`",
+)
+expect.step("limit(B(t), t, oo) = 0")
 expect.argue("Hence `0 <= ell - E_n(a) <= (log(n + 1) + D)/n`, and `E_n(a)` tends to `ell`, the mean of (6)")
 
 # %% [markdown]
@@ -222,13 +239,17 @@ near = (
     "at `n = 1000` the exact mean of the scaled likelihood is within 0.4% of the mean of the term of (7) from"
     " `a = 0.05` to `0.85`, and within 4% up to `0.95`"
 )
-right = Claim("correlation.fig1.right", "The expected scaled likelihood is near its limit", place="Figure 1")
+has_mean = ["correlation.ext.expected-limit-region"]
+right = Claim(
+    "correlation.fig1.right", "The expected scaled likelihood is near its limit", place="Figure 1", uses=has_mean
+)
 right.support(f"Case 1: {near}", is_near(right, normal))
 right.confirm(
     "At `a = 1/2` the limit is `pi*sqrt(2*pi)/8`", agree(terms[normal][middle], evaluate("pi*sqrt(2*pi)/8"), 9)
 )
 panels(
-    "Figure 1: the normalised log-likelihood and the scaled likelihood, against a", [[first[normal], second[normal]]]
+    "The paper's Figure 1: the normalised log-likelihood and the scaled likelihood, against $a$",
+    [[first[normal], second[normal]]],
 )
 
 # %%
@@ -247,12 +268,27 @@ column_1.argue("So in all three cases the exact expected curve is flat to 0.007,
 column_1.note("The Laplace noise of Case 3 fails Condition B, so the propositions as printed do not cover that row")
 column_1
 
+# %% [markdown]
+# The second column needs the term $P_n$ of (7) to have a mean. No numerics can show that, as Case 3 will warn us. In
+# Case 2 the term grows only exponentially, against a normal factor. Case 1 is settled further on.
+
 # %%
-column_2 = Claim("correlation.fig2.col2", "The expected scaled likelihood is near its limit", place="Figure 2")
+column_2 = Claim(
+    "correlation.fig2.col2",
+    "The expected scaled likelihood is near its limit",
+    ["0 < a < 1", "a_star = 1/2", "tau = 0", "n >= 1"],
+    let=logistic.names | {"P_n": logistic.leading_term, "b": "pi/(2*sqrt(3))"},
+    place="Figure 2",
+    uses=has_mean,
+)
+column_2.step("sqrt(n)*P_n = sqrt(2*pi)*gamma(Y/c_a)*cosh(b*Y)/(b*c_a)", why="In Case 2, where `gamma` is bounded")
+column_2.step(
+    "cosh(b*Y)*gamma(Y) = exp(b^2/2)*(gamma(Y - b) + gamma(Y + b))/2", why="So there the term has a finite mean"
+)
 for case in CASES[:2]:
     column_2.support(f"{titles[case]}: {near}", is_near(column_2, case))
 column_2.confirm(
-    "In these two cases, taking `abs(Y) <= 200` changes no digit of the limit",
+    "In these two cases, taking `abs(Y) <= 200` gives the same limit",
     agree([second_limit(case.model(), grid, 0.5, reach=200) for case in CASES[:2]], [terms[c] for c in CASES[:2]], 8),
 )
 column_2.argue(f"So in Cases 1 and 2, {near}")
@@ -297,7 +333,7 @@ column_3.note(
     " peak does not flatten as `n` grows"
 )
 third = {case: panel(r"trinary $n^{-1} \log L_n$", sampled[case], means[case], title=titles[case]) for case in CASES}
-panels("Figure 2: three curves against a, in each case", [[first[c], second[c], third[c]] for c in CASES])
+panels("The paper's Figure 2: three curves against $a$, in each case", [[first[c], second[c], third[c]] for c in CASES])
 
 # %%
 column_3
@@ -314,24 +350,25 @@ infinite = Claim(
     "correlation.fig2.col2.case3",
     "In Case 3 the term of (7) has an infinite mean",
     [*pair, "n >= 1"],
-    let=heavy.names | {"P_n": heavy.leading_term} | integrand | {"R": "sqrt(2*pi*exp(sqrt(2)*w) - pi)"},
+    let=heavy.names | {"P_n": heavy.leading_term} | integrand | {"rho(t)": "sqrt(2*pi*exp(sqrt(2)*t) - pi)"},
     assume="Laplace noise, and the scaled t factor with 5 degrees of freedom",
     place="Figure 2",
 )
 infinite.step("J > 0", why="So no part of the integral cancels another")
-infinite.step("J = R*gamma(w/c_a)*gamma(Y)/c_a", given=["Y > 0"])
-infinite.step("sqrt(2*pi*exp(sqrt(2)*t) - pi) >= exp(t/sqrt(2))", given=["t > 0"])
+infinite.step("J = rho(w)*gamma(w/c_a)*gamma(Y)/c_a", given=["Y > 0"])
+infinite.step("rho(t) >= exp(t/sqrt(2))", given=["t > 0"])
 infinite.step(
     "limit(exp(b*Y)/Y^12, Y, oo) = oo and limit(Y^12*gamma(d*Y)*gamma(Y), Y, oo) > 0",
     given=["b > 0", "d > 0"],
     why="With `b = c(a_star)/sqrt(2)` and `d = c(a_star)/c_a`, the product of these is at most `c_a*J`",
 )
-infinite.argue("So `J` tends to infinity with `Y`, and for every `a` and `a_star` the term of (7) has no finite mean")
+infinite.argue("So `J` tends to infinity with `Y`, and its integral is infinite")
+infinite.argue("Hence in Case 3, for every `a` and `a_star`, the term of (7) has no finite mean")
 
 # %% [markdown]
 # Why does the figure not show it? Cut the integral at $|Y| \le R$. It settles by $R = 10$, stays there until $R = 40$,
 # and only then explodes. A simulation almost never draws so large a factor. Nor does the exact curve feel it: with
-# 1,000 bits, any factor much beyond 5 gives all ones, and the scaled likelihood is never more than 1.
+# 1,000 bits, any factor much beyond 5 gives all ones, and the left side of (7) is never more than 1.
 
 # %%
 reaches = [1, 2, 3, 5, 10, 20, 30, 40, 50, 55, 60, 65, 70]
@@ -345,7 +382,10 @@ beyond = heavy.value("2*integral(gamma(Y), Y, 40, oo)", digits=4)
 infinite.confirm(
     "Fewer than one in 3,000 simulations of 5,000 draws has a factor beyond 40", below(5000 * beyond, "1/3000", 4)
 )
-infinite.note("The dashed curve in the paper can only be a truncated or a simulated mean. As that, it is right")
+infinite.note(
+    "The paper's dashed curve can only be a truncated or a simulated mean. Read so, it is close to the solid one, as"
+    " the paper says"
+)
 level = {"exact mean, $n = 1000$": dict.fromkeys(reaches, bits[heavy].law @ bits[heavy].scaled[:, middle])}
 curves({r"mean of the term over $|Y| \leq R$": truncated}, "$R$", r"$\sqrt{n}\,\times$ mean, at $a = 1/2$", "y", level)
 
@@ -365,6 +405,8 @@ gauss = {
     "P_n": normal.leading_term,
     "J(w)": "m(a, w)*m(a_star, w)*sqrt(2*pi*Phi(w)*Phi(-w))/phi(w)",
     "rho(w)": "sqrt(Phi(w)*Phi(-w)/phi(w))",
+    "s(w)": "1/(2*sqrt(w))",
+    "E(w)": "exp(-kappa*w^2/2 - b*w)",
     "kappa": "1/a + 1/a_star - 5/2",
     "b": "tau*(sqrt(1 - a)/a + sqrt(1 - a_star)/a_star)",
 }
@@ -377,13 +419,14 @@ region = Claim(
 )
 region.step("sqrt(n)*P_n*phi(Y) = J(W)*diff(W, Y)", why="So the mean is the integral of `J(w)`")
 region.step(
-    "J(w)/J(0) = rho(w)/rho(0)*exp(-kappa*w^2/2 - b*w) and J(0) > 0",
+    "J(w)/J(0) = rho(w)/rho(0)*E(w) and J(0) > 0",
     why="Apart from `rho`, it is the exponential of a quadratic",
 )
-region.step("phi(w)/(2*w) <= Phi(-w) <= phi(w)/w", given=["w >= 1"], why="Mills's ratio")
+mills = "phi(w)/(2*w) <= Phi(-w) <= phi(w)/w"
+region.step(mills, given=["w >= 1"], why="Mills's ratio")
 region.step(
-    "1/(2*sqrt(w)) <= rho(w) = rho(-w) <= 1",
-    given=["w >= 1", "phi(w)/(2*w) <= Phi(-w) <= phi(w)/w"],
+    "s(w) <= rho(w) = rho(-w) <= 1",
+    given=["w >= 1", mills],
     why="So `rho`, which is continuous, is bounded, and falls only slowly",
 )
 region.step(
@@ -391,11 +434,12 @@ region.step(
     given=["K > 0"],
     why="If `kappa > 0`, the integral is finite",
 )
-region.step("exp(-kappa*w^2/2 - b*w) >= 1", given=["kappa <= 0", "b*w <= 0"], why="If not, this holds on a half-line")
-region.step(
-    "integral(1/(2*sqrt(w)), w, 1, R) = sqrt(R) - 1", given=["R > 1"], why="And there the integral has no bound"
+region.step("E(w) >= 1", given=["kappa <= 0", "b*w <= 0"], why="If not, this holds on a half-line")
+region.step("integral(s(w), w, 1, R) = sqrt(R) - 1", given=["R > 1"], why="And there the integral has no bound")
+region.argue(
+    "Hence in the normal case, for every `tau`, the mean of the term of (7) is finite if and only if"
+    " `1/a + 1/a_star > 5/2`"
 )
-region.argue("Hence for every `tau`, the mean of the term of (7) is finite if and only if `1/a + 1/a_star > 5/2`")
 
 # %% [markdown]
 # On the diagonal $a = a^\ast$ the border is at $0.8$. There the truncated mean grows like $\sqrt R$.
@@ -480,14 +524,15 @@ slopes.support(
 
 # %% [markdown]
 # A finer grid of $n$ would make the printed slopes more precise, and harder to explain. Interpolating the exact means
-# to steps of 100 puts Case 2's three standard errors from the truth.
+# to steps of 100 puts the printed slope of Case 2 about three standard errors from the exact one.
 
 # %%
 finer = np.arange(1000, 3001, 100)
 between = np.exp([np.polyval(np.polyfit(np.log(sizes), np.log(risk), 4), np.log(finer)) for risk in risks[CASES[1]]])
 true, error = slope(finer, *between)
 slopes.confirm(
-    "In steps of 100, Case 2's would be about three away", agree(abs(printed[CASES[1]] - true) / error, 3, digits=1)
+    "In steps of 100, Case 2's would be about three standard errors away",
+    agree(abs(printed[CASES[1]] - true) / error, 3, digits=1),
 )
 slopes.note("The paper does not give its values of `n`, and the verdict depends on them")
 slopes.note("The paper says that the slopes verify the rate. No finite range of `n` can, and in Case 3 it misleads")
@@ -497,7 +542,7 @@ summed = {titles[case]: dict(zip(sizes, risks[case][0], strict=True)) for case i
 guide = {"slope $-1/2$": {n: 2 / n**0.5 for n in sizes}}
 sides = {"5,000 samples at each $n$": simulated, "Every sample": summed}
 row = [Panel(series, "$n$", r"mean of $|\hat a_n - a^*|$", "xy", guide, title=title) for title, series in sides.items()]
-panels("Figure 3: the mean absolute error against n", [row], same_y=True)
+panels("The paper's Figure 3: the mean absolute error against $n$", [row], same_y=True)
 
 # %%
 slopes
@@ -509,7 +554,7 @@ slopes
 # order $\log n$ is enough for that, and the $t$ factor is that large with a chance that is a power of $\log n$.
 
 # %%
-floor = {"y(n)": "sqrt(2) + log(n)/sqrt(2)", "b(n)": "gamma(y(n) + 1)/4"}
+floor = {"y(n)": "sqrt(2) + log(n)/sqrt(2)", "q(n)": "1/(2*n)", "b(n)": "gamma(y(n) + 1)/4"}
 slow = Claim(
     "correlation.fig3.limit-rate",
     "In Case 3 the mean error falls more slowly than any power of `n`",
@@ -518,26 +563,28 @@ slow = Claim(
     assume="Laplace noise, the scaled t factor with 5 degrees of freedom, and the thresholds -1 and 1",
     place="Figure 3",
 )
-slow.step("1 - U <= 1/(2*n)", given=["Y >= y(n)"], why="`U` is a unit's chance of being above both thresholds")
-slow.argue("So for such a factor, with chance at least `1 - n/(2*n)` all `n` units are, and the error is `1 - a_star`")
+slow.step("1 - U <= q(n)", given=["Y >= y(n)"], why="`U` is a unit's chance of being above both thresholds")
+slow.argue("So for such a factor, with chance at least `1 - n*q(n)` all `n` units are, and the error is `1 - a_star`")
 slow.step(
     "gamma(Y) >= gamma(y(n) + 1)",
     given=["y(n) <= Y <= y(n) + 1"],
     why="So the factor is that large with chance at least `gamma(y(n) + 1)`",
 )
-slow.step("(1 - a_star)*(1 - n/(2*n))*gamma(y(n) + 1) = b(n)", why="So the mean error is at least this")
-slow.step("b(n) = gamma(sqrt(2) + 1 + t/sqrt(2))/4", given=["t = log(n)"])
+slow.step("(1 - a_star)*(1 - n*q(n))*gamma(y(n) + 1) = b(n)", why="So the mean error is at least this")
+height = "gamma(sqrt(2) + 1 + t/sqrt(2))"
+slow.step(f"b(n) = {height}/4", given=["t = log(n)"])
 slow.step(
-    "limit(t^6*gamma(sqrt(2) + 1 + t/sqrt(2)), t, oo) > 0 and limit(exp(r*t)/t^6, t, oo) = oo",
+    f"limit(t^6*{height}, t, oo) > 0 and limit(exp(r*t)/t^6, t, oo) = oo",
     given=["r > 0"],
     why="The product of these is `4*n^r*b(n)`",
 )
-slow.argue("Hence for every `r > 0`, the mean error times `n^r` tends to infinity")
+slow.argue("Hence in Case 3, for every `r > 0`, the mean absolute error of (9) times `n^r` tends to infinity")
 slow.note("Theorem 2 is untouched. It bounds the error in probability, and the chance of such samples tends to 0")
 
 # %% [markdown]
 # The table has the part of $\sqrt n\thinspace E|\hat a_n - a^\ast|$ that comes from samples with an empty interval. In
-# Case 3 it falls at first, and turns up only near $n = 10^6$, far beyond the figure.
+# Case 1 that part is over half of the error at $n = 1000$, but it dies away. In Case 3 it falls at first, and turns up
+# only after $n = 10^5$, far beyond the figure.
 
 # %%
 huge = [10**power for power in range(3, 19, 3)]
@@ -553,6 +600,12 @@ slow.confirm(
         [empty[c][1000] for c in CASES],
     ),
 )
+turn = [n**0.5 * models[heavy].degenerate(0.5, n) for n in (10**3, 10**4, 10**5, 10**6)]
+slow.confirm(
+    "In Case 3 that part falls at each power of ten from `n = 1000` to `10^5`, and then rises. In Case 1 at `n = 1000`"
+    " it is over half of the mean error",
+    below([turn[1], turn[2], turn[2], risks[normal][0][0]], [turn[0], turn[1], turn[3], empty[normal][1000]], 8),
+)
 table({titles[case]: {n: n**0.5 * empty[case][n] / 2 for n in huge} for case in (normal, heavy)}, digits=3)
 
 # %%
@@ -563,5 +616,6 @@ slow
 #
 # Two inequalities of information theory are cited. The claims about the figures' curves rest on sums in doubles, at the
 # plotted points, and so have the basis `instances`. Our simulations have their own seeds, and are not the paper's.
+# Our copy of the paper has the captions of its figures, but not the pictures, so we test what its text says of them.
 #
 # Next: [the stocks](13_stocks.ipynb).

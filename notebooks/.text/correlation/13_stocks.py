@@ -37,7 +37,7 @@ import pandas as pd
 import sympy
 from scipy.stats import chi2, norm, shapiro
 
-from binseq_sym import Claim, Model, agree, averages, below, check, evaluate
+from binseq_sym import Claim, Model, agree, averages, below, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.daily import estimates, standardised_returns
 from binseq_sym.correlation.estimators import binary, full
@@ -67,7 +67,10 @@ def rounded(values, stated):
 
 # %%
 line_11 = {"ahat(d, n)": "1 - d/(2*binomial(n, 2))"}
-check("ahat(1^2 + 0.5^2 + 0.5^2, 3) = c = 3/4", let=line_11 | {"c": float(full([0.5, 1.5, 1]).value)})
+hand = Claim("correlation.eq11.by-hand", "The reference estimate by hand", let=line_11, place="equation 11")
+hand.step("ahat((0.5 - 1.5)^2 + (0.5 - 1)^2 + (1.5 - 1)^2, 3) = 3/4")
+hand.confirm("The package gives it too", agree(full([0.5, 1.5, 1]).value.item(), "3/4", digits=15))
+hand
 
 # %% [markdown]
 # ## The reference estimate
@@ -309,7 +312,7 @@ nearer.confirm(
     below([modelled[6], modelled[2]], [everyday[6], modelled[0]], digits=6),
 )
 nearer.note("The constant is chosen with hindsight, from the full data. It is only a yardstick")
-nearer.note("The paper's text is silent on the days when an estimate is undefined, or far below 0")
+nearer.note("Section 3.2 is silent on the days when a class is empty, or an estimate is far below 0")
 nearer
 
 # %% [markdown]
@@ -319,8 +322,8 @@ nearer
 #
 # ## The reference is not a ground truth
 #
-# By the first claim, (11) is below $-1$ only if the day's sample variance is above 2. Under (10) that is very rare,
-# even if $a$ is allowed to change every day.
+# We saw that (11) is below $-1$ only if the day's sample variance is above 2. Under (10) that is very rare, even
+# if $a$ is allowed to change every day.
 
 # %%
 density = {"q(v)": "v^30*exp(-v/2)/(2^31*Gamma(31))"}
@@ -341,6 +344,10 @@ tail = "integral(q(v), v, 124, oo)"
 misfit.step(f"0.005 < 1153*{tail} < 0.006", why="So this bounds the expected number of days below `-1`")
 misfit.confirm(
     "The integral is scipy's chi-squared tail", agree(evaluate(tail, let=density, digits=12), chi2.sf(124, 62), 10)
+)
+misfit.confirm(
+    "Standardising by estimated means and variances does not cause such days: in the control, (11) is never negative",
+    below(0, control["full"].min(), digits=8),
 )
 misfit.support(
     "The standard deviation of (11) over the days is 0.49. In the control it is 0.08",
@@ -392,7 +399,11 @@ shape.confirm(
 )
 shape.support("The test rejects three of the six at the 5% level", rounded([(tests["p_value"] < 0.05).sum()], "3"))
 samples = {f"{day:%Y-%m-%d}, $p$ = {p:.2g}": six.loc[day] for day, p in tests["p_value"].items()}
-quantiles("Figure 5: normal Q-Q plots for the middle day of each sixth of the period", samples, "standardised return")
+quantiles(
+    "The paper's Figure 5, for our days: normal Q-Q plots for the middle day of each sixth of the period",
+    samples,
+    "standardised return",
+)
 
 # %% [markdown]
 # In the paper's favour, most stocks lie near the line even on the days that fail. But six days are few, so we test all
@@ -432,8 +443,8 @@ shape.support(
     rounded([real[0], len(days), expected[0]], "52 1153 5"),
 )
 shape.note(
-    "Nearly half of the days pass, so six straight plots are easy to find, and are not strong evidence of normality."
-    " And one day's plot says nothing of the law of `Y`, which only shifts it"
+    "The paper's six plots may well be straight, since nearly half of the days pass. But they cannot speak for the"
+    " other days. And one day's plot says nothing of the law of `Y`, which only shifts it"
 )
 shape.note("A rejection counts against (10) as a whole. Stocks that differ in their correlations could cause one too")
 shape

@@ -43,7 +43,7 @@ from binseq_sym.plots.histograms import histograms
 
 cell, k = Cell(), Symbol("k")
 let = {"f_k": "mu/lambda", "a": "N*lambda", "M": cell.mean, "V": cell.variance, "MSE": cell.mse("f")}
-given = ["integer(N)", "N >= 1", "0 < lambda <= 1", "0 <= mu <= 1"]
+given = ["integer(N)", "N >= 1", "lambda > 0", "0 <= mu <= 1"]
 
 # %% [markdown]
 # ## A case by hand
@@ -204,8 +204,9 @@ setting = {"assume": "`N = 2^k` grows, and the density is continuous at `x`", "p
 known = ["density.remark1", "density.thm2.decomposition"]
 small = ["0 < epsilon <= 1", "abs(f_k - f) <= epsilon"]
 enough = Claim("density.thm2.sufficiency", "The condition is sufficient", given, let=let, uses=known, **setting)
-enough.step("0 <= MSE <= epsilon^2 + (f + epsilon)*epsilon", given=[*small, "a >= 1/epsilon"])
-enough.step("limit(epsilon^2 + (f + epsilon)*epsilon, epsilon, 0) = 0")
+ceiling = "epsilon^2 + (f + epsilon)*epsilon"
+enough.step(f"0 <= MSE <= {ceiling}", given=[*small, "a >= 1/epsilon"])
+enough.step(f"limit({ceiling}, epsilon, 0) = 0")
 enough.argue("If `a` tends to infinity, then for each `epsilon` the hypotheses of step 1 hold from some `k` on")
 enough.argue("Hence if `N*lambda` tends to infinity, the mean squared error of `f_N(x)` tends to 0")
 enough.note(
@@ -249,8 +250,9 @@ zero = Claim(
     let=let | coin | {"mu": ramp().tail(k) * coin["lambda"], "f": ramp()(bottom)},
     place="Theorem 2",
 )
-zero.step("f = 0 and f_k = 2^(-k) and MSE = 2^(-k) + 4^(-k) - 8^(-k)")
-zero.step("a = 1 and limit(2^(-k) + 4^(-k) - 8^(-k), k, oo) = 0")
+falling = "2^(-k) + 4^(-k) - 8^(-k)"
+zero.step(f"f = 0 and f_k = 2^(-k) and MSE = {falling}")
+zero.step(f"a = 1 and limit({falling}, k, oo) = 0")
 zero.argue("So at a point of continuity the mean squared error can tend to 0 while `N*lambda = 1`")
 exact = [Cell.of(ramp(), bottom.word(j), 2**j).mse(0) for j in (1, 2, 3)]
 zero.confirm("From the cells' own masses, for `k` up to 3", agree(exact, ["5/8", "19/64", "71/512"], 30))
@@ -273,7 +275,10 @@ worse = Claim(
     place="Theorem 2",
 )
 worse.step("f = 0 and f_k = (3/4)^k and a = (2/3)^k")
-worse.step("MSE >= (9/8)^k and limit((9/8)^k, k, oo) = oo")
+rising = "(9/8)^k"
+worse.step(f"MSE >= f_k/a = {rising}")
+worse.step(f"limit({rising}, k, oo) = oo")
+worse.argue("So at a point of continuity where the density is 0, the mean squared error can tend to infinity")
 worse
 
 # %% [markdown]
@@ -312,7 +317,7 @@ poisson = Claim(
 poisson.step("f_N = n and mu = f_k/N", why="So the mean of `s^f_N` is `G(f_k/N)`")
 poisson.step("limit(G(c/N), N, oo) = exp(c*(s - 1))", given=["c >= 0"])
 poisson.step("G'(mu) <= 0", given=["0 <= mu < 1"])
-poisson.argue("Since `f_k` tends to `f`, `G(f_k/N)` is squeezed to the limit `exp(f*(s - 1))`")
+poisson.argue("Since `G` is monotone and `f_k` tends to `f`, `G(f_k/N)` is squeezed to the limit `exp(f*(s - 1))`")
 poisson.cite("Continuity theorem for generating functions", "that limit generates the Poisson law of mean `f`")
 poisson.step("MSE - f = (f_k - f) + (f_k - f)^2 - f_k^2/N", why="Each term tends to 0")
 poisson.argue("Hence `f_N(x)` tends in law to a Poisson variable of mean `f(x)`, and its mean squared error to `f(x)`")
@@ -373,13 +378,15 @@ when.cite(
     "it converges if `a` tends to infinity, since then the mean squared error tends to 0;"
     " and if `f = 0`, since it is not negative and its mean tends to 0",
 )
-when.step("N*mu <= 2*f*A and mu <= 2*f*A/N", given=["a <= A", "f_k <= 2*f"], why="Otherwise `a <= A` infinitely often")
-when.step("log(1 - mu) >= -2*mu", given=["mu <= 1/2"])
+few, concave = "N*mu <= 2*f*A", "log(1 - mu) >= -2*mu"
 when.step(
-    "log(P_0) >= -4*f*A",
-    given=["mu <= 1/2", "log(1 - mu) >= -2*mu", "N*mu <= 2*f*A"],
-    why="`P_0` is the chance of an empty cell, which makes the estimate 0",
+    few,
+    given=["a <= A", "f_k <= 2*f"],
+    why="Otherwise `f > 0`, and `a` is under some `A` for infinitely many `k`. Along those, `mu` tends to 0",
 )
+when.step(concave, given=["mu <= 1/2"])
+when.step("log(P_0) >= -4*f*A", given=["mu <= 1/2", concave, few], why="`P_0` is the chance of an empty cell")
+when.argue("An empty cell makes the estimate 0. So along those `k` it is off by `f` with a chance that stays above 0")
 when.argue("Hence `f_N(x)` tends to `f(x)` in probability if and only if `f(x) = 0` or `N*lambda` tends to infinity")
 when
 
@@ -419,34 +426,39 @@ always
 
 # %%
 biased = bernoulli(Symbol("p"))
+factors = {"r_0": 2 * biased.mass("0"), "r_1": 2 * biased.mass("1"), "D": "p*log(r_1) + (1 - p)*log(r_0)"}
 typical = Claim(
     "density.ext.consistency-set",
     "Against a biased coin it is consistent almost everywhere, and fails on a dense set",
     ["0 < p < 1", "p != 1/2"],
-    let={"r_0": 2 * biased.mass("0"), "r_1": 2 * biased.mass("1"), "D": "p*log(r_1) + (1 - p)*log(r_0)"},
-    assume="`N = 2^k` grows, and the density is continuous and positive",
+    let=factors,
+    assume="`lambda` is a coin of bias `p`, `N = 2^k` grows, and the density is continuous and positive",
     uses=["density.thm2"],
 )
 typical.cite(
     "Strong law of large numbers",
     "`log(a)` is a sum of `k` independent terms of mean `D`, so for almost every `x`, `log(a)/k` tends to `D`",
 )
-typical.step("log(r) > 1 - 1/r", given=["r > 0", "r != 1"])
-typical.step("0 < r_0 != 1 and 0 < r_1 != 1")
+tangent = "log(r) > 1 - 1/r"
+typical.step(tangent, given=["r > 0", "r != 1"])
+typical.step("0 < r_0 != 1 and 0 < r_1 != 1", why="So that holds for both factors")
 typical.step(
-    "D > 0", given=["log(r_0) > 1 - 1/r_0", "log(r_1) > 1 - 1/r_1"], why="So `a` tends to infinity at those points"
+    "D > 0", given=[tangent.replace("r", r) for r in ("r_0", "r_1")], why="So `a` tends to infinity at those points"
 )
 typical.step("0 < min(r_0, r_1) < 1", why="But where `x` ends in the rarer bit for ever, `a` tends to 0")
 typical.argue("Every cylinder has such a point, and a null set of `lambda` is one of `mu`")
 typical.argue("So against a biased coin the histogram is consistent almost everywhere, and inconsistent on a dense set")
 
 # %% [markdown]
-# With $p = 1/3$ and $f = 1$, a periodic point is consistent when less than $\log_2(4/3) \approx 0.415$ of its bits are
-# ones. That includes a typical point, but its error falls by only 5.5% with each doubling of the sample.
+# With $p = 1/3$ and $f = 1$, the histogram is consistent where the long-run share of ones is under
+# $\log_2(4/3) \approx 0.415$, and not where it is over. A typical point has the share $1/3$, so it is consistent there.
+# But in the long run its mean squared error falls by only 5.5% with each doubling of the sample.
 
 # %%
 third = uniform("bernoulli(1/3)")
-growth = evaluate("p*log(2*p) + (1 - p)*log(2*(1 - p))", {"p": "1/3"})
+growth = evaluate("D", {"p": "1/3"}, let=factors)
+border = evaluate("log(r_0)/(log(r_0) - log(r_1))", {"p": "1/3"}, let=factors)
+typical.confirm("The share of ones at which `a` stops growing", agree([border] * 2, [np.log2(4 / 3), "0.415"], 3))
 logs = third.reference.log_mass(third.sample(rng, 2000, 200)) / 200 + np.log(2)
 typical.confirm("`log(a)/k` at random points, for `k = 200`", averages(logs, growth))
 typical.confirm("The fall with each doubling", agree(1 - exp(-growth), "0.055", 2))
@@ -454,10 +466,8 @@ typical.confirm("The fall with each doubling", agree(1 - exp(-growth), "0.055", 
 periods = ("0", "001", "00101", "01", "1")
 cells = {period: {j: Cell.of(third, Point("", period).word(j), 2**j) for j in range(1, 61)} for period in periods}
 paths = {f"{period} repeated": {j: at.mse(1) for j, at in cells[period].items()} for period in periods}
-factors = [Rational(2, 3) ** period.count("1") * Rational(4, 3) ** period.count("0") for period in periods]
-expected = [
-    factor ** (-60 // len(period)) - Rational(1, 2**60) for factor, period in zip(factors, periods, strict=True)
-]
+gains = [Rational(2, 3) ** period.count("1") * Rational(4, 3) ** period.count("0") for period in periods]
+expected = [gain ** (-60 // len(period)) - Rational(1, 2**60) for gain, period in zip(gains, periods, strict=True)]
 typical.confirm(
     "The ends of the curves, from `MSE = 1/a - 1/N`", agree([path[60] for path in paths.values()], expected, 30)
 )
@@ -501,7 +511,10 @@ repair = Claim(
     uses=["density.remark1"],
 )
 repair.step("f_k = c and a = 4^k and MSE <= (c - f)^2 + c/4^k")
-repair.argue("Since `f_k` tends to `f(x)`, the mean squared error tends to 0 at every point of continuity")
+repair.argue(
+    "Since `f_k` tends to `f(x)`, with `N = 8^k` and the fair coin the mean squared error tends to 0 at every point of"
+    " continuity"
+)
 repair
 
 # %% [markdown]

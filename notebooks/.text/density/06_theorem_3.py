@@ -108,9 +108,10 @@ one = Claim(
 higher = ["integer(s)", "s >= 2"]
 one.step("A(1) = 0")
 one.step("A(3) = -3/32", given=["mu = 3/4"], why="An odd moment can be negative")
-one.step("abs((-mu)^s) = mu^s", given=higher)
-one.step("abs(A(s)) <= mu*(1 - mu)^s + (1 - mu)*mu^s", given=[*higher, "abs((-mu)^s) = mu^s"])
-one.step("mu*(1 - mu)^s + (1 - mu)*mu^s <= mu*(1 - mu) <= mu", given=["s >= 2"])
+size, absolute = "abs((-mu)^s) = mu^s", "mu*(1 - mu)^s + (1 - mu)*mu^s"
+one.step(size, given=higher)
+one.step(f"abs(A(s)) <= {absolute}", given=[*higher, size])
+one.step(f"{absolute} <= A(2) = mu*(1 - mu) <= mu", given=["s >= 2"])
 one.step("mu <= K*lambda", given=["lambda > 0", "mu/lambda <= K"], why="An average is at most the bound on the density")
 one.argue("If `mu` is 0 or 1, each term is 0")
 one.argue("So for every whole `s >= 1`, the moment `A(s)` of one term has `abs(A(s)) <= mu <= K*lambda`")
@@ -218,8 +219,9 @@ light = Claim(
 )
 light.step("R_1 = 1 - lambda", why="For `m = 1` the bound needs no hypothesis")
 light.step("R_2 = (1 - lambda)*(1 + 3*(N - 2)*lambda*(1 - lambda))/a and 1/a = (3/2)^k")
-light.step("R_2 >= (2/3)*(3/2)^k")
-light.step("limit((2/3)*(3/2)^k, k, oo) = oo")
+floor = "(2/3)*(3/2)^k"
+light.step(f"R_2 >= {floor}")
+light.step(f"limit({floor}, k, oo) = oo")
 light.argue("So for a bounded, continuous density, the fourth central moment need not be of order `(N*lambda)^(-2)`")
 
 # %%
@@ -249,7 +251,8 @@ light
 # ## The constants
 #
 # The two lower curves settle at 4 and at 3. In general $R_m$ is a polynomial in $\mu$, $f_k$ and $1/a$, and as the
-# cell shrinks the bound above is attained. We write $R_m(\mu)$ for its value at a given $f_k$ and $a$.
+# cell shrinks it tends to the bound $P_m(a f_k)/a^m$ that the groupings gave. We write $R_m(\mu)$ for its value at a
+# given $f_k$ and $a$.
 
 # %%
 limits = {"v": "mu*(1 - mu)", "w": "a*f_k*(1 - mu)"} | {f"R_{m}(mu)": f"S_{2 * m}/a^{m}" for m in orders}
@@ -261,15 +264,22 @@ constants = Claim(
     assume="The density is continuous at `x`, the cell's mass `mu` tends to 0, and `m <= 4`",
     uses=["density.remark1", "density.thm3.alpha"],
 )
+constants.step(
+    " and ".join(f"R_{m}(0) = P_{m}(a*f_k)/a^{m}" for m in orders), why="In a small cell the bound is attained"
+)
 constants.step("R_1(0) = f_k")
 constants.step("R_2(0) = 3*f_k^2 + f_k/a")
 constants.step("R_3(0) = 15*f_k^3 + 25*f_k^2/a + f_k/a^2")
 constants.step("R_4(0) = 105*f_k^4 + 490*f_k^3/a + 119*f_k^2/a^2 + f_k/a^3")
 constants.step(" and ".join(f"R_{m}(0) = P_{m}(f_k)" for m in orders), given=["a = 1"], why="Under the fair coin")
-constants.step(" and ".join(f"limit(R_{m}(0), a, oo) = {factorial2(2 * m - 1)}*f_k^{m}" for m in orders))
+constants.step(
+    " and ".join(f"limit(R_{m}(mu), a, oo) = {factorial2(2 * m - 1)}*(f_k*(1 - mu))^{m}" for m in orders),
+    why="If `a` tends to infinity",
+)
+constants.argue("Each `R_m` is a polynomial in `mu`, `f_k` and `1/a`, so these may pass to their limits together")
 constants.argue(
-    "So under the fair coin `R_m` tends to `P_m(f)`, the central moment of a Poisson variable of mean `f`."
-    " If `a` tends to infinity it tends to (2m - 1)!! `f^m`, that of a normal variable of variance `f`"
+    "So under the fair coin, `a^m` times the central moment of order `2*m` tends to `P_m(f)`, that of a Poisson"
+    " variable of mean `f`. If `a` tends to infinity it tends to (2m - 1)!! `f^m`, that of a normal one of variance `f`"
 )
 
 # %% [markdown]

@@ -18,7 +18,7 @@
 # The paper ties the depth $k$ to the sample by $N = 2^k$, and [that is why its histogram fails](05_theorem_2.ipynb).
 # Here $N$ and $k$ are free. A cell has the mass $\mu$ under the data's law and $\lambda$ under the reference measure,
 # and holds $n$ of the sample. The estimate on it is still $n/(N\lambda)$, and $f_k = \mu/\lambda$ is its average
-# density. The *risk* is the mean of $\int (f_N - f)^2 \, d\lambda$.
+# density. The reference measure is a probability. The *risk* is the mean of $\int (f_N - f)^2 \, d\lambda$.
 #
 # **With a free depth the histogram is consistent, at a polynomial rate.** We find its exact risk, the best depth, a way
 # to choose the depth from the data, and exact intervals. `binseq density` applies all of this to a file of words.
@@ -60,7 +60,8 @@ limited = Claim(
     "Consistency limits the depth, and not the sample",
     given,
     let=let,
-    assume="The density is continuous and positive, so it lies between some `b > 0` and `K`; and `k` tends to infinity",
+    assume="The reference measure is a probability; the density is continuous and positive, so it lies between some"
+    " `b > 0` and `K`; and `k` tends to infinity",
     place="Section 4",
     uses=["density.thm2.decomposition", "density.lemma2"],
 )
@@ -138,8 +139,9 @@ risk
 # %% [markdown]
 # ### A case by hand
 #
-# For the fair ramp the risk is a squared bias of $4^{-k}/3$, plus a variance of nearly $2^k/N$. With $N = 1024$, depth
-# 3 gives about $1/192 + 7/1024 \approx 0.012$. The paper's depth 10 gives about 1, and no sample size changes that.
+# For the fair ramp the risk is a squared bias of $4^{-k}/3$, plus a variance of nearly $(2^k - 4/3)/N$. With
+# $N = 1024$, depth 3 gives about $1/192 + 6.67/1024 \approx 0.0117$. The paper's depth 10 gives about 1, and so does
+# its depth for any larger sample.
 
 # %%
 both = {"R(N)": integrated_risk(ramps[0], "N", "k"), "T(N)": integrated_risk(ramps[1], "N", "k")}
@@ -148,13 +150,14 @@ hand = Claim(
     "The risks `R` and `T` of the two ramps",
     ["N >= 1"],
     let=both,
-    uses=["density.ext.exact-risk"],
+    uses=["density.ext.exact-risk", "density.ext.consistency-set"],
 )
 hand.step("R(N) = 4^(-k)/3 + (2^k - 4/3 + 4^(-k)/3)/N")
 hand.step("0.0117 < R(1024) < 0.0118", given=["k = 3"])
-hand.step("R(2^k) = 1 - (4/3)*2^(-k) + 4^(-k)/3 + 8^(-k)/3", why="At the paper's depth")
-hand.step("T(2^k) = 3/2 - (13/6)*2^(-k) + (2/3)*4^(-k) + (2/3)*8^(-k)")
-hand.step("limit(2^(-k), k, oo) = 0")
+of_fair, of_biased = "1 - (4/3)*2^(-k) + 4^(-k)/3 + 8^(-k)/3", "3/2 - (13/6)*2^(-k) + (2/3)*4^(-k) + (2/3)*8^(-k)"
+hand.step(f"R(2^k) = {of_fair}", why="At the paper's depth")
+hand.step(f"T(2^k) = {of_biased}")
+hand.step(f"limit({of_fair}, k, oo) = 1 and limit({of_biased}, k, oo) = 3/2")
 hand.argue(
     "So at the paper's depth the risk tends to 1 against the fair coin. Against the biased one it tends to `3/2`,"
     " although the estimate is consistent almost everywhere"
@@ -192,9 +195,11 @@ rate = Claim(
         "B(u)": "c*u^(-2*alpha) + K*u/N",
         "w": "(2*alpha*c*N/K)^(1/(2*alpha + 1))",
         "g(r)": "r^(-2*alpha)/(2*alpha) + r",
+        "C": "2 + 1/(2*alpha)",
     },
-    assume="The density is at most `K`, and is Hölder with exponent `alpha` and constant `L`",
-    uses=["density.ext.exact-risk", "density.lemma2"],
+    assume="The reference measure is a probability. The density is at most `K`, and is Hölder in `d_2` with exponent"
+    " `alpha` and constant `L`",
+    uses=["density.ext.exact-risk", "density.diam.d2.corrected"],
 )
 rate.argue(
     "`Q - Q_k` is the integral of `(f - f_k)^2`, and `abs(f - f_k) <= L*2^(-alpha*(k + 1))`. Also `S_k <= K*2^k`"
@@ -202,9 +207,9 @@ rate.argue(
 rate.step("(L*2^(-alpha*(k + 1)))^2 + K*2^k/N = B(2^k)", why="So this bounds the risk")
 rate.step("B(r*w) = g(r)*K*w/N", given=["r > 0"])
 rate.step("g(r) >= g(1)", given=["r > 0"], why="So the bound is least at `2^k = w`")
-rate.step("g(r) <= 2 + 1/(2*alpha)", given=["1 <= r <= 2"], why="Once `w >= 1`, some whole depth has such an `r`")
+rate.step("g(r) <= C", given=["1 <= r <= 2"], why="Once `w >= 1`, some whole depth has such an `r`")
 rate.step("w/N = (2*alpha*c/K)^(1/(2*alpha + 1))*N^(-2*alpha/(2*alpha + 1))")
-rate.argue("So at the best depth the risk is at most a constant times `N^(-2*alpha/(2*alpha + 1))`")
+rate.argue("So at the best depth the risk is at most `C*K*w/N`, which is a constant times `N^(-2*alpha/(2*alpha + 1))`")
 
 # %% [markdown]
 # On the real line a histogram gains nothing from $\alpha > 1$. Here it does, because cells are far apart. The density
@@ -220,7 +225,7 @@ for f in (ramp(), rademacher(2, "1/4")):
     column = scaled[f"risk times `N^({power})`, for `alpha = {alpha}`"] = {grid[N]: best[N] * N**power for N in grid}
     ceiling = (2 + 1 / (2 * alpha)) * (2 * alpha * L**2 * 4**-alpha) ** (1 - power)
     rate.confirm(f"For `alpha = {alpha}` the bound holds", below(max(column.values()), ceiling.evalf(30), 25))
-    rate.confirm("And the least risk has exactly that order", decays(best, power))
+    rate.confirm(f"For `alpha = {alpha}` the least risk has exactly that order", decays(best, power))
 table(scaled, index="`j`, with `N = 2^((2*alpha + 1)*j)`")
 
 # %%
@@ -254,7 +259,9 @@ score = Claim(
 score.step("f_N^2*lambda - 2*(n/N)*g = T(n)", why="Without one of its own words, the estimate on the cell is `g`")
 score.step("T(n) = T'(0)*n + T''(0)*n^2/2", why="So its mean needs only the count's moments `n_1` and `n_2`")
 score.step("T'(0)*n_1 + T''(0)*n_2/2 = -mu^2/lambda + (mu/lambda - mu^2/lambda)/N")
-score.argue("So the sum of `T(n)` is literal leave-one-out, and its mean is the risk less the integral of `f^2`")
+score.argue(
+    "So the sum of `T(n)` over the cells is literal leave-one-out, and its mean is the risk less the integral of `f^2`"
+)
 
 # %%
 eight = ["0110", "1001", "1010", "1100", "1101", "1110", "1111", "1011"]
@@ -284,12 +291,14 @@ score.confirm(
     "Its mean over every sample",
     agree([mean + f.squared_norm() for mean, f in zip(means, ramps, strict=True)], risks, 30),
 )
+picked = [histogram(eight, reference=reference).depth for reference in scores]
+score.confirm("For those words, both references choose depth 1", agree(picked, [1, 1], 30))
 scores
 
 # %% [markdown]
 # Both references choose depth 1 for those eight words. Now take 4,096 words from a rougher density,
 # $1 + \frac12\sum_i (\frac23)^i (2x_i - 1)$. The middle panel has the depth that the data chose, and the last has the
-# paper's. Its bars are averaged in fours to fit on the page, which halves their noise.
+# paper's. To fit on the page the last one's bars are averaged in fours, so its true noise is twice what is shown.
 
 # %%
 rough = rademacher("1/2", "2/3")
@@ -324,9 +333,10 @@ trap = Claim(
     uses=["density.ext.leave-one-out"],
 )
 trap.step(
-    "2*T(2) = -2^k/6 and limit(-2^k/6, k, oo) = -oo",
-    why="For two copies each of 000... and 111..., under the fair coin, at any depth from 1",
+    "2*T(2) = -2^k/6", why="The score of two copies each of 000... and 111..., under the fair coin, at any depth from 1"
 )
+trap.step("limit(2*T(2), k, oo) = -oo")
+trap.argue("So with repeated words, the leave-one-out score can tend to minus infinity as the depth grows")
 twice = ["0" * 40, "1" * 40] * 2
 trap.confirm("At depth 40", agree(leave_one_out(twice, 40, exact=True)[40], -Rational(2**40, 6), 30))
 trap.confirm("The depths that `histogram` tries end at 2", agree([*histogram(twice).scores], [0, 1, 2], 30))
