@@ -146,7 +146,7 @@ def _sum(e: Expr, depth: int) -> Growth:
         # The leading terms cancel. What is left tends to 0, so it is minus the integral of its derivative.
         with suppress(OutOfReach):
             rest = sympy.Add(*(term / T**power for term in e.args))
-            slope = _growth(rest.diff(T), depth - 1) if rest.free_symbols == {T} else None
+            slope = _growth(sympy.together(rest.diff(T)), depth - 1) if rest.free_symbols == {T} else None
             if slope and (rate := slope.scale / LOGS[0] + 1).is_number and sign(rate) < 0:
                 return Growth(total.scale + rate * LOGS[0], slope.high / rate, slope.low / rate)
     return total
@@ -204,5 +204,8 @@ def _times(first: Range, second: Range) -> Range:
 
 
 def _hull(*values: Expr) -> Range:
-    ordered = sorted(dict.fromkeys(values), key=cmp_to_key(lambda x, y: sign(x - y)))
+    def compare(x: Expr, y: Expr) -> int:
+        return sign(x - y)
+
+    ordered = sorted(dict.fromkeys(values), key=cmp_to_key(compare))
     return ordered[0], ordered[-1]

@@ -14,17 +14,24 @@ from binseq_sym.correlation.conditions.germs import germ
 from binseq_sym.correlation.conditions.growth import T, diverges, limits, sign
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
-from binseq_sym.numeric.formula.pieces import Piece, pieces
+from binseq_sym.numeric.formula.pieces import Piece, Unsettled, pieces, zeros
 from binseq_sym.proof.record import Grade
 from binseq_sym.proof.terms import OutOfReach
 
-BITS = 1024
+BITS, DIGITS = 1024, 150
 _SUBJECTS = ("the density", "the density's slope", "the density's second derivative")
 
 
 def smooth_pieces(density: Distribution) -> Sequence[Piece]:
     """The intervals on which the density's formula is analytic."""
     return density.standard.outline.pieces if density.standard else pieces(density.shape)
+
+
+def positive(density: Distribution) -> bool:
+    """Whether the density is shown to have no zero. The paper's proofs take that for granted."""
+    with suppress(Unsettled):
+        return not density.standard or not any(p.formula == 0 or zeros(p) for p in smooth_pieces(density))
+    return False
 
 
 def smoothness(density: Distribution, order: int) -> list[Finding]:
@@ -43,7 +50,10 @@ def beside(piece: Piece, point: Expr, side: int, order: int) -> Expr:
 @lru_cache(maxsize=1024)
 def _fault(left: Piece, right: Piece, order: int) -> Finding | None:
     """What is amiss with one derivative where two pieces meet. A derivative that exists there cannot jump."""
-    subject, point = _SUBJECTS[order], left.end
+    subject, point, gap = _SUBJECTS[order], left.end, _gap(left, right, order)
+    jump = Finding(Grade.REFUTED, f"{subject} jumps", point)
+    if gap > 0 or gap < 0:
+        return jump
     with suppress(OutOfReach):
         germs = [beside(left, point, -1, order), beside(right, point, 1, order)]
         if any(map(diverges, germs)):
@@ -51,16 +61,20 @@ def _fault(left: Piece, right: Piece, order: int) -> Finding | None:
         (low, high), (least, most) = map(limits, germs)
         if not any(end.is_infinite for end in (low, high, least, most)):
             if sign(least - high) > 0 or sign(low - most) > 0:
-                return Finding(Grade.REFUTED, f"{subject} jumps", point)
+                return jump
             if not sign(high - low) and not sign(most - least):
                 return None
-    # Where the kink has no closed form, algebra cannot see that two limits are equal. Balls can all but see it.
-    with series_precision(BITS, order + 1):
-        near = arb_series([constant(point, BITS), 1])
-        before, after = ((value(piece.formula, near) + 0 * near) for piece in (left, right))
-        gap = (before[order] - after[order]) / before[0]
-        if gap > 0 or gap < 0:
-            return Finding(Grade.REFUTED, f"{subject} jumps", point)
-        if abs(gap) < arb(2) ** -(BITS // 2):
-            return Finding(Grade.SUPPORTED, f"at each kink the two limits of {subject} agree to 150 digits", point)
+    # Where the kink has no closed form, algebra cannot see that two limits are equal.
+    if abs(gap) < arb(10) ** -DIGITS:
+        return Finding(Grade.SUPPORTED, f"at each kink the two limits of {subject} agree to {DIGITS} digits", point)
     return Finding(Grade.UNDECIDED, f"{subject} has no limit that could be found", point)
+
+
+def _gap(left: Piece, right: Piece, order: int) -> arb:
+    """The jump in a Taylor coefficient, over the density. It is NaN unless both formulas continue past the kink."""
+    with suppress(ValueError, ZeroDivisionError), series_precision(BITS, order + 2):
+        near = arb_series([constant(left.end, BITS), 1])
+        before, after = (value(piece.formula, near) + 0 * near for piece in (left, right))
+        if all(series[order + 1].is_finite() for series in (before, after)):
+            return (before[order] - after[order]) / before[0]
+    return arb.nan()

@@ -18,8 +18,8 @@ from binseq_sym.correlation.conditions.growth import limits
 from binseq_sym.correlation.conditions.kinks import beside, smooth_pieces
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.integrand import log_pdf, log_tails
-from binseq_sym.numeric.arithmetic import multiple
-from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
+from binseq_sym.numeric.arithmetic import PrecisionError, multiple
+from binseq_sym.numeric.formula.evaluate import constant, magnitude, series_precision, value
 from binseq_sym.numeric.formula.local import local
 from binseq_sym.numeric.formula.pieces import Piece
 
@@ -119,17 +119,16 @@ def steepest(density: Distribution) -> Supremum | None:
 
 def _third_derivatives(density: Distribution, x: float) -> tuple[float, float]:
     """(log G)''' and (log(1 - G))''' at x. Raises a `ValueError` where their digits cancel."""
-    if values := _density(density).at(x):
+    # Each new precision scales a formula afresh, so there are only two.
+    for bits in (BITS // 2, BITS) if (values := _density(density).at(x)) else ():
+        fine, thirds = multiple(bits), []
         with ctx.workprec(BITS):
-            # A tail's logarithm is good to a share of its size, and the terms below cancel like its slope cubed.
-            size = 1 + abs(values[1] / values[0]) if values[0] > 0 else arb(1)
-            bits = 64 + float((size**4 * (1 + abs(x))).log()) / 0.69
-            if bits < BITS:
-                fine, thirds = multiple(bits), []
-                for side, logarithm in zip((1, -1), log_tails(density, fine)(fine.number(x)), strict=True):
-                    p, p1, p2 = (side * value / arb(logarithm).exp() for value in values)
-                    thirds.append(float(p2 - 3 * p * p1 + 2 * p**3))
-                return thirds[0], thirds[1]
+            for side, logarithm in zip((1, -1), log_tails(density, fine)(fine.number(x)), strict=True):
+                tail = (arb(logarithm) + arb(0, 1) * (1 + abs(arb(logarithm))) * arb(2) ** (16 - bits)).exp()
+                p, p1, p2 = (side * value / tail for value in values or ())
+                thirds.append(p2 - 3 * p * p1 + 2 * p * p * p)
+            if all(third.rad() < 1e-15 * (1 + abs(third)) for third in thirds):
+                return float(thirds[0]), float(thirds[1])
     raise ValueError("the third derivatives are out of reach")
 
 
@@ -141,17 +140,22 @@ def most_bent(density: Distribution) -> Supremum | None:
     return None
 
 
-def largest_log_ratio(density: Distribution, slope: float, shift: float) -> float:
+def largest_log_ratio(density: Distribution, slope: sympy.Expr, shift: sympy.Expr) -> float:
     """The supremum of log(gamma(x) / gamma(slope x + shift)), for 0 < slope < 1.
 
     Far out both points are in one falling tail, and x is the further, so that there the ratio is below 1.
     """
-    known, fine = _density(density), multiple(128)
-    height, fixed = log_pdf(density, fine), shift / (1 - slope)
-    grid = {*known.grid, *((x - shift) / slope for x in known.grid), *(fixed * j / 32 for j in range(-32, 33))}
+    lost = -magnitude(constant(1 - slope, 8192))  # the bits that cancel between the two heights
+    known, fine = _density(density), multiple(64 + max(lost, 64))
+    height, scale, move = log_pdf(density, fine), fine.number(slope), fine.number(shift)
+    fixed = float(move / (1 - scale))
+    grid = {*known.grid, *(float((x - move) / scale) for x in known.grid), *(fixed * j / 32 for j in range(-32, 33))}
 
     def size(x: float) -> float:
-        return float(height(fine.number(x)) - height(fine.number(x) * slope + shift))
+        rise = float(height(fine.number(x)) - height(fine.number(x) * scale + move))
+        if not rise < math.inf:
+            raise PrecisionError("the ratio of the densities is too large to be represented")
+        return max(rise, -1.0)  # the supremum is at least 0, at the mode
 
     return _search(sorted(grid), size).value
 

@@ -33,14 +33,16 @@ def far(pieces: Sequence[Piece]) -> list[Expr]:
 
 def in_tails(decide: Callable[[Expr], Finding], pieces: Sequence[Piece]) -> list[Finding]:
     """The findings of `decide` on the left and on the right."""
-    findings = []
-    for end, f in zip((-oo, oo), far(pieces), strict=True):
-        try:
-            finding = decide(f)
-        except OutOfReach:
-            finding = _OPEN
-        findings.append(finding if finding.grade == Grade.PROVED else replace(finding, place=end))
-    return findings
+    findings = (judged(decide, f) for f in far(pieces))
+    return [replace(finding, place=end) for finding, end in zip(findings, (-oo, oo), strict=True)]
+
+
+def judged(decide: Callable[[Expr], Finding], f: Expr) -> Finding:
+    """The finding of `decide` on one germ, which is undecided if the rules give out."""
+    try:
+        return decide(f)
+    except OutOfReach:
+        return _OPEN
 
 
 def slope(f: Expr) -> Finding:
@@ -56,7 +58,7 @@ def ratio(f: Expr) -> Finding:
         return Finding(Grade.REFUTED, "the density keeps vanishing, which leaves the ratio undefined")
     with suppress(OutOfReach):
         size = growth(f)
-        if size.sign == 1 and tame(size.exponent):
+        if size.sign == 1 and (tame(size.exponent) or growth(logarithm(f).diff(T)).sign == -1):
             return Finding(Grade.PROVED, "each tail is within constant factors of a falling function")
     if tame(f) and _far_logarithms(f):
         return Finding(Grade.SUPPORTED, "the tail is monotone far out, and positive wherever it was tried")
@@ -71,7 +73,8 @@ def third_derivatives(f: Expr) -> Finding:
     """
     if f == 0:
         return Finding(Grade.REFUTED, "the density ends, which leaves the logarithm of its tail undefined")
-    enough = Finding(Grade.PROVED, "no tail is lighter than every `exp(-K*abs(z)^3)`, or oscillates too fast")
+    enough = Finding(Grade.PROVED, "each tail is regular, and no lighter than some `exp(-K*abs(z)^3)`")
+    rates = [abs(height) / t**3 for t, height in zip(FAR, _far_logarithms(f), strict=False)] if tame(f) else []
     with suppress(OutOfReach):
         size = growth(f)
         if limits(size.scale / T**3)[1] == -oo:
@@ -79,9 +82,8 @@ def third_derivatives(f: Expr) -> Finding:
                 Grade.REFUTED, "the tail is lighter than any `exp(-K*abs(z)^3)`, so the third derivative is unbounded"
             )
         if tame(f) and size.sign == 1 and bounded(size.scale / T**3):
-            return enough
+            return _OPEN if rates and rates[-1] > 2 * rates[0] else enough  # numerics cross-examine the proof
     if tame(f):
-        rates = [abs(height) / t**3 for t, height in zip(FAR, _far_logarithms(f), strict=False)]
         if rates and all(later < earlier * (1 + arb(10) ** -12) for earlier, later in pairwise(rates)):
             return Finding(Grade.SUPPORTED, "out to `10^128`, the tail is no lighter than some `exp(-K*abs(z)^3)`")
         return _OPEN

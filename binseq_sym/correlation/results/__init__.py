@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from binseq_sym.correlation.conditions import Conditions
+from binseq_sym.correlation.conditions.kinks import positive
+from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.results import sections, trials
 from binseq_sym.correlation.results.request import Request, request
 from binseq_sym.correlation.results.sheet import Sheet
@@ -18,6 +19,10 @@ NEEDS = {
     "Theorem 1": "C",
 }
 """The conditions that each of the paper's proofs uses."""
+ZEROS = {
+    "noise": "Where `p(q) = 0`, the peak has no curvature and Laplace's method does not apply",
+    "factor": "At a zero, `ell` may be infinite: then the bound on the divergence and Theorem 1 lose their proofs",
+}
 
 
 def derive(
@@ -41,7 +46,7 @@ def derive(
 
     >>> sheet = derive(noise="logistic", a="0.3", tau=0, mean="0.3")
     >>> round(float(sheet.value("z_star")), 6), sheet.faults
-    (-0.713567, [])
+    (-0.713568, [])
     """
     asked = request(noise, factor, order, digits, a=a, tau=tau, mean=mean, n=n, k=k, a1=a1, a2=a2)
     sheet = Sheet({name: partial(exact, value) for name, value in asked.numbers.items()}, asked.digits)
@@ -54,7 +59,7 @@ def derive(
         if trouble:
             sheet.say([Span(f"With these numbers the coefficients have no values: {trouble}.")])
     sections.divergence(sheet, asked)
-    _conditions(sheet, asked.model.conditions())
+    _conditions(sheet, asked.model)
     _trials(sheet, asked, coefficients)
     return sheet
 
@@ -69,7 +74,8 @@ def _coefficients(asked: Request) -> tuple[list[Any], str]:
         return [1], str(error)
 
 
-def _conditions(sheet: Sheet, found: Conditions) -> None:
+def _conditions(sheet: Sheet, model: Model) -> None:
+    found = model.conditions()
     sheet.begin("The conditions")
     for letter, condition in found.items():
         role = "noise" if letter == "B" else "factor"
@@ -80,7 +86,10 @@ def _conditions(sheet: Sheet, found: Conditions) -> None:
             sheet.say(f"Condition {letter} fails, so {results} lose their proofs. They may still be true.")
         elif condition.grade != Grade.PROVED:
             sheet.say(f"Condition {letter} is not proved, and the proofs of {results} rest on it.")
-    if all(condition.grade == Grade.PROVED for condition in found.values()):
+    vanishing = [role for role in ("noise", "factor") if not positive(getattr(model, role))]
+    for role in vanishing:
+        sheet.say(f"The {role}'s density is not shown to be positive everywhere, as the proofs assume. {ZEROS[role]}.")
+    if not vanishing and all(condition.grade == Grade.PROVED for condition in found.values()):
         sheet.say("So Lemma 1, both propositions and Theorem 1 hold for these densities.")
 
 

@@ -1,6 +1,5 @@
 """The sections of results: the densities, F_n, its peak, Laplace's series and the bound on the divergence."""
 
-import math
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -10,16 +9,18 @@ from flint import arb, ctx
 from sympy import Expr
 
 from binseq_sym.correlation import derivation
+from binseq_sym.correlation.conditions.kinks import positive
 from binseq_sym.correlation.conditions.suprema import largest_log_ratio
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.derivation import CENTRE, LOADING, G, factored, gamma, mean, n, p, tau, u
-from binseq_sym.correlation.expansion import _ball, _exact_quantile, _quantile
+from binseq_sym.correlation.expansion import enclosed_quantile
 from binseq_sym.correlation.integrand import log_tails
 from binseq_sym.correlation.laplace import laplace_coefficient
 from binseq_sym.correlation.results import parts
 from binseq_sym.correlation.results.parts import ANY, SHORT, P, c_a, named, q, x, z_0
 from binseq_sym.correlation.results.request import Request
 from binseq_sym.correlation.results.sheet import EULER, Sheet
+from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.balls import balls
 from binseq_sym.numeric.formula.evaluate import constant
 from binseq_sym.numeric.special import StudentCdf
@@ -168,11 +169,6 @@ def _threshold(asked: Request) -> dict[Expr, int]:
     return {tau: 0} if asked.tau == 0 else {}
 
 
-def enclosed_quantile(noise: Distribution, level: Any) -> Any:
-    exact = _exact_quantile(noise, level)
-    return _quantile(noise, level) if exact is None else _ball(exact, None)
-
-
 def series(sheet: Sheet, asked: Request, coefficients: list[Any]) -> None:
     """`coefficients` are the values of the K_j, or empty."""
     sheet.begin("Further orders")
@@ -214,11 +210,16 @@ def divergence(sheet: Sheet, asked: Request) -> None:
         sheet.say("Since `gamma` falls away from 0 on each side, that is at `w = 0`.")
         sheet.define("ell", "1")
     elif asked.a1 and asked.a2 and asked.tau is not None:
-        sheet.say("A numerical search gives")
-        bound = searched_bound(asked)
-        sheet.show(
-            "ell", number=(bound - sheet.value(ANY.kl_bound.subs(derivation.ell, 1))).exp(), digits=SEARCH_DIGITS
-        )
+        try:
+            bound = searched_bound(asked)
+        except PrecisionError as error:
+            sheet.say(f"With these numbers {error}.")
+        else:
+            sheet.say("A numerical search gives")
+            logarithm = bound - sheet.value(ANY.kl_bound.subs(derivation.ell, 1))
+            # The search is good to a share of the logarithm, so a huge ell would have no digits.
+            head, number = ("ell", logarithm.exp()) if logarithm < 100 else ("log(ell)", logarithm)
+            sheet.show(head, number=number, digits=SEARCH_DIGITS)
     sheet.show("D", ANY.kl_bound, number=bound, digits=None if bound is None else SEARCH_DIGITS)
 
 
@@ -231,6 +232,7 @@ def searched_bound(asked: Request) -> Any:
     first, second = (line.subs(derivation.a, value) for value in values.values())
     slope = second.diff(derivation.w) / first.diff(derivation.w)
     shift = (second - slope * first).subs(derivation.w, 0)
-    if not math.isfinite(ratio := largest_log_ratio(asked.model.factor, float(slope), float(shift))):
-        raise ValueError("ell is too large to be represented")
-    return arb(ratio) + arb(float(ANY.kl_bound.subs(values).subs(derivation.ell, 1)))
+    if not positive(asked.model.factor):
+        raise PrecisionError("ell may be infinite, because the factor's density has a zero")
+    loadings = constant(ANY.kl_bound.subs(derivation.ell, 1).xreplace(values), 8192)
+    return arb(largest_log_ratio(asked.model.factor, slope, shift)) + loadings

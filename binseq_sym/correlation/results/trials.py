@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 from flint import arb, ctx
 
+from binseq_sym.correlation.conditions.kinks import positive
 from binseq_sym.correlation.laplace import MAX_ORDER, laplace_coefficient
 from binseq_sym.correlation.model import MAX_N
 from binseq_sym.correlation.results import parts, sections
@@ -19,8 +20,11 @@ SIZES = (10**6, 10**10, 10**14, 10**18)
 """The n that are tried in turn, until the next term of the series is small."""
 TOLERANCE = 1e-3
 SHOWN_DIGITS = 7
-DIVERGENCE_SIZE = 1000
-"""The largest n at which the divergence is computed. It rises with n, so its limit is the sharper test."""
+DIVERGENCE_SIZE, DIVERGENCE_THRESHOLD = 100, 5
+"""The largest n and |tau| at which the divergence of n bits is computed. Further out it is tiny, and slow to find.
+
+It rises with n, so its limit is the sharper test.
+"""
 
 
 def likelihood(sheet: Sheet, asked: Request, coefficients: list[Any]) -> None:
@@ -120,18 +124,20 @@ def _derivatives(sheet: Sheet, asked: Request, coefficients: list[Any]) -> None:
 
 def divergence(sheet: Sheet, asked: Request) -> None:
     """The exact divergence must be under the bound, at a finite n and in the limit."""
+    if not positive(asked.model.factor):
+        sheet.say("The bound was not tested, since `ell` may be infinite.")
+        return
     bound = sheet.value(parts.ANY.kl_bound, tau=str(asked.model.tau))
     bound = sections.searched_bound(asked) if bound is None else bound
-    n = min(asked.n or DIVERGENCE_SIZE, DIVERGENCE_SIZE)
-    values = [
-        asked.model.kl(asked.a1, asked.a2, size, digits=SHOWN_DIGITS + 2 if size > n else None)
-        for size in (n, math.inf)
-    ]
-    sheet.say(f"The exact divergence is `D_n` at `n = {n}`, and rises to `Dhat`.")
-    for name, value in zip(("D_n", "Dhat"), values, strict=True):
+    sheet.say("The exact divergence `D_n` rises with `n`, and tends to `Dhat`.")
+    values = {"Dhat": asked.model.kl(asked.a1, asked.a2, math.inf, digits=SHOWN_DIGITS + 2)}
+    if abs(asked.model.tau) <= DIVERGENCE_THRESHOLD:
+        n = min(asked.n or DIVERGENCE_SIZE, DIVERGENCE_SIZE)
+        values = {f"D_{n}": asked.model.kl(asked.a1, asked.a2, n, digits=None)} | values
+    for name, value in values.items():
         sheet.show(name, number=value, digits=SHOWN_DIGITS)
-    words = f"Both are under its value, `{rounded(bound, sections.SEARCH_DIGITS)}`"
-    _judge(sheet, all(arb(value) < bound for value in values), "the bound `D`", words)
+    words = f"The divergence stays under its value, `{rounded(bound, sections.SEARCH_DIGITS)}`"
+    _judge(sheet, all(arb(value) < bound for value in values.values()), "the bound `D`", words)
 
 
 def _judge(sheet: Sheet, passed: bool, results: str, reason: str) -> None:

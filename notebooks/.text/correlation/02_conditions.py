@@ -31,7 +31,7 @@ from fractions import Fraction
 
 import sympy
 
-from binseq_sym import Claim, Model, agree, below, check, decays, evaluate
+from binseq_sym import Claim, Model, agree, below, decays, evaluate
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.densities import X, distribution
 from binseq_sym.plots import curves
@@ -50,7 +50,8 @@ printed = {
 # The normal density has $\gamma'(z) = -z\gamma(z)$, which is steepest where $\gamma''(z) = (z^2 - 1)\gamma(z)$ is 0.
 
 # %%
-check("gamma'(z) = -z*gamma(z) and gamma''(z) = (z^2 - 1)*gamma(z)", let={"gamma(z)": printed["normal"]})
+by_hand = Claim("correlation.condA.by-hand", "The normal density's derivatives", let={"gamma(z)": printed["normal"]})
+by_hand.step("gamma'(z) = -z*gamma(z) and gamma''(z) = (z^2 - 1)*gamma(z)")
 
 # %% [markdown]
 # ## Each density has mass 1, mean 0 and variance 1
