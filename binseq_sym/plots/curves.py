@@ -54,14 +54,16 @@ class Panel:
                 axis.set_minor_formatter("{x:g}")
 
 
-def curves(series: Series, x: str, y: str, log: str = "", dashed: Series | None = None) -> Picture:
-    """One `Panel`, with its legend."""
+def curves(
+    series: Series, x: str, y: str, log: str = "", dashed: Series | None = None, description: str = ""
+) -> Picture:
+    """One `Panel`, with its legend. Without a `description`, its caption names the axes."""
 
     def paint(figure: Figure) -> None:
         Panel(series, x, y, log, dashed or {}).draw(axes := figure.subplots())
         axes.legend()
 
-    return Picture(f"{y} against {x}", paint)
+    return Picture(description or f"{y} against {x}", paint)
 
 
 def panels(description: str, rows: Sequence[Sequence[Panel]], same_y: bool = False) -> Picture:

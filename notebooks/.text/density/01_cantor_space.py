@@ -20,9 +20,9 @@
 # cylinder's *depth*. Cylinders play the part that intervals play on the line. Sections 2 and 3 give them masses and
 # diameters.
 #
-# **The measures and the metrics are as the paper says.** Five remarks about them are false as printed: three diameters
-# are off by one, nesting needs a prefix, and a claim of uniqueness names the wrong kind of map. All five are harmless:
-# no later result rests on the faulty part.
+# **The measures and the metrics are as the paper says.** Five remarks about them are false as printed: three come from
+# a diameter that is off by one, nesting needs a prefix, and a claim of uniqueness names the wrong kind of map. All five
+# are harmless: no later result rests on the faulty part.
 #
 # The package defines a measure by the chance of each next bit. Below, $\rho(k, s)$ is the mass that it derives for a
 # word of $k$ bits with $s$ ones, and $w(i, b)$ is what a bit $b$ at position $i$ adds to a binary expansion.
@@ -186,8 +186,7 @@ zero.step("max(g(0), g(1)) = log(1 + abs(2*p - 1)) > 0", why="And at one of 000.
 zero.cite("Strong law of large numbers", "under a coin, the share of ones tends to its chance almost surely")
 zero.argue(
     "A biased coin's density is 0 at almost every sequence of fair tosses. It is infinite at 000... or at"
-    " 111..., and at"
-    " almost every sequence of its own tosses: the two coins are singular"
+    " 111..., and at almost every sequence of its own tosses: the two coins are singular"
 )
 zero.note("The paper says that the density is 0, without the words 'almost everywhere'. Its conclusion stands")
 
@@ -198,7 +197,14 @@ zero.confirm(
     "The plotted ratios at depth 30, against the powers of their factors per bit",
     agree([ratio[30] for ratio in ratios.values()], [evaluate(f"({rate})^30") for rate in rates.values()], 19),
 )
-curves({f"$x$ = {x.word(6)}...": ratios[x] for x in rates}, x="depth $k$", y="mass over length, for $p = 1/3$", log="y")
+curves(
+    {f"$x$ = {x.word(6)}...": ratios[x] for x in rates},
+    x="depth $k$",
+    y="mass over length",
+    log="y",
+    description="For the coin with chance 1/3, a cylinder's mass over its length, along four sequences. It grows where"
+    " ones are rare, and dies where half the bits or more are ones",
+)
 
 # %%
 zero
@@ -226,8 +232,8 @@ alike.step(
 )
 alike.argue("With no atoms, the intervals along a sequence shrink to a point, and only their ends are reached twice")
 alike.argue(
-    "So off a countable set the measure is carried one-to-one to length on [0, 1], and any two such measures are"
-    " isomorphic off null sets"
+    "So off a countable set the measure is carried one-to-one to length on [0, 1]. Any two probabilities with no atoms"
+    " and no empty cylinder are therefore isomorphic off null sets"
 )
 ends = {m: [0, *accumulate(map(biased.mass, partition(m)))] for m in (3, 6)}
 alike.confirm("For the coin with chance 1/3, depth 6 keeps the ends of depth 3", agree(ends[6][::8], ends[3], 100))
@@ -277,7 +283,8 @@ prefix = Claim(
     "density.open.nesting.corrected",
     "Cylinders are nested along prefixes, and otherwise disjoint",
     ["0 <= k <= l < n"],
-    assume="Two words have lengths `k <= l`, and first differ at `m`. A sequence first leaves the longer one at `n`",
+    assume="Two words have lengths `k <= l`, and first differ at `m`; if the shorter is a prefix, take any `m > k`. A"
+    " sequence starts with the longer word, so it first leaves it at some `n > l`",
     place="Section 3.1",
 )
 prefix.step("min(m, n) > k", given=["m > k"], why="If the shorter word is a prefix, the sequence starts with it")
@@ -299,17 +306,20 @@ prefix.confirm(
 prefix
 
 # %%
+sure = bernoulli(lambda position: sympy.Symbol(f"x_{position}"))
 nesting = Claim(
     "density.open.nesting",
     "A shorter word's cylinder contains a longer word's",
-    let={"u": Point("11", "0").expansion, "v": Point("0", "1").expansion},
+    ["integer(x_1)", "0 <= x_1 <= 1", "integer(x_2)", "0 <= x_2 <= 1"],
+    let={"I_11": sure.mass("11"), "I_0": sure.mass("0")},
     place="Section 3.1",
 )
-nesting.argue("If [11] lay in [0], its least expansion `u` would be at most the greatest expansion `v` in [0]")
-nesting.step("u = 3/4 and v = 1/2")
+nesting.step("I_11 = x_1*x_2 and I_0 = 1 - x_1", why="The indicators of [11] and of [0], at a sequence `x`")
+nesting.argue("If [11] lay in [0], the first would never exceed the second")
 nesting.refute(
-    "u <= v",
-    witness="the words 0 and 11",
+    "I_11 <= I_0",
+    at={"x_1": 1, "x_2": 1},
+    witness="the indicators of [11] and of [0]",
     severity="slip",
     corrected_by="density.open.nesting.corrected",
     survives="Everything: the paper only ever nests a word in its prefixes",
@@ -379,7 +389,7 @@ admissible.confirm(
     "The masses of 1 to 40 zeros",
     agree([fading.mass("0" * m) for m in range(1, 41)], [f"{m + 2}/{2 * m + 2}" for m in range(1, 41)], 100),
 )
-admissible.note("Section 2 says that consistency needs measures with no atoms. No proof in the paper uses that")
+admissible.note("Section 2 calls the lack of atoms important for consistency. No proof in the paper uses it")
 admissible
 
 # %% [markdown]

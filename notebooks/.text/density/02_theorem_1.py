@@ -24,13 +24,14 @@
 # do is supply the density that the paper goes on to estimate, since $h$ depends on the unknown law.
 
 # %%
+from itertools import pairwise
 from math import prod
 
 import numpy as np
 import sympy
 
 from binseq_sym import Claim, agree, below
-from binseq_sym.density.cylinders import partition
+from binseq_sym.density.cylinders import expansion, partition
 from binseq_sym.density.homeomorphism import Code, backward, forward, stages
 from binseq_sym.density.matching import cut_over, cut_under, matching
 from binseq_sym.density.measures import bernoulli, fair, golden_mean, markov
@@ -45,7 +46,16 @@ mu, nu = fair(), bernoulli("1/3")
 # The word 00000 has mass $32/243$ under the biased coin $\nu$, and $1/32$ under the fair coin $\mu$: over four times
 # less, and longer runs are worse without bound. But $[000]$ has fair mass $32/256$, which is nearly right. So $h$
 # should take $[000]$ to $[00000]$. A homeomorphism is free to match cylinders of different depths.
-#
+
+# %%
+by_hand = Claim(
+    "density.thm1.example",
+    "A cylinder is better matched at another depth",
+    let={"nu_00000": nu.mass("00000"), "mu_00000": mu.mass("00000"), "mu_000": mu.mass("000")},
+)
+by_hand.step("4*mu_00000 = mu_000 = 32/256 < 32/243 = nu_00000")
+
+# %% [markdown]
 # ## The proof
 #
 # Keep two partitions into open and closed sets, matched in pairs $(A, B)$ with $\nu(B) < c\thinspace\mu(A)$. Write
@@ -63,9 +73,14 @@ theorem = Claim(
     let=dict(zip(["l_B", "u_B", "l_A", "u_A"], ends, strict=True)),
     place="Theorem 1",
 )
+theorem.step(
+    "e > 0 and c*a - (b + e*a) = e*a",
+    given=["a > 0", "0 <= b < c*a", "e = (c - b/a)/2"],
+    why="Let `a` and `b` be the total masses, and `c` anything above their ratio. There is room to add `e*mu` to `nu`",
+)
 theorem.argue(
-    "Add a little of `mu` to `nu`, so that it too is positive on every cylinder. Start from one pair, the whole space"
-    " twice, with any `c` above the ratio of the total masses"
+    "That sum has no atoms and is positive on every cylinder, and a bound on it is a bound on `nu`. So we may take `nu`"
+    " to be positive too. Start from one pair: the whole space, twice"
 )
 forth = ["a_1 > 0", "a_2 > 0", "0 < b < c*(a_1 + a_2)"]
 theorem.step("0 <= l_B < u_B <= b", given=forth, why="Cut `A` into masses `a_1` and `a_2`. There is room to cut `B`")
@@ -81,17 +96,21 @@ theorem.step(
 )
 theorem.cite(
     "Compactness",
-    "with no atoms, all cylinders of some depth are as light as we please, so a union of them has such a mass `t`",
+    "with no atoms, all cylinders of some depth weigh less than the gap between the two ends. So adding up those of a"
+    " piece, one at a time, gives an open and closed part with such a mass `t`",
 )
 theorem.argue(
-    "In round `k`, cut each `A` by its bit `k`, and then each `B`. Both partitions shrink to points, so the matching"
-    " is a homeomorphism `h`. Each cylinder is a union of sets `B`, so its `nu` is at most `c` times the `mu`"
-    " of its preimage"
+    "In round `k`, cut by bit `k` each `A` in which that bit varies, and then each such `B`. Every piece keeps a"
+    " positive mass, so none is empty, and each now lies in one cylinder of depth `k`"
 )
-theorem.cite(
-    "Radon-Nikodym theorem",
-    "a bound between finite measures passes from cylinders to all Borel sets, and to the density",
+theorem.argue(
+    "The sets `A` that hold a sequence `x` are matched with nested compact sets `B`, which shrink to one point `h(x)`."
+    " The same rule from the other side inverts `h`, so it maps each `A` onto its `B`. These are open and as small as"
+    " we please, so `h` is a homeomorphism"
 )
+theorem.argue("Each cylinder is a union of sets `B`, so its `nu` is at most `c` times the `mu` of its preimage")
+theorem.cite("Monotone class theorem", "a bound between finite measures passes from the cylinders to all Borel sets")
+theorem.cite("Radon-Nikodym theorem", "a measure that is at most `c` times another has a density of at most `c`")
 theorem.argue(
     "So for any `c` above the ratio of the total masses, some homeomorphism `h` gives `nu` a density against the image"
     " of `mu`, between 0 and `c`"
@@ -101,21 +120,31 @@ theorem.argue(
 # The proof is an algorithm. We run three rounds of it with $c = 5/4$, in exact arithmetic, on three pairs of measures.
 
 # %%
-chain = markov("1/4", "1/2")
-runs = [matching(*measures, bound="5/4", rounds=3) for measures in [(mu, nu), (nu, mu), (chain, bernoulli("9/10"))]]
+couples = [(mu, nu), (nu, mu), (markov("1/4", "1/2"), bernoulli("9/10"))]
+earlier, runs = ([matching(*couple, bound="5/4", rounds=rounds) for couple in couples] for rounds in (2, 3))
 sides = [side for run in runs for side in zip(*run, strict=True)]
-theorem.confirm(
-    "Each side's pieces have total mass 1", agree([sum(p.mass for p in side) for side in sides], [1] * 6, 100)
-)
-theorem.confirm(
-    "Each piece lies in one cell of depth 3",
-    agree(
-        *zip(
-            *((len({(w + end)[:3] for w in p.words for end in "01"}), 1) for side in sides for p in side), strict=True
-        ),
-        100,
-    ),
-)
+
+
+def gaps(words):
+    """What lies before, between and after the words' intervals in [0, 1]. An overlap is negative."""
+    ends = [0, *(end for word in sorted(words) for end in (expansion(word), expansion(word) + mu.mass(word))), 1]
+    return [start - stop for stop, start in list(pairwise(ends))[::2]]
+
+
+def inside(piece, whole):
+    return all(word.startswith(whole.words) for word in piece.words)
+
+
+holes = [gap for side in sides for gap in gaps(word for piece in side for word in piece.words)]
+theorem.confirm("Each side's pieces tile the space", agree(holes, [0] * len(holes), 100))
+cells = [len({(word + end)[:3] for word in piece.words for end in "01"}) for side in sides for piece in side]
+theorem.confirm("Each piece lies in one cell of depth 3", agree(cells, [1] * len(cells), 100))
+parents = [
+    sum(all(map(inside, pair, parent)) for parent in before)
+    for before, run in zip(earlier, runs, strict=True)
+    for pair in run
+]
+theorem.confirm("Each pair lies in one pair of the round before", agree(parents, [1] * len(parents), 100))
 theorem.confirm(
     "Each pair keeps the bound", below([max(B.mass / A.mass for A, B in run) for run in runs], ["5/4"] * 3, 100)
 )
@@ -142,7 +171,9 @@ hole = Claim(
     uses=["density.ext.hausdorff"],
 )
 hole.step(
-    "0 < q < 1", why="After a 0, this `mu` gives a 0 the chance `q`. At least every other bit is a 0, so it has no atom"
+    "max(q, 1 - q) = q < 1",
+    why="After a 0, this `mu` gives a 0 the chance `q`. At least every other bit is a 0, and each lowers a cylinder's"
+    " mass by that factor or more, so it has no atom",
 )
 hole.step("m = 0 < nu(k, s)", why="Its mass of [11] is `m`. Let `nu` be the fair coin")
 hole.argue(
@@ -187,11 +218,13 @@ codes.step(
 codes.step(
     "2^z = 1 + sum(2^j, j, 0, z - 1)",
     given=["integer(z)", "z >= 1"],
-    why="There is a word with each number of zeros, so whatever is too small for `2^z` can be made of smaller parts",
+    why="Shorten as many words as fit, those with the most zeros first. If one with `z` zeros does not fit, the words"
+    " with fewer can fill what is left, since there is one with each number of zeros",
 )
 codes.cite("Kraft's theorem", "lengths whose cylinders have total fair mass 1 belong to a complete prefix code")
 codes.argue(
-    "So if `1 < rho(n, L) < 2`, shortening greedily gives a complete prefix code in which no ratio exceeds `rho(n, L)`"
+    "So if `1 < 2^L/3^n < 2`, the blocks of `n` bits have a complete prefix code in which a block's mass under the"
+    " biased coin is at most `2^L/3^n` times its code word's fair mass"
 )
 
 # %% [markdown]
@@ -199,11 +232,12 @@ codes.argue(
 
 # %%
 listed = {m: {block: Code(m, (3**m).bit_length()).encode(block) for block in partition(m)} for m in range(1, 11)}
-tiles = [sorted(code.values()) for code in listed.values()]
-starts = [[sympy.Rational(int(word, 2), 2 ** len(word)) for word in tile] for tile in tiles]
-stops = [[start + mu.mass(word) for start, word in zip(*row, strict=True)] for row in zip(starts, tiles, strict=True)]
+holes = [gap for code in listed.values() for gap in gaps(code.values())]
+codes.confirm("The code words' intervals tile [0, 1]", agree(holes, [0] * len(holes), 100))
+shortened = [block.count("0") for block, word in code_words.items() if len(word) < small.budget - block.count("0")]
 codes.confirm(
-    "The code words' intervals tile [0, 1]", agree([[0, *row] for row in stops], [[*row, 1] for row in starts], 100)
+    "The case of five bits: the zeros in the shortened words, and the part that was unused",
+    agree([*shortened, 1 - sum(mu.mass_by_count(8 - w.count("0"), 0) for w in code_words)], [3, 2, 0, "13/256"], 100),
 )
 codes.confirm(
     "The largest ratio in each code",
@@ -265,12 +299,22 @@ explicit.argue(
     " of its inverse depends on finitely many: it is a homeomorphism"
 )
 explicit.argue(
-    "On the cylinder of some whole blocks, the ratio of `nu` to the image of `mu` is the product of the blocks' ratios"
+    "On the cylinder of some whole blocks, the ratio of `nu` to the image of `mu` is the product of the blocks' ratios."
+    " Every cylinder is a union of such, so the product of all the `rho_j` bounds the ratio on each"
 )
 explicit.step("sum(log(2)/(2^j*n_6), j, 1, oo) = R", why="The stages after the sixth add at most this to its logarithm")
 explicit.step("log(rho(n, L)) = L*log(2) - n*log(3)", why="So a product of stages depends only on their totals")
 explicit.step("1.42235 < c < 1.42236", why="The first six have `S_n` bits in their blocks, and `S_L` in their budgets")
-explicit.argue("So under `h` the coin with chance 1/3 has a density against the fair coin, which is below 1.42236")
+explicit.cite("Monotone class and Radon-Nikodym theorems", "the bound `c` on the cylinders is a bound on the density")
+explicit.argue(
+    "So these codes give a homeomorphism `h`, and against the fair coin's image under `h` the coin with chance 1/3 has"
+    " a density below 1.42236"
+)
+excess = [(code.block * (code.budget - code.block * sympy.log(3, 2))).evalf(20) for code in six]
+explicit.confirm(
+    "The first six convergents are that near, and their blocks more than double",
+    below([*excess, *(2 * code.block for code in six[:-1])], [*[1] * 6, *(code.block for code in six[1:])], 15),
+)
 
 # %% [markdown]
 # We send 100 seeded sequences of each coin through four stages and back. That is 353 bits on the biased side.
@@ -294,7 +338,7 @@ explicit
 #
 # ## What was taken on trust
 #
-# Compactness, the Radon-Nikodym theorem, Kraft's theorem and two facts on continued fractions are cited. The passages
-# to infinite depth are argued.
+# Compactness, the monotone class and Radon-Nikodym theorems, Kraft's theorem and two facts on continued fractions are
+# cited. The passages to infinite depth are argued.
 #
 # Next: [Lemma 1](03_lemma_1.ipynb).

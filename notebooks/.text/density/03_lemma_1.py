@@ -112,7 +112,13 @@ meshes = {
 }
 expected = [evaluate(mesh, {"k": depth}) for mesh in ("1/(k + 1)", "2^(-(k + 1))") for depth in range(9)]
 lemma.confirm("The plotted meshes", agree([mesh.values() for mesh in meshes.values()], expected, 19))
-curves(meshes, x="depth $k$", y=r"mesh of $\Pi_k$", log="y")
+curves(
+    meshes,
+    x="depth $k$",
+    y=r"mesh of $\Pi_k$",
+    log="y",
+    description="The largest diameter of a cell at each depth, in the two metrics",
+)
 
 # %%
 lemma
@@ -157,14 +163,15 @@ short = Claim(
     "density.disc.finite_sequence",
     "Every finite word lies in one set of `Pi_3`",
     ["integer(l)", "l >= 1"],
-    let=let | {"m": fair().mass(printed[0])},
+    let=let | {"rho_cell": fair().mass(printed[0])},
     place="Section 5",
 )
-short.argue("If a word of `l` bits lay in a cell, it would have at most the cell's mass `m`")
+short.step("rho(l) = 2^(-l) and rho_cell = rho(3)", why="The fair masses of a word of `l` bits, and of a cell")
+short.argue("If the word lay in a cell, it would have at most the cell's mass")
 short.refute(
-    "rho(l) <= m",
+    "rho(l) <= rho_cell",
     at={"l": 1},
-    witness="the word 0",
+    witness="the word 0, which has more fair mass than any cell",
     severity="hypothesis",
     corrected_by="density.disc.finite_sequence.corrected",
     survives="The remark, for words of three bits or more. For a shorter word, use the histogram at its own depth",

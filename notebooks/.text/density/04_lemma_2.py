@@ -170,7 +170,7 @@ ratio.confirm(
 ratio.note(
     "For any integrable density the limit (3.5) exists and equals it almost everywhere, by martingale convergence"
 )
-ratio.note("The paper defines continuity only for functions that are never 0. The definition needs no such limit")
+ratio.note("The paper defines continuity only for positive functions. The same definition serves for any")
 ratio
 
 # %% [markdown]
@@ -201,7 +201,7 @@ meant = Claim(
     "density.lemma2.display.corrected", "The first display, as meant", signs, let=parts, place="proof of Lemma 2"
 )
 meant.step(
-    "I = integral(2*t, t, 0, 1)",
+    "I = integral(2*t, t, 0, 1) and P = integral(2*t - y, t, y/2, 1) and M = integral(y - 2*t, t, 0, y/2)",
     given=["ell = 1", "y = 1/2", "P = 9/16", "M = 1/16"],
     why="For example, for the fair ramp over the whole space",
 )
@@ -225,14 +225,18 @@ last
 
 # %%
 flat = uniform()
-cell = {"I": flat.mass("111"), "ell": flat.reference.mass("111"), "y": flat(ones), "omega": flat.oscillation(3)}
-cell |= {"S": "abs(I - y)/ell"}
-slip = {"witness": "`f = 1` against the fair coin, in the cell [111]", "severity": "slip"}
-display = Claim("density.lemma2.display", "The first display, as printed", let=cell, place="proof of Lemma 2")
-display.step("omega = 0", why="`f` varies by at most `omega` in the cell, so the printed right side is `omega`")
-display.step("S = 2^3 - 1", why="The printed left side")
+cell = {"ell": flat.reference.mass_by_count(k, 0), "y": flat(ones), "omega": flat.oscillation(k)}
+cell |= {"f_k": flat.tail(k), "I": "f_k*ell"}
+left = "abs(I - y)/ell"
+slip = {"witness": "`f = 1` against the fair coin", "severity": "slip"}
+display = Claim("density.lemma2.display", "The first display, as printed", depth, let=cell, place="proof of Lemma 2")
+display.step(
+    "omega = 0", why="`f` varies by at most `omega` in a cell of depth `k`, so the printed right side is `omega`"
+)
+display.step(f"{left} = 2^k - 1", why="The printed left side")
 display.refute(
-    "S <= omega",
+    f"{left} <= omega",
+    at={"k": 3},
     corrected_by="density.lemma2.display.corrected",
     survives="The whole proof, once only the integral is divided by the cell's mass",
     **slip,
@@ -243,13 +247,13 @@ display
 final = Claim(
     "density.lemma2.final_display",
     "The last display, as printed",
-    ["epsilon > omega"],
+    [*depth, "epsilon > omega"],
     let=cell,
     place="proof of Lemma 2",
 )
 final.refute(
-    "S <= epsilon",
-    at={"epsilon": "1/2"},
+    f"{left} <= epsilon",
+    at={"k": 3, "epsilon": "1/2"},
     corrected_by="density.lemma2.final_display.corrected",
     survives="The whole proof, with the same repair",
     **slip,
@@ -288,8 +292,8 @@ lemma.step("limit(L*2^(-alpha*(k + 1)), k, oo) = 0")
 lemma.argue("So `f_k(x)` tends to `f(x)`, and for a Hölder density `abs(f_k(x) - f(x)) <= L*2^(-alpha*(k + 1))`")
 lemma.note("The lemma introduces an integrable `g`, and means `f`")
 lemma.note(
-    "The proof sets the distance of `t` from `x` equal to `2^(-s)`. It is at most half of that, which is all"
-    " that is needed"
+    "The proof sets the distance of `t` from `x` equal to `2^(-s)`. It is less: sharing `s` bits is being nearer than"
+    " `2^(-s)`, which is what the proof goes on to use"
 )
 lemma.note(
     "If `f` is defined by (3.5), the conclusion is that definition. The lemma has content when `f` is given first"
@@ -310,7 +314,18 @@ lemma.confirm(
     "For the fair ramp it is half the bound, so the rate is exact",
     agree(worst[densities[0]].values(), [limit / 2 for limit in limits[:6]], 18),
 )
-curves(worst, x="depth $k$", y="largest $|f_k(x) - f(x)|$", log="y")
+lemma.confirm(
+    "For the series with `r = 1/4`, each bit divides it by `2^2`",
+    agree([bias * 4**m for m, bias in worst[densities[2]].items()], ["2/3"] * 6, 18),
+)
+labels = ["Ramp, $p = 1/2$", "Ramp, $p = 1/3$", "Series, $r = 1/4$", "Series, $r = 3/4$", "Riesz product"]
+curves(
+    dict(zip(labels, worst.values(), strict=True)),
+    x="depth $k$",
+    y="largest $|f_k(x) - f(x)|$",
+    log="y",
+    description="The worst bias of five densities' cell averages. Each falls geometrically, at its Hölder exponent",
+)
 
 # %%
 lemma

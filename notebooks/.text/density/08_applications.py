@@ -15,22 +15,23 @@
 # %% [markdown]
 # # Applications: words of differing lengths, trees, and a test of randomness
 #
-# The paper's Discussion proposes three uses for its histogram, and carries out none. **Each can be made to work, and
-# each needs a change.** Words of differing lengths need a product-limit estimator. Trees need a reference measure other
-# than the fair coin. Randomness cannot be judged from the histogram of the sample itself, but a likelihood ratio gives
-# a valid test. We end with four years of Seattle's rain.
+# The paper's Discussion suggests three uses for its histogram, and leaves them to later work. **Each can be made to
+# work, and each needs a change.** Words of differing lengths need a product-limit estimator. Trees, as we code them,
+# need a reference measure other than the fair coin. The histogram sees a null set only in the limit, but a likelihood
+# ratio tests randomness at any length. We end with four years of Seattle's rain.
 #
 # As before, $\mu$ is the law of the data, $\lambda$ the reference measure, and $[\tau]$ the cylinder of a word $\tau$.
 
 # %%
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise, product
 from math import log, prod
 
 import numpy as np
 import sympy
 
-from binseq_sym import Claim, agree, averages, below
+from binseq_sym import Claim, agree, averages, below, evaluate
 from binseq_sym.data import seattle_wet_days
 from binseq_sym.density import Cell, Words, bernoulli, fair, galton_watson, histogram, markov, partition, ramp
 from binseq_sym.density.cylinders import words_up_to
@@ -114,8 +115,8 @@ ragged.step(
 )
 ragged.step("abs(u - v) <= 1", given=["0 <= u <= 1", "0 <= v <= 1"], why="Even then both are masses")
 ragged.argue(
-    "So the estimator meets (3.1), is the histogram when all words are long enough, and has a bias of at most"
-    " `(1 - m)^M` on a cylinder of depth `k` whose parent has mass `m`"
+    "So the estimator meets (3.1), and is the histogram when all words are long enough. On a cylinder of depth `k`"
+    " whose parent has mass `m`, with `M` words of `k` bits or more, its bias is at most `(1 - m)^M`"
 )
 ragged.note("The paper hopes that its own estimator will serve here. As defined, it has no value for a short word")
 
@@ -170,6 +171,8 @@ greenwood = Claim(
     "density.ext.differing-lengths.variance",
     "The short words lower the variance",
     ["0 < theta_1 < 1", "0 < theta_2 < 1", "0 < c < 1", "N > 0"],
+    assume="A share `c` of `N` independent words have two bits, and the rest one, whatever their bits. A cylinder's two"
+    " bits have chances `theta_1` and `theta_2`",
     let={
         "v(r, theta)": Cell(r, theta, 1).variance,
         "V": "theta_2^2*v(N, theta_1) + theta_1^2*v(c*N*theta_1, theta_2)",
@@ -189,7 +192,8 @@ greenwood.step(
     "V_long - V = theta_2^2*v(N, theta_1)*(1/c - 1) > 0", why="The long words alone have the larger variance"
 )
 greenwood.argue(
-    "So to first order the product-limit estimator has a smaller variance than the histogram of the long words"
+    "So for words of one or two bits, the product-limit estimator has a smaller variance at depth 2 than the histogram"
+    " of the long words, to first order in `1/N`"
 )
 lengths = np.tile([1, 2], 100)
 draws = [
@@ -237,7 +241,7 @@ growing = galton_watson(q)
 parents = {"v_left": growing.rule(2 * j).parent, "v_right": growing.rule(2 * j + 1).parent}
 trees = Claim(
     "density.ext.trees",
-    "Trees need the Galton-Watson measure",
+    "The Galton-Watson measure carries coded trees, and the fair coin does not",
     ["0 < q < 1"],
     let=parents
     | {
@@ -275,7 +279,7 @@ trees.argue(
     "So coded trees are a null set for the fair coin, while the Galton-Watson measure meets (3.1), lives on them, and"
     " is positive on each of their cylinders"
 )
-trees.note("The paper calls the coding a bijection. It is one onto this null set, and not onto all sequences")
+trees.note("The paper calls its cited coding a bijection. Ours is one onto this null set, and not onto all sequences")
 
 # %%
 branching = galton_watson("1/2")
@@ -295,20 +299,62 @@ masses = {word: branching.mass(word) for word in words_up_to(3)}
 trees.confirm("The plotted masses", agree([8 * masses[word] for word in partition(3)], [4, 0, 0, 0, 1, 1, 1, 1], 100))
 tree({"Root, left child, right child": masses}, "The Galton-Watson measure with $q = 1/2$. Dotted words are no trees")
 
-# %% [markdown]
-# The histogram now works as usual. Here it is for 10,000 trees grown with $q = 7/10$, against the reference with
-# $q = 1/2$. Finite trees are atoms of both measures, which does no harm.
-
-# %%
-lush = galton_watson("7/10")
-forest = histogram(lush.sample(rng, 10_000, 3), 3, branching)
-true = {f"[{word}]": lush.mass(word) / branching.mass(word) for word in coded[2]}
-*_, low, high = forest.intervals(level="0.999")
-trees.confirm("The 99.9% intervals hold the true ratios", below([low, true.values()], [true.values(), high], 10))
-table({"estimate": dict(zip(forest.labels(), forest.densities, strict=True)), "true ratio": true}, "tree", digits=3)
-
 # %%
 trees
+
+# %% [markdown]
+# A positive mass on each cylinder does not yet give a density. With $q \le 1/2$ a tree is almost surely finite, and
+# with a larger $q$ it may be infinite. So trees grown with $q > 1/2$ have no density against those with $q = 1/2$.
+# Those with a smaller $q$ do. Finite trees are then atoms of both measures, which does no harm.
+
+# %%
+growth = {
+    "w(e, b)": growing.rule(n).factor(b, e),
+    "u(e, b)": branching.rule(n).factor(b, e),
+    "F(x)": "w(1, 0) + w(1, 1)*x^2",
+    "f(n)": "(w(1, 1)/u(1, 1))^n*(w(1, 0)/u(1, 0))^(n + 1)",
+}
+finite = Claim(
+    "density.ext.trees.density",
+    "Which random trees have a density",
+    ["0 < q < 1"],
+    let=growth,
+    uses=["density.ext.trees"],
+)
+finite.cite(
+    "Extinction of a branching process",
+    "a finite tree is empty or a root with two finite trees, and its chance is the least root of `F(x) = x` in [0, 1]",
+)
+finite.step("F(x) - x = q*(1 - x)*((1 - q)/q - x)", why="That root is 1 exactly when `q <= 1/2`")
+finite.step(
+    "f(n) = 2*(1 - q)*(4*q*(1 - q))^n",
+    why="A finite tree has `n` vertices, and `n + 1` places where one could have grown. This is the ratio of its mass"
+    " to that with `q = 1/2`",
+)
+finite.argue(
+    "So Galton-Watson trees have a density against those with `q = 1/2` exactly when `q <= 1/2`. On a tree of `n`"
+    " vertices it is `2*(1 - q)*(4*q*(1 - q))^n`"
+)
+sparse, ended = galton_watson("3/10"), [code(small, 4) for small in all_trees(3)]
+finite.confirm(
+    "The 26 trees that end within three generations, with `q = 3/10`",
+    agree(
+        [sparse.mass(word) / branching.mass(word) for word in ended],
+        [evaluate("f(n)", {"q": "3/10", "n": word.count("1")}, let=growth) for word in ended],
+        digits=19,
+    ),
+)
+finite
+
+# %% [markdown]
+# The histogram now works as usual. Here it is at depth 3, for 10,000 trees grown with $q = 3/10$.
+
+# %%
+forest = histogram(sparse.sample(rng, 10_000, 3), 3, branching)
+true = {f"[{word}]": sparse.mass(word) / branching.mass(word) for word in coded[2]}
+*_, low, high = forest.intervals(level="0.999")
+finite.confirm("The 99.9% intervals hold the true ratios", below([low, true.values()], [true.values(), high], 10))
+table({"estimate": dict(zip(forest.labels(), forest.densities, strict=True)), "true ratio": true}, "tree", digits=3)
 
 # %% [markdown]
 # ## Null sets and randomness
@@ -344,12 +390,39 @@ null_sets.note("The paper does not say that the density depends on the set")
 null_sets
 
 # %% [markdown]
-# The second half fails. At a point of its own sample, the histogram blows up with the depth whatever the law is.
+# The second half is right in the limit. Fix a sequence $x$ beforehand, and let $A$ be the cell average there. With
+# $N = 2^k$, the histogram at $x$ has a mean $E$ and a variance $V$ that keep it near $A$ when $A$ is large.
+
+# %%
+paper = Cell(N, sympy.Symbol("A") / N, 1 / N)
+finds = Claim(
+    "density.disc.null_check",
+    "In the limit, the histogram shows where the density is infinite",
+    ["N >= 1", "0 < A <= N"],
+    assume="The reference is the fair coin, `N = 2^k`, and `x` is fixed before the sample is drawn",
+    let={"E": paper.mean, "V": paper.variance},
+    place="Section 5",
+    uses=["density.remark1", "density.thm2.variance2"],
+)
+finds.step("E = A and V = A*(1 - A/N)")
+finds.step("V/(E/2)^2 = 4/A - 4/N")
+finds.cite("Chebyshev's inequality", "the histogram is below `A/2` with at most that chance, so at most `4/A`")
+finds.cite("Markov's inequality", "it is above any `c` with chance at most `A/c`")
+finds.argue(
+    "So with `N = 2^k` the histogram at `x` tends to infinity in probability if the density there is infinite, and is"
+    " bounded in probability if it is finite"
+)
+finds.note("No one sample can tell which: any masses at its depth belong to some bounded density")
+finds
+
+# %% [markdown]
+# It is tempting to look deeper into one sample instead, at its own points. There the histogram blows up whatever the
+# law is.
 
 # %%
 trap = Claim(
-    "density.disc.null_check",
-    "The histogram cannot find null sets",
+    "density.disc.null_check.one-sample",
+    "One sample cannot show a null set",
     ["N >= 1"],
     let={"f_N(n, k)": Cell(N, m, fair().mass_by_count(k, 0)).estimate(n)},
     place="Section 5",
@@ -359,7 +432,8 @@ trap.step(
 )
 trap.step("limit(f_N(1, k), k, oo) = oo")
 trap.argue(
-    "So as the depth grows, the histogram tends to infinity at each point of its sample, even if the true density is 1"
+    "So as the depth grows with `N` fixed, the histogram tends to infinity at each point of its sample, even if the"
+    " true density is 1"
 )
 tosses = fair().sample(rng, 8, 64)
 trap.confirm("Eight fair words at depth 64", agree(histogram(tosses, 64).densities, [2**61] * 8, 14))
@@ -404,14 +478,16 @@ test.step("size_10 = 77/1024 <= 1/4", why="For the two coins, the exact size wit
 test.step("0.0387036 < size_100 < 0.0387037", why="With 100 bits and `c = 20`")
 test.step("0.8840926 < power_100 < 0.8840927")
 test.argue(
-    "So the test has size at most `1/c`, at any length and with any rule for stopping. With 100 bits and `c = 20`, it"
-    " rejects the fair coin with chance 0.0387, and the coin with chance 1/3 with chance 0.884"
+    "So the test has size at most `1/c`, at any length and with any rule for stopping. For the fair coin against the"
+    " coin with chance 1/3, with 100 bits and `c = 20`, its size is 0.0387 and its power 0.884"
 )
 
 # %%
 biased = bernoulli("1/3")
 rejected = sum(p_value(word, biased) <= 1 / 4 for word in partition(10))
 test.confirm("The test, run on all 1,024 words", agree(sympy.Rational(rejected, 1024), exact["size_10"], 100))
+first = [rejection_chance("1/2", **coins, length=length, level="1/4") for length in (4, 5)]
+test.confirm("The case by hand: no word of four bits is rejected, and one of five is", agree(first, [0, "1/32"], 100))
 verdicts = [p_values(coin.sample(rng, 100_000, 100), biased) <= 1 / 20 for coin in (fair(), biased)]
 test.confirm(
     "The test, run on 100,000 words from each coin", averages(verdicts, [exact["size_100"], exact["power_100"]])
@@ -424,7 +500,13 @@ chances = {
 powers, sizes = chances.values()
 test.confirm("The plotted sizes are under the level", below(sizes.values(), ["1/20"] * len(sizes), 100))
 test.confirm("The plotted power at 100 bits", agree(powers[100], "0.8840926", 7))
-curves(chances, x="bits seen", y="chance of having rejected", dashed={"level 1/20": dict.fromkeys(sizes, 1 / 20)})
+curves(
+    chances,
+    x="bits seen",
+    y="chance of having rejected",
+    dashed={"level 1/20": dict.fromkeys(sizes, 1 / 20)},
+    description="The exact size and power of the test of the fair coin against the coin with chance 1/3, with $c = 20$",
+)
 
 # %%
 test
@@ -495,7 +577,11 @@ seattle.confirm(
 seattle.confirm(
     "Against the chain, no cell's density reaches 2", below(panels["Against the chain"].densities.max(), 2, 12)
 )
-histograms(panels)
+replace(
+    histograms(panels),
+    description="The density of the first four days of Seattle's weeks in 2014 and 2015, against the fair coin"
+    " and against a chain that was fitted to 2012 and 2013",
+)
 
 # %% [markdown]
 # The test needs no independent words, only one long sequence and an alternative fixed beforehand. We run it on the last
@@ -507,8 +593,10 @@ seattle.step(
     why="From the log-likelihoods of the 730 days",
 )
 seattle.argue(
-    "So at any level down to `10^(-29)`, the test rejects both the fair coin and the fitted coin for 2014 and 2015"
+    "So for Seattle's wet days of 2014 and 2015, the test rejects both the fair coin and the coin fitted to 2012 and"
+    " 2013, at any level down to `10^(-29)`"
 )
+seattle.note("That does not show the chain to be right, nor tell the runs of the weather from those of the seasons")
 days = [[int(day) for day in late]]
 paths = {
     f"against the {name} coin": dict(enumerate(log_ratios(days, chain, null)[0] / log(10), 1))
@@ -527,6 +615,8 @@ curves(
     x="days from 1 January 2014",
     y=r"$\log_{10}$ of the chain's likelihood ratio",
     dashed={"level 1/20": {1: log(20, 10), 730: log(20, 10)}},
+    description="The evidence for the chain against two coins, day by day through 2014 and 2015. The test rejects"
+    " a coin when its curve first reaches the dashed line",
 )
 
 # %%
@@ -535,8 +625,9 @@ seattle
 # %% [markdown]
 # ## What was taken on trust
 #
-# The delta method, the law of large numbers and martingale convergence are cited. We have not seen the paper that the
-# Discussion cites for its coding of trees, so ours may differ from it in detail.
+# The delta method, the law of large numbers, the extinction of a branching process, martingale convergence, and
+# Chebyshev's and Markov's inequalities are cited. We have not seen the paper that the Discussion cites for its coding
+# of trees, so ours may differ from it.
 #
 # This ends the second paper. Next: the guides, from [the likelihood](../guides/01_likelihood.ipynb). To estimate the
 # density of your own words, run `binseq density FILE`.
