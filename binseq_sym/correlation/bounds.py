@@ -94,7 +94,7 @@ class Bounds:
         for place, top in _summits(factor, self.arithmetic):
             if not (high < place or place < low):
                 weight = weight.max(top - loading.log())
-        return self._kernel_ceiling(start, end) + weight
+        return self._kernel_ceiling(start, end) + weight + (factor.standard.outline.wave if factor.standard else 0)
 
     def curvature(self, start: Any, end: Any, reach: Any) -> Any:
         # An overestimate of `slack` costs a term about 4 in the logarithm, on the rectangle's top or along its base.

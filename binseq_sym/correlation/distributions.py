@@ -18,7 +18,7 @@ U = sympy.Symbol("u", positive=True)
 
 @dataclass(frozen=True)
 class Distribution:
-    """A positive density on the whole line, as formulas in `X` (and `U`, for the quantile).
+    """A density on the whole line, as formulas in `X` (and `U`, for the quantile).
 
     `below` is G(x) for x <= 0 and `above` is 1 - G(x) for x >= 0: the two tails, in which nothing cancels.
 
@@ -39,7 +39,9 @@ class Distribution:
     mode: Expr = field(default=S.Zero, repr=False, compare=False)
     """A named density's only mode. Of a formula, a point near its heaviest."""
     kinks: tuple[Expr, ...] = field(default=(), repr=False, compare=False)
-    """The points at which the density is not analytic."""
+    """The points at which the logarithm of the density is not analytic."""
+    zeros: tuple[Expr, ...] = field(default=(), repr=False, compare=False)
+    """The points at which a formula, or its limit from one side, is 0. They are among the kinks."""
     formula: Expr | None = field(default=None, repr=False, compare=False)
     mass: Expr = field(default=S.One, repr=False, compare=False)
     centre: Expr = field(default=S.Zero, repr=False, compare=False)

@@ -13,7 +13,7 @@ from binseq_sym.numeric.balls import Constant, exact_ball, raw
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree
 from binseq_sym.numeric.formula.local import frames, local
 from binseq_sym.numeric.formula.outline import Outline
-from binseq_sym.numeric.formula.pieces import Piece
+from binseq_sym.numeric.formula.pieces import Piece, zeros
 from binseq_sym.numeric.formula.standard import Standard
 
 
@@ -44,6 +44,7 @@ def from_formula(text: str) -> Distribution:
         from_formula,
         mode=sympy.Rational(float(standard.features[0].centre)),
         kinks=tuple((piece.start - centre) / spread for piece in pieces[1:]),
+        zeros=tuple(dict.fromkeys((point - centre) / spread for piece in pieces for point in zeros(piece))),
         formula=shape,
         mass=mass,
         centre=centre,
@@ -71,7 +72,7 @@ def _axis(pieces: list[Piece]) -> Expr | None:
 def _about(piece: Piece, point: Expr, side: int) -> tuple[Any, ...]:
     """`piece` as a function of the distance from `point` on one side, in a form that is likely to be canonical."""
     moved = piece.formula.xreplace({X: point + side * X})
-    start, end = sorted(sympy.expand(side * (end - point)) for end in (piece.start, piece.end))
+    start, end = (sympy.expand(side * (end - point)) for end in (piece.start, piece.end)[::side])
     with ctx.workprec(256):
         logarithm = local(moved.replace(_is_polynomial, sympy.expand), Piece(start, end, moved).inside).formula
     return start, end, logarithm.replace(_is_polynomial, sympy.expand)

@@ -110,7 +110,7 @@ def kernel_bump(noise: Distribution, n: int, k: int, arithmetic: Multiple | Ball
     marks = landmarks(noise, arithmetic)
     for step in range(MAX_NEWTON_STEPS):
         below, above = tails(w)
-        miss, run = target - (below - above), arithmetic.exp(below + above - density(w))
+        miss, run = target - (below - above), arithmetic.exp(arithmetic.point(below + above - density(w)))
         if marks:
             # Between two modes G is level, and its slope says nothing of where it next rises.
             reach = min(arithmetic.point(abs(w - centre) + width) for centre, width in marks)

@@ -124,7 +124,9 @@ class Integral:
         if patient:
             return Plan(bounds, peak, unit, cutoff, int(PROOF_INTERVALS * cutoff) if formula else None)
         # Panels must shrink all the way to a cusp, where a change of variable needs few nodes.
-        if any(bounds.height(cusp.mid()) + peak.width.log() > unit - cutoff for cusp in bounds.cusps):
+        if any(
+            bounds.height((cusp + peak.width / 64).mid()) + peak.width.log() > unit - cutoff for cusp in bounds.cusps
+        ):
             raise PrecisionError("the integrand has a cusp")
         return Plan(bounds, peak, unit, cutoff, FORMULA_INTERVALS)
 

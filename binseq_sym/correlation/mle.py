@@ -15,7 +15,7 @@ import numpy as np
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.doubles import relative_logs
 from binseq_sym.correlation.factors import log_kernels
-from binseq_sym.correlation.integrand import Weight, kernel_bump, log_tails
+from binseq_sym.correlation.integrand import Weight, kernel_bump, log_tails, passage
 from binseq_sym.correlation.tile import ALL, Tile
 from binseq_sym.numeric.arithmetic import DOUBLES, Multiple, PrecisionError, multiple
 from binseq_sym.numeric.matrices import Nodes
@@ -33,6 +33,8 @@ HIGHEST = 17
 """The last u, at which 1 - a is 2e-15."""
 STEP = 1 / 4
 """The coarse lattice's spacing. A narrower peak is still found, by the two points beside it."""
+LEAST_STEP = 1 / 256
+"""A factor with several modes gets a finer lattice, on which none can hide. It is several coarse ones, interleaved."""
 ZOOM, MAX_ZOOMS, REACH = 4, 16, 4
 TOLERANCE, ACCURACY = 1e-9, 1e-7
 """The error in u that the search aims for, and the error in a beyond which there is no estimate."""
@@ -85,8 +87,14 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any,
 
     # The likelihood leaves its value at a = 0 when the density of w grows as wide as the kernel.
     width = min(float(kernel_bump(noise, int(sizes[i]), int(counts[i]), fine).width) for i in (0, -1))
-    lattice = np.arange(math.floor(math.log(min(width, n**-0.5) / 2000) / STEP), HIGHEST / STEP + 1)
-    logs = table(slice(None), lattice * STEP)
+    step = 2.0 ** math.floor(math.log2(min(STEP, passage(factor, tau))))
+    if step < LEAST_STEP:
+        raise PrecisionError("the factor's modes are too narrow for the highest maximum of the likelihood to be found")
+    lattice = np.arange(math.floor(math.log(min(width, n**-0.5) / 2000) / step), HIGHEST / step + 1)
+    logs, runs = np.empty((len(counts), len(lattice))), round(STEP / step)
+    for first in range(runs):
+        logs[:, first::runs] = table(slice(None), lattice[first::runs] * step)
+    logs = np.maximum(logs, 2 * logs.max(axis=1, keepdims=True) - DEPTH)
     tails, start = log_tails(noise, DOUBLES)(np.array([float(tau)])), np.empty(len(counts))
     for size in np.unique(sizes).tolist():
         start[sizes == size] = log_kernels(tails, size, counts[sizes == size])[:, 0]
@@ -97,7 +105,7 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any,
 
     middle, left, right = logs[:, 1:-1], logs[:, :-2], logs[:, 2:]
     rows, columns = np.nonzero((middle > left) & (middle >= right) & (2 * middle - left - right > TIE / 4))
-    u, heights, errors = _climb(table, rows, lattice[columns + 1], STEP)
+    u, heights, errors = _climb(table, rows, lattice[columns + 1], step)
     places = 1 / (1 + np.exp(-2 * u))
     places[2 * places * (1 - places) * errors > ACCURACY] = math.nan
 

@@ -1,4 +1,4 @@
-"""A user's formula for a density: read as text, and shown to be defined and positive on the whole line."""
+"""A user's formula for a density: read as text, and shown to be defined, and positive but for isolated zeros."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,7 +8,7 @@ import sympy
 from flint import arb, ctx
 from sympy import Expr
 
-from binseq_sym.numeric.formula.evaluate import X, constant, value
+from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree, value
 from binseq_sym.numeric.formula.pieces import BITS, Piece, Unsettled, pieces, sign, split, zeros
 from binseq_sym.numeric.special import Phi
 from binseq_sym.proof.bridge import to_sympy
@@ -46,10 +46,19 @@ def read(text: str) -> tuple[Expr, list[Piece]]:
     for piece in smooth:
         if fault := _fault(piece, "negative"):
             raise ValueError(f"it is {fault}")
-    for piece in smooth:
-        if fault := _fault(piece, "0"):
-            raise ValueError(f"it is {fault}, and the model needs a density that is positive on the whole line")
-    return shape, smooth
+        if piece.formula == 0:
+            raise ValueError(
+                f"it is 0 on an interval about {_shown(piece.inside)}: bounded support is outside the model"
+            )
+    # A zero is a kink of the logarithm. Each factor of a polynomial must have simple zeros.
+    return shape, [part for piece in map(_square_free, smooth) for part in split(piece, zeros(piece))]
+
+
+def _square_free(piece: Piece) -> Piece:
+    def repeats(e: Expr) -> bool:
+        return bool(e.is_Add and 2 <= degree(e) <= MAX_DEGREE and not sympy.Poly(e, X).is_sqf)
+
+    return piece._replace(formula=piece.formula.replace(repeats, sympy.factor)) if zeros(piece) else piece
 
 
 def _size(term: Term) -> int:
@@ -157,5 +166,5 @@ def _fault(piece: Piece, kind: str) -> str | None:
         with suppress(TypeError), ctx.workprec(BITS):
             if doubt.place is not None and value(e, doubt.place) < 0:
                 return f"negative at {_shown(doubt.place)}"
-        raise ValueError(f"it could not be shown to be defined and positive: {doubt}") from None
+        raise ValueError(f"it could not be shown to be defined and not negative: {doubt}") from None
     return next((f"negative at {_shown(part.inside)}" for part in parts if sign(part) < 0), None)

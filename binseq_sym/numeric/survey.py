@@ -179,7 +179,8 @@ class Survey:
 
         def matters(w: Any) -> bool:
             # A rule spaces its nodes by their distance from the mass, and so must not end on a plateau.
-            return float(self.height(w) - self.top) + log_of(self._scale(w) + abs(w - heaviest) + breadth) > floor
+            least = floor - log_of((scale := self._scale(w)) + abs(w - heaviest) + breadth)
+            return float(self.height(w) - self.top) > least or self._around(w, scale / 256) > least
 
         def edge(outside: Any, inside: Any, grain: Any) -> Any:
             # The length of a window sets the number of its nodes, so it is worth a few samples to trim it.
@@ -199,6 +200,10 @@ class Survey:
                 found += self._cover(start, end, kinks, features, floor)
         return found
 
+    def _around(self, w: Any, distance: Any) -> float:
+        """The height at w or just beside it, below the top. At a zero or a jump, w alone would mislead."""
+        return float(max(self.height(w + side * distance) for side in (-1, 0, 1)) - self.top)
+
     def _cover(self, start: Any, end: Any, kinks: Sequence[Any], features: Sequence[Bump], floor: float) -> list[Piece]:
         length = end - start
         kinks = [kink for kink in kinks if start < kink < end]
@@ -210,7 +215,7 @@ class Survey:
             return [Line(start, end)]
         points = cuts(kinks, [] if compact else inside)
         # The height at a cut speaks for its neighbourhood only well inside the finest width.
-        nearest = [min(floor - float(self.height(w) - self.top), log_of(finest) - 2) - SLACK for w in points]
+        nearest = [min(floor - self._around(w, finest / 7), log_of(finest) - 2) - SLACK for w in points]
         scale, widest = (length / 7, None) if compact else (finest, extent(features))
         return [
             Ray(points[0], start, scale, widest, nearest[0]),

@@ -76,6 +76,7 @@ def test_every_method_agrees_with_the_named_densities(noise, factor):
     [
         "1/cosh(z)",
         "exp(-abs(z)^1.5)",
+        "z^2*exp(-z^2)",
         "(1 + z^2)^(-1.51)",
         "exp(-z^2) + exp(-(z - 1000)^2)/3",
         "if(z < 1, exp(z), phi(z))",
@@ -127,6 +128,25 @@ def test_a_slight_or_distant_mode_is_not_missed(spike):
     assert [float(model.log_likelihood("0.5", 4, k, 14)) for k in range(5)] == pytest.approx(truth, abs=1e-12)
 
 
+def test_the_mle_finds_a_narrow_mode_of_the_factor():
+    """With many bits the likelihood is the density of w at the kernel's mode, and here that is highest on a spike."""
+    text, weights, means, deviations = mixture([(1, 0, 1), (0.03, 1.5, 0.02)])
+    n, share, loadings = 10**12, 0.8, np.exp(np.linspace(-3, 3, 200_001))
+    density = stats.norm.pdf(stats.norm.ppf(share) / loadings[:, None], means, deviations) @ weights / loadings
+    best = loadings[density.argmax()] ** 2
+    assert best < 0.5
+    assert Model("normal", text).mle(n, round(share * n)) == pytest.approx(best / (1 + best), abs=2e-5)
+    with pytest.raises(PrecisionError, match="too narrow"):
+        Model("normal", "exp(-z^2) + exp(-1e8*(z - 1)^2)").mle(100, 80)
+
+
+def test_a_factor_with_a_zero_gives_the_divergence_of_two_maxwell_laws():
+    # Each law of w is w^2 exp(-w^2 / 2s^2) / s^3, and the ratio of the two s^2 is that of the odds a / (1 - a).
+    ratio = mpmath.mpf(1) / 4
+    truth = 3 * (ratio - 1 - mpmath.log(ratio)) / 2
+    assert close(Model("normal", "z^2*exp(-z^2)").kl("1/5", "1/2", math.inf, 25), truth, 25)
+
+
 @pytest.mark.parametrize("roles", [1, -1])
 def test_doubles_keep_their_digits_between_far_modes(roles):
     model = Model(*["exp(-z^2) + exp(-(z - 1e5)^2)/2", "normal"][::roles], "0.3")
@@ -156,6 +176,10 @@ def test_an_enclosure_that_cannot_be_proved_says_why(monkeypatch):
         ("1/cosh(z - 5)", "pi", "5", "pi**2/4"),
         ("exp(-z^4)", "gamma(1/4)/2", "0", "gamma(3/4)/gamma(1/4)"),
         ("exp(-sqrt(abs(z - pi)))", "4", "pi", "120"),
+        ("(z^2 - 2*z + 1)*exp(-(z - 1)^2)", "sqrt(pi)/2", "1", "3/2"),
+        ("if(z < 0, exp(z), z*exp(-z))", "2", "1/2", "15/4"),
+        ("(2 + sin(z))*exp(-abs(z))", "4", "1/4", "31/16"),
+        ("log(1 + exp(-abs(z)))", "pi**2/6", "0", "7*pi**2/30"),
         ("1/(1 + z^4)", "pi/sqrt(2)", "0", "1"),
         ("phi(z)*(1 + erf(z/sqrt(2)))", "1", "1/sqrt(pi)", "1 - 1/pi"),
         ("if(z < 0, exp(z), exp(-2*z))", "3/2", "-1/2", "5/4"),
@@ -233,13 +257,13 @@ def test_the_callers_precision_changes_nothing(monkeypatch):
         ("exp(-z^2) - 1e-30*exp(-(z - 100)^2)", "negative"),
         ("exp(-z^2)*(1 - 2*exp(-1e12*(z - 0.777)^2))", "negative at z = 0.777"),
         ("exp(-z^2)*((z - 1.3)^2 - 1e-20)", "negative at z = 1.3"),
-        ("z^2*exp(-z^2)", "0 at z = 0"),
-        ("max(0, 1 - z^2)", "positive on the whole line"),
+        ("max(0, 1 - z^2)", "bounded support"),
         ("exp(-z^2)*z/z", "undefined: a denominator is 0 at z = 0"),
         ("exp(-sqrt(z)^2)", "undefined: the argument of sqrt is negative"),
         ("exp(-z^2 + 0*log(abs(z - 3)))", "undefined: the argument of log is 0 at z = 3"),
-        ("(2 + sin(z))*exp(-abs(z))", "could not be shown to fall steadily"),
+        ("(2 + sin(z))/(1 + z^2)^3", "could not be shown to fall steadily"),
         ("exp(-z^2 + sin(1e6*z)/1e15)", "too intricate"),
+        ("(1 + cos(z))*exp(-z^2)", "could not be shown"),
         ("exp(-x^2)", "only variable must be z"),
         ("exp(-Gamma(1 + z^2))", "Gamma only of a constant"),
         ("f(z)", "may not use f"),

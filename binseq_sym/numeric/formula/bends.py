@@ -61,7 +61,7 @@ class Bends:
         """G and 1 - G at the middle of a square's lower side."""
         if j == 0:
             side, tail = self.scaled.tail(self.scaled.z(arb((2 * i + 1, scale - 1))), self.piece)
-            return (tail, 1 - tail)[::-side]  # type: ignore[return-value]
+            return (tail, 1 - tail)[::-side]
         (below, above), under, step = (
             self._foot(scale, i, j - 1),
             self._square(scale, i, j - 1),

@@ -32,6 +32,15 @@ class Mills(sympy.Function):
         return self * (self.args[0] + self) - 2
 
 
+class LogRatio(sympy.Function):
+    """LogRatio(0, u) is log(1 + u) / u, and LogRatio(k, u) its k-th derivative. It is used for |u| < 1/2."""
+
+    nargs, is_real = 2, True
+
+    def fdiff(self, argindex: int = 2) -> Expr:
+        return LogRatio(self.args[0] + 1, self.args[1])
+
+
 @contextmanager
 def series_precision(bits: int, terms: int) -> Iterator[None]:
     """flint keeps the length of a series in a global, as it does the bits."""
@@ -123,6 +132,15 @@ def _mills(v: Any) -> Any:
         return 1 / (1 / ratio - v) - v
 
 
+def _log_ratio(order: Any, u: Any) -> Any:
+    if isinstance(u, arb_series):
+        return (u[0].log1p() + (u.derivative() / (1 + u)).integral()) / u if abs(u[0]) > 0 else u * arb.nan()
+    if not abs(u) < 0.5:
+        return u * arb.nan()
+    k = int(order.unique_fmpz())
+    return (-u).hypgeom_2f1(k + 1, k + 1, k + 2) * (-1) ** k * math.factorial(k) / (k + 1)
+
+
 def _polynomial(x: Any, direct: Any, *coefficients: Any) -> Any:
     """On a wide ball, a polynomial is expanded about the centre, so that large terms do not cancel."""
     if isinstance(x, arb_series) or x.rel_accuracy_bits() > ctx.prec - 16:
@@ -140,6 +158,7 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     sympy.atan: _atan,
     Phi: _normal_cdf,
     Mills: _mills,
+    LogRatio: _log_ratio,
     **{f: operator.methodcaller(f.__name__) for f in (sympy.exp, sympy.sin, sympy.cos)},
 }
 _OF_CONSTANTS = {sympy.Abs: abs} | {
@@ -171,7 +190,8 @@ def evaluator(*formulas: Expr) -> Callable[[Any], list[Any]]:
     >>> evaluator(sympy.sqrt(1 + X**2))(acb(0, 2))[0].is_finite()
     False
     """
-    places, fixed, steps = {X: 0}, {}, []
+    places, steps = {X: 0}, []
+    fixed: dict[Expr, int] = {}
 
     def step(function: Any, arguments: Any) -> int:
         steps.append((function, [a if isinstance(a, int) else place(a) for a in arguments]))

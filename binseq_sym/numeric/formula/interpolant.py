@@ -14,7 +14,7 @@ TOLERANCE = 2e-16
 RATIO, LARGEST = 2**0.5, 1e300
 HALVINGS, FAR_HALVINGS, HALVINGS_AT_KINKS = 9, 2, 70
 """A cell that has no fit after so many is computed a point at a time. Few points come where the values pass FAR."""
-FAR = 5000
+FAR = 200
 _NEW, _FITTED, _POINTWISE = range(3)
 _NODES = chebyshev.chebpts1(TERMS)
 _FIT = np.linalg.inv(chebyshev.chebvander(_NODES, TERMS - 1))
@@ -24,7 +24,8 @@ _POWERS = np.array([np.pad(chebyshev.cheb2poly([0] * j + [1]), (0, TERMS - 1 - j
 def graded(marks: Sequence[tuple[float, float]]) -> Any:
     """Points over the range of doubles, whose gaps grow geometrically from each (place, width) of `marks`."""
     places = sorted({place for place, _ in marks})
-    limits, points = [-LARGEST, *((u + v) / 2 for u, v in pairwise(places)), LARGEST], []
+    limits = [-LARGEST, *((u + v) / 2 for u, v in pairwise(places)), LARGEST]
+    points: list[Any] = []
     for place, (low, high) in zip(places, pairwise(limits), strict=True):
         unit = min(abs(place - other) + width for other, width in marks)
         offsets = np.exp(np.arange(np.log(unit), np.log(LARGEST), np.log(RATIO)))

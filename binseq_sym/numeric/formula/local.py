@@ -11,9 +11,10 @@ import sympy
 from flint import arb
 from sympy import Add, Expr, Mul, S, exp, log
 
-from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, Mills, X, degree, evaluator, terms_of, value
+from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, LogRatio, Mills, X, degree, evaluator, terms_of, value
 from binseq_sym.numeric.special import Phi
 
+ABYSS = 2**20
 FAR = 3
 """Beyond this argument, Phi and atan are written as their limit and a small remainder."""
 
@@ -61,8 +62,10 @@ def _term_by_term(e: Expr, at: Any) -> Expr:
 
 
 def _far_form(e: Expr, at: Any) -> Expr:
-    """Phi or atan as its limit and a remainder, if its argument is large. Then 1 - Phi does not cancel."""
+    """Phi or atan as its limit and a remainder, if its argument is large, and log(1 + u) as a multiple of a small u."""
     u = e.args[0]
+    if e.func is log:
+        return (u - 1) * LogRatio(0, u - 1) if abs(value(u - 1, at)) < 1 / 8 else e
     if not abs(size := value(u, at)) > FAR:
         return e
     sign = 1 if size > 0 else -1
@@ -116,7 +119,7 @@ def factored(e: Expr, at: Any) -> Expr:
         return _product(exp(u * e.exp, evaluate=False), *powers)
     if e.func is log:
         return logarithm(e.args[0], at)
-    return e.func(_term_by_term(e.args[0], at), evaluate=False)
+    return e.func(*e.args[:-1], _term_by_term(e.args[-1], at), evaluate=False)
 
 
 def logarithm(e: Expr, at: Any) -> Expr:
@@ -132,7 +135,8 @@ def tamed(e: Expr, at: Any) -> Expr:
 
 @lru_cache(maxsize=1024)
 def _calls(e: Expr) -> list[Expr]:
-    return [call for call in e.atoms(Phi, sympy.atan) if call.has(X)]
+    logs = [call for call in e.atoms(log) if (call.args[0] - 1).has(exp) and (call.args[0] - 1).is_positive]
+    return [call for call in (*e.atoms(Phi, sympy.atan), *logs) if call.has(X)]
 
 
 def zero_factors(e: Expr, at: Any) -> tuple[Expr, ...]:
@@ -174,7 +178,25 @@ class Local:
         self._height = evaluator(formula)
 
     def __call__(self, x: Any) -> Any:
-        return self._height(x)[0]
+        """On a real ball that may hold a zero of the density, L is taken to be no more than `ABYSS` below its bound."""
+        height = self._height(x)[0]
+        if isinstance(x, arb) and not height.is_finite():
+            falling, rest, _ = self.beside_zero(x)
+            top = (falling + rest).upper()
+            return top.union(top - ABYSS)
+        return height
+
+    def beside_zero(self, x: Any) -> tuple[Any, Any, bool]:
+        """On a real ball: a bound of any terms log u with u near 0, the other terms, and whether u is monotone."""
+        top, rest, simple = arb(0), arb(0), True
+        for term in Add.make_args(self.formula):
+            power, call = term.as_independent(X, as_Add=False)
+            if call.func is log and power.is_positive and (base := value(call.args[0], x)).contains(0):
+                top += value(power, x) * (arb(-ABYSS) if base.is_zero() else base.abs_upper().log())
+                simple &= bool(abs(value(derivative(call.args[0]), x)) > 0)
+            else:
+                rest += value(term, x)
+        return top, rest, simple
 
     @cached_property
     def jet(self) -> Any:

@@ -4,19 +4,17 @@ No mode can hide between samples, since there are no samples. The tests are made
 shrink around any narrow feature, however slight.
 """
 
-import math
 from bisect import bisect
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from flint import arb, ctx
-from sympy import Expr, Rational
 
-from binseq_sym.numeric.formula.evaluate import X, constant, evaluator, magnitude
-from binseq_sym.numeric.formula.growth import OCTAVES, Ray, Unbounded, first_ray
-from binseq_sym.numeric.formula.local import Local, frames, has_no_zero, local
+from binseq_sym.numeric.formula.evaluate import evaluator, magnitude
+from binseq_sym.numeric.formula.local import Local, has_no_zero, local
 from binseq_sym.numeric.formula.pieces import BITS, Piece, Span, Unsettled
+from binseq_sym.numeric.formula.tails import clearing, tail
 from binseq_sym.numeric.survey import Bump
 
 MAX_SPANS = 8000
@@ -34,68 +32,15 @@ class Cell(NamedTuple):
     """An upper bound of the logarithm. None if it is monotone."""
 
 
-class Tail(NamedTuple):
-    """From 2^`octaves` outwards, x L'(x) <= -`power` < -3."""
-
-    octaves: int
-    power: Any
-    form: Local
-
-
-def _slopes(formula: Expr, ray: Ray) -> tuple[Any, Any]:
-    """The range of x L'(x)."""
-    form = local(formula, ray.start)
-    ray.growth(form.formula)
-    return ray.range(X * form.slope)
-
-
-def _falls(formula: Expr, ray: Ray) -> bool:
-    return bool(_slopes(formula, ray)[1] < -3)
-
-
-def _tail(piece: Piece, side: int) -> Tail:
-    formula, name = piece.formula.xreplace({X: side * X}), "left" if side < 0 else "right"
-    if (octaves := first_ray(partial(_falls, formula))) is not None:
-        with ctx.workprec(128 + 4 * octaves):
-            ray = Ray(octaves)
-            mirrored = local(formula, ray.start).formula.xreplace({X: side * X})
-            return Tail(octaves, -_slopes(formula, ray)[1], Local(mirrored))
-    try:
-        with ctx.workprec(128 + 4 * OCTAVES[-1]):
-            power = -float(_slopes(formula, Ray(OCTAVES[-1]))[0])
-    except Unbounded:
-        power = math.inf
-    if power <= 0:
-        raise ValueError(f"it is not integrable: its {name} tail does not fall")
-    if power <= 3:
-        lack = "is not integrable" if power <= 1 else "has no variance"
-        raise ValueError(f"it {lack}: its {name} tail falls no faster than |z|^-{power:.4g}")
-    raise Unsettled(f"its {name} tail could not be shown to fall steadily, and faster than |z|^-3 as a variance needs")
-
-
-def _clearing(piece: Piece, side: int) -> tuple[Any, Local] | None:
-    """A point beyond which L is monotone, and its form there. It is `_tail`, about the formula's own centre."""
-    found = [[constant(e, BITS) for e in frame] for frame in frames(piece.formula)]
-    with ctx.workprec(BITS):
-        scale = Rational(2) ** min(magnitude(scale) for _, scale in found)
-        origin = (
-            scale * side * max(int((side * c / constant(scale, BITS)).mid().floor().unique_fmpz()) for c, _ in found)
-        )
-        formula = piece.formula.xreplace({X: origin + side * scale * X})
-        if (octaves := first_ray(partial(_falls, formula))) is None:
-            return None
-        form = local(formula, arb((1, octaves))).formula.xreplace({X: side * (X - origin) / scale})
-        return constant(origin + side * scale * 2 ** (octaves + 1), BITS), Local(form)
-
-
 class Outline:
-    """`pieces` must be positive. `cells` run from -2^`reach` to 2^`reach`, and beyond them each octave is a cell."""
+    """Of `pieces` that are positive inside. `cells` reach out to 2^`reach`, and beyond them each octave is a cell."""
 
     def __init__(self, pieces: list[Piece]) -> None:
-        self.pieces, self.tails = pieces, {-1: _tail(pieces[0], -1), 1: _tail(pieces[-1], 1)}
+        self.pieces, self.tails = pieces, {-1: tail(pieces[0], -1), 1: tail(pieces[-1], 1)}
+        self.wave = max(end.wave for end in self.tails.values())
         kinks = [magnitude(piece.ends()[0]) for piece in pieces[1:]]
-        self.reach = 1 + max(*kinks, *(tail.octaves for tail in self.tails.values()))
-        self._budget, self._clearings = MAX_SPANS, {-1: _clearing(pieces[0], -1), 1: _clearing(pieces[-1], 1)}
+        self.reach = 1 + max(*kinks, *(end.octaves for end in self.tails.values()))
+        self._budget, self._clearings = MAX_SPANS, {-1: clearing(pieces[0], -1), 1: clearing(pieces[-1], 1)}
         self.cells = [cell for j in range(len(pieces)) for cell in self._cover(j)]
         self._starts = [self.ends(cell)[0].mid() for cell in self.cells]
         self._edge = arb((1, self.reach))
@@ -118,12 +63,8 @@ class Outline:
 
     def _cleared(self, span: Span, j: int) -> Cell | None:
         for side, last in ((-1, 0), (1, len(self.pieces) - 1)):
-            if (
-                j == last
-                and (clearing := self._clearings[side])
-                and side * (span.point(4 - 4 * side) - clearing[0]) > 0
-            ):
-                return Cell(span, j, clearing[1])
+            if j == last and (clear := self._clearings[side]) and side * (span.point(4 - 4 * side) - clear[0]) > 0:
+                return Cell(span, j, clear[1])
         return None
 
     def _settled(self, cell: Cell, at: Any, ends: tuple[Any, Any]) -> Cell | None:
@@ -134,11 +75,11 @@ class Outline:
                 return cell
             if abs(slope) * width < LEVEL:
                 return cell._replace(top=(form(at) + abs(slope) * width).upper())
-        # Beside a cusp no square will do.
+        # Beside a cusp or a zero no square will do.
         if any(square.real.overlaps(end) for end in self.pieces[cell.piece].ends()):
-            height = form(ends[0].union(ends[1]))
-            if height.rad() < 2**-10:
-                return cell._replace(top=height.upper())
+            top, rest, simple = form.beside_zero(ends[0].union(ends[1]))
+            if simple and top.is_finite() and rest.rad() < 2**-10:
+                return cell._replace(top=(top + rest).upper())
         return None
 
     def ends(self, cell: Cell) -> Any:
@@ -162,12 +103,12 @@ class Outline:
 
     def log_beyond(self, z: Any, power: int = 0) -> Any:
         """An upper bound of the logarithm of the integral of |x|^power f, from a point outside `cells` outwards."""
-        tail = self.tails[1 if z > 0 else -1]
-        return (tail.form(z) + (power + 1) * abs(z).log() - (tail.power - power - 1).log()).upper()
+        end = self.tails[1 if z > 0 else -1]
+        return (end.form(z) + end.wave + (power + 1) * abs(z).log() - (end.power - power - 1).log()).upper()
 
     @cached_property
     def summits(self) -> list[tuple[Any, Any]]:
-        """Balls, each with an upper bound of L on it. Any interval has its highest L at an end or in one of them."""
+        """Balls, each with a bound of L on it. On a span, L is at most `wave` above its ends and those it meets."""
         found = []
         with ctx.workprec(max(cell.span.bits for cell in self.cells)):
             for j, cell in enumerate(self.cells):
@@ -217,15 +158,21 @@ class Outline:
                 if heights[j - 1] < heights[j] >= heights[j + 1]:
                     width = (points[j + 1] - points[j - 1]).mid()
                     for factor in (2, 0.5):
-                        while (self._fall(points[j], width) < 0.7) == (factor > 1) and width > arb((1, -BITS // 2)):
+                        while (self._fall(points[j], heights[j], width) < 0.7) == (factor > 1) and width > arb(
+                            (1, -BITS // 2)
+                        ):
                             width = (width * factor).mid()
-                    found.append((heights[j] + width.log(), Bump(points[j], width)))
+                    # At a jump, the point must be on the high side.
+                    beside = ((points[j] + side * width / 64).mid() for side in (0, -1, 1))
+                    centre = next((z for z in beside if self.height(z) > heights[j] - 0.5), points[j])
+                    found.append((heights[j] + width.log(), Bump(centre, width)))
         return [bump for _, bump in sorted(found, key=lambda pair: -pair[0].mid())]
 
-    def _fall(self, z: Any, distance: Any) -> Any:
-        """How much L changes at `distance` from z. A jump at z does not count."""
+    def _fall(self, z: Any, top: Any, distance: Any) -> Any:
+        """How much L changes at `distance` from a maximum at z. A side on which it jumps down does not count."""
         near, far = ([self.height((z + side * d).mid()) for side in (-1, 1)] for d in (distance / 1024, distance))
-        return max(abs(u - v).mid() for u, v in zip(near, far, strict=True))
+        falls = [abs(u - v).mid() for u, v in zip(near, far, strict=True) if u > top - 1]
+        return max(falls, default=arb(1))
 
     @cached_property
     def finest(self) -> int:

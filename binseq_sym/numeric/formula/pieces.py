@@ -62,8 +62,8 @@ class Piece(NamedTuple):
     def ends(self, bits: int = BITS) -> tuple[Any, Any]:
         return _ball(self.start, bits), _ball(self.end, bits)
 
-    def clipped(self, span: Span, bits: int = BITS) -> tuple[Any, Any] | None:
-        """The ends of the part of `span` that is inside, if there may be any."""
+    def clipped(self, span: Span, bits: int = BITS) -> Any:
+        """The ends of the part of `span` that is inside, or None if there is none."""
         (start, end), low, high = self.ends(bits), span.point(0), span.point(8)
         if high <= start or low >= end:
             return None
@@ -129,7 +129,10 @@ def cusps(piece: Piece) -> list[Expr]:
 def _resolved(piece: Piece) -> Iterator[Piece]:
     switches = (e for e in sympy.postorder_traversal(piece.formula) if e.func in (sympy.Abs, sympy.Piecewise))
     if (switch := next((e for e in switches if e.has(X)), None)) is None:
-        yield piece
+        common = sympy.factor_terms(piece.formula) if piece.formula.is_Add else piece.formula
+        # A zero that all the terms share must show as a factor.
+        shared = common.is_Mul and any(1 <= degree(factor) <= MAX_DEGREE for factor in common.args)
+        yield piece._replace(formula=common) if shared else piece
         return
     test = switch.args[0] if switch.func is sympy.Abs else _first_test(switch)
     argument = piece._replace(formula=test if switch.func is sympy.Abs else test.lhs - test.rhs)
@@ -163,7 +166,8 @@ def zeros(piece: Piece) -> list[Expr]:
 
 def _isolated(piece: Piece, e: Expr) -> list[Expr]:
     """Simple zeros, by bisection. Each span has none, or a slope of one sign."""
-    found, reach = [], 0
+    found: list[Expr] = []
+    reach = 0
     for side, end in ((-1, piece.start), (1, piece.end)):
         far = first_ray(partial(_keeps_its_sign, e.xreplace({X: side * X}))) if end == side * oo else 0
         if far is None:
@@ -184,7 +188,9 @@ def _isolated(piece: Piece, e: Expr) -> list[Expr]:
             if not (has_no_zero(derivative(near), at, line) and (product < 0 or product > 0)):
                 stack += span.halves
             elif product < 0:
-                found.append(_root(e, near, low, high))
+                # The intervals overlap, so a zero may be met twice.
+                root = _root(e, near, low, high)
+                found += [] if any(_ball(root).overlaps(_ball(known)) for known in found) else [root]
         if span.index.bit_length() > 400 or span.scale < -1200:
             break
     raise Unsettled("a sign could not be told", at)

@@ -21,7 +21,7 @@ from binseq_sym.numeric.formula.evaluate import constant, magnitude, series_prec
 from binseq_sym.numeric.formula.interpolant import Interpolant, graded
 from binseq_sym.numeric.formula.masses import Masses
 from binseq_sym.numeric.formula.outline import Outline
-from binseq_sym.numeric.formula.pieces import BITS, cusps
+from binseq_sym.numeric.formula.pieces import BITS, cusps, zeros
 from binseq_sym.numeric.survey import Bump
 
 DOUBLE_BITS = 64
@@ -46,7 +46,7 @@ class Scaled:
             self._seams = [piece.ends(min(self.work, BITS))[0] for piece in outline.pieces[1:]]
             self._peak = outline.height(outline.modes[0].centre)
             features = [(z, outline.height(z)) for z, _ in outline.features]
-            marks = sorted((z.mid(), top.mid()) for z, top in (*outline.summits, *features))
+            marks = sorted((z.mid(), (top + outline.wave).mid()) for z, top in (*outline.summits, *features))
         self._marks, heights = zip(*marks, strict=True)
         self._ahead = {
             -1: list(accumulate(heights, max, initial=arb.neg_inf())),
@@ -81,6 +81,9 @@ class Scaled:
         if value.is_finite() and value.rel_one_accuracy_bits() > self.bits:
             return (value,)
         with ctx.workprec(2 * self.work + LAST_BITS):
+            if any(map(z.overlaps, self._seams)):
+                # At a zero of the density, a point that is well within the rounding of z stands in for it.
+                z = (z + self.spread * arb((1, -2 * self.bits))).mid()
             value = self.outline.height(z) + self.offset
         return (
             value if value.rel_one_accuracy_bits() > 8 or self._marks[0] <= z <= self._marks[-1] else arb.neg_inf(),
@@ -186,9 +189,9 @@ class Standard:
 
     @cached_property
     def cusps(self) -> list[bool]:
-        """For each kink, whether a formula beside it has no analytic continuation."""
+        """For each kink, whether the logarithm of a formula beside it has no analytic continuation."""
         pieces = self.outline.pieces
-        points = [constant(point, BITS) for piece in pieces for point in cusps(piece)]
+        points = [constant(point, BITS) for piece in pieces for point in (*cusps(piece), *zeros(piece))]
         return [any(map(piece.ends()[0].overlaps, points)) for piece in pieces[1:]]
 
     def summits(self, bits: int) -> list[tuple[Any, Any]]:
