@@ -29,6 +29,9 @@ def density(
     column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column of words, or those of bits as FIRST:LAST.")
     ] = None,
+    count: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column that says how often each word occurs.")
+    ] = None,
     pad: Annotated[
         int | None, typer.Option(metavar="K", help="Restore leading zeros up to K bits. 0 says that none was lost.")
     ] = None,
@@ -45,7 +48,7 @@ def density(
     job, against = Job([file or SEATTLE], output, plot), measure(reference)
     clopper_pearson([0], 1, level)  # a bad level is refused before the long work
     with job.progress("Reading") as show:
-        sample = read_words(job.inputs[0], column=column, pad=pad, sheet=sheet, progress=show)
+        sample = read_words(job.inputs[0], column=column, count=count, pad=pad, sheet=sheet, progress=show)
     with job.progress("Counting"):
         try:
             found = histogram(sample.words, depth, against)

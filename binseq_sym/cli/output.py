@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Timer
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -59,23 +60,32 @@ class Job:
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Callable[[float], None]]:
-        """Once the job has grown long, a stage's share is shown: in place on a terminal, and by tenths in a log."""
+        """Once the job has grown long, a stage's share is shown: in place on a terminal, and by tenths in a log.
+
+        A timer names the stage even if its work cannot report.
+        """
         from binseq_sym.numeric import sweep
 
-        terminal, shown = sys.stderr.isatty(), None
+        terminal, shown, done = sys.stderr.isatty(), None, 0.0
+        due = self._start + sweep.QUIET_SECONDS
 
         def show(share: float) -> None:
-            nonlocal shown
-            mark = int(share * (100 if terminal else 10))
-            if mark != shown and time.monotonic() - self._start >= sweep.QUIET_SECONDS:
+            nonlocal shown, done
+            done = max(done, share)
+            mark = int(done * (100 if terminal else 10))
+            if mark != shown and time.monotonic() >= due:
                 shown = mark
-                print("\r" * terminal + f"{label}: {share:.0%}", end="\n" * (not terminal), file=sys.stderr, flush=True)
+                print("\r" * terminal + f"{label}: {done:.0%}", end="\n" * (not terminal), file=sys.stderr, flush=True)
 
+        show(0)
+        timer = Timer(due - time.monotonic() + 0.01, show, [0])
+        timer.start()
         try:
-            show(0)
             yield show
             show(1)
         finally:
+            timer.cancel()
+            timer.join()
             if terminal and shown is not None:
                 print(file=sys.stderr)
 
@@ -85,7 +95,8 @@ class Job:
         """Write the `size` rows of the table and the picture, as far as they were asked for, and then report."""
         files: dict[Path, Iterable[bytes]] = {}
         if self.plot:
-            files[self.plot] = [picture().render(self.plot.suffix[1:].lower())]
+            with self.progress("Drawing"):
+                files[self.plot] = [picture().render(self.plot.suffix[1:].lower())]
         if self.output:
             files[self.output] = self._csv(blocks, size)
         _write(files)

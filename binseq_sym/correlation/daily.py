@@ -12,6 +12,8 @@ from binseq_sym.correlation.model import Model
 THRESHOLDS = (-0.5, 0.5)
 FLAT = 1e-9
 """Log returns with a smaller standard deviation differ only by rounding, and cannot be standardised."""
+CLOSES = ("adj close", "close")
+PIVOT = "give a row a day and a column a stock, as DataFrame.pivot makes them, with the dates in the index"
 CELLS = 2**20
 """Work goes in blocks of this many prices, so that it needs little memory beyond the table's own."""
 
@@ -19,7 +21,8 @@ CELLS = 2**20
 def standardised_returns(prices: pd.DataFrame, window: int = 100) -> pd.DataFrame:
     """Each log return, less the mean and over the standard deviation of the `window` returns before it.
 
-    `prices` has a row a day, indexed by date in any order, and a column a stock, with NaN for a gap. A row with no
+    `prices` has a row a day in any order, and a column a stock, with NaN for a gap. The dates are its index, or a
+    column `date`. Of yfinance's two levels of columns, the adjusted close is taken, or else the close. A row with no
     price is no day. A result is NaN if it needs a missing price, or if the returns in its window are all equal.
 
     >>> prices = pd.DataFrame({"A": [1, 2, 1, 4]}, index=pd.date_range("2024-01-01", periods=4))
@@ -47,13 +50,30 @@ def _standardise(logs: Any, window: int) -> Any:
     return (returns[window:] - mean) / np.where(spread > FLAT, spread, np.nan)
 
 
+def _stocks(prices: pd.DataFrame) -> pd.DataFrame:
+    """The columns of prices alone, so that neither a date nor a volume passes for a stock."""
+    levels = [prices.columns.get_level_values(i) for i in range(prices.columns.nlevels)]
+    names = [level.map(lambda name: str(name).lower().replace("_", " ")) for level in levels]
+    if (dates := names[0] == "date").any():
+        return _stocks(prices.loc[:, ~dates].set_axis(pd.Index(prices.iloc[:, dates.argmax()], name="date")))
+    for i, fields in enumerate(names):
+        if len(names) == 2 and fields.isin(CLOSES).any():
+            closes = pd.concat([prices.loc[:, fields == close].droplevel(i, axis=1) for close in CLOSES], axis=1)
+            closes = closes.dropna(axis=1, how="all")
+            return closes.loc[:, ~closes.columns.duplicated()]
+        for name in levels[i][fields.isin((*CLOSES, "volume", "unnamed: 0"))][:1]:
+            raise ValueError(f"the column {name!r} is not a stock: {PIVOT}")
+    return prices
+
+
 def _checked(prices: pd.DataFrame) -> pd.DataFrame:
     """The prices as doubles, in order of date, without the rows that have none."""
     if not isinstance(prices, pd.DataFrame):
         raise ValueError("the prices must be a pandas DataFrame, with a row a day and a column a stock")
+    prices = _stocks(prices).infer_objects()
     for stock, kind in prices.dtypes.items():
         if kind.kind not in "iuf":
-            raise ValueError(f"the column {stock!r} does not hold numbers; the dates belong in the index")
+            raise ValueError(f"the column {stock!r} does not hold numbers: {PIVOT}")
     days = prices.index
     if days.inferred_type == "string":
         # Text such as 01/02/2024 would be sorted wrongly, and in silence.

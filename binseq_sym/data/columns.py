@@ -4,20 +4,18 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from binseq_sym.data.table import TOTALS, Table, clean, extent, is_counter, key, listed, quoted
+from binseq_sym.data.spelling import ROUNDED, is_attempt, is_remark, is_word, misspelling, spelled
+from binseq_sym.data.table import TOTALS, Table, extent, is_counter, key, listed, quoted
 
 NAMES = {"word", "words", "sequence", "sequences", "seq", "bits", "bitstring", "bit string", "binary", "pattern"}
 LABELS = {"id", "index", "row", "no", "nr", "number", "label", "class", "group", "name", "length", "unnamed 0"}
-WEIGHTS = {"count", "counts", "frequency", "freq", "weight", "weights"}
+COUNTS = {"count", "counts", "frequency", "freq", "occurrences"}
+TALLIES = COUNTS | {"n", "weight", "weights"}
+"""Headings that may be those of counts."""
 TITLES = 5
 """Text above a column's first word counts against it only past so many cells."""
-ROUNDED = re.compile(r"1([.,][01]*)?[eE]\+?\d+")
 _DIGITS = re.compile(r"\d+")
 _NEAR_BIT = re.compile(r".?|[01]\W+|.*[:=][01]|\W+[01]")
-_GAPS = {"na", "nan", "n/a", "#n/a", "null", "none", "<na>"}
-_WRAPPED = re.compile(
-    r"[\[(]*([01]*)[\])]*|0b([01]+)|([01]+)[.,]0{1,2}|([01])(?:[.,]0*)?[eE][-+]?0+|([01])\.0+|(1[01]{0,2}(?:,[01]{3})+)"
-)
 
 
 class NoWords(ValueError):
@@ -33,47 +31,17 @@ class Layout:
     names: list[str]
     width: int
     """No row of words has a cell beyond so many."""
+    count: int | None = None
+    """The column that says how often each word occurs."""
+    followed: bool = False
+    """Whether a later column has cells that would pass for words, in a row that has lost a cell."""
     notes: list[str] = field(default_factory=list)
 
 
-def spelled(cell: str) -> str:
-    """The bits of a cell as programs write them, nothing for a gap, and else its text.
-
-    >>> [spelled(cell) for cell in ("[0010]", "0b01", "1.000e+00", "TRUE", "NA", "0120")]
-    ['0010', '01', '1', '1', '', '0120']
-    """
-    text = clean(cell)
-    if wrapped := _WRAPPED.fullmatch(text):
-        return "".join(filter(None, wrapped.groups())).replace(",", "")
-    return "" if text.lower() in _GAPS else {"true": "1", "false": "0"}.get(text.lower(), text)
-
-
-def is_word(text: str) -> bool:
-    return bool(text) and not text.strip("01")
-
-
-def is_remark(cells: list[str]) -> bool:
-    """A comment, or a code fence."""
-    return cells[0].startswith(("# ", "```"))
-
-
-def misspelling(text: str) -> str:
-    """Why a cell is no word."""
-    if ROUNDED.fullmatch(text):
-        return f"a spreadsheet has rounded a word to {quoted(text)}. Enter the words again, in cells formatted as text"
-    symbol = text.lstrip("01")[0]
-    return f"{quoted(symbol)}{f' in {quoted(text)}' * (symbol != text)} is not a bit"
-
-
-def _is_attempt(text: str) -> bool:
-    """Whether a cell is a word, perhaps with a slip. It must then not pass for a heading or a title."""
-    bits = text.count("0") + text.count("1")
-    return text.isdecimal() or bool(ROUNDED.fullmatch(text)) or 2 * bits > len(text) - (text[:1] in ("0", "1"))
-
-
-def recognise(table: Table, wanted: str | None) -> Layout:
-    """`wanted` names a column, or several as A,B,C or A:C."""
+def recognise(table: Table, wanted: str | None, count: str | None) -> Layout:
+    """`wanted` names a column, or several as A,B,C or A:C. `count` names that of the words' counts."""
     kept = {row: cells for row, cells in table.head.items() if not is_remark(cells) and cells[0] not in TOTALS}
+    kept = _below_details(kept)
     rows = {row: list(map(spelled, cells)) for row, cells in kept.items()}
     found = _word_columns(table, rows)
     start = _start(rows, found)
@@ -91,11 +59,60 @@ def recognise(table: Table, wanted: str | None) -> Layout:
         raise _no_words(table, rows)
     names = [""] * table.width if header is None else kept[header]
     body = [cells for row, cells in rows.items() if header is None or row > header]
-    columns, notes = (_asked(table, names, wanted), list[str]()) if wanted else _chosen(table, names, body, found)
+    counted = table.column(names, count) if count else None
+    if wanted:
+        columns, notes = _asked(table, names, wanted), list[str]()
+    else:
+        tallies = [j for j, name in enumerate(names) if key(name) in TALLIES and (key(name) != "n" or j not in found)]
+        columns, notes = _chosen(table, names, body, [j for j in found if j not in (counted, *tallies)])
+        columns = [j for j in columns if j not in (counted, *tallies)]
+        if not count:
+            counted = _count_column(table, names, body, columns, tallies, notes)
+    if counted in columns or not columns:
+        raise ValueError(f"{table.name} needs a column of words beside that of their counts")
     start = header + 1 if headed and header is not None else _start(rows, columns) or 0
     used = [j for j in range(table.width) if 2 * sum(bool(cells[j]) for cells in body) > len(body)]
     width = max(1 + max(columns + used), extent(names) if len(used) > 1 or header == start - 1 else 0)
-    return Layout(start, columns, names, table.width if wanted else width, notes)
+    followed = any(is_word(cell) for cells in body for cell in cells[max(columns) + 1 : width])
+    if len(columns) == 2 and header is None and rows[start][: extent(rows[start])] == ["0", "1"]:
+        notes.append("the first row, 0 and 1, is read as a word. If it is the header that pandas writes, remove it")
+    return Layout(start, columns, names, table.width if wanted else width, counted, followed, notes)
+
+
+def _below_details(rows: dict[int, list[str]]) -> dict[int, list[str]]:
+    """Without rows such as "Year, 2012", if a header of several columns follows them. No word is ever dropped."""
+    details = False
+    for row, cells in rows.items():
+        label, *rest = list(filter(None, map(spelled, cells))) or [""]
+        numbers = list(filter(is_attempt, rest))
+        if is_attempt(label) or (numbers and (len(rest) > 1 or _DIGITS.search(label) or is_word(rest[0]))):
+            break
+        if details and rest and not numbers:
+            return _below_details({later: cells for later, cells in rows.items() if later >= row})
+        details |= bool(numbers)
+    return rows
+
+
+def _count_column(
+    table: Table, names: list[str], body: list[list[str]], columns: list[int], tallies: list[int], notes: list[str]
+) -> int | None:
+    """A table of frequencies has each word once, and nothing else but row numbers. Other counts may be of anything."""
+    words = ["".join(cells[j] for j in columns) for cells in body]
+    others = {j: [cells[j] for cells in body] for j in range(table.width) if j not in columns}
+    others = {j: cells for j, cells in others.items() if any(cells) and (j in tallies or not is_counter(cells))}
+    own = ([str(len(word)) for word in words], [str(word.count("1")) for word in words])
+    for j, cells in others.items():
+        plain = len(others) == 1 and len(set(words)) == len(words) and cells not in own
+        if j in tallies and plain and key(names[j]) in COUNTS:
+            return j
+        if j in tallies and (plain or key(names[j]) != "n"):
+            cause = f"{table.name} has a column {quoted(names[j])}. Give --count {j + 1} if it counts each row's word"
+            raise ValueError(f"{cause}, or name the column of words with --column to go on without it")
+        if plain and not names[j] and all(map(str.isdecimal, cells)) and len(set(cells)) < len(cells):
+            notes.append(
+                f"each row counts once. If column {j + 1} says how often its word occurs, give --count {j + 1}"
+            )
+    return None
 
 
 def _start(rows: dict[int, list[str]], columns: list[int]) -> int | None:
@@ -122,7 +139,7 @@ def _word_columns(table: Table, rows: dict[int, list[str]]) -> list[int]:
         words = [is_word(cell) or bool(ROUNDED.fullmatch(cell)) for cell in cells]
         if any(words):
             first = words.index(True)
-            others = sum(map(_is_attempt, cells[:first])) + max(0, first - TITLES)
+            others = sum(map(is_attempt, cells[:first])) + max(0, first - TITLES)
             if 2 * sum(words) >= len(cells) - first + others and not is_counter(cells[first:]):
                 found.append(j)
     return found
@@ -130,16 +147,16 @@ def _word_columns(table: Table, rows: dict[int, list[str]]) -> list[int]:
 
 def _is_data(cells: list[str], columns: list[int]) -> bool:
     chosen = [cells[j] for j in columns if cells[j]]
-    if len(columns) > 1 and is_counter(chosen):
+    if (len(columns) > 1 and is_counter(chosen)) or (len(columns) == 2 and chosen == ["1", "2"]):
         return False
     # Over a bit in each cell, b10 is a heading.
-    attempts = [_is_attempt(cell) if len(columns) == 1 else is_word(cell) for cell in chosen]
+    attempts = [is_attempt(cell) if len(columns) == 1 else is_word(cell) for cell in chosen]
     return 2 * sum(attempts) >= len(chosen) > 0
 
 
 def _no_words(table: Table, rows: dict[int, list[str]]) -> ValueError:
     for row, cells in rows.items():
-        if attempts := [cell for cell in cells if _is_attempt(cell) and not is_word(cell)]:
+        if attempts := [cell for cell in cells if is_attempt(cell) and not is_word(cell)]:
             return NoWords(
                 f"{table.place(row)}: {misspelling(max(attempts, key=lambda cell: cell.count('0') + cell.count('1')))}"
             )
@@ -165,16 +182,13 @@ def _chosen(table: Table, names: list[str], body: list[list[str]], found: list[i
     def label(j: int) -> str:
         return names[j] or str(j + 1)
 
-    if weights := [name for name in names if key(name) in WEIGHTS]:
-        cause = f"{table.name} has a column {listed(weights)}, but each row counts once"
-        raise ValueError(f"{cause}. Repeat the rows, or name the column of words with --column to go on without it")
     named = [j for j, name in enumerate(names) if key(name) in NAMES]
     long = [j for j in found if 2 * sum(len(cells[j]) > 1 for cells in body) > sum(bool(cells[j]) for cells in body)]
     found = [j for j in found if key(names[j]) not in LABELS] or found
     if len(named) == 1 and (named[0] in long or not (long or len(found) > 1)):
         return named, []
     if not found:
-        raise ValueError(f"{table.name} has no words of 0 and 1 in {listed(list(map(label, named)))}")
+        raise ValueError(f"{table.name} has no words of 0 and 1{' in ' * bool(named)}{listed(list(map(label, named)))}")
     sparse = [j for j in found if 2 * sum(bool(cells[j]) for cells in body) <= len(body)]
     # Without a heading, a few words in a further column are strays, which the reader reports by their lines.
     long = [j for j in long if j in found and (j == found[0] or j not in sparse or names[j])]

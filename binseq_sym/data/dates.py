@@ -1,10 +1,12 @@
 """Dates in any common spelling. The whole column decides the order of day and month, or nothing does."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +15,23 @@ from binseq_sym.data.table import clean, quoted
 
 ORDERS = ("dmy", "mdy", "ymd")
 EPOCH, SPREADSHEET_EPOCH = date(1970, 1, 1).toordinal(), date(1899, 12, 30).toordinal()
-_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:size]: month for month, name in enumerate(_NAMES.split(), 1) for size in range(3, 10)}
-_MONTHS |= {"mär": 3, "märz": 3, "mrz": 3, "mai": 5, "juni": 6, "juli": 7, "okt": 10, "dez": 12}
-_TIME = re.compile(r"(t|,?\s+)(\d\d?:\d\d|\d{6}\b).*")
-_WORDS = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|[年月日]")
+_LANGUAGES = (
+    "january february march april may june july august september october november december",
+    "januar februar marz april mai juni juli august september oktober november dezember",
+    "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",
+    "januari februari maart april mei juni juli augustus september oktober november december",
+)
+_MONTHS = {
+    name[:size]: month for names in _LANGUAGES for month, name in enumerate(names.split(), 1) for size in range(3, 11)
+} | {"mrz": 3, "mrt": 3, "maj": 5, "des": 12}
+del _MONTHS["jui"]  # juin or juillet
+_TIME = re.compile(r"(t|,?\s+)(\d\d?:\d\d|\d{6}\b)(.*(?=\s\d{4}$)|.*)")
+_WORDS = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(of|de)\b|(?<=\d)(st|nd|rd|th|er)\b|[年月日]")
+LAST_DAY = 10**6
+"""No reading is so late."""
 
 Readings = tuple[int, int, int]
 
@@ -29,7 +43,7 @@ def readings(cell: str) -> Readings:
     >>> [day and str(date.fromordinal(day)) for day in readings("01/02/2024 16:00")]
     ['2024-02-01', '2024-01-02', 0]
     """
-    text = clean(cell).lower()
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", clean(cell).lower()))
     if len(text) > 60:
         return 0, 0, 0
     if re.fullmatch(r"[\d,]*(\.\d*)?", text):
@@ -48,8 +62,14 @@ def readings(cell: str) -> Readings:
     return dmy, mdy, ymd
 
 
+@lru_cache(maxsize=4)
+def all_readings(cells: tuple[str, ...]) -> NDArray[np.int32]:
+    """The `readings` as [order][cell]. The files of one market repeat the same column."""
+    return np.fromiter(chain.from_iterable(map(readings, cells)), np.int32).reshape(-1, len(ORDERS)).T.copy()
+
+
 def _ordinal(year: str, month: str, day: str) -> int:
-    if len(year) in (2, 4) and len(day) <= 2:
+    if len(year) in (2, 4) and len(day) <= 2 and (len(month) <= 2 or month in _MONTHS):  # 1.012,05 is a price
         with suppress(ValueError, OverflowError):
             number = int(year) if len(year) == 4 else 1969 + (int(year) - 69) % 100  # as strptime reads %y
             if 1700 <= number <= 2200:
@@ -70,8 +90,8 @@ def _from_number(text: str) -> int:
 
 
 def decide(cells: Sequence[str], order: str | None, fault: Callable[[int, str], ValueError]) -> NDArray[np.int32]:
-    """The ordinals of a column's distinct dates. `fault` makes the error for the cell at an index."""
-    days = np.array([readings(cell) for cell in cells], np.int32).T
+    """The ordinals of a column's dates. `fault` makes the error for the cell at an index."""
+    days = all_readings(tuple(cells))
     fits = {name: column for name, column in zip(ORDERS, days, strict=True) if column.all()}
     if order:
         if order not in fits:

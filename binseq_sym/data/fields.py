@@ -13,6 +13,8 @@ DATES = _keys(
     "date,trade date,trading date,price date,datadate,dates,datum,data,fecha,日期,日付,дата,dtyyyymmdd",
     "datetime,date time,timestamp,day,time",
 )
+TICKERS = _keys("data,day,time")
+"""Headings of dates that are also tickers, so that their cells must decide."""
 CLOSES = _keys(
     "adj close,adjclose,adjusted close,adjustedclose,close adj,closeadj,close adjusted,adjusted closing price",
     "adj close price,adjusted close price,split adjusted close,adj price,adjusted price,price adjusted,adjusted",
@@ -26,7 +28,8 @@ OTHERS = _keys(
 )
 STOCKS = _keys(
     "ticker,tickers,symbol,symbols,ticker symbol,stock symbol,tic,ric,isin,permno,secid,stock code,code",
-    "stock,security,instrument,asset,stock name,name,company,company name,firm,variable",
+    "sym,cusip,sedol,wkn,gvkey,ts code,stock id,security id,asset id,company id,instrument id,代码,股票代码",
+    "stock,security,instrument,asset,stock name,name,company,company name,firm,aktie,variable",
 )
 ASIDES = _keys("year,month,week,weekday,quarter,remarks,notes,comment,comments,unnamed 0")
 """Columns that may stand beside the stocks' own."""

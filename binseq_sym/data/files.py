@@ -14,6 +14,8 @@ from charset_normalizer import from_bytes
 
 MAX_BYTES, MAX_WORKBOOK_BYTES = 2 * 10**9, 2 * 10**8
 """For all the files of one job; and for one workbook, unpacked."""
+UNPACKING = 0.9
+"""The share of the time for a workbook that turns it into text."""
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook",
@@ -24,6 +26,13 @@ _FOREIGN = {
 }
 
 Opener = Callable[[], IO[str]]
+Progress = Callable[[float], object]
+"""Is told the share of a job that is done."""
+
+
+def part_of(progress: Progress, done: int, parts: float) -> Progress:
+    """The progress of one among equal parts, when so many are done."""
+    return lambda share: progress((done + share) / parts)
 
 
 def check_size(size: int) -> None:
@@ -31,7 +40,7 @@ def check_size(size: int) -> None:
         raise ValueError(f"the input is larger than the limit of {MAX_BYTES // 10**9} GB")
 
 
-def texts(path: Path, sheet: str | None = None) -> Iterator[tuple[str | None, Opener]]:
+def texts(path: Path, sheet: str | None, progress: Progress) -> Iterator[tuple[str | None, Opener]]:
     """Each table in a file: its sheet's name if it has one, and a function that opens its text afresh."""
     check_size(path.stat().st_size)
     binary: Callable[[], Any] = partial(path.open, "rb")
@@ -43,7 +52,7 @@ def texts(path: Path, sheet: str | None = None) -> Iterator[tuple[str | None, Op
     with binary() as file:
         sample = file.read(2**18)
         if sample.startswith(b"PK\3\4"):
-            yield from ((name, partial(io.StringIO, text)) for name, text in _sheets(path, file, sheet))
+            yield from ((name, partial(io.StringIO, text)) for name, text in _sheets(path, file, sheet, progress))
             return
     if sheet is not None:
         raise ValueError(f"{path} is not a workbook, so --sheet does not apply")
@@ -56,7 +65,7 @@ def texts(path: Path, sheet: str | None = None) -> Iterator[tuple[str | None, Op
     yield None, lambda: io.TextIOWrapper(binary(), encoding, errors="backslashreplace")
 
 
-def _sheets(path: Path, file: IO[bytes], chosen: str | None) -> list[tuple[str, str]]:
+def _sheets(path: Path, file: IO[bytes], chosen: str | None, progress: Progress) -> list[tuple[str, str]]:
     """Through openpyxl, since pandas would drop the formats that hold a word's leading zeros."""
     from openpyxl import load_workbook  # type: ignore[import-untyped]
 
@@ -66,7 +75,10 @@ def _sheets(path: Path, file: IO[bytes], chosen: str | None) -> list[tuple[str, 
             with warnings.catch_warnings(action="ignore"):
                 pages = load_workbook(file, read_only=True, data_only=True).worksheets
                 shown = [page for page in pages if (page.title == chosen if chosen else page.sheet_state == "visible")]
-                sheets = [(page.title, _as_csv(page)) for page in shown]
+                sheets = [
+                    (page.title, _as_csv(page, part_of(progress, done, len(shown) / UNPACKING)))
+                    for done, page in enumerate(shown)
+                ]
     except Exception as error:  # a damaged workbook raises errors of many kinds
         raise ValueError(f"{path} is an archive, but no sound .xlsx workbook: unpack it, or save it as CSV") from error
     if size > MAX_WORKBOOK_BYTES:
@@ -76,10 +88,13 @@ def _sheets(path: Path, file: IO[bytes], chosen: str | None) -> list[tuple[str, 
     return sheets
 
 
-def _as_csv(page: Any) -> str:
+def _as_csv(page: Any, progress: Progress) -> str:
+    stated = page.max_row or 1
     page.reset_dimensions()  # some writers state too small a range
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(_shown, row) for row in page.rows)
+    writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
+    for done, row in enumerate(page.rows):
+        writer.writerow(map(_shown, row))
+        progress(done / stated if done < stated else 0)
     return text.getvalue()
 
 

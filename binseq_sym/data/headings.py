@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from binseq_sym.data.amounts import is_amount
 from binseq_sym.data.dates import readings
-from binseq_sym.data.fields import ASIDES, CLOSES, DATES, FIELDS, STOCKS, are_fields, pair
+from binseq_sym.data.fields import ASIDES, CLOSES, DATES, FIELDS, STOCKS, TICKERS, are_fields, pair
 from binseq_sym.data.table import Table, extent, is_counter, key, listed, quoted
 
 TOP = 60
@@ -47,14 +47,16 @@ def recognise(table: Table, price: str | None, stock: str | None) -> Layout:
     first, body = min(dated), list(dated.values())
     above = {row: _but(cells, date) for row, cells in table.head.items() if row < first and any(_but(cells, date))}
     if not above:
-        raise table.fault(first, "the table has no header. Add a row that names its columns")
+        return _headless(table, first, date, body)
     with_close = [row for row in list(above)[-3:] if any(key(name) in CLOSES for name in above[row])]
     if with_close and (levels := _levels(table, above, with_close[-1], date)):
         start, fields, stocks = levels
         return _best_fields(table, start, date, fields, stocks, price)
     row = top if top in above else (with_close or list(above))[-1]
     names = table.head[row]
-    if date == 0 and _lacks_first_heading(names, body):
+    if names[date][:1].isdecimal() and any(map(is_amount, _but(names, date))):
+        raise table.fault(row, f"{quoted(names[date])} is not a date")
+    if _lacks_first_heading(names, body, date):
         names = ["", *names]
     header = _Header(table, row, _but(names, date)[: max(extent(names), date + 1)], date, body)
     keys = list(map(key, header.names))
@@ -86,8 +88,11 @@ def _dates(table: Table) -> tuple[int, int]:
         for j, cell in enumerate(cells)
         if not cell[:1].isdecimal() and cell and (name := key(cell)) in DATES and not any(map(_is_date, cells))
     )
-    for _, i, j in named:
-        if any(any(readings(cells[j])) for _, cells in rows[i + 1 :]):
+    for rank, i, j in named:
+        below = (cells[j] for _, cells in rows[i + 1 :])
+        if DATES[rank] in TICKERS:  # 24603.19 is then a price, and not a spreadsheet's count of days
+            below = (cell for cell in below if not re.fullmatch(r"\d+[.,]\d\d", cell))
+        if any(any(readings(cell)) for cell in below):
             return j, rows[i][0]
     columns = {*range(min(table.width, 20)), *(extent(cells) - 1 for _, cells in rows)}
     counts = {j: sum(_is_date(cells[j]) for _, cells in rows) for j in sorted(columns)}
@@ -104,11 +109,31 @@ def _dates(table: Table) -> tuple[int, int]:
         raise NoDates(f"{table.name} has no column of dates with prices beside them")
     # Details of the export, such as "From, 2024-01-31", may stand above the header.
     worded = [row for row, cells in rows if row < priced[0] and not _is_date(cells[date])]
-    return date, max((row for row in worded if not any(map(is_amount, table.head[row]))), default=-1)
+    first = _but(table.head[priced[0]], date)
+    return date, max((row for row in worded if _may_head(table.head[row], date, first)), default=-1)
 
 
-def _lacks_first_heading(names: list[str], body: list[list[str]]) -> bool:
+def _may_head(cells: list[str], date: int, prices: list[str]) -> bool:
+    """A header has no numbers, but for tickers such as 7203 and 1E5 over prices that are written otherwise."""
+    numbers = list(filter(is_amount, cells))
+    codes = all(map(str.isalnum, numbers)) and not any(map(str.isdecimal, [*prices, *cells[date]]))
+    return codes or not numbers
+
+
+def _headless(table: Table, first: int, date: int, body: list[list[str]]) -> Layout:
+    """A header is needless if one column holds numbers, and at most one other holds text."""
+    filled = [j for j in range(table.width) if j != date and any(cells[j] for cells in body)]
+    numeric = [j for j in filled if 2 * sum(is_amount(cells[j]) for cells in body) > len(body)]
+    if len(numeric) != 1 or len(filled) > 2:
+        raise table.fault(first, "the table has no header. Add a row that names its columns")
+    stock = next((j for j in filled if j not in numeric), None)
+    return Layout(0, [""] * (max(date, *filled) + 1), date, {numeric[0]: ""}, stock)
+
+
+def _lacks_first_heading(names: list[str], body: list[list[str]], date: int) -> bool:
     """R writes no heading over its row names. Thousands commas without quotes also add a cell, but a whole number."""
+    if date:
+        return key(names[date - 1]) in DATES and key(names[date]) not in DATES and is_counter([row[0] for row in body])
     if not names[0] or key(names[0]) in DATES + STOCKS or max(map(extent, body)) != extent(names) + 1:
         return False
     last = [cells[extent(names)] for cells in body]
@@ -185,6 +210,13 @@ def _single(header: _Header, price: str | None, stock: str | None) -> Layout:
     )
 
 
+def _is_aside(name: str, column: list[str]) -> bool:
+    """Row numbers, remarks or a part of the date."""
+    if key(name) in TICKERS:
+        return all(re.fullmatch(r"\d\d?|\d\d?:\d\d.*", cell) for cell in column)
+    return key(name) in ASIDES or is_counter(column)
+
+
 def _wide(header: _Header) -> Layout:
     """A column of prices for each stock."""
     table, row, date, prices, ignored = header.table, header.row, header.date, {}, []
@@ -198,7 +230,7 @@ def _wide(header: _Header) -> Layout:
                 raise table.fault(row, "there are several columns of dates. Give each stock a file of its own")
         elif key(name) == "date":
             raise table.fault(row, f"column {j + 1} is headed {quoted(name)}, but the dates are in column {date + 1}")
-        elif key(name) in ASIDES or is_counter(column) or (j == 0 and not name and all(map(str.isdecimal, column))):
+        elif _is_aside(name, column) or (j == 0 and not name and all(map(str.isdecimal, column))):
             ignored.append(name or f"column {j + 1}")
         elif name:
             prices[j] = name

@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 
 from binseq_sym.data.amounts import MARKS
-from binseq_sym.data.dates import EPOCH, ORDERS
-from binseq_sym.data.files import check_size
+from binseq_sym.data.dates import EPOCH, LAST_DAY, ORDERS
+from binseq_sym.data.files import Progress, check_size, part_of
 from binseq_sym.data.headings import Layout, NoDates, recognise
 from binseq_sym.data.quotes import Quotes, Reader, Stocks
-from binseq_sym.data.table import Progress, Table, clean, listed, quoted, tables
+from binseq_sym.data.table import Table, clean, listed, quoted, tables
 
 MAX_PRICES = 10**8
 """Days times stocks, gaps included."""
@@ -65,21 +65,21 @@ def read_prices(
     if not (files := price_files(paths)):
         raise ValueError("no file of prices was given")
     check_size(sum(path.stat().st_size for path in files))
-    stocks, blocks, days = Stocks(), list[tuple[Table, Quotes]](), np.empty(0, np.int32)
+    stocks, blocks, seen = Stocks(), list[tuple[Table, Quotes]](), np.zeros(LAST_DAY, bool)
     notes: dict[str, list[str]] = defaultdict(list)
     for done, path in enumerate(files):
-        for table, layout, name in _layouts(path, sheet, price, stock, notes):
+        share = part_of(progress, done, len(files))
+        for table, layout, name in _layouts(tables(path, sheet, share), price, stock, notes):
             _check_cells(table.length - layout.start, len(layout.prices))
             reader = Reader(table, layout, stocks, name, [MARKS[decimal]] if decimal else list(MARKS.values()))
-            for _ in reader.read(lambda share, done=done: progress((done + share) / len(files))):  # type: ignore[misc]
-                _check_cells(reader.days, len(stocks.names))
-            quotes = reader.finish(date_order)
-            blocks += [(table, block) for block in quotes]
-            days = np.union1d(days, np.concatenate([pd.unique(block.days.ravel()) for block in quotes]))
-            _check_cells(len(days), len(stocks.names))
+            for block in reader.read(date_order, share):
+                blocks.append((table, block))
+                seen[block.days] = True
+            _check_cells(int(np.count_nonzero(seen)), len(stocks.names))
             for note in dict.fromkeys(layout.notes + reader.notes):
                 notes[note].append(table.name)
             table.head.clear()  # thousands of tables are kept, for the sake of a message
+    days = np.flatnonzero(seen)
     frame = _assemble(blocks, days, stocks.names)
     if len(frame) < len(days):
         notes[f"left out {len(days) - len(frame):,} date(s) with no price at all"] = []
@@ -92,11 +92,11 @@ def _places(names: list[str]) -> str:
 
 
 def _layouts(
-    path: Path, sheet: str | None, price: str | None, stock: str | None, notes: dict[str, list[str]]
+    sheets: list[Table], price: str | None, stock: str | None, notes: dict[str, list[str]]
 ) -> list[tuple[Table, Layout, str]]:
     """Each table of prices in a file, with the name that its stock has if the table gives none."""
     found, failures = [], []
-    for table in tables(path, sheet):
+    for table in sheets:
         try:
             found.append((table, recognise(table, price, stock)))
         except NoDates as error:
@@ -104,7 +104,7 @@ def _layouts(
             notes["left out, since it has no dates"].append(table.name)
     if not found:
         raise failures[0]
-    return [(table, layout, clean(path.stem if len(found) == 1 else table.sheet or "")) for table, layout in found]
+    return [(t, layout, clean(t.path.stem if len(found) == 1 else t.sheet or "")) for t, layout in found]
 
 
 def _check_cells(days: int, stocks: int) -> None:

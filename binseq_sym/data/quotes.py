@@ -10,8 +10,9 @@ import pandas as pd
 from binseq_sym.data import dates
 from binseq_sym.data.amounts import MARKS, Amounts, is_amount
 from binseq_sym.data.fields import ASIDES, DATES
+from binseq_sym.data.files import Progress
 from binseq_sym.data.headings import Layout
-from binseq_sym.data.table import TOTALS, Progress, Table, clean, key, quoted
+from binseq_sym.data.table import TOTALS, Table, clean, key, quoted
 
 
 class Stocks:
@@ -53,7 +54,8 @@ class Reader:
     marks: list[str]
     """The decimal marks that fit every number so far."""
     notes: list[str] = field(default_factory=list)
-    _dates: dict[str, int] = field(default_factory=dict)
+    _dates: list[str] = field(default_factory=list)
+    """The distinct dates of each block in turn."""
     _blocks: list[Quotes] = field(default_factory=list)
     """Here a day is a place in `_dates`, and `prices` has an array for each of the `marks`."""
     _words: dict[int, tuple[int, str]] = field(default_factory=dict)
@@ -70,29 +72,24 @@ class Reader:
     def _names(self) -> list[str]:
         return [name or self.name for name in self.layout.prices.values()]
 
-    def read(self, progress: Progress) -> Iterable[Quotes]:
-        """Takes in the table, and shows each block so that the caller can watch its size."""
+    def read(self, order: str | None, progress: Progress) -> list[Quotes]:
+        """The table in blocks, with ordinals for days."""
         layout, count = self.layout, len(self._columns)
         last = range(self._width - 1, self.table.width)
         columns = [layout.date, layout.date if layout.stock is None else layout.stock, 0, *self._columns, *last]
         for rows, cells in self.table.blocks(layout.start, columns, progress):
             codes, texts = pd.factorize(cells[:, 0])
-            dated = np.array([any(dates.readings(text)) for text in texts])
+            dated: Any = dates.all_readings(tuple(texts)).any(axis=0)
             if not dated.all():
                 self._check_undated(rows[~dated[codes]], cells[~dated[codes], : 3 + count])
                 rows, cells, codes = rows[dated[codes]], cells[dated[codes]], codes[dated[codes]]
             if len(rows):
-                self._check_sizes(rows, cells[:, 3 + count], cells[:, 4 + count :])
-                places = [
-                    self._dates.setdefault(t, len(self._dates)) if ok else 0 for t, ok in zip(texts, dated, strict=True)
-                ]
-                days, stocks = np.array(places, np.int32)[codes, None], self._stocks(rows, cells[:, 1])
-                self._blocks.append(Quotes(rows, days, stocks, self._prices(rows, cells[:, 3 : 3 + count])))
-                yield self._blocks[-1]
-
-    @property
-    def days(self) -> int:
-        return len(self._dates)
+                self._check_sizes(rows, cells[:, 3], cells[:, 3 + count], cells[:, 4 + count :])
+                days = (len(self._dates) - 1 + dated.cumsum(dtype=np.int32))[codes, None]
+                self._dates += texts[dated].tolist()
+                stocks, prices = self._stocks(rows, cells[:, 1]), self._prices(rows, cells[:, 3 : 3 + count])
+                self._blocks.append(Quotes(rows, days, stocks, prices))
+        return self._finish(order)
 
     def _check_undated(self, rows: Any, cells: Any) -> None:
         """A row with no date may be empty, a remark, a total or the header again. It may not hold a price."""
@@ -107,25 +104,25 @@ class Reader:
             if (day or first) in TOTALS:
                 self.notes.append("left out a row of totals")
             elif any(map(is_amount, prices)):
-                raise self.table.fault(
-                    row, f"{quoted(day)} is not a date" if day else "the row has a price, but no date"
-                )
+                blank = "the row has a price, but no date" + ". Is its cell merged?" * bool(self.table.sheet)
+                raise self.table.fault(row, f"{quoted(day)} is not a date" if day else blank)
             elif any(map(is_amount, day.replace(";", " ").replace(",", " ").split()[1:])) and day[0].isdecimal():
                 raise self.table.fault(row, f"{quoted(day)} is not a date. Has this row another separator?")
 
-    def _check_sizes(self, rows: Any, last: Any, beyond: Any) -> None:
+    def _check_sizes(self, rows: Any, first: Any, last: Any, beyond: Any) -> None:
         """In a row with too many cells or too few, a price may stand in another's column."""
         for i, j in np.argwhere(beyond != ""):
             if is_amount(cell := clean(beyond[i, j])) or (cell and self.layout.stock is not None):
                 cause = f"{quoted(cell)} has no heading. A number that holds the separator must be in quotes"
                 raise self.table.fault(rows[i], cause)
-        # One stock's row may stop after its price, but not if spaces separate the cells and so cannot mark a gap.
-        spaced = self.table.separator == " "
-        if (spaced or len(self._columns) > 1) and not self.table.sheet and len(suspects := rows[last == ""]):
-            needed = self._width - (key(self.layout.names[-1]) in ASIDES)
-            if len(short := suspects[self.table.sizes[suspects] < needed]):
-                cause = f"the row has {self.table.sizes[short[0]]} cells, and the header {len(self.layout.names)}"
-                raise self.table.fault(short[0], f"{cause}. Mark each gap with an empty cell, or with NA")
+        if len(suspects := rows[last == ""]):
+            # One stock's rows may all stop after the price, but not if spaces separate the cells and so mark no gap.
+            strict = self.table.separator == " " or len(self._columns) > 1
+            if not strict:  # a date may stand alone, or with the notice of a dividend
+                suspects = suspects[(first[last == ""] != "") | (self.table.sizes[suspects] > 2)]
+            optional = key(self.layout.names[-1]) in ASIDES
+            suspects = suspects[self.table.sizes[suspects] != self._width - 1] if optional else suspects
+            self.table.check_whole(rows, suspects, strict * (self._width - optional))
 
     def _stocks(self, rows: Any, cells: Any) -> Any:
         if self.layout.stock is None:
@@ -162,8 +159,7 @@ class Reader:
             row, f"the price {quoted(cell)}{stock and f' of {quoted(stock)}'} is not a positive number"
         )
 
-    def finish(self, order: str | None) -> list[Quotes]:
-        """The blocks, with ordinals for days."""
+    def _finish(self, order: str | None) -> list[Quotes]:
         # A column of remarks holds no number at all. One with digits in it may be of prices that were not understood.
         remarks = [
             j for j, (_, cell) in self._words.items() if not self._priced[j] and not any(map(str.isdecimal, cell))
@@ -173,8 +169,7 @@ class Reader:
             raise self._not_a_price(*min(faults))
         if not self._priced.any():
             raise ValueError(f"{self.table.name} holds no price")
-        texts = list(self._dates)
-        ordinals = dates.decide(texts, order, lambda i, cause: self.table.fault(self._row_of(i), cause))
+        ordinals = dates.decide(self._dates, order, lambda i, cause: self.table.fault(self._row_of(i), cause))
         mark = self._mark()
         return [replace(block, days=ordinals[block.days], prices=block.prices[mark]) for block in self._blocks]
 

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, repeat
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from binseq_sym.data.files import Opener, texts
+from binseq_sym.data.files import Opener, Progress, texts
 
 HEAD_ROWS, HEAD_CELLS = 200, 10**5
 """A layout is recognised from so many rows that are not empty, or from fewer if they are wide."""
@@ -29,9 +29,6 @@ TOTALS = frozenset(
     case(name) + end for name in _TOTALS for case in (str.lower, str.title, str.upper) for end in ("", ":")
 )
 """The labels of a row that sums up the others."""
-
-Progress = Callable[[float], object]
-"""Is told the share of a job that is done."""
 
 
 def clean(cell: str) -> str:
@@ -83,10 +80,9 @@ class Table:
         self.path, self.sheet, self._open = path, sheet, opener
         self.name = f"{path}, sheet {quoted(sheet)}" if sheet else str(path)
         with opener() as file:
-            sample = [
-                line for line in file.readlines(2**16) + file.readlines(2**18)[:50] if line.strip() and line[:2] != "# "
-            ]
-        self.separator = _separator(sample[:HEAD_ROWS])
+            lines = file.readlines(2**16) + file.readlines(2**18)[:50]
+        sample = (line for line in lines if line.strip() and line[:2] != "# ")
+        self.separator = _separator(list(islice(sample, HEAD_ROWS)))
         self.length, self.width = self._measure()
         self.head: dict[int, list[str]] = {}
         """The first rows that are neither empty nor a mark of the file's format, cleaned and of one width."""
@@ -132,6 +128,15 @@ class Table:
     def sizes(self) -> Any:
         """How many cells each row has. `blocks` shows a missing cell as an empty one."""
         return np.fromiter((len(cells) for _, cells in self._records()), np.int32)
+
+    def check_whole(self, rows: Any, suspects: Any, least: int = 0) -> None:
+        """A row that has lost a cell shows others in its place. No suspect may be shorter than most of the `rows`."""
+        if len(suspects) and not self.sheet:
+            usual = int(np.sort(self.sizes[rows])[len(rows) // 2])
+            for row in suspects[self.sizes[suspects] < max(usual, least)][:1]:
+                others = f"the header {least}" if least >= usual else f"most have {usual}"
+                cause = f"the row has {self.sizes[row]} cells, and {others}"
+                raise self.fault(row, f"{cause}. Mark each gap with an empty cell, or with NA")
 
     def place(self, row: int) -> str:
         """Where a row is, as an editor or a spreadsheet shows it."""
@@ -200,8 +205,8 @@ def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
-def tables(path: Path, sheet: str | None = None) -> list[Table]:
+def tables(path: Path, sheet: str | None, progress: Progress) -> list[Table]:
     """The table of a text file, or those of a workbook's visible sheets that are not empty."""
-    if found := [table for name, opener in texts(path, sheet) if (table := Table(path, name, opener)).head]:
+    if found := [table for name, opener in texts(path, sheet, progress) if (table := Table(path, name, opener)).head]:
         return found
     raise ValueError(f"{path} is empty")

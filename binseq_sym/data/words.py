@@ -1,5 +1,6 @@
 """Users' files of binary words: a word a line, a column of words, or a bit a cell."""
 
+import re
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from binseq_sym.data.columns import Layout, NoWords, is_remark, is_word, misspelling, recognise, spelled
-from binseq_sym.data.table import TOTALS, Progress, Table, clean, key, listed, quoted, tables
+from binseq_sym.data.columns import Layout, NoWords, recognise
+from binseq_sym.data.files import Progress
+from binseq_sym.data.spelling import is_remark, is_word, misspelling, spelled
+from binseq_sym.data.table import TOTALS, Table, clean, key, listed, quoted, tables
 from binseq_sym.density.words import MAX_DEPTH, BadWord, Words
 
 MAX_WORDS, MAX_BITS = 5 * 10**7, 4 * 10**9
@@ -19,6 +22,7 @@ DIGITS = 15
 EVIDENCE = 8
 """So many words that all look damaged are no accident."""
 _GAP, _OTHER = 2, 3
+_COUNT = re.compile(r"(\d{1,11})([.,]00?)?")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ def read_words(
     path: str | PathLike[str],
     *,
     column: str | None = None,
+    count: str | None = None,
     pad: int | None = None,
     sheet: str | None = None,
     progress: Progress = lambda share: None,
@@ -52,36 +57,55 @@ def read_words(
     """
     if pad is not None and not 0 <= pad <= MAX_DEPTH:
         raise ValueError(f"--pad must be from 0 to {MAX_DEPTH:,}")
-    table, layout = _find(Path(path), sheet, column)
+    table, layout = _find(tables(Path(path), sheet, progress), column, count)
     if table.length > MAX_WORDS:
         raise ValueError(f"{table.name} has {table.length:,} lines, past the limit of {MAX_WORDS:,}")
     single = len(layout.columns) == 1
     if pad and not single:
         raise ValueError(f"{table.name} has a bit in each cell, so --pad does not apply")
-    reader, parts = _Reader(table, layout, pad), []
+    reader, parts, counts = _Reader(table, layout, pad), [], []
     for rows, cells in table.blocks(layout.start, range(table.width), progress):
         reader.blank_asides(cells)
         parts.append((reader.column if single else reader.cells)(rows, cells))
+        if layout.count is not None:
+            counts.append(reader.counts(parts[-1][0], cells[parts[-1][0] - rows[0], layout.count]))
         if parts[-1][1].longest * table.length > MAX_BITS:
             raise ValueError(f"{table.name} is past the limit of {MAX_BITS:,} for its lines times its longest word")
     if not any(len(rows) for rows, _ in parts):
         raise ValueError(f"{table.name} has no words of 0 and 1")
     rows, words = np.concatenate([rows for rows, _ in parts]), _joined([words for _, words in parts])
     notes = layout.notes + [f"left out {reader.blank:,} row(s) with no word"] * bool(reader.blank)
+    if single and pad is None and _is_headed_by_pandas(table, words):
+        rows, words = rows[1:], words[1:]
+        notes.append("the first line, 0, is taken for the heading that pandas writes. If it is a word, give --pad 0")
     if single and pad != 0:
         notes += _doubts(table, rows, words, padded=bool(pad))
-    return Sample(words, _source(layout, words), [f"{table.name}: {note}" for note in notes], table, rows)
+    source = _source(layout, words)
+    if layout.count is not None:
+        repeats = _repeats(table, np.concatenate(counts), words.longest)
+        rows, words = rows[repeats], words[repeats]
+        notes.append(f"each word is counted as often as column {_heading(layout, layout.count)} says")
+    return Sample(words, source, [f"{table.name}: {note}" for note in notes], table, rows)
 
 
-def _find(path: Path, sheet: str | None, column: str | None) -> tuple[Table, Layout]:
+def _repeats(table: Table, counts: Any, longest: int) -> Any:
+    """The place of each word, as often as it occurs."""
+    total, limit = int(counts.sum()), min(MAX_WORDS, MAX_BITS // longest)
+    if not 0 < total <= limit:
+        raise ValueError(f"the counts in {table.name} add up to {total:,}, and the limits are 1 and {limit:,}")
+    return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+
+
+def _find(sheets: list[Table], column: str | None, count: str | None) -> tuple[Table, Layout]:
     found, failures = [], []
-    for table in tables(path, sheet):
+    for table in sheets:
         try:
-            found.append((table, recognise(table, column)))
+            found.append((table, recognise(table, column, count)))
         except NoWords as error:
             failures.append(error)
     if len(found) > 1:
-        raise ValueError(f"{path} has words in the sheets {listed([t.sheet for t, _ in found])}: choose with --sheet")
+        names = listed([table.sheet for table, _ in found])
+        raise ValueError(f"{sheets[0].path} has words in the sheets {names}: choose with --sheet")
     if not found:
         raise failures[0]
     return found[0]
@@ -114,6 +138,8 @@ class _Reader:
                         self._excuse(rows[i], cells[i], text)
                         texts[i], cells[i] = "", ""
         kept = self._kept(rows, cells, texts != "")
+        if self.layout.followed:
+            self.table.check_whole(rows[kept], rows[kept & (cells[:, self.layout.width - 1] == "")])
         rows, words = rows[kept], texts[kept].tolist()
         if self.pad and words:
             if len(longest := max(words, key=len)) > self.pad:
@@ -136,6 +162,14 @@ class _Reader:
         lengths = (~gaps).sum(axis=1)
         kept = self._kept(rows, cells, lengths > 0)
         return rows[kept], Words.from_bits(bits[kept], lengths[kept])
+
+    def counts(self, rows: Any, cells: Any) -> Any:
+        codes, texts = pd.factorize(cells)
+        numbers = [_COUNT.fullmatch(clean(text)) for text in texts]
+        if None in numbers:
+            i = (codes == numbers.index(None)).argmax()
+            raise self.table.fault(rows[i], f"the count {quoted(cells[i])} is not a whole number in plain digits")
+        return np.array([int(number[1]) for number in numbers if number], np.int64)[codes]
 
     def _excuse(self, row: int, raw: Any, text: str) -> None:
         """A row that is not a word must be a remark, or the header again."""
@@ -164,6 +198,23 @@ def _joined(parts: list[Words]) -> Words:
     return Words(np.concatenate(packed), np.concatenate([part.lengths for part in parts]))
 
 
+def _is_headed_by_pandas(table: Table, words: Words) -> bool:
+    """Whether the file's first line is a lone 0, over many words of one greater length."""
+    lone = table.width == 1 and table.head.get(0) == ["0"]
+    return lone and len(words) >= EVIDENCE and words.ragged and not words[1:].ragged
+
+
+def _fall_off(lengths: Any) -> bool:
+    """Whether the lengths are likelier under a geometric law down from the longest than under a uniform one.
+
+    Words of one length follow the first once they have lost their leading zeros. Each side is the exponential of
+    the entropy of a fitted law.
+    """
+    lost = lengths.max() - lengths
+    mean = float(lost.mean())
+    return bool((1 + mean) * (1 + 1 / mean) ** mean <= 1 + lost.max())
+
+
 def _doubts(table: Table, rows: Any, words: Words, padded: bool) -> list[str]:
     """Signs that a program took the words for numbers. Many words make them an error, and a few a note."""
     lengths, first = words.lengths, words[: 10**4].strings().tolist()
@@ -177,6 +228,8 @@ def _doubts(table: Table, rows: Any, words: Words, padded: bool) -> list[str]:
         i = lengths.argmin()
         cause = "the words differ in length and none begins with 0, as when a spreadsheet has dropped leading zeros"
         cause += f". Give --pad {words.longest} to restore them"
+        if not _fall_off(lengths):
+            return [f"{cause}, if that is what happened"]
     elif first[0] == "0" and not words[1:].ragged:
         i, cause = 0, "the only short word is the first, 0, which pandas writes as a heading. Remove it"
     else:
@@ -186,7 +239,11 @@ def _doubts(table: Table, rows: Any, words: Words, padded: bool) -> list[str]:
     raise table.fault(rows[i], f"{cause}, or give --pad 0 if the words are right as they stand")
 
 
+def _heading(layout: Layout, column: int) -> str:
+    return quoted(layout.names[column]) if layout.names[column] else str(column + 1)
+
+
 def _source(layout: Layout, words: Words) -> str:
     first, last = (layout.columns[i] for i in (0, min(words.longest, len(layout.columns)) - 1))
-    ends = [quoted(layout.names[j]) if layout.names[j] else str(j + 1) for j in dict.fromkeys((first, last))]
+    ends = [_heading(layout, j) for j in dict.fromkeys((first, last))]
     return f"column{'s' * (len(ends) > 1)} {' to '.join(ends)}"

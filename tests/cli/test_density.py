@@ -38,6 +38,11 @@ def test_differing_lengths_get_the_product_limit(density):
     assert "product-limit" in density("0 01 10 11 110", "--depth", 2).out
 
 
+def test_a_column_of_counts(density):
+    outcome = density("00,3 11,1", "--count", 2, "--depth", 1, "-o", "-")
+    assert rows(outcome)[1:] == ["[0],3,0.75,1.5", "[1],1,0.25,0.5"]
+
+
 def test_another_reference(density):
     outcome = density(SAMPLE, "--depth", 1, "--reference", "bernoulli(1/3)", "-o", "-")
     assert rows(outcome)[1:] == ["[0],1,0.125,0.1875", "[1],7,0.875,2.625"]

@@ -3,10 +3,12 @@
 import errno
 import os
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
 
+from binseq_sym.cli.output import Job
 from binseq_sym.data import EXAMPLE_PRICES, SEATTLE
 
 
@@ -62,6 +64,14 @@ def test_a_full_disk_leaves_all_as_it_was(run, monkeypatch):
     outcome = run("-o", "out.csv", "--plot", "out.svg")
     assert (outcome.status, outcome.out, outcome.err) == (2, "", f"binseq: out.csv: {os.strerror(errno.ENOSPC)}\n")
     assert (Path("out.csv").read_text(), Path("out.svg").exists()) == ("old", False)
+
+
+def test_a_stage_that_cannot_report_is_still_named(monkeypatch):
+    told = threading.Event()
+    monkeypatch.setattr("binseq_sym.numeric.sweep.QUIET_SECONDS", 0.05)
+    monkeypatch.setattr("builtins.print", lambda text, **_: text.endswith("Counting: 0%") and told.set())
+    with Job([], None, None).progress("Counting"):
+        assert told.wait(60)
 
 
 def test_long_work_shows_progress(run, monkeypatch):

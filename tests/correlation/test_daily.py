@@ -32,6 +32,24 @@ def test_returns_are_those_of_the_definition(window, gaps, order):
             assert x == pytest.approx(expected, rel=1e-8, nan_ok=True)
 
 
+def test_neither_a_date_nor_another_field_passes_for_a_stock():
+    fields = pd.concat({"Close": PRICES + 1, "Adj Close": PRICES, "Volume": PRICES + 2}, axis=1)
+    partly = pd.concat({"Adj Close": PRICES.assign(S2=np.nan), "Close": (PRICES + 1).assign(S2=PRICES.S2)}, axis=1)
+    numbered = PRICES.assign(Date=PRICES.index.strftime("%Y%m%d").astype(int)).reset_index(drop=True)
+    for table in (
+        fields,
+        fields.swaplevel(axis=1),
+        fields.reset_index(),
+        partly,
+        numbered[::-1],
+        PRICES.astype(object),
+    ):
+        np.testing.assert_allclose(daily_estimates(table, 5), daily_estimates(PRICES, 5))
+    pd.testing.assert_frame_equal(
+        daily_estimates(PRICES.reset_index(), 5), daily_estimates(PRICES, 5), check_freq=False
+    )
+
+
 def test_blocks_change_nothing(monkeypatch):
     whole = daily_estimates(PRICES, 5)
     monkeypatch.setattr("binseq_sym.correlation.daily.CELLS", 7)
@@ -65,7 +83,9 @@ def test_a_value_on_a_threshold_is_below_it_and_an_undefined_estimate_is_nan():
         (PRICES, 2.5, "whole number"),
         (PRICES, 19, "21 days, and there are 20"),
         (PRICES.to_numpy(), 5, "DataFrame"),
-        (PRICES.reset_index(), 5, "'date' does not hold numbers"),
+        (PRICES.assign(Sector="banks"), 5, "'Sector' does not hold numbers"),
+        (PRICES.rename(columns={"S2": "Close"}), 5, "'Close' is not a stock"),
+        (pd.concat({"Open": PRICES, "Volume": PRICES}, axis=1), 5, "'Volume' is not a stock"),
         (PRICES.set_axis(PRICES.index.strftime("%d/%m/%Y")), 5, "to_datetime"),
         (pd.concat([PRICES, PRICES[3:4]]), 5, "2024-01-04 00:00:00 occurs twice"),
         (PRICES.assign(S2=0), 5, "S2 on 2024-01-01"),

@@ -111,6 +111,14 @@ SAME = {
     "serial numbers": dated(lambda day: (day - pd.Timestamp("1899-12-30")).days),
     "seconds": dated(lambda day: int(day.timestamp()) + 52200),
     "milliseconds": dated(lambda day: int(day.timestamp()) * 1000),
+    "French months": dated(lambda day: f"{day.day} {'mars' if day.month == 3 else 'avr.'} {day.year}"),
+    "Portuguese months": dated(lambda day: f"{day.day} de {'março' if day.month == 3 else 'abril'} de {day.year}"),
+    "Java's dates": dated("%a %b %d 00:00:00 EST %Y"),
+    "parts of the date": CLEAN.assign(Month=CLEAN.index.month, Day=CLEAN.index.day, Time="16:00").to_csv(),
+    "R's row numbers": CLEAN.reset_index().to_csv(sep=" ").lstrip(),
+    "long without a header": STACKED.to_csv(index=False, header=False),
+    "long with identifiers": STACKED.set_axis(["trade_date", "stock_id", "closing_price"], axis=1).to_csv(),
+    "long with omitted remarks": LONG.replace("Name", "Name,Source").replace("AAA", "AAA,a site", 3),
     "melted": STACKED.sample(frac=1, random_state=0).to_csv(index=False),
     "long with a title": "Close,\nTicker,all\n" + LONG,
     "Stooq": "<TICKER>,<PER>,<DATE>,<TIME>,<CLOSE>,<VOL>\n"
@@ -154,6 +162,9 @@ REFUSED = {
     "line 3: '87.39' has no heading": WIDE.replace("1236.35", "1,236.35"),
     "line 3: 'AAA' has no heading": LONG.replace("1236.35", "1,236.35"),
     "line 3: the row has 8 cells, and the header 9": WIDE.replace("1236.35,", ""),
+    "line 3: the row has 9 cells, and most have 10": WIDE.replace("\n", ",\n").replace("1236.35,", ""),
+    "line 3: the row has 3 cells, and most have 4": "Date,Open,Close,Volume\n2021-03-01,1,2,30\n2021-03-02,2,30\n",
+    "line 1: '2021-02-30' is not a date": "2021-02-30,1.5\n2021-03-01,1.5\n2021-03-02,2.5\n",
     "line 31: the row has 4 cells": WIDE[:-37],
     "line 3: the row has 3 cells": "Date Open Close Volume\n2021-03-01 1 2 30\n2021-03-02   2 30\n",
     "line 2: '2021-02-30' is not a date": WIDE.replace("2021-03-01", "2021-02-30"),
@@ -228,6 +239,35 @@ def test_tickers_stay_text(read):
     assert_clean(read(numbered.rename_axis(None).to_csv()), numbered)
 
 
+@pytest.mark.parametrize("heading", ["Date", "When", ""])
+@pytest.mark.parametrize("price", ["24603.19", "1.012,05", "1 012,05"])
+def test_neither_a_ticker_nor_a_price_passes_for_a_date_or_a_detail(read, heading, price):
+    other = "2.5" if price == "24603.19" else "2,5"
+    rows = "".join(f"2021-03-0{day};{price};{other}\n" for day in (1, 2))
+    table = read(f"Source;a site\nSaved;2021-05-01\n{heading};DAY;7203\n{rows}").table
+    assert table.to_dict("list") == {"DAY": [24603.19 if other == "2.5" else 1012.05] * 2, "7203": [2.5] * 2}
+    assert list(table.index) == list(CLEAN.index[:2])
+
+
+@pytest.mark.parametrize(
+    ("names", "months"),
+    [
+        ("janv. févr. juin juil. août déc.", [1, 2, 6, 7, 8, 12]),
+        ("Jän Mrz Mai Okt Dez", [1, 3, 5, 10, 12]),
+        ("ene abr ago dic gen mag giu lug set ott out mrt mei", [1, 4, 8, 12, 1, 5, 6, 7, 9, 10, 10, 3, 5]),
+    ],
+)
+def test_months_in_other_languages(read, names, months):
+    for name, month in zip(names.split(), months, strict=True):
+        assert list(read(f"date,A\n5 {name} 2021,1\n").table.index) == [pd.Timestamp(2021, month, 5)]
+
+
+def test_one_stock_needs_no_header_and_its_dividends_are_no_prices(read):
+    rows = "2021-03-01,1,2,30\n2021-03-02,0.24 Dividend\n2021-03-02,1,3,30\n"
+    for text in ("2021-03-01,2\n2021-03-02,3\n", f"Date,Open,Close,Volume\n{rows}"):
+        assert read(text, "X.csv").table.to_dict("list") == {"X": [2, 3]}
+
+
 @pytest.mark.parametrize(
     "header",
     [
@@ -262,7 +302,9 @@ def test_what_is_left_out_or_doubled_is_noted(read):
 def test_workbooks(tmp_path):
     book = tmp_path / "book.xlsx"
     FIELDS.to_excel(book, startrow=2, startcol=1)
-    assert_clean(read_prices(book))
+    shares = []
+    assert_clean(read_prices(book, progress=shares.append))
+    assert len({share for share in shares if 0 < share < 1}) >= len(CLEAN)
     with pd.ExcelWriter(book) as writer:
         pd.DataFrame({"About": ["Some prices"]}).to_excel(writer, sheet_name="Notes")
         for name in CLEAN:

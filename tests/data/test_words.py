@@ -89,6 +89,11 @@ SAME = {
     "printed lists": lines("[{bits}]").replace(",", ", "),
     "printed arrays": lines("[{bits}]").replace(",", " "),
     "comment in a table": "month,word\n" + lines("2012-{i},{w}\n# was,11"),
+    "details over a header": "Source,NOAA\nYear,2012\nRuns,12\nid,code\n" + lines("{i},{w}"),
+    "bytes": lines("b'{w}'"),
+    "column of lists": pd.DataFrame({"w": [list(map(int, word)) for word in WORDS]}).to_csv(),
+    "column of arrays": pd.DataFrame({"w": [np.array(list(map(int, word))) for word in WORDS]}).to_csv(),
+    "column beside a size": "word,n\n" + "".join(f"{word},{len(word)}\n" for word in WORDS),
     "numpy": saved(frame()),
 }
 
@@ -125,8 +130,17 @@ REFUSED = {
     "words in the columns '1', '2'": lines("{w} {w}", EVEN),
     "bits in 'sex', beside the numbered columns": "sex,q1,q2,q3,q4\n" + lines("1,{cells}"),
     "--column b3:b0 or --column b0:b3": "b3,b2,b1,b0\n" + lines("{cells}"),
-    "each row counts once": "word,count\n" + lines("{w},{i}"),
-    "line 1: the only short word": pd.Series(EVEN * 2).to_csv(index=False),
+    "Give --count 3 if it counts": "month,word,count\n" + lines("2012-{i},{w},{i}"),
+    "Give --count 2 if it counts": "word,count\n" + "".join(f"{word},{word.count('1')}\n" for word in WORDS),
+    "a column 'n'. Give --count": "word,n\n" + lines("{w},{i}"),
+    "line 3: the count '0.5' is not a whole number": "word,freq\n00,3\n01,0.5\n",
+    "add up to 99,000,000,003": "word,count\n00,3\n01,99000000000\n",
+    "line 2: 'a' in 'abc'": "Ann,0101\nBob,abc\n" + lines("Max,{w}"),
+    "line 1: '2' in '0120'": "Ann,0120\n" + lines("Max,{w}"),
+    "add up to 0": "word,count\n10,0\n01,0\n",
+    "line 14: the row has 2 cells, and most have 3": "id,word,won\n" + lines("{i},{w},1") + "13,1\n",
+    "line 1: '.' in '0.5'": "0.5\n" + lines(),
+    "line 1: 'a' in '0abc'": "0abc\n" + lines(),
     "line 1: '.' in '0.'": lines("{bits}.", EVEN),
     "line 1: 'w' in 'w1:0'": lines("w{i}:{bits}", EVEN),
     "line 14: bit 1 is missing": "name,a,b,c,d,note\n" + lines("x,{cells},fine") + "x,,1,0,1,1\n",
@@ -162,11 +176,44 @@ def test_options_settle_what_the_file_cannot(read):
     [
         ("10\n1101\n", "dropped leading zeros"),
         (pd.Series(EVEN[:4]).to_csv(index=False), "pandas writes as a heading"),
+        (pd.Series(EVEN * 2).to_csv(index=False), "heading that pandas writes"),
+        ("0,1\n1,1\n0,0\n", "header that pandas writes"),
+        ("  3 00\n  3 01\n  5 11\n", "give --count 1"),
         (SAME["column with a gap"], "1 row(s) with no word"),
     ],
 )
 def test_a_doubt_is_noted(read, content, note):
     assert [note in text for text in read(content).notes] == [True]
+
+
+def test_headings_that_are_numbers(read):
+    column = pd.Series(EVEN * 2).to_csv(index=False)
+    assert strings(read(column)) == EVEN * 2
+    assert strings(read(column, pad=0)) == ["0", *EVEN * 2]
+    assert strings(read("1,2\n0,1\n1,1\n0,0\n")) == ["01", "11", "00"]
+
+
+def test_words_that_all_begin_with_1_are_refused_only_if_their_lengths_fall_off(read):
+    bits = ["".join(map(str, row)) for row in np.random.default_rng(0).integers(0, 2, (200, 12))]
+    genuine = ["1" + word[: 4 + i % 6] for i, word in enumerate(bits)]
+    sample = read(lines(words=genuine))
+    assert (strings(sample), "--pad 10" in sample.notes[0]) == (genuine, True)
+    with pytest.raises(ValueError, match="--pad 12"):
+        read(lines(words=[str(int(word)) for word in bits]))
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("word,count\n00,3\n\n01,0\n11,1\n10,10\n", {}),
+        (",code,Frequency\n0,00,3.0\n1,01,0.0\n2,11,1.0\n3,10,10.0\n", {}),
+        ("a,b,count\n0,0,3\n1,1,1\n1,0,10\n", {}),
+        ("      3 00\n      1 11\n     10 10\n", {"count": "1"}),
+        ("city,word,n\nA,00,2\nB,00,1\nA,11,1\nB,10,10\n", {"count": "n", "column": "word"}),
+    ],
+)
+def test_a_table_of_frequencies(read, content, options):
+    assert strings(read(content, **options)) == ["00"] * 3 + ["11"] + ["10"] * 10
 
 
 def test_long_words_may_come_after_the_rows_that_show_the_layout(read, monkeypatch):
