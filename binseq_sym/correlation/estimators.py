@@ -107,7 +107,8 @@ def intervals(counts: ArrayLike, thresholds: Any, noise: str | Distribution = "n
 
     G^-1 of the share below a threshold is nearly linear in that threshold, with the slope 1/sqrt(1 - a). The line is
     fitted twice: with a weight for each point, and then by generalised least squares, with the covariance that the
-    first fit implies. A threshold with no unit on one side is left out.
+    first fit implies. A threshold with no unit on one side is left out. Counts that are far from the model can give a
+    line that does not rise, and then too it is undefined.
 
     >>> print(intervals([80, 420, 420, 80], thresholds=[-1, 0, 1]).value.round(4))
     0.4935

@@ -149,7 +149,10 @@ ball = Claim(
     let={"r": "sqrt((x - a)^2 + (y - b)^2)"},
     place="Section 5.2",
 )
-ball.step(" and ".join(f"{radius} > 0" for radius in radii), why="The radius is positive")
+distances = ["sqrt((a - (1 + a - b)/2)^2 + (b - (1 - a + b)/2)^2)", "a", "1 - a", "b", "1 - b"]
+halves = [f"2*({radius}) = {distance} > 0" for radius, distance in zip(radii, distances, strict=True)]
+ball.step(halves[0], why="The first number is half of the distance to the nearest point of the diagonal")
+ball.step(" and ".join(halves[1:]), why="The others are half of the distances to the sides")
 ball.step("abs(x + y - (a + b)) <= abs(a + b - 1)/2", why="It goes at most half way to the diagonal")
 ball.step("0 < x < 1 and 0 < y < 1 and x + y != 1")
 ball

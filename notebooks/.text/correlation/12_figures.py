@@ -103,11 +103,12 @@ line_6 = {
     "x_Y": "(tau - sqrt(a_star)*Y)/sqrt(1 - a_star)",
     "ell_Y": "(1 - G(x_Y))*log(1 - G(x_Y)) + G(x_Y)*log(G(x_Y))",
 }
+gap_bound = {"B(n)": "(log(n + 1) + D)/n"}
 expect = Claim(
     "correlation.prop1.expect",
     "Proposition 1 holds in expectation",
     ["0 < a_star < 1", "n >= 1"],
-    let=derived.names | line_6 | {"B(n)": "(log(n + 1) + D)/n"},
+    let=derived.names | line_6 | gap_bound,
     assume="`E_n(a)` is the mean of `log(L_n(a))/n`, and `ell` that of (6). The divergence of the mixing density"
     " `m(a_star)` from `m(a)` is at most a finite `D`, as it is in the three cases",
     place="after Proposition 1",
@@ -138,7 +139,7 @@ expect.step(
     why="The middle term is `ell - E_n(a)`",
 )
 expect.step("limit(B(t), t, oo) = 0")
-expect.argue("Hence `0 <= ell - E_n(a) <= (log(n + 1) + D)/n`, and `E_n(a)` tends to `ell`, the mean of (6)")
+expect.argue(f"Hence `0 <= ell - E_n(a) <= {gap_bound['B(n)']}`, and `E_n(a)` tends to `ell`, the mean of (6)")
 
 # %% [markdown]
 # `Curves` has the exact likelihood for every $k$ and $a$, and the law of $k$. The table is the largest gap
@@ -155,8 +156,8 @@ expect.confirm(
     ),
 )
 for case in CASES:
-    bound = f"(log(n + 1) + {ceiling[heavy if case is heavy else normal]})/n"
-    bounds = [[case.value(bound, ratio | {"c(a)": "c_a"}, a=a, a_star=0.5, n=n) for a in grid] for n in gaps[case]]
+    names = ratio | gap_bound | {"c(a)": "c_a", "D": ceiling[heavy if case is heavy else normal]}
+    bounds = [[case.value("B(n)", names, a=a, a_star=0.5, n=n) for a in grid] for n in gaps[case]]
     expect.confirm(
         f"In {titles[case]}, at each `a` and `n`, the exact gap is positive and under its bound",
         below([np.zeros((4, 19)), gaps[case].values()], [gaps[case].values(), bounds], digits=6),
@@ -357,8 +358,9 @@ infinite = Claim(
 infinite.step("J > 0", why="So no part of the integral cancels another")
 infinite.step("J = rho(w)*gamma(w/c_a)*gamma(Y)/c_a", given=["Y > 0"])
 infinite.step("rho(t) >= exp(t/sqrt(2))", given=["t > 0"])
+power = "Y^12"
 infinite.step(
-    "limit(exp(b*Y)/Y^12, Y, oo) = oo and limit(Y^12*gamma(d*Y)*gamma(Y), Y, oo) > 0",
+    f"limit(exp(b*Y)/{power}, Y, oo) = oo and limit({power}*gamma(d*Y)*gamma(Y), Y, oo) > 0",
     given=["b > 0", "d > 0"],
     why="With `b = c(a_star)/sqrt(2)` and `d = c(a_star)/c_a`, the product of these is at most `c_a*J`",
 )
@@ -554,7 +556,7 @@ slopes
 # order $\log n$ is enough for that, and the $t$ factor is that large with a chance that is a power of $\log n$.
 
 # %%
-floor = {"y(n)": "sqrt(2) + log(n)/sqrt(2)", "q(n)": "1/(2*n)", "b(n)": "gamma(y(n) + 1)/4"}
+floor = {"y(n)": "sqrt(2) + log(n)/sqrt(2)", "q(n)": "1/(2*n)", "g(n)": "gamma(y(n) + 1)", "b(n)": "g(n)/4"}
 slow = Claim(
     "correlation.fig3.limit-rate",
     "In Case 3 the mean error falls more slowly than any power of `n`",
@@ -566,15 +568,15 @@ slow = Claim(
 slow.step("1 - U <= q(n)", given=["Y >= y(n)"], why="`U` is a unit's chance of being above both thresholds")
 slow.argue("So for such a factor, with chance at least `1 - n*q(n)` all `n` units are, and the error is `1 - a_star`")
 slow.step(
-    "gamma(Y) >= gamma(y(n) + 1)",
+    "gamma(Y) >= g(n)",
     given=["y(n) <= Y <= y(n) + 1"],
-    why="So the factor is that large with chance at least `gamma(y(n) + 1)`",
+    why="So the factor is that large with chance at least `g(n)`",
 )
-slow.step("(1 - a_star)*(1 - n*q(n))*gamma(y(n) + 1) = b(n)", why="So the mean error is at least this")
-height = "gamma(sqrt(2) + 1 + t/sqrt(2))"
+slow.step("(1 - a_star)*(1 - n*q(n))*g(n) = b(n)", why="So the mean error is at least this")
+height, power = "gamma(sqrt(2) + 1 + t/sqrt(2))", "t^6"
 slow.step(f"b(n) = {height}/4", given=["t = log(n)"])
 slow.step(
-    f"limit(t^6*{height}, t, oo) > 0 and limit(exp(r*t)/t^6, t, oo) = oo",
+    f"limit({power}*{height}, t, oo) > 0 and limit(exp(r*t)/{power}, t, oo) = oo",
     given=["r > 0"],
     why="The product of these is `4*n^r*b(n)`",
 )

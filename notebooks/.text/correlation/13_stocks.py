@@ -112,7 +112,7 @@ total = sum(square.values())
 reference.step(
     f"W(5) = {covariance(total, total, laws)}", why="As a test of that count, expand the variance of `D` in full"
 )
-reference.step("V(n) = 2*(1 - a)^2/(n - 1) and V(63) = 2*(1 - a)^2/62 and n*V(n) < 4")
+reference.step("V(n) = 2*(1 - a)^2/(n - 1) and V(63) = 2*(1 - a)^2/62 and n*V(n) <= 2*V(2) = 4*(1 - a)^2")
 reference.cite("Chebyshev's inequality", "`sqrt(n)` times the error exceeds `t` with probability at most `4/t^2`")
 reference.argue(
     "Hence (11) is 1 minus the sample variance. Under (10) it is unbiased and root-n consistent, and with 63 stocks its"
@@ -326,7 +326,7 @@ nearer
 # if $a$ is allowed to change every day.
 
 # %%
-density = {"q(v)": "v^30*exp(-v/2)/(2^31*Gamma(31))"}
+density = {"q(v)": "v^30*exp(-v/2)/(2^31*Gamma(31))", "v_0": 124}
 misfit = Claim(
     "correlation.eq10.fit",
     "The stocks do not follow (10), even with a correlation for each day",
@@ -339,9 +339,9 @@ misfit.cite(
     "Cochran's theorem",
     "under (10), (11) is `1 - (1 - a)*v/62`, where `v` has the chi-squared density `q` with 62 degrees",
 )
-misfit.step("ahat(63*(1 - a)*v, 63) = 1 - (1 - a)*v/62 >= -1", given=["0 <= v <= 124"])
-tail = "integral(q(v), v, 124, oo)"
-misfit.step(f"0.005 < 1153*{tail} < 0.006", why="So this bounds the expected number of days below `-1`")
+misfit.step("ahat(63*(1 - a)*v, 63) = 1 - (1 - a)*v/62 >= 1 - v_0/62 = -1", given=["0 <= v <= v_0"])
+tail = "integral(q(v), v, v_0, oo)"
+misfit.step(f"0.005 < {len(days)}*{tail} < 0.006", why="So this bounds the expected number of days below `-1`")
 misfit.confirm(
     "The integral is scipy's chi-squared tail", agree(evaluate(tail, let=density, digits=12), chi2.sf(124, 62), 10)
 )
