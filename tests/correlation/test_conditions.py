@@ -31,6 +31,8 @@ GRADES = {
     "exp(-z^2 + 1e-30*abs(z - 50))": "rrp",
     "exp(-z^4) + exp(-z^2)": "ppp",
     "exp(-exp(z^2))": "prp",
+    "z^2*exp(-z^2)": "ppp",
+    "abs(z)*exp(-z^2)": "rrp",
     "(1 + abs(z) + z^2/3)*exp(-abs(z))": "ppp",
     "1/(1 + abs(z))^5": "rrp",
     "if(abs(z) < 1, exp(-z^2/2), exp(1/2 - abs(z)))": "prp",
@@ -118,8 +120,9 @@ def test_a_formula_that_cancels_in_its_tail_gets_no_false_peak():
         ((2 + sin(T**6)) / T**4, "rrp"),
         ((2 + sin(T**4)) / T**4, "prp"),
         (exp(-(T**2) * (2 + sin(T))), "puu"),
-        ((sin(T) ** 2 + exp(-T)) / T**6, "ppu"),
+        ((sin(T) ** 2 + exp(-T)) / T**6, "puu"),
         (exp(-(T**4)) * (2 + cos(T)), "prp"),
+        (sin(T) ** 2 * exp(-(T**2)), "puu"),
     ],
 )
 def test_a_wavy_tail_is_proved_or_refuted_or_left_open(f, expected):
@@ -128,10 +131,11 @@ def test_a_wavy_tail_is_proved_or_refuted_or_left_open(f, expected):
 
 
 def test_samples_far_out_decide_no_more_than_support():
-    # The exponent's two terms cancel to all orders in 1/t, which the rules cannot see through.
-    hidden = log(exp(T) + 1) - T
-    assert tails.third_derivatives(exp(-T) / (hidden * exp(T) + 1)).grade in ("supported", "undecided")
-    assert tails.third_derivatives(exp(-(T**4)) / (hidden * exp(T) + 1)).grade == "undecided"
+    # Six orders cancel in this factor, which tends to 1/720. The rules see through only four.
+    hidden = T**6 * (exp(1 / T) - sum(1 / (math.factorial(j) * T**j) for j in range(6)))
+    assert tails.third_derivatives(exp(-T) / hidden).grade == "supported"
+    assert tails.ratio(exp(-T) / hidden).grade == "supported"
+    assert tails.third_derivatives(exp(-(T**3) * log(log(T))) / hidden).grade == "undecided"
 
 
 @pytest.mark.parametrize(

@@ -129,6 +129,13 @@ def test_a_series_that_cannot_be_tested_is_not_called_confirmed(numbers):
     assert "Confirmed" not in text
 
 
+def test_a_factor_with_a_zero_gets_no_bound():
+    text = words(derive(factor="z^2*exp(-z^2)", tau=1, a1="0.3", a2="0.7"))
+    assert "ell may be infinite" in text
+    assert "Confirmed" not in text
+    assert "hold for these densities" not in text
+
+
 def test_a_failed_condition_names_the_results_that_lose_their_proofs():
     assert "Condition B fails, so Lemma 1(iii), Proposition 1 and Proposition 2 lose" in words(derive("gumbel"))
     assert "Theorem 1 lose" in words(derive(factor="if(z < 0, exp(-z^2), 2*exp(-z^2))"))

@@ -98,6 +98,12 @@ def condition_c(factor: Distribution) -> Condition:
     return _graded("C", factor, findings, float(powers != [oo, oo]) if known else None)
 
 
+def has_ell(factor: Distribution) -> bool:
+    """Whether Theorem 1's ratio is shown to be bounded on the whole line. A jump does no harm, but a zero may."""
+    findings = tails.in_tails(tails.ratio, smooth_pieces(factor))
+    return not factor.zeros and _accepted(decisive(findings))
+
+
 def _accepted(findings: list[Finding]) -> bool:
     return findings[0].grade in (Grade.PROVED, Grade.SUPPORTED)
 

@@ -14,7 +14,7 @@ from binseq_sym.correlation.conditions.germs import germ
 from binseq_sym.correlation.conditions.growth import T, diverges, limits, sign
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
-from binseq_sym.numeric.formula.pieces import Piece, Unsettled, pieces, zeros
+from binseq_sym.numeric.formula.pieces import Piece, pieces
 from binseq_sym.proof.record import Grade
 from binseq_sym.proof.terms import OutOfReach
 
@@ -27,17 +27,11 @@ def smooth_pieces(density: Distribution) -> Sequence[Piece]:
     return density.standard.outline.pieces if density.standard else pieces(density.shape)
 
 
-def positive(density: Distribution) -> bool:
-    """Whether the density is shown to have no zero. The paper's proofs take that for granted."""
-    with suppress(Unsettled):
-        return not density.standard or not any(p.formula == 0 or zeros(p) for p in smooth_pieces(density))
-    return False
-
-
 def smoothness(density: Distribution, order: int) -> list[Finding]:
     """Whether the density has `order` continuous derivatives on the whole line, for an order up to 2."""
-    # Only an `if` can make a formula jump. That settles a kink whose place has no closed form.
-    orders = range(0 if density.shape.has(sympy.Piecewise) else 1, order + 1)
+    # Only an `if`, or 0^0, can make a formula jump. That settles a kink whose place has no closed form.
+    jumps = density.shape.has(sympy.Piecewise) or any(power.exp.has(X) for power in density.shape.atoms(sympy.Pow))
+    orders = range(0 if jumps else 1, order + 1)
     faults = (_fault(*pair, j) for j in orders for pair in pairwise(smooth_pieces(density)))
     return [Finding(Grade.PROVED, f"{_SUBJECTS[order]} is continuous"), *filter(None, faults)]
 

@@ -143,7 +143,7 @@ def most_bent(density: Distribution) -> Supremum | None:
 def largest_log_ratio(density: Distribution, slope: sympy.Expr, shift: sympy.Expr) -> float:
     """The supremum of log(gamma(x) / gamma(slope x + shift)), for 0 < slope < 1.
 
-    Far out both points are in one falling tail, and x is the further, so that there the ratio is below 1.
+    Far out both points are in one tail, and x is the further, so that there the ratio is small.
     """
     lost = -magnitude(constant(1 - slope, 8192))  # the bits that cancel between the two heights
     known, fine = _density(density), multiple(64 + max(lost, 64))

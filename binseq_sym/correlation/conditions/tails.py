@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from flint import arb, ctx
-from sympy import Expr, Rational, exp, oo, sqrt
+from sympy import Expr, Rational, oo, sqrt
 
 from binseq_sym.correlation.conditions.finding import Finding
 from binseq_sym.correlation.conditions.germs import germ, logarithm, phases, tame
@@ -54,8 +54,6 @@ def slope(f: Expr) -> Finding:
 
 def ratio(f: Expr) -> Finding:
     """Condition C. Far out, the numerator is the further out: so a falling f gives a ratio of at most 1."""
-    if f == 0 or any(f.xreplace(values) == 0 for _, values in phases(f)):
-        return Finding(Grade.REFUTED, "the density keeps vanishing, which leaves the ratio undefined")
     with suppress(OutOfReach):
         size = growth(f)
         if size.sign == 1 and (tame(size.exponent) or growth(logarithm(f).diff(T)).sign == -1):
@@ -71,9 +69,7 @@ def third_derivatives(f: Expr) -> Finding:
     For a tame f that is enough: (log S)''' has a limit, and by l'Hopital's rule so then has 6 log S / t^3. The other
     logarithm, of 1 - S, needs only that f, f' and f'' are bounded, and they tend to 0.
     """
-    if f == 0:
-        return Finding(Grade.REFUTED, "the density ends, which leaves the logarithm of its tail undefined")
-    enough = Finding(Grade.PROVED, "each tail is regular, and no lighter than some `exp(-K*abs(z)^3)`")
+    enough = Finding(Grade.PROVED, "each tail is regular and no lighter than some `exp(-K*abs(z)^3)`")
     rates = [abs(height) / t**3 for t, height in zip(FAR, _far_logarithms(f), strict=False)] if tame(f) else []
     with suppress(OutOfReach):
         size = growth(f)
@@ -88,7 +84,7 @@ def third_derivatives(f: Expr) -> Finding:
             return Finding(Grade.SUPPORTED, "out to `10^128`, the tail is no lighter than some `exp(-K*abs(z)^3)`")
         return _OPEN
     # A bounded function with a bounded third derivative has bounded lower ones. For log(1 - S), that bounds f''.
-    if _escapes(f.diff(T, 2)) or _sharp_zeros(f) or _jittery(f):
+    if _escapes(f.diff(T, 2)) or _jittery(f):
         return Finding(Grade.REFUTED, "the oscillation makes the third derivative unbounded")
     return enough if _thick(f) or _steep(f) else _OPEN
 
@@ -115,29 +111,9 @@ def _escapes(formula: Expr) -> bool:
     return any(diverges(formula.xreplace(values)) for _, values in phases(formula))
 
 
-def _envelope(f: Expr) -> tuple[Expr, Expr]:
-    """A tame g with f = O(g), and its logarithmic derivative."""
-    if not tame(exponent := growth(f).exponent):
-        raise OutOfReach("the size of the tail oscillates")
-    return exp(exponent), exponent.diff(T)
-
-
-def _sharp_zeros(f: Expr) -> bool:
-    """At a zero of f, (log S)''' = -f''/S. If g falls faster than any power, then S = O(g / (log g)')."""
-    g, rate = _envelope(f)
-    bends = (f.diff(T, 2).xreplace(values) for _, values in phases(f) if f.xreplace(values) == 0)
-    return diverges(T * rate) and any(diverges(bend * rate / g) for bend in bends)
-
-
 def _thick(f: Expr) -> bool:
-    """Whether f, f' and f'' are O(S), which bounds both third derivatives.
-
-    They are, if they are O(g), and g changes by bounded factors over a period in which f/g reaches a fixed height.
-    """
-    g, rate = _envelope(f)
-    crests = [f, *(f.xreplace(values) for angle, values in phases(f) if angle.diff(T).is_number)]
-    high = any(limits(crest / g)[0].is_positive for crest in crests)
-    return high and bounded(rate) and all(bounded(f.diff(T, order) / g) for order in (1, 2))
+    """Whether f' and f'' are O(f). Then f = O(S) too, and that bounds both third derivatives."""
+    return all(bounded(f.diff(T, order) / f) for order in (1, 2))
 
 
 def _steep(f: Expr) -> bool:

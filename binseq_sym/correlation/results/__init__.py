@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from binseq_sym.correlation.conditions.kinks import positive
 from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.results import sections, trials
 from binseq_sym.correlation.results.request import Request, request
@@ -86,9 +85,9 @@ def _conditions(sheet: Sheet, model: Model) -> None:
             sheet.say(f"Condition {letter} fails, so {results} lose their proofs. They may still be true.")
         elif condition.grade != Grade.PROVED:
             sheet.say(f"Condition {letter} is not proved, and the proofs of {results} rest on it.")
-    vanishing = [role for role in ("noise", "factor") if not positive(getattr(model, role))]
+    vanishing = [role for role in ("noise", "factor") if getattr(model, role).zeros]
     for role in vanishing:
-        sheet.say(f"The {role}'s density is not shown to be positive everywhere, as the proofs assume. {ZEROS[role]}.")
+        sheet.say(f"The {role}'s density has a zero, which the proofs exclude. {ZEROS[role]}.")
     if not vanishing and all(condition.grade == Grade.PROVED for condition in found.values()):
         sheet.say("So Lemma 1, both propositions and Theorem 1 hold for these densities.")
 

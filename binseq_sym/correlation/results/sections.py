@@ -9,7 +9,7 @@ from flint import arb, ctx
 from sympy import Expr
 
 from binseq_sym.correlation import derivation
-from binseq_sym.correlation.conditions.kinks import positive
+from binseq_sym.correlation.conditions import has_ell
 from binseq_sym.correlation.conditions.suprema import largest_log_ratio
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.derivation import CENTRE, LOADING, G, factored, gamma, mean, n, p, tau, u
@@ -232,7 +232,7 @@ def searched_bound(asked: Request) -> Any:
     first, second = (line.subs(derivation.a, value) for value in values.values())
     slope = second.diff(derivation.w) / first.diff(derivation.w)
     shift = (second - slope * first).subs(derivation.w, 0)
-    if not positive(asked.model.factor):
-        raise PrecisionError("ell may be infinite, because the factor's density has a zero")
+    if not has_ell(asked.model.factor):
+        raise PrecisionError("ell may be infinite, because the factor's density has a zero or an irregular tail")
     loadings = constant(ANY.kl_bound.subs(derivation.ell, 1).xreplace(values), 8192)
     return arb(largest_log_ratio(asked.model.factor, slope, shift)) + loadings

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from flint import arb, ctx
 
-from binseq_sym.correlation.conditions.kinks import positive
+from binseq_sym.correlation.conditions import has_ell
 from binseq_sym.correlation.laplace import MAX_ORDER, laplace_coefficient
 from binseq_sym.correlation.model import MAX_N
 from binseq_sym.correlation.results import parts, sections
@@ -124,7 +124,7 @@ def _derivatives(sheet: Sheet, asked: Request, coefficients: list[Any]) -> None:
 
 def divergence(sheet: Sheet, asked: Request) -> None:
     """The exact divergence must be under the bound, at a finite n and in the limit."""
-    if not positive(asked.model.factor):
+    if not has_ell(asked.model.factor):
         sheet.say("The bound was not tested, since `ell` may be infinite.")
         return
     bound = sheet.value(parts.ANY.kl_bound, tau=str(asked.model.tau))
