@@ -18,8 +18,7 @@ from sympy import Expr, oo
 from binseq_sym.density.bits import empty_sample
 from binseq_sym.density.cylinders import Point, checked, digit
 from binseq_sym.density.geometric import geometric_product, geometric_sum
-from binseq_sym.density.measures import Measure, bernoulli, fair, measure, weight
-from binseq_sym.numeric.exact import rational
+from binseq_sym.density.measures import Measure, bernoulli, exactly, fair, measure, weight
 
 _I, _K = sympy.Symbol("i", integer=True), sympy.Dummy("k", integer=True, nonnegative=True)
 _ZERO, _ONE = sympy.S.Zero, sympy.S.One
@@ -72,6 +71,8 @@ class Separable(Density):
 
     def moment(self, position: Any, power: int = 1) -> Expr:
         """The mean of a power of one term, under the reference measure."""
+        if self.gap(position) == 0:  # whatever the reference, which may have no rule for a symbolic position
+            return self.term(position, 0) ** power
         rule = self.reference.rule(position)
         return sympy.expand(sum(rule.factor(bit) * self.term(position, bit) ** power for bit in (0, 1)))
 
@@ -191,7 +192,7 @@ def rademacher(size: Any, ratio: Any) -> Series:
     >>> rademacher(2, "1/4").holder
     Holder(exponent=2, constant=16/3)
     """
-    c, r = size if isinstance(size, Expr) else sympy.Rational(rational(size, "size")), weight(ratio, "ratio")
+    c, r = exactly(size, "size"), weight(ratio, "ratio")
     if (c * r).is_number and not (0 < r < 1 and 0 <= c * r <= 1 - r):
         raise ValueError("a Rademacher series is a density only if 0 < ratio < 1 and 0 <= size <= (1 - ratio)/ratio")
     return Series(f"rademacher({c}, {r})", fair(), _ONE, lambda position, bit: c * r**position * (2 * bit - 1))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import Expr
 
-from binseq_sym.density.measures import Measure
+from binseq_sym.density.measures import Measure, measure
 from binseq_sym.numeric.exact import rational, whole
 
 MAX_ROUNDS = 6
@@ -20,7 +20,10 @@ class Piece(NamedTuple):
 
     @property
     def mass(self) -> Expr:
-        return sympy.Add(*map(self.measure.mass, self.words))
+        mass = sympy.Add(*map(self.measure.mass, self.words))
+        if not mass.is_number:
+            raise ValueError(f"a matching needs a number for each chance of {self.measure}")
+        return mass
 
 
 def cut_under(mass: Any, rooms: tuple[Any, Any]) -> tuple[Expr, Expr]:
@@ -33,7 +36,7 @@ def cut_over(mass: Any, loads: tuple[Any, Any]) -> tuple[Expr, Expr]:
     return loads[0], mass - loads[1]
 
 
-def matching(mu: Measure, nu: Measure, bound: Any, rounds: int) -> list[tuple[Piece, Piece]]:
+def matching(mu: str | Measure, nu: str | Measure, bound: Any, rounds: int) -> list[tuple[Piece, Piece]]:
     """Pairs (A, B) with nu(B) < bound * mu(A). The A tile the space, as do the B, each within a cell of depth `rounds`.
 
     Both measures must have no atoms, and give each cylinder some mass. Each round refines the one before.
@@ -45,7 +48,7 @@ def matching(mu: Measure, nu: Measure, bound: Any, rounds: int) -> list[tuple[Pi
     c = sympy.Rational(rational(bound, "the bound"))
     if c <= 1:
         raise ValueError("the bound on the density must be above 1")
-    pairs = [(Piece(mu, ("",)), Piece(nu, ("",)))]
+    pairs = [(Piece(measure(mu), ("",)), Piece(measure(nu), ("",)))]
     for position in range(1, whole(rounds, "the number of rounds", 0, MAX_ROUNDS) + 1):
         pairs = [pair for a, b in pairs for pair in _forth(a, b, c, position)]
         pairs = [pair for a, b in pairs for pair in _back(a, b, c, position)]
@@ -81,7 +84,7 @@ def _cut(piece: Piece, low: Expr, high: Expr) -> tuple[Piece, Piece]:
     taken, left, total = [], list(reversed(piece.words)), sympy.S.Zero
     while total < low:
         word = left.pop()
-        if total + (mass := piece.measure.mass(word)) <= high:
+        if total + (mass := Piece(piece.measure, (word,)).mass) <= high:
             taken.append(word)
             total += mass
         elif len(word) < MAX_DEPTH:

@@ -107,10 +107,14 @@ def _logs(after_zero: Expr, after_one: Expr) -> NDArray[np.float64]:
     return np.array([[float(sympy.log(x, evaluate=False).evalf(20)) if x else -np.inf for x in row] for row in rows])
 
 
+def exactly(value: Any, name: str) -> Expr:
+    """A sympy formula as it is, and a number as a rational."""
+    return value if isinstance(value, Expr) and not value.is_Float else sympy.Rational(rational(value, name))
+
+
 def weight(value: Any, name: str = "a chance") -> Expr:
     """A chance, exactly: a number from 0 to 1, or a sympy formula."""
-    exact = isinstance(value, Expr) and not value.is_Float
-    chance = value if exact else sympy.Rational(rational(value, name))
+    chance = exactly(value, name)
     if chance.is_number and not (chance.is_real and 0 <= chance <= 1):
         raise ValueError(f"{name} must be from 0 to 1, not {str(value)[:40]}")
     return chance

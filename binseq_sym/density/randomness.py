@@ -29,7 +29,10 @@ def log_ratios(bits: ArrayLike, alternative: str | Measure, null: str | Measure 
 
 
 def p_values(bits: ArrayLike, alternative: str | Measure, null: str | Measure = "fair") -> NDArray[np.float64]:
-    """For each row of a [word][bit] array, the reciprocal of the largest ratio that it reaches."""
+    """For each row of a [word][bit] array, the reciprocal of the largest ratio that it reaches.
+
+    It is in doubles, so a ratio that equals a threshold exactly may fall on either side of it.
+    """
     bits = bit_array(bits)
     blocks = np.array_split(bits, max(1, min(len(bits), bits.size // _BLOCK_BITS)))
     return np.exp(-np.concatenate([log_ratios(block, alternative, null).max(axis=1, initial=0) for block in blocks]))

@@ -30,13 +30,17 @@ def code(tree: Tree, generations: int, children: int = 2) -> str:
     for generation in range(generations):
         if generation:
             level = [child for vertex in level for child in _subtrees(vertex, children)]
-        bits += ["0" if vertex is None else "1" for vertex in level]
+        bits += ["0" if _checked(vertex, children) is None else "1" for vertex in level]
     return "".join(bits)
 
 
-def _subtrees(vertex: Tree, children: int) -> list[Tree]:
+def _checked(vertex: Tree, children: int) -> Tree:
     if vertex is not None and (not isinstance(vertex, tuple | list) or len(vertex) > children):
         raise ValueError(f"a tree is None, or a tuple of at most {children} subtrees")
+    return vertex
+
+
+def _subtrees(vertex: Tree, children: int) -> list[Tree]:
     return [*(vertex or ()), *[None] * children][:children]
 
 

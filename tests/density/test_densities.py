@@ -74,3 +74,14 @@ def test_symbolic_weights():
     c, r, p = sympy.symbols("c r p")
     assert sympy.simplify(rademacher(c, r).squared_norm() - 1 - c**2 * r**2 / (1 - r**2)) == 0
     assert sympy.simplify(ramp(p).mass("0") + ramp(p).mass("1")) == 1
+
+
+@pytest.mark.parametrize("name", ["bernoulli(1/3, 1/2)", "markov(1/4, 1/2)", "golden-mean", "galton-watson(1/2)"])
+def test_the_uniform_density_has_the_masses_of_any_reference(name):
+    flat = uniform(name)
+    assert [flat.mass(word) for word in partition(3)] == [flat.reference.mass(word) for word in partition(3)]
+    assert flat.squared_norm(3) == 1
+
+
+def test_a_decimal_size_is_exact():
+    assert rademacher(sympy.Float(0.5), "1/2").mass("1") == Rational(5, 8)

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sympy import Rational
+from sympy import Rational, Symbol
 
 from binseq_sym.density.matching import matching
 from binseq_sym.density.measures import bernoulli, fair, golden_mean, markov
@@ -36,3 +36,13 @@ def test_each_round_tiles_both_sides_and_refines_the_last(mu, nu):
 def test_the_hypotheses_are_needed(mu, nu, bound, message):
     with pytest.raises(ValueError, match=message):
         matching(mu, nu, bound, rounds=2)
+
+
+def test_measures_may_be_named():
+    assert matching("fair", "bernoulli(1/3)", "3/2", 2) == matching(fair(), bernoulli("1/3"), "3/2", 2)
+
+
+def test_a_symbolic_chance_is_refused():
+    for couple in [(fair(), bernoulli(Symbol("p"))), (bernoulli(Symbol("p")), fair())]:
+        with pytest.raises(ValueError, match="needs a number"):
+            matching(*couple, "3/2", 1)

@@ -24,3 +24,9 @@ def test_a_tree_is_cut_or_padded():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("tree", [(False, ()), ("leaf",), (((), (), ()),)])
+def test_the_last_generation_must_be_trees_too(tree):
+    with pytest.raises(ValueError, match="a tree is None"):
+        code(tree, generations=2)
