@@ -118,7 +118,7 @@ def _check_domain(term: Term, where: Any) -> None:
     for role, faults in _needs(term):
         argument = sympy.Piecewise((_formula(term.args[0]), where), (1, True))
         for piece in pieces(_prepared(argument)):
-            for fault in filter(None, (_fault(piece, kind) for kind in faults)):
+            for fault in filter(None, (_fault(piece, kind, where) for kind in faults)):
                 raise ValueError(f"it is undefined: {role} is {fault}")
 
 
@@ -148,13 +148,15 @@ def _shown(point: Any) -> str:
     return f"z = {float(point):.6g}"
 
 
-def _fault(piece: Piece, kind: str) -> str | None:
+def _fault(piece: Piece, kind: str, where: Any = sympy.true) -> str | None:
     """Where a smooth formula is "negative", or "0", in words. None if it is shown never to be."""
     e, (start, end) = piece.formula, piece.ends()
     if e.is_positive or (kind == "negative" and e.is_nonnegative):
         return None
     if kind == "0":
-        point = piece.inside if e == 0 else next(iter(zeros(piece)), None)
+        # The end of a piece may belong to the other branch of an `if`.
+        used = (point for point in zeros(piece) if where.xreplace({X: point}) is not sympy.false)
+        point = piece.inside if e == 0 else next(used, None)
         return None if point is None else f"0 at {_shown(point)}"
     # A witness spares the search for zeros, which may be infinitely many.
     with ctx.workprec(128):

@@ -63,3 +63,8 @@ def test_bad_input_prints_nothing_and_names_its_cause(options, cause):
     assert isinstance(result.exception, ValueError)
     assert cause in str(result.exception)
     assert not result.stdout
+
+
+def test_formulas_give_the_values_of_the_named_densities():
+    result = run("--noise exp(-z-exp(-z)) --factor exp(-abs(z-9)) --tau -1.5 --a 0.05 --n 1e1 --k 1 --digits 5")
+    assert result.stdout == "-14.42873\n"
