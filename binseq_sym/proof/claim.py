@@ -233,8 +233,9 @@ def _checked_id(name: Any) -> str:
 
 
 def _renames(head: Term, body: Term) -> bool:
-    """Whether a definition only says that G(u) is the abstract G(u)."""
-    return isinstance(body.value, Abstract) and (head.value, head.args) == (body.value.name, body.args)
+    """Whether a definition only says that G(u) is the abstract G(u), or gives a constant its usual name."""
+    abstract = isinstance(body.value, Abstract) and (head.value, head.args) == (body.value.name, body.args)
+    return abstract or (not body.args and span(head).tex == span(body).tex)
 
 
 def _cell() -> int | None:

@@ -59,7 +59,11 @@ def agree(values: Any, references: Any, digits: int) -> Evidence:
     """
     tolerance = _mp.mpf(10) ** -whole(digits, "digits", 1, 1_000)
     pairs = _pairs(values, references)
-    return _verdict(pairs, [abs(x - y) <= tolerance * abs(y) for x, y in pairs], f"They agree to {digits} digits")
+    return _verdict(
+        pairs,
+        [abs(x - y) <= tolerance * abs(y) for x, y in pairs],
+        f"They agree to {digits} digit{'s' * (digits != 1)}",
+    )
 
 
 def below(values: Any, bounds: Any, digits: int) -> Evidence:

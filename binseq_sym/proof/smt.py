@@ -4,6 +4,7 @@ z3 sees polynomials alone. It is never shown a quotient or a root, to which it w
 """
 
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -152,11 +153,9 @@ class Solver:
             self.satisfied = False
             if self.budget.work <= 0:
                 break
-            solver = z3.Tactic("smt" if integrality else "qfnra-nlsat", self.context).solver()
-            solver.set(rlimit=min(work, self.budget.work), timeout=BACKSTOP_MS)
-            solver.from_string(f"{declarations}{facts}{integrality}(assert {text})")
-            answer = solver.check()
-            spent = solver.statistics().get_key_value("rlimit count")  # by the whole context, so far
+            query = f"{declarations}{facts}{integrality}(assert {text})"
+            solver, answer = self._ask("smt" if integrality else "qfnra-nlsat", query, min(work, self.budget.work))
+            spent = _work_done(solver)
             spend(150 + (spent - self._spent) / 5)
             self.budget.work, self._spent = self.budget.work - (spent - self._spent), spent
             if answer == z3.unknown and solver.reason_unknown() == "timeout":
@@ -169,10 +168,28 @@ class Solver:
                 self._keep(solver.model())
         return False
 
+    def _ask(self, tactic: str, query: str, work: int) -> tuple[z3.Solver, z3.CheckSatResult]:
+        """z3's clock is the wall's. If a busy machine has used that up, the query starts again with more."""
+        milliseconds = BACKSTOP_MS
+        while True:
+            solver, start = z3.Tactic(tactic, self.context).solver(), time.process_time()
+            solver.set(rlimit=work, timeout=milliseconds)
+            solver.from_string(query)
+            answer = solver.check()
+            starved = 1000 * (time.process_time() - start) < 0.9 * BACKSTOP_MS
+            if not (answer == z3.unknown and solver.reason_unknown() == "timeout" and starved):
+                return solver, answer
+            milliseconds, self._spent = 2 * milliseconds, _work_done(solver)
+
     def _keep(self, model: z3.ModelRef) -> None:
         values = {int(name.name()[1:]): model[name] for name in model.decls() if re.fullmatch(r"x\d+", name.name())}
         rational = {i: value.approx(40) if z3.is_algebraic_value(value) else value for i, value in values.items()}
         self.model = {index: value.as_fraction() for index, value in rational.items() if len(value.sexpr()) < 2_000}
+
+
+def _work_done(solver: z3.Solver) -> int:
+    """By its whole context, so far."""
+    return solver.statistics().get_key_value("rlimit count")
 
 
 def _small(poly: Poly) -> bool:

@@ -6,11 +6,12 @@ import flint
 import mpmath
 import pytest
 import sympy
+import z3
 from hypothesis import given
 from hypothesis import strategies as st
 
 from binseq_sym import check
-from binseq_sym.proof import prover
+from binseq_sym.proof import prover, smt
 
 TABLE = [
     row
@@ -194,3 +195,18 @@ DISGUISES = ["log(exp({0}))", "(({0})^3 + {0})/(({0})^2 + 1)", "max({0}, 0) + mi
 def test_a_disguised_identity_is_proved_and_a_nudged_one_refuted(formula, disguise, nudge):
     assert grade(f"{disguise.format(formula)} = {formula}") == "proved"
     assert grade(f"{disguise.format(formula)} + {nudge} <= {formula}") == "refuted"
+
+
+def test_a_busy_machine_loses_no_proof(monkeypatch):
+    """Each query's first try meets z3's wall clock at once, having had no processor."""
+    solver, waits = z3.Solver, []
+
+    def timed_out(self):
+        return waits[-1] == smt.BACKSTOP_MS
+
+    set_options, ask, reason = solver.set, solver.check, solver.reason_unknown
+    monkeypatch.setattr(solver, "set", lambda self, **o: (waits.append(o["timeout"]), set_options(self, **o)))
+    monkeypatch.setattr(solver, "check", lambda self: (ask(self), z3.unknown)[timed_out(self)])
+    monkeypatch.setattr(solver, "reason_unknown", lambda self: "timeout" if timed_out(self) else reason(self))
+    assert check("x^2 + y^2 + z^2 >= x*y + y*z + z*x").grade == "proved"
+    assert 2 * smt.BACKSTOP_MS in waits
