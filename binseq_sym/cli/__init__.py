@@ -3,18 +3,23 @@
 import io
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
-from binseq_sym.cli import check
+from binseq_sym.cli import check, density, derive, estimate, export, likelihood, notebooks, verify
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _name in ("verify", "export", "notebooks", "likelihood", "derive", "estimate", "density"):
-    if find_spec(f"{__name__}.{_name}"):
-        app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
+for _command in (
+    verify.verify,
+    export.export,
+    notebooks.notebooks,
+    likelihood.likelihood,
+    derive.derive,
+    estimate.estimate,
+    density.density,
+):
+    app.command()(_command)
 # What looks like an unknown option is a statement that starts with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(check.check)
 

@@ -13,7 +13,7 @@ from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.report import Report
 
 KINDS = ("Definition", "Condition", "Lemma", "Proposition", "Theorem", "Corollary", "Remark", "Equation", "Figure")
-_LABEL = r"\(?(?:[A-Z]\.\d+|\d+(?:\.\d+)*|[A-Z])\b\)?"
+_LABEL = r"\(?(?:[A-Z]\.\d+|\d+(?:\.\d+)*|[A-Z]\d*)\b\)?"
 _ITEMS = re.compile(rf"\b(?i:({'|'.join(KINDS)})s?) ({_LABEL}(?:(?:,? and |, | to ){_LABEL})*)")
 _RANGE = re.compile(r"\b((?:\d+\.)*)(\d{1,3}) to \1(\d{1,3})\b")
 

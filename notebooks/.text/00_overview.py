@@ -26,30 +26,46 @@
 # place of two are enough.
 #
 # **Density.** *A note on density estimation for binary sequences.* It builds a histogram on the space of infinite
-# binary sequences, and gives a condition under which that converges. The suite has no notebook on this paper yet, and
-# says nothing about it.
+# binary sequences, and gives a condition under which that converges.
 #
 # ## What we found
 #
-# The correlation paper's four core results are true. Four printed lines around them are not.
+# [The table of claims](../CLAIMS.md) leads from every numbered item to its claim, verdict and basis. `binseq verify`
+# computes those afresh; the tables here are summaries in words.
+#
+# The correlation paper's lemma, propositions and theorems are true. Some printed lines around them are not.
 #
 # | Notebook | The result | Found |
 # |---|---|---|
+# | [The model](correlation/01_model.ipynb) | One factor gives one common correlation | Holds. The converse needs a hypothesis |
+# | [The conditions](correlation/02_conditions.ipynb) | The example densities meet Conditions A to C | **The Laplace noise fails B** |
 # | [Lemma 1](correlation/03_lemma_1.ipynb) | The likelihood is a Laplace integral with one peak | Holds |
 # | [Proposition 1](correlation/04_proposition_1.ipynb) | To first order it is flat in $a$ | Holds |
 # | [Proposition 2](correlation/05_proposition_2.ipynb) | The next term is random | Holds. The formula for its peak needs threshold 0 |
-# | [Theorem 1](correlation/07_theorem_1.ipynb) | No estimator is consistent | Holds. Two steps and the final inequality of its proof are false, and are repaired |
+# | [Appendix C](correlation/06_proposition_2_remainder.ipynb) | Its remainder has order $1/n$ | Holds, with explicit constants |
+# | [Theorem 1](correlation/07_theorem_1.ipynb) | No estimator is consistent | Holds. **Two steps and the final inequality of its proof are false**, and are repaired |
+# | [The remarks](correlation/08_remarks.ipynb) | Full data suffice; a small $a$ is no easier | Remark 1 needs a fourth moment. Two thresholds make one bit enough |
+# | [Theorem 2](correlation/09_theorem_2.ipynb) | Three intervals give the usual rate | Holds, and the estimator is efficient |
+# | [The phase transition](correlation/10_phase_transition.ipynb) | Two intervals fail, and more suffice | Holds |
+# | [The network](correlation/11_network.ipynb) | A graph cannot estimate its two correlations | Holds, but it can estimate one combination |
+# | [Figures 1 to 3](correlation/12_figures.ipynb) | Simulations bear the theory out | They match exact sums. In Case 3 a plotted limit is infinite |
+# | [The stocks](correlation/13_stocks.ipynb) | Three classes do nearly as well as full data | They beat two, but do about as well as a constant |
+# | [Higher orders](correlation/14_higher_orders.ipynb) | Beyond the paper | The later terms, and what a kink does to them |
+# | [The binary MLE](correlation/15_binary_mle.ipynb) | Beyond the paper | Its random limit, and the law of that |
+# | [Sharp bounds](correlation/16_sharp_bounds.ipynb) | Beyond the paper | The limits of the divergence and of the best test's error |
 #
-# Three more notebooks go beyond the paper.
+# The density paper's condition is right, but its own example does not meet it.
 #
-# | Notebook | Finds |
-# |---|---|
-# | [Higher orders](correlation/14_higher_orders.ipynb) | The terms after Proposition 2's, and what a kink does to them |
-# | [The binary MLE](correlation/15_binary_mle.ipynb) | The random limit of the maximum likelihood estimate, and its law |
-# | [Sharp bounds](correlation/16_sharp_bounds.ipynb) | The limits of the divergence and of the best test's error |
-#
-# These tables are summaries in words. `binseq verify` runs the notebooks and computes each verdict afresh. The
-# paper's conditions, remarks, Appendix C, Theorem 2 and experiments are not checked yet.
+# | Notebook | The result | Found |
+# |---|---|---|
+# | [Cantor space](density/01_cantor_space.ipynb) | Cylinders, measures and metrics | Harmless slips, such as diameters that are off by one |
+# | [Theorem 1](density/02_theorem_1.ipynb) | After a homeomorphism, a density exists | Holds, with an explicit one for a biased coin |
+# | [Lemma 1](density/03_lemma_1.ipynb) | The cylinders of one depth are a fine partition | Holds |
+# | [Lemma 2](density/04_lemma_2.ipynb) | Cell averages tend to the density | Holds. Two displays are misprinted |
+# | [Theorem 2](density/05_theorem_2.ipynb) | When the histogram is consistent | Holds where the density is positive. **Under the fair coin the histogram is not consistent** |
+# | [Theorem 3](density/06_theorem_3.ipynb) | The order of its even moments | Holds with one more hypothesis |
+# | [A free depth](density/07_free_depth.ipynb) | Beyond the paper | The repair: its exact risk, rate, choice of depth and intervals |
+# | [Applications](density/08_applications.ipynb) | Only proposed in the paper | Words of differing lengths, trees, and a test of randomness |
 #
 # ## How to read a claim
 #
@@ -81,7 +97,8 @@ check("max(e_1, e_2) >= e_1 + e_2", given=["0 < e_1 < 1", "0 < e_2 < 1"], at={"e
 #
 # ## Where to start
 #
-# Read [Lemma 1](correlation/03_lemma_1.ipynb) first, and follow the links. If you came for the errors, go to
-# [Theorem 1](correlation/07_theorem_1.ipynb). To check a result of your own, see
-# [Your own derivation](guides/02_your_derivation.ipynb). For how the numbers are computed, see
-# [The exact likelihood](guides/01_likelihood.ipynb).
+# Read [the model](correlation/01_model.ipynb) or [Cantor space](density/01_cantor_space.ipynb) first, and follow the
+# links. If you came for the errors, go to the correlation paper's [Theorem 1](correlation/07_theorem_1.ipynb) and the
+# density paper's [Theorem 2](density/05_theorem_2.ipynb). The guides show
+# [how the numbers are computed](guides/01_likelihood.ipynb), and how to check
+# [your own derivation](guides/02_your_derivation.ipynb) or use [your own densities](guides/03_your_densities.ipynb).

@@ -40,6 +40,7 @@ def rows(text):
         ("equations (8), (9) and (12)", ["Equation 8", "Equation 9", "Equation 12"]),
         ("Equations 20 to 22, Figure 3", ["Equation 20", "Equation 21", "Equation 22", "Figure 3"]),
         ("Conditions A and C, Appendix B", ["Condition A", "Condition C"]),
+        ("Conditions A1 and A2", ["Condition A1", "Condition A2"]),
         ("Theorem A.2 and its proof.", ["Theorem A.2"]),
         ("Section 5.1, step (a); a theorem About it", []),
     ],

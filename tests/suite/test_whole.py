@@ -9,11 +9,16 @@ from binseq_sym.suite import latex, site
 from binseq_sym.suite.catalogue import select
 from binseq_sym.suite.figures import figures
 from binseq_sym.suite.folder import write_tree
-from binseq_sym.suite.index import index
+from binseq_sym.suite.index import index, items
 from binseq_sym.suite.report import weigh
 from binseq_sym.suite.runner import run_all
 
 ROOT = Path(__file__).resolve().parents[2]
+NUMBERED = {
+    "correlation": "Conditions A, B and C, Lemma 1, Propositions 1 and 2, Theorems 1 and 2, Remarks 1 to 3,"
+    " equations 1 to 28, Figures 1 to 5",
+    "density": "Conditions A1 and A2, Lemmas 1 and 2, Theorems 1 to 3, Remark 1, equations 3.1 to 3.5 and 4.1",
+}
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +43,12 @@ def test_all_is_as_stated(report):
 
 def test_the_table_of_claims_is_current(report):
     assert index(report, ROOT) == (ROOT / "CLAIMS.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("paper", NUMBERED)
+def test_every_numbered_item_has_a_claim(report, paper):
+    entries = [entry for notebook, found in report.sections if notebook.name.startswith(paper) for entry in found]
+    assert {item for entry in entries for item in items(entry.record.place)} == set(items(NUMBERED[paper]))
 
 
 def test_the_book_fits_its_pages(book, compiled):
