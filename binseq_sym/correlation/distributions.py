@@ -24,7 +24,7 @@ class Distribution:
 
     >>> from binseq_sym.correlation.densities import distribution
     >>> laplace = distribution("laplace")
-    >>> laplace.pdf(0), laplace.cdf(-1), laplace.quantile(Rational(1, 4))
+    >>> laplace.pdf(0), laplace.cdf(-1), laplace.quantile(S(1) / 4)
     (sqrt(2)/2, exp(-sqrt(2))/2, -sqrt(2)*log(2)/2)
     """
 
