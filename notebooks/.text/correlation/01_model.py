@@ -27,6 +27,7 @@
 # that family, and the paper's negative answer does not hold for all of it.**
 
 # %%
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import comb
@@ -34,7 +35,7 @@ from math import comb
 import numpy as np
 import sympy
 
-from binseq_sym import Claim, Derivation, agree, averages, check
+from binseq_sym import Claim, Derivation, agree, averages
 from binseq_sym.correlation import derivation, simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.moments import covariance, covariance_matrix, expectation, units
@@ -53,7 +54,9 @@ rng = np.random.default_rng(1)
 # %%
 (X_1, X_2, X_3, X_4), laws = units(4)
 spreads = {"v_1": covariance(X_1 + X_2, X_1 + X_2, laws), "v_2": covariance(X_1 - X_2, X_1 - X_2, laws)}
-check("v_1 = 2*(1 + a) and v_2 = 2*(1 - a)", given, let=spreads)
+hand = Claim("correlation.eq4.by-hand", "The variances of a sum and of a difference", given, let=spreads)
+hand.step("v_1 = 2*(1 + a) and v_2 = 2*(1 - a)", why="The variances of `X_1 + X_2` and `X_1 - X_2`")
+hand
 
 # %% [markdown]
 # ## The covariance, (3) and (4)
@@ -222,7 +225,10 @@ mixture.confirm(
         digits=8,
     ),
 )
-curves({f"$a = {a}$": m for a, m in densities.items()}, x="the bias $u$", y="its density $m(u)$")
+mixture.confirm("At `a = 1/2` the bias is uniform", agree(densities["0.5"].values(), [1] * len(grid), digits=15))
+figure = curves({f"$a = {a}$": m for a, m in densities.items()}, x="the bias $u$", y="its density $m(u)$")
+caption = r"The density of the coin's bias, for normal noise and factor and $\tau = 0$. A sample shows one draw from it"
+replace(figure, description=caption)
 
 # %%
 mixture
@@ -298,8 +304,9 @@ erratum.confirm(
 erratum
 
 # %% [markdown]
-# The difference matters. The introduction asks whether the bits of (1) and (3) can estimate $a$, and answers no. For
-# the $W_i$ they can. At $\tau = 0$ the scale drops out, and the bias of the coin gives $a$ away, whatever the sign is.
+# The difference shows in the bits too. At $\tau = 0$ the scale drops out, and the coin's bias takes just two values,
+# where under (4) it has a density. And it matters. The introduction asks whether the bits of (1) and (3) can estimate
+# $a$, and answers no. For the $W_i$ they can: either bias gives $a$ away.
 
 # %%
 reading = {"A(u)": "G_inv(1 - u)^2/(1 + G_inv(1 - u)^2)"}
@@ -313,10 +320,8 @@ escape = Claim(
 )
 escape.step("if(R*X_i > tau, 1, 0) = if(X_i > tau, 1, 0)", given=["R > 0"], why="So the bias is `q(S)`")
 escape.step("A(q(1)) = A(q(-1)) = a")
-escape.cite(
-    "Strong law of large numbers", "given `S`, the mean `Abar` of the bits tends to `q(S)`, where `A` is continuous"
-)
-escape.argue("Hence `A(Abar)` tends to `a` almost surely")
+escape.cite("Strong law of large numbers", "given `S`, the mean of the bits tends to `q(S)`, where `A` is continuous")
+escape.argue("Hence `A(Abar)`, where `Abar` is the mean of the bits, tends to `a` almost surely")
 ones = simulation.counts("0.3", 10**6, 0, 200, seed=rng, y=signs[:200])[:, 1]
 escape.confirm(
     "Each of 200 samples of a million bits gives `a = 0.3` to within 10%",

@@ -27,9 +27,10 @@
 # names always mean what was derived. What the paper prints is typed on the other side of an equation.
 
 # %%
+from dataclasses import replace
 from fractions import Fraction
 
-from binseq_sym import Claim, Derivation, agree, below, check
+from binseq_sym import Claim, Derivation, agree, below
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.plots import curves
 
@@ -43,11 +44,12 @@ derived.likelihood
 # $F_n(z) = \frac12 \log \Phi(z) + \frac12 \log \Phi(-z)$ is even. It peaks at 0, where it is $-\log 2$.
 
 # %%
-check(
-    "z_star = 0 and F_n(0) = -log(2) and F_n''(0) = -2/pi",
-    given=["a = 1/2", "Abar = 1/2"],
-    let=CASES[0].names,
+hand = Claim(
+    "correlation.lemma1.by-hand", "The peak for a balanced sample", ["a = 1/2", "Abar = 1/2"], let=CASES[0].names
 )
+hand.step("F_n(z) = log(Phi(z))/2 + log(Phi(-z))/2")
+hand.step("z_star = 0 and F_n(0) = -log(2) and F_n''(0) = -2/pi")
+hand
 
 # %% [markdown]
 # ## Part (i): the form of the likelihood
@@ -77,7 +79,7 @@ form.cite("Change of variables", "a shift leaves an integral over the whole line
 form.argue("Hence `L_n = integral(exp(n*F_n(z))*gamma(z + tau/sqrt(a)), z, -oo, oo)`")
 
 # %% [markdown]
-# The exact likelihood is computed in mpmath, by code that shares no formula with $F_n$. We hold it against Arb's
+# The exact likelihood is computed by code that shares no formula with $F_n$. We hold it against Arb's
 # integral of the lemma's form. With 12 ones in 40 bits, the part beyond $|z| = 8$ is far below the last digit.
 
 # %%
@@ -134,7 +136,9 @@ peak.confirm(
     "No point of the plotted curves reaches `F_n(z_star)`",
     below([max(phase.values()) for phase in phases.values()], heights, digits=20),
 )
-curves(phases, x="$z$", y="$F_n(z)$", dashed={"$F_n(z^*)$": dict.fromkeys(grid, heights[0])})
+figure = curves(phases, x="$z$", y="$F_n(z)$", dashed={"$F_n(z^*)$": dict.fromkeys(grid, heights[0])})
+caption = r"The phase $F_n$ at $a = 0.3$ and $\bar A = 0.3$. In each case it has one peak, and all have the same height"
+replace(figure, description=caption)
 
 # %%
 peak
@@ -217,7 +221,7 @@ kink
 # %% [markdown]
 # ## What was taken on trust
 #
-# The change of variables is cited. The abstract $p$ is taken to be positive, which is how
-# we read the paper's "supported on $\mathbb{R}$", and as smooth as each formula needs.
+# The change of variables is cited. The abstract $p$ is taken to be positive, which is how we read the paper's
+# "supported on $\mathbb{R}$", and as smooth as each formula needs.
 #
 # Next: [Proposition 1](04_proposition_1.ipynb).

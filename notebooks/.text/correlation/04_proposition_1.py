@@ -26,11 +26,12 @@
 # [Lemma 1](03_lemma_1.ipynb) between two bounds.
 
 # %%
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from binseq_sym import Claim, Derivation, agree, averages, below, check, decays
+from binseq_sym import Claim, Derivation, agree, averages, below, decays
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.unknowns import ANY_PHASE, FACTOR_DENSITY
 from binseq_sym.plots import curves, table
@@ -45,10 +46,15 @@ derived = Derivation()
 # at $U = 0.3$ is $-0.6109$.
 
 # %%
-check(
-    "-0.61425 < log(Gamma(301)*Gamma(701)/Gamma(1002))/1000 < -0.61415"
-    " and -0.61095 < 0.3*log(0.3) + 0.7*log(0.7) < -0.61085"
-)
+uniform = {
+    "r(n, k)": "log(factorial(k)*factorial(n - k)/factorial(n + 1))/n",
+    "l(u)": "u*log(u) + (1 - u)*log(1 - u)",
+}
+hand = Claim("correlation.prop1.by-hand", "A thousand bits are near the limit", let=uniform)
+hand.step("abs(r(1000, 300) + 0.6142) < 0.00005 and abs(l(0.3) + 0.6109) < 0.00005")
+sides = [CASES[0].value(side, uniform, a="1/2", tau=0, n=1000, k=300) for side in ("r(n, k)", "log(L_n)/n")]
+hand.confirm("`r(n, k)` is the exact `log(L_n)/n`", agree(*sides, digits=19))
+hand
 
 # %% [markdown]
 # ## The upper bound (14)
@@ -61,6 +67,7 @@ check(
 let = {"F_n": ANY_PHASE, "gamma": FACTOR_DENSITY}
 given = ["0 < a < 1", "n >= 1"]
 lemma = ["correlation.lemma1.i", "correlation.lemma1.ii"]
+integrand = "exp(n*F_n(z))*gamma(z + tau/sqrt(a))"
 sizes = [10**power for power in range(1, 7)]
 
 
@@ -78,7 +85,7 @@ upper = Claim(
     "correlation.eq14", "The upper bound", given, let=let, assume="`0 < Abar < 1`", place="equation 14", uses=lemma
 )
 upper.step(
-    "0 < exp(n*F_n(z))*gamma(z + tau/sqrt(a)) <= exp(n*F_n(z_star))*gamma(z + tau/sqrt(a))",
+    f"0 < {integrand} <= exp(n*F_n(z_star))*gamma(z + tau/sqrt(a))",
     given=["F_n(z) <= F_n(z_star)"],
     why="By Lemma 1(ii) this covers every `z`",
 )
@@ -104,23 +111,23 @@ window = Claim(
     place="equation 15",
     uses=lemma,
 )
-window.step("exp(n*F_n(z))*gamma(z + tau/sqrt(a)) > 0", why="Dropping the rest of the line lowers the integral")
+window.step(f"{integrand} > 0", why="Dropping the rest of the line lowers the integral")
 window.cite(
     "Taylor's theorem",
     "`F_n` has two derivatives, so `F_n(z) = F_n(z_star) + F_n'(z_star)*(z - z_star) + F_n''(ztilde)*(z - z_star)^2/2`"
     " for some `ztilde` between `z` and `z_star`",
 )
+line_15 = "exp(n*F_n(z_star) + n*F_n''(ztilde)*(z - z_star)^2/2)"
 window.step(
-    "exp(n*(F_n(z_star) + F_n'(z_star)*(z - z_star) + F_n''(ztilde)*(z - z_star)^2/2))"
-    " = exp(n*F_n(z_star) + n*F_n''(ztilde)*(z - z_star)^2/2)",
+    f"exp(n*(F_n(z_star) + F_n'(z_star)*(z - z_star) + F_n''(ztilde)*(z - z_star)^2/2)) = {line_15}",
     given=["F_n'(z_star) = 0"],
     why="The slope at the peak is 0",
 )
 window.argue(
-    "Hence `L_n >= integral(exp(n*F_n(z_star) + n*F_n''(ztilde)*(z - z_star)^2/2)*gamma(z + tau/sqrt(a)),"
-    " z, z_star - epsilon, z_star + epsilon)`, with `abs(ztilde - z_star) <= epsilon`"
+    f"Hence `L_n >= integral({line_15}*gamma(z + tau/sqrt(a)), z, z_star - epsilon, z_star + epsilon)`,"
+    " with `abs(ztilde - z_star) <= epsilon`"
 )
-part = "integral(exp(n*F_n(z))*gamma(z + tau/sqrt(a)), z, z_star - 1/4, z_star + 1/4)"
+part = f"integral({integrand}, z, z_star - 1/4, z_star + 1/4)"
 point = {"a": "0.3", "tau": "0.5", "n": 100, "k": 30}
 window.confirm(
     "At `n = 100` and `epsilon = 1/4`, the window holds less than the exact likelihood",
@@ -156,12 +163,13 @@ lower.cite(
     "Mean value theorem", "a bound on a derivative is a Lipschitz constant. Lemma 1(iv) gives the curvature's sign"
 )
 lower.step("epsilon > 0")
+curvature, weight = "F_n''(ztilde) >= 2*F_n''(z_star)", "gamma(z + tau/sqrt(a)) >= gamma_star/2"
 lower.step(
-    "F_n''(ztilde) >= 2*F_n''(z_star)",
+    curvature,
     given=["abs(ztilde - z_star) <= epsilon", "abs(F_n''(ztilde) - F_n''(z_star)) <= kappa_a*abs(ztilde - z_star)"],
 )
 lower.step(
-    "gamma(z + tau/sqrt(a)) >= gamma_star/2",
+    weight,
     given=["abs(z - z_star) <= epsilon", "abs(gamma(z + tau/sqrt(a)) - gamma_star) <= L_gamma*abs(z - z_star)"],
 )
 
@@ -169,31 +177,37 @@ lower.step(
 # So the integrand of (15) is at least a Gaussian, which we can integrate.
 
 # %%
-lower.step(
-    "exp(n*F_n(z_star))*exp(n*F_n''(ztilde)*(z - z_star)^2/2)*gamma(z + tau/sqrt(a))"
-    " >= gamma_star/2*exp(n*F_n(z_star))*exp(n*F_n''(z_star)*(z - z_star)^2)",
-    given=["F_n''(ztilde) >= 2*F_n''(z_star)", "gamma(z + tau/sqrt(a)) >= gamma_star/2"],
-)
+expanded = "exp(n*F_n(z_star))*exp(n*F_n''(ztilde)*(z - z_star)^2/2)"
+lower.step(f"{line_15} = {expanded}")
+height, gaussian = "gamma_star/2*exp(n*F_n(z_star))", "exp(n*F_n''(z_star)*(z - z_star)^2)"
+lower.step(f"{expanded}*gamma(z + tau/sqrt(a)) >= {height}*{gaussian}", given=[curvature, weight])
 lower.step("integral(exp(-z^2), z, -r_n, r_n) = I_n")
-lower.step(
-    "gamma_star/2*exp(n*F_n(z_star))*integral(exp(n*F_n''(z_star)*(z - z_star)^2),"
-    " z, z_star - epsilon, z_star + epsilon) = B_n"
-)
+lower.step(f"{height}*integral({gaussian}, z, z_star - epsilon, z_star + epsilon) = B_n")
 lower.argue("Integrating that bound over the window, (15) gives `L_n >= B_n`")
 
 # %% [markdown]
 # To test the bound we need its constants, and the proof uses them only in the window. There $L_\gamma = 2/5$ and
-# $B = 17$ serve in all three cases: each window has $0.1 \le -c_a z \le 1$, which also keeps it off the Laplace kink.
+# $\kappa_a = 17c_a^3$ serve in all three cases: each window has $0.1 \le -c_a z \le 1$, which also keeps it off the
+# Laplace kink.
 
 # %%
-constants = printed | {"L_gamma": "2/5", "kappa_a": "17*c_a^3"}
-inside = "abs(diff(log(G(t)), t, 3)) <= 17 and abs(diff(log(1 - G(t)), t, 3)) <= 17"
-for case in CASES:
-    ends = "0.1 <= -c_a*(z_star + epsilon) and -c_a*(z_star - epsilon) <= 1"
-    assert check(ends, ["a = 0.3", "tau = 0.5", "Abar = 0.3"], let=case.names | constants).grade == "proved"
-    assert check(inside, ["0.1 <= t <= 1"], let=case.names).grade == "proved"
-    assert check("abs(gamma'(z)) <= 2/5", let=case.names).grade == "proved"
+constants = printed | {"L_gamma": "2/5", "B": "17", "kappa_a": "B*c_a^3"}
+named, part_iii = [case.names | constants for case in CASES], ["correlation.lemma1.iii"]
+claims = [
+    Claim("correlation.eq16.case1", "The test's constants in Case 1", let=named[0], uses=part_iii),
+    Claim("correlation.eq16.case2", "The test's constants in Case 2", let=named[1], uses=part_iii),
+    Claim("correlation.eq16.case3", "The test's constants in Case 3", let=named[2], uses=part_iii),
+]
+for claim in claims:
+    claim.step(
+        "0.1 <= -c_a*(z_star + epsilon) < -c_a*(z_star - epsilon) <= 1", given=["a = 0.3", "tau = 0.5", "Abar = 0.3"]
+    )
+    claim.step("abs(diff(log(G(t)), t, 3)) <= B and abs(diff(log(1 - G(t)), t, 3)) <= B", given=["0.1 <= t <= 1"])
+    claim.step("abs(gamma'(z)) <= L_gamma")
+    claim.argue("So in the test's window, `abs(F_n'''(z)) <= kappa_a` and `abs(gamma'(z)) <= L_gamma`")
+{claim.record.id: claim.verdict for claim in claims}
 
+# %%
 lower.confirm("The exact likelihood is over the bound", below(flat(along("B_n", constants)), flat(along("L_n")), 20))
 lower
 
@@ -202,16 +216,19 @@ lower
 
 # %%
 line_17 = "F_n(z_star) - log(n)/(2*n) + log(gamma_star/(2*sqrt(-F_n''(z_star)))*I_n)/n"
+gap = {"g_n(x)": "-log(n)/(2*n) + log(x)/n"}
+slow = {"C_n": "gamma_star*sqrt(pi)/(2*sqrt(-F_n''(z_star)))", "d_n": "epsilon*sqrt(-F_n''(z_star))"}
 logged = Claim(
     "correlation.eq17",
     "The lower bound, per bit",
     curved,
-    let=let | printed,
+    let=let | printed | gap | slow,
     assume=bounds,
     place="equation 17",
     uses=["correlation.eq16"],
 )
 logged.step(f"log(B_n)/n = {line_17}")
+logged.step("log(B_n)/n - F_n(z_star) = g_n(C_n*erf(d_n*sqrt(n)))", why="The gap to (14), for later")
 logged.step("log(L_n)/n >= log(b)/n", given=["L_n >= b > 0"], why="The logarithm is increasing")
 logged.argue(f"With `b = B_n`, (16) gives `log(L_n)/n >= {line_17}`")
 logged.confirm("The exact likelihood is over the bound", below(flat(along(line_17, constants)), flat(exact), 20))
@@ -279,18 +296,18 @@ result = Claim(
     "correlation.prop1",
     "Proposition 1",
     [*truth, "0 < a < 1"],
-    let=names | line_6,
+    let=names | line_6 | gap,
     assume="Conditions A and B",
     place="Proposition 1, equation 6",
     uses=["correlation.eq14", "correlation.eq17", "correlation.eq19"],
 )
 result.argue(
-    "By (19), `gamma_star/(2*sqrt(-F_n''(z_star)))*sqrt(pi)` and `epsilon*sqrt(-F_n''(z_star))` have positive limits."
+    "The gap from (14) to (17) is `g_n(C_n*erf(d_n*sqrt(n)))`. By (19), its `C_n` and `d_n` have positive limits."
     " So almost surely they stay above some `C > 0` and `d > 0` in the end"
 )
 result.step("C_n*erf(d_n*sqrt(n)) >= C*erf(d*sqrt(n)) > 0", given=["C_n >= C > 0", "d_n >= d > 0", "n >= 1"])
 result.step(
-    "limit(-log(n)/(2*n) + log(C*erf(d*sqrt(n)))/n, n, oo) = 0",
+    "limit(g_n(C*erf(d*sqrt(n))), n, oo) = 0",
     given=["C > 0", "d > 0"],
     why="So the gap between (17) and (14) closes",
 )
@@ -331,7 +348,9 @@ result.confirm(
 )
 series = {f"n = {n:,}": {a: across["curve"][a][CASES[0]][n] for a in grid} for n in large[:3]}
 limit = dict.fromkeys(grid, CASES[0].value("ell_Y", chosen, tau="0.5"))
-curves(series, x="$a$", y=r"$n^{-1} \log L_n(a)$", dashed={"the limit (6)": limit})
+figure = curves(series, x="$a$", y=r"$n^{-1} \log L_n(a)$", dashed={"the limit (6)": limit})
+caption = r"In Case 1, $n^{-1} \log L_n(a)$ flattens onto the limit (6) as $n$ grows"
+replace(figure, description=caption)
 
 # %%
 result
@@ -356,7 +375,7 @@ edge.step("f(z) = exp(n*m(k/n))*gamma(z)", given=["a = 0", "n >= 1", "0 <= k <= 
 edge.argue("`gamma` has mass 1, so `log(L_n(0))/n = m(Abar)`. By (18) this tends to `m(U)` almost surely")
 edge.step("m(U) = -log(2)", given=["tau = G_inv(1/2)"])
 edge.step("diff(m(U), Y) != 0", given=["G(tau) != 1/2"], why="Otherwise it is strictly monotone in the factor")
-edge.argue("So the limit is `-log(2)` if `G(tau) = 1/2`, and is random if not")
+edge.argue("So at `a = 0` the limit of `log(L_n)/n` is `-log(2)` if `G(tau) = 1/2`, and is random if not")
 point = {"a": 0, "tau": "0.5", "n": 1000, "k": 300}
 rates = [case.value("m(Abar)", rate, **point) for case in CASES]
 edge.confirm("`m(Abar)` is the exact value", agree([case.value("log(L_n)/n", **point) for case in CASES], rates, 19))

@@ -24,10 +24,11 @@
 # peak is not at $a^\ast$. **The proposition holds. The formula that the paper gives for the peak needs $\tau = 0$.**
 
 # %%
+from dataclasses import replace
 from fractions import Fraction
 from math import isqrt
 
-from binseq_sym import Claim, Derivation, agree, below, check, decays
+from binseq_sym import Claim, Derivation, agree, below, decays
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.plots import curves, table
 
@@ -47,11 +48,14 @@ printed = {
 # Stirling's formula gives $S_n \approx \sqrt{2\pi \bar A(1 - \bar A)/n}$. The printed term agrees.
 
 # %%
-check(
-    "P_n(1/2) = sqrt(2*pi*U*(1 - U)/n)",
-    given=["a_star = 1/2", "tau = 0", "n >= 1"],
+hand = Claim(
+    "correlation.prop2.by-hand",
+    "The printed term when the bias is uniform",
+    ["a_star = 1/2", "tau = 0", "n >= 1"],
     let=normal.names | printed,
 )
+hand.step("P_n(1/2) = sqrt(2*pi*U*(1 - U)/n)")
+hand
 
 # %% [markdown]
 # ## The constant
@@ -74,10 +78,10 @@ constant = Claim(
     place="equation 7",
     uses=["correlation.lemma1.iv"],
 )
-constant.step("integral(exp(-n*q*t^2/2), t, -oo, oo) = sqrt(2*pi/(n*q))", given=["q > 0"], why="Gauss's integral")
-constant.step(
-    "F_n''(z_star) < 0 and T_n = D_n", why="So `q` may be `-F_n''(z_star)`. `D_n` is sympy's `T_n` at the limit"
-)
+positive = "q > 0"
+constant.step("integral(exp(-n*q*t^2/2), t, -oo, oo) = sqrt(2*pi/(n*q))", given=[positive], why="Gauss's integral")
+constant.step(positive, given=["q = -F_n''(z_star)"], why="So it applies to the parabola")
+constant.step("T_n = D_n", why="`D_n` is sympy's `T_n` at the limit")
 constant.step("gamma(z_star + tau/sqrt(a))*sqrt(2*pi/(-n*F_n''(z_star))) = T_n = P_n(a)")
 constant
 
@@ -155,13 +159,15 @@ table({case: {n: n * typical[case][n] for n in sizes} | {"predicted": predicted[
 # The table shows $n$ times the remainder of the typical sample. The figure shows both remainders.
 
 # %%
-curves(
+figure = curves(
     {case: {n: abs(rest) for n, rest in typical[case].items()} for case in CASES},
     x="$n$",
     y="$|S_n - P_n(a)|$",
     log="xy",
     dashed={r"Case 1 with $\bar A = U$": {n: abs(rest) for n, rest in centred[normal].items()}},
 )
+caption = r"The remainder of (7) is of order $1/n$ for a typical sample, and of order $n^{-3/2}$ if $\bar A = U$"
+replace(figure, description=caption)
 
 # %%
 expansion
@@ -176,7 +182,7 @@ expansion
 example = Claim(
     "correlation.prop2.order.normal",
     "The remainder in the case by hand",
-    ["a = 1/2", "tau = 0", "0 < x < 1"],
+    ["a = 1/2", "0 < a_star < 1", "tau = 0", "0 < x < 1"],
     let=normal.names | through_h,
     uses=["correlation.prop2"],
 )
@@ -186,7 +192,7 @@ example.step("H'(x) != 0", given=["x != 1/2"])
 example.cite("Central limit theorem and delta method", "given `Y`, `sqrt(n)*(H(Abar) - H(U))` is normal in the limit")
 example.argue(
     "So `n*(S_n - P_n(a))` tends in law to a normal variable with standard deviation"
-    " `sqrt(2*pi*U*(1 - U))*abs(H'(U))/c_a`. That is positive unless `U = 1/2`, which has probability 0"
+    " `sqrt(2*pi*U*(1 - U))*abs(H'(U))/c_a`, given `Y`. That is positive unless `U = 1/2`, which has probability 0"
 )
 example
 
@@ -257,7 +263,7 @@ erratum.refute(
 # %%
 grid = [Fraction(step, 40) for step in range(2, 39)]
 at = {"let": through_h, "a_star": "1/2", "tau": 1, "Y": 1, "n": 10**4, "k": 3394}
-assert round(normal.value("n*U", **at)) == at["k"]
+erratum.confirm("3,394 is the whole number nearest `n*U`", below(normal.value("abs(k - n*U)", **at), "1/2", digits=15))
 exact = {a: normal.value("sqrt(n)*S_n", a=a, **at) for a in grid}
 term = {a: normal.value("sqrt(n)*P_n(a)", a=a, **at) for a in grid}
 erratum.confirm(
@@ -266,7 +272,9 @@ erratum.confirm(
 )
 erratum.confirm("The term is within 1% of it on the whole plot", agree(term.values(), exact.values(), digits=2))
 marks = {"the term of (7)": term, "the printed peak": {0.5: 0, 0.5 + 1e-9: term[Fraction(1, 2)]}}
-curves({"exact, $n = 10^4$": exact}, x="$a$", y=r"$\sqrt{n}\ S_n$", dashed=marks)
+figure = curves({"exact, $n = 10^4$": exact}, x="$a$", y=r"$\sqrt{n}\ S_n$", dashed=marks)
+caption = r"At $\tau = 1$, $a^* = 1/2$ and $Y = 1$, the likelihood and the term of (7) peak near $1/4$, not at $1/2$"
+replace(figure, description=caption)
 
 # %%
 erratum
@@ -286,7 +294,8 @@ general.step("C(1) = -(tau - x)^2")
 general.step("limit(C(s)/s^3, s, oo) = 1")
 general.step("C(t) > 0", given=["1 < s < t", "C(s) >= 0"], why="Once the cubic has reached 0 it stays above")
 general.argue(
-    "So if `x_Y != tau`, which has probability 1, `C` has one root `s > 1`, and `P_n(a)` is largest at `a = 1 - 1/s^2`"
+    "So if `x_Y != tau`, which has probability 1, the cubic `C` with `x = x_Y` has one root `s > 1`,"
+    " and `P_n(a)` is largest at `a = 1 - 1/s^2`"
 )
 general
 

@@ -25,13 +25,14 @@
 # depth $\tilde z = D(z)$ as the variable. We follow it for any $F_n$ and $\gamma$, taking each line when it is needed.
 
 # %%
+from dataclasses import replace
 from math import isqrt
 
 import numpy as np
 from scipy.integrate import fixed_quad
 from scipy.stats import binom
 
-from binseq_sym import Claim, Derivation, agree, below, check, decays
+from binseq_sym import Claim, Derivation, agree, below, decays
 from binseq_sym.correlation.cases import CASES, Case
 from binseq_sym.correlation.unknowns import ANY_PHASE, FACTOR_DENSITY
 from binseq_sym.plots import curves, table
@@ -57,24 +58,30 @@ bounds = "`0 < Abar < 1`; everywhere, `abs(gamma'(z)) <= L_gamma` and `abs(F_n''
 # and weight change this by $O(1/n)$.
 
 # %%
-check(
-    "integral(exp(-n*K*z^2/2), z, -epsilon, 0) = E(n*K*epsilon^2/2)/sqrt(2*n*K)",
-    given=["n >= 1", "K > 0", "epsilon > 0"],
-    let={"E(x)": printed["E(x)"]},
+hand = Claim(
+    "correlation.appC.by-hand",
+    "The window under a parabola",
+    ["n >= 1", "K > 0", "epsilon > 0"],
+    let={"E(x)": printed["E(x)"], "Delta": "K*epsilon^2/2"},
 )
+hand.step(
+    "integral(exp(-n*K*z^2/2), z, -epsilon, 0) = integral(exp(-n*ztilde)/sqrt(2*K*ztilde), ztilde, 0, Delta)"
+    " = E(n*Delta)/sqrt(2*n*K)"
+)
+hand
 
 # %% [markdown]
 # ## The tests
 #
-# Each line is also tested on three models that meet Conditions A and B: the paper's first two cases, and its third
-# with logistic noise in place of Laplace's. We take $a = 0.3$, $\tau = 0.5$ and $\bar A = 0.3$. The
+# Each numbered line is also tested on three models that meet Conditions A and B: the paper's first two cases, and its
+# third with logistic noise in place of Laplace's. We take $a = 0.3$, $\tau = 0.5$ and $\bar A = 0.3$. The
 # [conditions](02_conditions.ipynb) notebook finds the best bounds; $L_\gamma = 2/5$ and $\kappa_a = \frac35 c_a^3$
 # serve for all three.
 
 # %%
 cases = [*CASES[:2], Case("logistic", "t(5)")]
 point = {"a": "0.3", "tau": "0.5", "Abar": "0.3"}
-constants = {"L_gamma": "2/5", "kappa_a": "3/5*c_a^3"}
+constants = {"L_gamma": "2/5", "B": "3/5", "kappa_a": "B*c_a^3"}
 sizes = [30, 100, 1000]
 
 
@@ -152,6 +159,11 @@ steady = Claim(
 steady.step(f"{allowed} <= kappa_a*epsilon = K/2 = v_hi - F_n''(z_star) = F_n''(z_star) - v_lo")
 steady.step("v_lo <= F_n''(z) <= v_hi < 0")
 ends = ("-1", "-1/2", "1/2", "1")
+suprema = [[case.model().conditions()[name].bound for case in cases] for name in "AB"]
+steady.confirm(
+    "The tests' constants exceed the suprema of Conditions A and B",
+    below(suprema, [[value(case, name) for case in cases] for name in ("L_gamma", "B")], digits=9),
+)
 steady.confirm(
     "On both sides of the peak, the Lipschitz bound and (25)",
     below(
@@ -184,7 +196,10 @@ tail.step(
     given=["F_n(z) <= F_n(z_star - epsilon)"],
     why="`F_n` rises up to the peak, so this covers the whole tail",
 )
-tail.argue("Integrate. The weight has mass 1, so `0 < J_1 <= exp(-n*Delta(epsilon))`")
+tail.argue(
+    "Integrate. The weight has mass 1, so the tail `J_1 = integral(exp(-n*D(z))*w(z), z, -oo, z_star - epsilon)`"
+    " has `0 < J_1 <= exp(-n*Delta(epsilon))`"
+)
 tail.step(
     "D_2(v) >= D_2(v_hi) = delta > 0",
     given=["(z - z_star)^2 = epsilon^2", "v <= v_hi"],
@@ -192,8 +207,8 @@ tail.step(
 )
 tail.step("exp(-x) <= 1/x", given=["x > 0"], why="Take `x = n*delta`")
 tail.argue(
-    "So `J_1 <= exp(-n*delta) <= 1/(n*delta)`. By (19), `delta` has a positive limit almost surely."
-    " Hence `J_1 = O_p(1/n)`"
+    "So `J_1 <= exp(-n*Delta(epsilon)) <= exp(-n*delta) <= 1/(n*delta)`. By (19), `delta` has a positive limit"
+    " almost surely. Hence `J_1 = O_p(1/n)`"
 )
 tail.note("The printed bound has a stray dot before its integrand")
 j_1 = along("integral(exp(-n*D(z))*w(z), z, z_star - 9, z_star - epsilon)", digits=10)
@@ -226,6 +241,7 @@ start.step(
 )
 start.step("w(z_star)*q(F_n''(z_star), F_n''(z_star)) = h_0")
 start.argue("`z_1` and `z_2` tend to `z_star` with `z`, and `w`, `q` and `F_n''(z)` are continuous. Hence `h(0) = h_0`")
+start.note("The printed limit has a stray dot before its first factor")
 gaps = [{10**j: value(c, "eta(z_star - 10^-j) - h_0", j=j) for j in range(2, 6)} for c in cases]
 start.confirm("`eta(z)` tends to `h_0`, with an error of the order of `z_star - z`", decays(gaps, order=1))
 start
@@ -409,7 +425,8 @@ incomplete.step(
 incomplete.step("integral(exp(-z)/sqrt(z), z, 0, oo) = V(0) = E(x) + V(x) = sqrt(pi) and E(x) >= 0 and V(x) > 0")
 incomplete.step("exp(-z)/sqrt(z) <= exp(-x/2)*exp(-z/2)/sqrt(z)", given=["z > x"])
 incomplete.step("exp(-x/2)*integral(exp(-z/2)/sqrt(z), z, 0, oo) = V_hi(x)")
-incomplete.argue("Integrate the inequality from `x`, and extend its right side to 0: `V(x) <= V_hi(x)`")
+incomplete.argue("Integrate the inequality from `x`, and extend its right side to 0")
+incomplete.argue(f"Hence `integral(exp(-z)/sqrt(z), z, x, oo) <= {printed['V_hi(x)']}`")
 tails = [[value(cases[0], side, x=x) for x in (0, "1/10", 1, 10, 1000)] for side in ("V(x)", "V_hi(x)")]
 incomplete.confirm("From `x = 0` to 1000", below(*tails, digits=19))
 incomplete
@@ -516,13 +533,15 @@ columns = {c: {n: n * exact[c][n] for n in large} | {"limit": limits[c], "`2*M`"
 table(columns, digits=4)
 
 # %%
-curves(
+figure = curves(
     {case: {n: abs(r) for n, r in exact[case].items()} for case in cases},
     x="$n$",
     y="$|R|$",
     log="xy",
     dashed={"the least of the three bounds $2M/n$": caps},
 )
+caption = "The double integral $R$ of (21) falls like $1/n$, well under the bound (27)"
+replace(figure, description=caption)
 
 # %%
 small
@@ -549,12 +568,13 @@ both.step(
     " and Fhat'''(z) = -F_n'''(2*z_star - z) and what'(z) = -w'(2*z_star - z)",
     why="The mirror images have the same peak and bounds, and so the same `epsilon`, `delta`, `h_0` and `M`",
 )
+twice = "2*m"
 both.step(
-    "abs((x + I_side(epsilon)) + (y + I_side(-epsilon)) - I) <= 2*m",
+    f"abs((x + I_side(epsilon)) + (y + I_side(-epsilon)) - I) <= {twice}",
     given=["abs(x) <= m", "abs(y) <= m", "Delta(epsilon) > 0", "Delta(-epsilon) > 0"],
     why="`x` and `y` are the values of `J_1 + R` on the two sides",
 )
-both.step("S_hi = 2*m", given=["m = exp(-n*delta) + R_hi"], why="By (20) and (27), this `m` serves")
+both.step(f"S_hi = {twice}", given=["m = exp(-n*delta) + R_hi"], why="By (20) and (27), this `m` serves")
 both.argue(
     "So `abs(S_n - I) <= S_hi` whenever `0 < Abar < 1`, which by (18) has a probability that tends to 1."
     " Hence `S_n = I + O_p(1/n)`"

@@ -137,7 +137,8 @@ chances = ["0 <= e_1 <= 1", "0 <= e_2 <= 1"]
 half = Claim(
     "correlation.thm1.step-sum.corrected", "The larger error is at least the mean", chances, place="Section 5.1"
 )
-half.step("max(e_1, e_2) >= (e_1 + e_2)/2")
+mean_error = "(e_1 + e_2)/2"
+half.step(f"max(e_1, e_2) >= {mean_error}")
 half
 
 # %%
@@ -223,7 +224,8 @@ overlap.step("sqrt(P*Q) = P*exp(-log(P/Q)/2)")
 overlap.cite(
     "Jensen's inequality", "the exponential is convex, and `D` is the sum of `P*log(P/Q)`, so `W >= exp(-D/2)`"
 )
-overlap.step("S >= exp(-D)/2", given=["W >= exp(-D/2)", "W^2 <= S*(2 - S)"])
+step_c = "S >= exp(-D)/2"
+overlap.step(step_c, given=["W >= exp(-D/2)", "W^2 <= S*(2 - S)"])
 overlap.argue("Hence the sum `S` of `min(P, Q)` is at least `exp(-D)/2`")
 
 sizes = [3, 10, 30, 100, 300, 1000]
@@ -254,12 +256,13 @@ quarter = Claim(
     place="Section 5.1",
     uses=[f"correlation.thm1.{name}" for name in chain],
 )
+repaired, as_printed = "R(delta)*exp(-D)/4", "R(delta)*exp(-D)/2"
 quarter.step(
-    "r >= R(delta)*exp(-D)/4",
-    given=["r >= R(delta)*max(e_1, e_2)", "e_1 + e_2 >= S", "S >= exp(-D)/2"],
+    f"r >= {repaired}",
+    given=[f"r >= R(delta)*{mean_error}", "e_1 + e_2 >= S", step_c],
     why="The three hypotheses are the steps above",
 )
-quarter.argue("Hence every estimator has a risk of at least `R(delta)*exp(-D)/4`, at `a1` or at `a2`")
+quarter.argue(f"Hence every estimator has a risk of at least `{repaired}`, at `a1` or at `a2`")
 quarter
 
 # %% [markdown]
@@ -291,7 +294,7 @@ final.argue(
 )
 final.step("r_1 = r_2 and D = log(5/3)/4")
 final.refute(
-    "max(r_1, r_2) >= R(delta)*exp(-D)/2",
+    f"max(r_1, r_2) >= {as_printed}",
     witness="three normal bits, `a1 = sin(pi/12)`, `a2 = sin(pi/4)`, `R(t) = t^(1/5)`,"
     " and the estimate that is `a2` if they agree and `a1` if not",
     severity="error",
@@ -334,13 +337,14 @@ convex.step(
     "R(u) + R(v) >= 2*R((u + v)/2) >= 2*R(delta)",
     why="By convexity and the triangle inequality, for the two losses `l_1 = R(u)` and `l_2 = R(v)`",
 )
+convex.step("R(u) + R(v) = 2*R(delta)", given=["T = (a1 + a2)/2"], why="The midpoint attains it")
 convex.step(
     "P*l_1 + Q*l_2 >= 2*R(delta)*min(P, Q)",
     given=["P >= 0", "Q >= 0", "l_1 >= 0", "l_2 >= 0", "l_1 + l_2 >= 2*R(delta)"],
 )
 convex.argue("Sum over the sequences. The left side gives the two risks, `r_1 + r_2`")
-convex.step("max(r_1, r_2) >= R(delta)*exp(-D)/2", given=["r_1 + r_2 >= 2*R(delta)*S", "S >= exp(-D)/2"])
-convex.argue("Hence every estimator has a risk of at least `R(delta)*exp(-D)/2`, at `a1` or at `a2`")
+convex.step(f"max(r_1, r_2) >= {as_printed}", given=["r_1 + r_2 >= 2*R(delta)*S", step_c])
+convex.argue(f"Hence every estimator has a risk of at least `{as_printed}`, at `a1` or at `a2`")
 convex
 
 # %% [markdown]
@@ -427,11 +431,12 @@ bounded = Claim(
     place="Section 5.1",
     uses=["correlation.thm1.ell", "correlation.thm1.step-d"],
 )
-bounded.step("B = log(c(a2)*ell/c(a1))", why="It is the printed bound")
+printed_bound = "log(c(a2)*ell/c(a1))"
+bounded.step(f"B = {printed_bound}", why="It is the printed bound")
 bounded.step("0 < K*m(a1) <= exp(B)*K*m(a2)", given=["g(a1) <= ell*g(a2)"])
 bounded.argue("Integrate over `w`. By step (d), each sequence has `0 < P <= exp(B)*Q`")
 bounded.step("P*log(P/Q) <= P*B", given=["Q > 0", "0 < P <= exp(B)*Q"])
-bounded.argue("Since the `P` sum to 1, for every `n` we have `D <= log(c(a2)*ell/c(a1))`")
+bounded.argue(f"Since the `P` sum to 1, for every `n` the divergence has `D <= {printed_bound}`")
 
 # %% [markdown]
 # ### Against the exact divergence
@@ -461,7 +466,9 @@ table({case: divergences[case] | {"bound": bounds[case]} for case in CASES})
 
 # %%
 levels = {f"bound, {case.factor} factor": dict.fromkeys(sizes, bounds[case]) for case in CASES}
-curves(divergences, x="$n$", y="divergence $D$", log="x", dashed=levels)
+figure = curves(divergences, x="$n$", y="divergence $D$", log="x", dashed=levels)
+caption = r"The divergence between $a_1 = 9/25$ and $a_2 = 16/25$, at $\tau = 1$, levels off under the paper's bound"
+replace(figure, description=caption)
 
 # %%
 bounded
@@ -479,7 +486,8 @@ theorem = Claim(
     place="Theorem 1",
     uses=["correlation.thm1.final.corrected", "correlation.thm1.kl"],
 )
-theorem.step("R(delta)*exp(-D)/4 >= r_0 > 0", given=["D <= log(c(a2)*ell/c(a1))"])
+theorem.step(f"{repaired} = r_0", given=[f"D = {printed_bound}"])
+theorem.step(f"{repaired} >= r_0 > 0", given=[f"D <= {printed_bound}"])
 theorem.argue("So for every `n` and every estimator, the larger risk is at least `r_0 > 0`, which is free of `n`")
 floors = [mpmath.exp(-bounds[case]) / 4 for case in CASES for _ in sizes]
 theorem.confirm(

@@ -24,13 +24,14 @@
 
 # %%
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import sympy
 from scipy.stats import norm
 
-from binseq_sym import Claim, Derivation, agree, averages, below, check, decays, evaluate
+from binseq_sym import Claim, Derivation, agree, averages, below, decays, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.densities import distribution
@@ -49,7 +50,12 @@ rng = np.random.default_rng(8)
 # $1 - n^{-1}\sum Z_i^2$, over the $\lfloor n/2 \rfloor$ pairs. From the four values $0.5, 1.5, 1, 1$ it is $3/4$.
 
 # %%
-check("1 - ((0.5 - 1.5)^2 + (1 - 1)^2)/4 = ahat", let={"ahat": float(differences([0.5, 1.5, 1, 1]).value)})
+remark = {"ahat": "1 - ((0.5 - 1.5)^2 + (1 - 1)^2)/4"}
+hand = Claim("correlation.rem1.by-hand", "The estimate from four values", let=remark)
+hand.step("ahat = 3/4")
+found = float(differences([0.5, 1.5, 1, 1]).value)
+hand.confirm("The package's estimate", agree(found, evaluate("ahat", let=remark), digits=15))
+hand
 
 # %% [markdown]
 # ## The differences
@@ -98,7 +104,7 @@ rate.step(
     why="`r(n, h)` is the mean squared error",
 )
 rate.cite("Chebyshev's inequality", "`sqrt(n)` times the error exceeds `t` with probability at most `v/t^2`")
-rate.argue("Hence `sqrt(n)*(ahat - a) = O_p(1)`, and for even `n` its mean square is `(1 - a)^2*(mu_4 + 1)`")
+rate.argue(f"Hence `sqrt(n)*(ahat - a) = O_p(1)`, and for even `n` its mean square is `{risk['v']}`")
 fourths = [case.value("integral(z^4*p(z), z, -40, 0) + integral(z^4*p(z), z, 0, 40)", digits=8) for case in CASES]
 rate.confirm("The paper's three noises have the fourth moments 3, `21/5` and 6", agree(fourths, [3, "21/5", 6], 7))
 samples = [simulation.latent("0.3", 20, 30_000, seed=rng, noise=case.noise, factor=case.factor) for case in CASES]
@@ -144,11 +150,13 @@ erratum.cite(
 erratum.step(
     "Z_1^4 >= (1 - a)^2*Y_1^4/16",
     given=["abs(Y_2) <= 1", "abs(Y_1) >= 2"],
-    why="Then so would `Y_1`, being independent of `Y_2`. Its fourth moment up to `T` would be bounded, and so `o(T)`",
+    why="Then so would `Y_1`, since `abs(Y_2) <= 1` is independent of it and has a positive probability",
 )
+erratum.argue("So if the remark held, the fourth moment up to `T`, `M_4(T) - M_4(-T)`, would be bounded, and so `o(T)`")
+erratum.step("limit((M_4(T) - M_4(-T))/T, T, oo) = 4/pi", why="But it grows like `T`")
 erratum.refute(
     "limit((M_4(T) - M_4(-T))/T, T, oo) = 0",
-    witness="the scaled t noise with 3 degrees of freedom, and any factor",
+    witness="the scaled t noise with 3 degrees of freedom, whose fourth moment is infinite, and any factor",
     severity="hypothesis",
     corrected_by="correlation.rem1.rate.corrected",
     survives="The rate, for a noise with a fourth moment, such as each of the paper's three. With any noise the"
@@ -174,7 +182,12 @@ erratum.confirm(
     "The scaled median error rises with each tenfold `n`, and more than doubles. For normal noise it stays under 1",
     below([*growing[:-1], 2 * growing[0], *steady], [*growing[1:], growing[-1], 1, 1, 1, 1], digits=10),
 )
-curves(medians, x="$n$", y=r"median of $\sqrt{n}\ |\hat a - a|$", log="x")
+exponent = np.polyfit(np.log(sizes), np.log(growing), 1)[0]
+erratum.confirm("Its fitted power of `n` is between `1/8` and `1/5`", below(["1/8", exponent], [exponent, "1/5"], 10))
+guide = {"a multiple of $n^{1/6}$": {n: 0.7 * n ** (1 / 6) for n in sizes}}
+figure = curves(medians, x="$n$", y=r"median of $\sqrt{n}\ |\hat a - a|$", log="xy", dashed=guide)
+caption = "The scaled error of Remark 1's estimate grows when the noise has no fourth moment"
+replace(figure, description=caption)
 
 # %%
 erratum
@@ -183,8 +196,9 @@ erratum
 # ## Remark 2: a weak correlation is no easier
 #
 # Let the correlation be $\rho_n a_1$ or $\rho_n a_2$, with $\rho_n \to 0$, and divide the error by $\rho_n$. The paper
-# says that the proof of Theorem 1 carries over. But its constant $\ell$ would now depend on $n$, and Condition C does
-# not promise a bound on it. So we argue from the overlap of two densities.
+# says that a proof like that of Theorem 1 shows this. There the constant $\ell$ would now depend on $n$, and bounding
+# it takes a further argument, since Condition C speaks of fixed slopes and shifts. We argue instead from the overlap of
+# two densities.
 #
 # The bits see the factor only through $w$, whose density $m$ was derived for Theorem 1. It shrinks onto $-\tau$, so we
 # magnify it: $w = \sqrt\rho\thinspace v - \tau$. Then $v$ has the density $m_\rho$, which has a limit $m_0$.
@@ -225,14 +239,14 @@ weak.argue("So `S >= integral(min(m_rho(a1), m_rho(a2)), v, -oo, oo)`, whatever 
 weak.step("m_rho(b) = sqrt(1 - rho*b)*gamma(Y_v(b))/sqrt(b)", given=["0 < b < 1", "0 < rho < 1"])
 weak.step("limit(sqrt(1 - rho*b)*gamma(Y_v(b))/sqrt(b), rho, 0, right) = m_0(b) > 0", given=["0 < b < 1"])
 weak.cite("Fatou's lemma", "the lower limit of `S` is at least `S_0 = integral(min(m_0(a1), m_0(a2)), v, -oo, oo)`")
-weak.step("r_0(S_0) > 0", given=["S_0 > 0"])
+weak.step("r_0(S_0) > 0", given=["S_0 > 0"], why="`S_0` is the integral of a positive function")
 weak.argue(
-    "Hence, for any estimators, the larger of the two means of `abs(T - a_star)/rho` has a lower limit"
-    " of at least `r_0(S_0) > 0`, which is free of `tau` and of the noise"
+    "Hence, for any estimators `T`, the larger of the means of `abs(T - a_star)/rho` at `a_star = rho*a1` and at"
+    " `a_star = rho*a2` has a lower limit of at least `r_0(S_0) > 0`, which is free of `tau` and of the noise"
 )
 weak.note(
-    "The paper refers to the proof of Theorem 1. That would need one `ell` for all `n`, which Condition C does not"
-    " promise. The remark needs no more of Condition C than continuity"
+    "The paper refers to the proof of Theorem 1. That needs one `ell` for all large `n`, a step which it does not"
+    " mention. The proof here needs no more of Condition C than continuity"
 )
 
 # %% [markdown]

@@ -24,10 +24,14 @@
 # estimated. But $r = (a - b)/(1 - b)$ can, so either one gives the other.**
 
 # %%
+from dataclasses import replace
+from itertools import combinations
+from math import comb
 
 import numpy as np
+from scipy.stats import norm
 
-from binseq_sym import Claim, Model, agree, below, check, evaluate
+from binseq_sym import Claim, Model, agree, below, evaluate
 from binseq_sym.correlation import network
 from binseq_sym.correlation.moments import covariance, covariance_matrix, units
 from binseq_sym.plots import curves
@@ -42,7 +46,12 @@ entry = {"Sigma(s)": "if(s = 2, 1, if(s = 0, b, a))"}  # equation 2, for two edg
 # be negative. So when $b = 0$, the correlation $a$ is at most $1/2$.
 
 # %%
-check("4*Sigma(2) - 8*Sigma(1) + 4*Sigma(0) >= 0", given=["a = 0.6", "b = 0"], let=entry)
+square = [{1, 2}, {2, 3}, {3, 4}, {4, 1}]
+terms = [f"{'+-'[(i + j) % 2]} Sigma({len(e & f)})" for i, e in enumerate(square) for j, f in enumerate(square)]
+hand = Claim("correlation.eq2.by-hand", "A square limits the correlations", let=entry | {"v": " ".join(terms)[2:]})
+hand.step("v = 4 - 8*a + 4*b", why="`v` is the variance of the alternating sum")
+hand.step("v < 0", given=["b = 0", "a > 1/2"], why="So (2) is no covariance there")
+hand
 
 # %% [markdown]
 # ## The eigenvalues
@@ -169,7 +178,7 @@ subset = Claim(
     uses=["correlation.eq4"],
 )
 subset.step("X_12 = sqrt(1 - a)*e_1_2 + sqrt(a)*Y", why="An edge has the form (4)")
-subset.step("Sigma(2) = 1 and Sigma(1) = Sigma(0) = c = a", why="`c` is the covariance of two units in (3)")
+subset.step("Sigma(s) = if(s = 2, 1, c) and c = a", why="`c` is the covariance of two units in (3)")
 subset.confirm(
     "On four nodes, the whole matrix is the covariance of six units",
     agree(matrix(4, a="0.3", b="0.3"), np.array(covariance_matrix(*units(6)).subs(network.a, 0.3), float), digits=15),
@@ -198,7 +207,11 @@ split = Claim(
 )
 split.step("0 <= r(a, b) <= 1/2 and A(r(a, b), b) = a")
 split.step("X_12/sqrt(1 - b) = c(b)*Y + V(r(a, b))")
-split.step("sqrt(x)^2 + sqrt(x)^2 + sqrt(1 - 2*x)^2 = 1", given=["0 <= x <= 1/2"], why="`V(x)` has variance 1")
+split.step(
+    "X_12 = V(a) and c_2 = 1 and c_1 = a and c_0 = 0",
+    given=["b = 0"],
+    why="So `V(r)` is itself an edge of (2), with the correlations `r` and 0",
+)
 split.argue(
     "So an edge is present when its `V(r)` exceeds `-t`, where `t = c(b)*Y`. These are standard normals, independent"
     " of `t`. Two have the correlation `r` if they share a node, and are independent if not"
@@ -210,6 +223,8 @@ divergence = {
     "g(b)": "phi(t/c(b))/c(b)",
     "B": "log(c(b2)/c(b1))",
     "r_0(delta)": "delta*c(b1)/(4*c(b2))",
+    "delta_a": "(1 - x)*(b2 - b1)/2",
+    "delta_b": "(b2 - b1)/2",
 }
 hidden = Claim(
     "correlation.disc.network",
@@ -221,22 +236,29 @@ hidden = Claim(
     uses=["correlation.ext.network-shift", "correlation.thm1.final.corrected"],
 )
 hidden.step(
-    "b1 <= A(x, b1) <= (1 + b1)/2 and r(A(x, b1), b1) = r(A(x, b2), b2) = x and A(x, b1) < A(x, b2)",
-    why="Two models in the range, with the same ratio `x`, which differ in both correlations",
+    f"{region[0]} and r(a, b) = x",
+    given=["0 < b < 1", "a = A(x, b)"],
+    why="So `a = A(x, b)`, at `b = b1` and at `b = b2`, gives two models in the range with the same ratio `x`",
 )
+hidden.step("A(x, b2) - A(x, b1) = 2*delta_a > 0 and b2 - b1 = 2*delta_b > 0", why="They differ in both correlations")
+hidden.step("integral(g(b1), t, -oo, s*c(b1)) = Phi(s)", why="So `g(b)` is the density of the shift `t = c(b)*Y`")
 hidden.step(
     "log(g(b1)/g(b2)) = B - t^2*(b2 - b1)/(2*b1*b2) <= B",
-    why="`g(b)` is the density of the shift `t`. Given `t`, the two models give a graph the same probability",
+    why="Given `t`, the two models give a graph the same probability",
 )
-hidden.argue("Integrate over `t`. Each graph has `P <= exp(B)*Q`, so for every `m` the divergence `D` is at most `B`")
+hidden.argue(
+    "Integrate over `t`. A graph's two probabilities have `P <= exp(B)*Q`, so for every `m` the divergence `D` between"
+    " the two laws is at most `B`"
+)
 hidden.step(
     "delta*exp(-D)/4 >= delta*exp(-B)/4 = r_0(delta) > 0",
     given=["D <= B", "delta > 0"],
-    why="The left side is Theorem 1's bound on the mean absolute error, with `delta` half of the gap to be resolved",
+    why="The left side is Theorem 1's bound on the mean absolute error, with `delta` half of the gap to be resolved."
+    " That part of its proof holds for any two laws",
 )
 hidden.argue(
-    "Hence for every `m`, any estimator of `a`, or of `b`, has a mean absolute error of at least `r_0(delta) > 0`"
-    " in one of the two models"
+    "Hence for every `m`, any estimator of `a` has a mean absolute error of at least `r_0(delta_a) > 0` in one of"
+    " two models, `b = b1` or `b = b2` with `a = A(x, b)`. For an estimator of `b` it is `r_0(delta_b) > 0`"
 )
 hidden.note("The paper does not say that both must be unknown. If either is known, the other can be estimated")
 
@@ -270,46 +292,78 @@ hidden
 wedges = {
     "psi(t, x)": "exp(-t^2/(1 + x))/(2*pi*sqrt(1 - x^2))",
     "phi_2(u, v, x)": "phi(u)*phi((v - x*u)/sqrt(1 - x^2))/sqrt(1 - x^2)",
+    "Psi(t, x)": "Phi(t)^2 + integral(psi(t, y), y, 0, x)",
     "omega": "1 - (m - 3)*(m - 4)*(m - 5)/(m*(m - 1)*(m - 2))",
+    "C": "9",
 }
 seen = Claim(
     "correlation.ext.network-ratio",
     "The ratio can be estimated from one graph",
     [*region, "b < 1"],
     let=shifted | wedges,
-    assume="The latent edges have mean 0",
+    assume="The latent edges have mean 0. The two shares are those of the edges, and of the pairs of adjacent edges,"
+    " that are present",
     uses=["correlation.ext.network-shift"],
 )
 seen.step(
-    "m*omega = 9 - (18*m - 42)/((m - 1)*(m - 2)) < 9",
+    "m*omega = C - (18*m - 42)/((m - 1)*(m - 2)) < C",
     given=["m >= 6"],
     why="`omega` is the chance that two random triples of nodes meet. For two pairs it is less",
 )
 seen.cite(
     "Chebyshev's inequality",
-    "given `t`, terms with no node in common are independent, so each share has a variance of at most `9/(4*m)`."
-    " So the shares are within `O_p(1/sqrt(m))` of `Phi(t)` and `Psi(t, r)`",
+    "given `t`, terms with no node in common are independent, so each share has a variance of at most `C/(4*m)`."
+    " So the shares are within `O_p(1/sqrt(m))` of their means, `Phi(t)` and the chance that two standard normals"
+    " with correlation `r` are both under `t`",
 )
 seen.step(
     "diff(phi_2(u, v, x), x) = diff(diff(phi_2(u, v, x), u), v)",
     given=["-1 < x < 1"],
     why="`phi_2` is the density of two standard normals with correlation `x`."
-    " Integrate over `u < t` and `v < t`: the slope of `Psi(t, x)` in `x` is `phi_2(t, t, x)`",
+    " Integrate over `u < t` and `v < t`: the slope of that chance in `x` is `phi_2(t, t, x)`",
 )
-seen.step("phi_2(t, t, x) = psi(t, x) > 0", given=["-1 < x < 1"])
-seen.cite("Inverse function theorem", "so `t` and `r` are smooth functions of the two probabilities")
+seen.step(
+    "phi_2(t, t, x) = psi(t, x) > 0 and phi_2(u, v, 0) = phi(u)*phi(v)",
+    given=["-1 < x < 1"],
+    why=f"So the chance is `Psi(t, r)`, where `Psi(t, x) = {wedges['Psi(t, x)']}`",
+)
+seen.cite(
+    "Inverse function theorem",
+    "the map from `t` and `r` to `Phi(t)` and `Psi(t, r)` is one to one, and its Jacobian is `phi(t)*psi(t, r) > 0`."
+    " So it has a smooth inverse",
+)
 seen.step(
     "A(r(a, b), b) = a and (a - r(a, b))/(1 - r(a, b)) = b",
     why="Given `r`, either correlation is a smooth function of the other",
 )
 seen.argue(
     "Hence matching the two shares estimates `r = (a - b)/(1 - b)` with an error of `O_p(1/sqrt(m))`."
-    " So it does `a` when `b` is known, and `b` when `a` is"
+    " The same rate holds for `a` when `b` is known, and for `b` when `a` is known"
+)
+
+# %% [markdown]
+# The package's estimate is that match. We count both shares in one graph, and put its answer back into $\Psi$.
+
+# %%
+sample = network.graph("0.44", "0.2", 60, seed=rng, y=1)
+degrees = sample.sum(axis=1)
+shares = degrees.sum() / (60 * 59), sum(comb(d, 2) for d in degrees) / (60 * comb(59, 2))
+match = {"t": norm.ppf(shares[0]), "x": float(network.ratio(sample).value)}
+seen.confirm(
+    "At the estimate from a graph on 60 nodes, `Psi(t, r)` is the share of adjacent pairs",
+    agree(evaluate("Psi(t, x)", match, let=wedges, digits=12), shares[1], digits=10),
+)
+seen.confirm(
+    "`omega` is the share of the triples of 9 nodes that meet a given one",
+    agree(
+        evaluate("omega", {"m": 9}, let=wedges), np.mean([min(triple) < 3 for triple in combinations(range(9), 3)]), 14
+    ),
 )
 
 # %% [markdown]
 # This covers $b = 0$, the case in the work that the paper cites, where $r$ is $a$ itself. We simulate three models with
-# $r = 0.3$. The error of the package's estimate falls like $m^{-1/2}$ in each.
+# $r = 0.3$. The error of the package's estimate falls like $m^{-1/2}$ in each. An empty or a complete graph has no
+# estimate, and counts as an infinite error.
 
 # %%
 models = {f"$a = {a}$, $b = {b}$": (a, b) for a, b in [("0.3", "0"), ("0.44", "0.2"), ("0.65", "0.5")]}
@@ -321,19 +375,24 @@ def estimates(a, b, m):
 
 
 found = {label: {m: estimates(*model, m) for m in sizes} for label, model in models.items()}
-errors = {label: {m: np.nanmedian(abs(r - 0.3)) for m, r in found[label].items()} for label in models}
-truth = [evaluate("r(a, b)", {"a": a, "b": b}, let=shifted) for a, b in models.values()]
+truth = {label: float(evaluate("r(a, b)", {"a": a, "b": b}, let=shifted)) for label, (a, b) in models.items()}
+errors = {
+    label: {m: np.median(np.nan_to_num(abs(r - truth[label]), nan=np.inf)) for m, r in found[label].items()}
+    for label in models
+}
 seen.confirm(
     "On 400 nodes, the mean of 100 estimates is within 10% of the ratio",
-    agree([found[label][400].mean() for label in models], truth, digits=1),
+    agree([found[label][400].mean() for label in models], truth.values(), digits=1),
 )
 scaled = [np.sqrt(m) * error for label in models for m, error in errors[label].items()]
 seen.confirm(
-    "From 25 nodes to 400, `sqrt(m)` times the median error stays between 0.08 and 0.3",
-    below([[0.08] * 15, scaled], [scaled, [0.3] * 15], digits=10),
+    "From 25 nodes to 400, `sqrt(m)` times the median error stays between 0.1 and 0.3",
+    below([[0.1] * 15, scaled], [scaled, [0.3] * 15], digits=10),
 )
-slope = {"$0.15/\\sqrt{m}$": {m: 0.15 / np.sqrt(m) for m in range(25, 401, 5)}}
-curves(errors, x="nodes $m$", y="median error of the ratio", dashed=slope)
+slope = {"$0.15/\\sqrt{m}$": {m: 0.15 / np.sqrt(m) for m in sizes}}
+figure = curves(errors, x="nodes $m$", y="median error of the ratio", log="xy", dashed=slope)
+caption = "The error of the estimated ratio, over 100 graphs, in three models with $r = 0.3$"
+replace(figure, description=caption)
 
 # %%
 seen

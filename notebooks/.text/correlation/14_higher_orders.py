@@ -24,7 +24,9 @@
 # The series is at $\bar A$, not at its limit: the gap between those, of order $n^{-1/2}$, would swamp $K_1/n$.
 
 # %%
-from binseq_sym import Claim, Derivation, agree, check, decays, laplace_coefficient
+from dataclasses import replace
+
+from binseq_sym import Claim, Derivation, agree, decays, laplace_coefficient
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.plots import curves, table
 
@@ -50,8 +52,10 @@ laplace_coefficient(1)
 
 # %%
 C = {f"C_{j}": laplace_coefficient(j) for j in range(1, 5)}
-stirling = {f"f{j}": -1 for j in range(3, 11)} | {f"g{j}": 1 for j in range(9)}
-check("C_1 = 1/12 and C_2 = 1/288 and C_3 = -139/51840 and C_4 = -571/2488320", let=C | stirling)
+stirling = {name: c.subs({s: -1 if s.name[0] == "f" else 1 for s in c.free_symbols}) for name, c in C.items()}
+hand = Claim("correlation.ext.stirling", "The coefficients give Stirling's series", let=stirling)
+hand.step("C_1 = 1/12 and C_2 = 1/288 and C_3 = -139/51840 and C_4 = -571/2488320")
+hand
 
 # %% [markdown]
 # ### A proof by another route
@@ -73,7 +77,9 @@ gauss.step("h(u)*E(u) = M*E(u) - diff(Q(u)*E(u), u)", why="Integration by parts"
 gauss.step("Q(u)*E(u) = Q(u)/u^8*(u^2/exp(n*u^2/8))^4", given=["u != 0"], why="The term at the ends")
 for end in ("oo", "-oo"):
     gauss.step(f"limit(Q(u)/u^8, u, {end}) = 0 and limit(u^2/exp(n*u^2/8), u, {end}) = 0")
-gauss.step("integral(M*E(u), u, -oo, oo) = sqrt(2*pi/n)*M", why="So this is the integral of `h(u)*E(u)`")
+gauss.step("integral(M*E(u), u, -oo, oo) = sqrt(2*pi/n)*M")
+gauss.argue("Hence `integral(h(u)*E(u), u, -oo, oo) = sqrt(2*pi/n)*M`")
+gauss
 
 # %% [markdown]
 # It remains to show that the $C_j$, which are formulas in $F$ and $g$, are the coefficients of that series $M$.
@@ -187,7 +193,11 @@ table({f"`n^{j + 1}*R_{j}`": column for j, column in enumerate(scaled)})
 # The table and the figure are of Case 1. Each term gains a factor of $n$.
 
 # %%
-curves({f"$j = {j}$": {n: abs(R[j][normal][n]) for n in sizes} for j in range(5)}, x="$n$", y="$|R_j|$", log="xy")
+figure = curves(
+    {f"$j = {j}$": {n: abs(R[j][normal][n]) for n in sizes} for j in range(5)}, x="$n$", y="$|R_j|$", log="xy"
+)
+caption = "In Case 1, the remainder $R_j$ after the term $K_j/n^j$ falls like $n^{-j-1}$"
+replace(figure, description=caption)
 
 # %%
 series
@@ -206,7 +216,7 @@ kink = Claim(
     ["0 < a < 1", "Abar = 1/2", "n >= 1"],
     let=Derivation(noise="laplace").names | one_side | {"J(t)": "-(t^2 + 2)/exp(t^2/2)"},
     assume="The noise is Laplace, and `gamma` is positive and smooth near `tau/sqrt(a)`",
-    uses=["correlation.lemma1.i", "correlation.lemma1.case3"],
+    uses=["correlation.lemma1.i", "correlation.lemma1.ii"],
 )
 kink.step("z_star = 0 and F_n(-z) = F_n(z) and T_n = gamma(tau/sqrt(a))*sqrt(2*pi/(n*A))")
 kink.step("F_n(z) = V(z)", given=["z >= 0"], why="On one side the phase is smooth")
@@ -214,8 +224,7 @@ kink.step("V'(0) = 0 and V''(0) = -A and V'''(0)/6 = b", why="So its cubic term 
 kink.cite(
     "Watson's lemma, on each side of the peak",
     "the terms in the slope of `gamma` cancel. So, with `S_n = L_n*exp(-n*F_n(z_star))`, the error `S_n/T_n - 1`"
-    " is `O(1/n)` plus the mean of `n*b*abs(z)^3` under the"
-    " normal law with variance `1/(n*A)`",
+    " is `O(1/n)` plus the mean of `n*b*abs(z)^3` under the normal law with variance `1/(n*A)`",
 )
 kink.step(
     "t^3*phi(t) = diff(J(t), t)/sqrt(2*pi) and limit(J(t), t, oo) - J(0) = 2",

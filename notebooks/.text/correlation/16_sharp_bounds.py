@@ -22,10 +22,11 @@
 # mean reveals $W$ in the end. So **endless bits are worth exactly one draw of $W$**, whatever the noise.
 
 # %%
+from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
-from binseq_sym import Claim, Derivation, agree, below, check, decays
+from binseq_sym import Claim, Derivation, agree, below, decays
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.plots import curves, table
 
@@ -60,7 +61,14 @@ closed = {
     "D": "log(c(a2)/c(a1)) + (c(a1)^2 + d^2)/(2*c(a2)^2) - 1/2",
     "B": derived.kl_bound,
 }
-check("D = log(2) - 3/8 and B = log(2)", given=["tau = 0", "a1 = 1/5", "a2 = 1/2", "ell = 1"], let=gaussian | closed)
+hand = Claim(
+    "correlation.ext.kl-limit.by-hand",
+    "The limit and the bound, for two centred normals",
+    ["tau = 0", "a1 = 1/5", "a2 = 1/2", "ell = 1"],
+    let=gaussian | closed,
+)
+hand.step("c(a1) = 1/2 and c(a2) = 1 and D = log(2) - 3/8 and B = log(2)")
+hand
 
 # %% [markdown]
 # ## What the bits know
@@ -175,6 +183,7 @@ least = Claim("correlation.ext.optimal-ell", "The least `ell` for a normal facto
 least.step("log(g(a1)/g(a2)) = log(ell) - kappa*(w - w_0)^2 and kappa > 0")
 least.step("log(g(a1)/g(a2)) = log(ell)", given=["w = w_0"], why="No smaller constant serves")
 least.step("g(a1)/g(a2) <= ell", why="This one does")
+least.argue(f"So the least constant with `g(a1) <= ell*g(a2)` for every `w` is `ell = {square['ell']}`")
 points = [{"a1": "0.3", "a2": "0.7", "tau": 1}, {"a1": "0.1", "a2": "0.95", "tau": -2}]
 least.confirm(
     "It is the maximum that sympy finds by differentiating",
@@ -204,13 +213,15 @@ slack
 # %%
 levels = {"limit, Cases 1 and 2": D, "limit, Case 3": kl[CASES[2]][inf]}
 levels["bound, Cases 1 and 2"] = normal.value("B", bounds, tau=1, **pair)
-curves(
+figure = curves(
     {f"Case {j}": {n: kl[case][n] for n in sizes} for j, case in enumerate(CASES, 1)},
     x="$n$",
     y="divergence $D_n$",
     log="x",
     dashed={label: dict.fromkeys(sizes, level) for label, level in levels.items()},
 )
+caption = r"The divergence between $a_1 = 0.3$ and $a_2 = 0.7$, at $\tau = 1$, rises to a limit free of the noise"
+replace(figure, description=caption)
 
 # %% [markdown]
 # ## The best test never stops erring
@@ -262,7 +273,7 @@ bayes.step(
     why="At `x = w_1` this is half the integral of the smaller density",
 )
 bayes.step("w_1 > 0 and e > 0")
-bayes.argue("So `e_n` falls with `n` to `e > 0`")
+bayes.argue("So the Bayes error `e_n` falls with `n` to `e = E(w_1) > 0`")
 
 # %% [markdown]
 # ### Against the exact error
@@ -273,6 +284,7 @@ bayes.argue("So `e_n` falls with `n` to `e > 0`")
 error = {case: {n: case.model().bayes_error(**pair, n=n, digits=None) for n in [*sizes, inf]} for case in CASES}
 e = normal.value("e", gaussian | crossing, **pair)
 bayes.confirm("Quadrature gives the closed form", agree(normal.model().bayes_error(**pair, n=inf, digits=20), e, 19))
+bayes.confirm("It is between 0.30 and 0.31", below(["0.30", e], [e, "0.31"], digits=19))
 falls = [(after, before) for case in CASES for before, after in pairwise(error[case].values())]
 bayes.confirm("The exact `e_n` falls, and stays over its limit", below(*zip(*falls, strict=True), digits=9))
 gaps = [{n: error[case][n] - error[case][inf] for n in decades} for case in CASES[:2]]
