@@ -115,7 +115,9 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--packages", type=int, default=50, metavar="COUNT", help="errors in the papers' packages")
     parser.add_argument("--notebooks", type=int, default=150, metavar="COUNT", help="errors in the notebooks")
-    parser.add_argument("--only", nargs="+", default=[""], metavar="TEXT", help="of that sample, just the paths with this in them")
+    parser.add_argument(
+        "--only", nargs="+", default=[""], metavar="TEXT", help="of that sample, just the paths with this in them"
+    )
     options = parser.parse_args()
     # A copy, so that the checkout is never changed, and may be edited meanwhile.
     with copied(ROOT) as tree, ThreadPoolExecutor(os.cpu_count()) as pool:
