@@ -107,16 +107,21 @@ tree(trees, "The tree of cylinders to depth 3, with their masses. Each node weig
 # $\ell(k)$ is what the later bits can add. Every number has an expansion, and $1/2$ has two.
 
 # %%
+length, greedy = "2^(-k)", {"R(r)": "r - w(k + 1, if(r < w(k + 1, 1), 0, 1))"}
 onto = Claim(
-    "density.setup.expansion", "Binary expansion is onto, but not one-to-one", depth, let=let, place="Section 2"
+    "density.setup.expansion",
+    "Binary expansion is onto, but not one-to-one",
+    depth,
+    let=let | greedy,
+    place="Section 2",
 )
-onto.step("w(i, b) = b/2^i and ell(k) = 2^(-k) and ell(0) = 1", why="So every expansion lies in [0, 1]")
+onto.step(f"w(i, b) = b/2^i and ell(k) = {length} and ell(0) = 1", why="So every expansion lies in [0, 1]")
 onto.step(
-    "0 <= r - w(k + 1, if(r < w(k + 1, 1), 0, 1)) <= 2^(-(k + 1))",
-    given=["0 <= r <= 2^(-k)"],
-    why="If `r` of a number is left after `k` bits, take a 1 next whenever it fits",
+    f"0 <= R(r) <= R({length}) = ell(k + 1)",
+    given=[f"0 <= r <= {length}"],
+    why="If `r` of a number is left after `k` bits, take a 1 next whenever it fits. That leaves `R(r)`",
 )
-onto.step("limit(2^(-j), j, oo) = 0", why="So what is left vanishes")
+onto.step(f"limit({length}, k, oo) = 0", why="So what is left vanishes")
 onto.step("w(k + 1, 0) + ell(k + 1) = w(k + 1, 1)", why="After any word, 0111... adds as much as 1000...")
 onto.argue("Binary expansion maps the sequences onto [0, 1], and maps two of them to each dyadic number inside it")
 known = {Point("0", "1"): "1/2", Point("1", "0"): "1/2", Point("", "01"): "1/3", Point("", "101"): "5/7"}
@@ -248,16 +253,16 @@ unique = Claim(
     "density.setup.unique_measure",
     "Any two probabilities with no atoms and no empty cylinder are related by a homeomorphism",
     ["integer(m)", "integer(j)", "j >= 0", "integer(r)", "1 <= r <= 2"],
-    let=let | {"beta(k, s)": biased.mass_by_count(k, s), "N": "3*j + r"},
+    let=let | {"beta(k, s)": biased.mass_by_count(k, s), "N": "3*j + r", "u": biased.mass("0")},
     place="Section 2",
     uses=["density.setup.lebesgue_cylinder"],
 )
 unique.step(
-    "0 < beta(k, s) <= (2/3)^k and 0 < rho(k, s) <= (2/3)^k",
+    "0 < beta(k, s) <= u^k and 0 < rho(k, s) <= u^k and limit(u^t, t, oo) = 0",
     given=["0 <= s <= k"],
     why="Both coins give each cylinder some mass, and have no atoms",
 )
-unique.step("2*N = 3*(2*j + r - 1) + (3 - r) and 1 <= 3 - r <= 2", why="From 1 on, doubling keeps the form of `N`")
+unique.step("2*N = if(r < 2, 3*(2*j) + 2, 3*(2*j + 1) + 1)", why="From 1 on, doubling keeps the form of `N`")
 unique.cite("Compactness", "a set that is open and closed is a union of `m` cylinders of one depth, of fair mass `m/N`")
 unique.step("m/N != beta(1, 1)", why="For any `m` and any depth, this misses the biased coin's mass of [1]")
 unique.refute(

@@ -171,7 +171,7 @@ hole = Claim(
     uses=["density.ext.hausdorff"],
 )
 hole.step(
-    "max(q, 1 - q) = q < 1",
+    "max(q, 1 - q) = q and limit(q^j, j, oo) = 0",
     why="After a 0, this `mu` gives a 0 the chance `q`. At least every other bit is a 0, and each lowers a cylinder's"
     " mass by that factor or more, so it has no atom",
 )

@@ -65,26 +65,27 @@ listed
 # ## The lemma
 #
 # Going from depth $k$ to $k + 1$ multiplies an indicator $I$ by a factor $J(b)$ for the new bit. The distance between
-# two sequences that first differ at position $n$ is $d_1(n)$ or $d_2(n)$.
+# two sequences that first differ at position $n$ is $d_1(n)$ or $d_2(n)$, and a cell's diameter is $D_1(k)$ or
+# $D_2(k)$.
 
 # %%
 lemma = Claim(
     "density.lemma1",
     "The cylinders of depth `k` are a partition whose mesh tends to 0",
-    let=let | {"J(b)": sure.rule(n).factor(b)},
+    let=let | {"J(b)": sure.rule(n).factor(b), "D_1(k)": "d_1(k + 1)", "D_2(k)": "d_2(k + 1)"},
     place="Lemma 1, Conditions A1 and A2",
     uses=["density.eq3.3", "density.eq3.4", "density.diam.d1.corrected", "density.diam.d2.corrected"],
 )
 lemma.step("I*J(0) + I*J(1) = I", why="Two children make up their parent, so at each depth the indicators add up to 1")
 lemma.step("J(0)*J(1) = 0", given=["integer(x_n)", "0 <= x_n <= 1"], why="And they do not overlap")
 lemma.step(
-    "d_1(k + 1) < d_1(n) and d_2(k + 1) < d_2(n)",
+    "D_1(k) < d_1(n) and D_2(k) < d_2(n)",
     given=["1 <= n <= k"],
     why="Each cell is a ball of positive radius, away from the other cells. So it is open, and Borel: this is A1",
 )
-lemma.step("limit(d_1(k + 1), k, oo) = limit(d_2(k + 1), k, oo) = 0", why="All cells have these diameters: this is A2")
+lemma.step("limit(D_1(k), k, oo) = limit(D_2(k), k, oo) = 0", why="All cells have these diameters: this is A2")
 lemma.step(
-    "d_1(k + 1) = 1/(1 + log(N)/log(2)) and d_2(k + 1) = 1/(2*N)",
+    "D_1(k) = 1/(1 + log(N)/log(2)) and D_2(k) = 1/(2*N)",
     given=["k >= 1", "N = 2^k"],
     why="In terms of the sample size",
 )

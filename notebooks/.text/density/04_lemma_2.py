@@ -63,15 +63,16 @@ by_hand
 # | Rademacher series | $1 + c \sum r^i s_i$, where $cr \le 1 - r$ | The fair coin |
 # | Riesz product | $\prod (1 + 2^{-i} s_i)$ | The fair coin |
 #
-# Each is a sum or a product of terms $t(i, x_i)$. The package integrates it term by term: $m(i)$ is a term's mean, and
-# $T(k)$ is what all the terms after the first $k$ contribute to a cell's average. It also derives a bound $\omega(k)$
-# on how much $f$ varies within a cell, and from that the Hölder constants in
-# $|f(x) - f(y)| \le L\thinspace d_2(x, y)^\alpha$.
+# Each is a sum or a product of terms $t(i, x_i)$. The package integrates it term by term: $m(i)$ is a term's mean,
+# $g(i)$ the gap between its two values, and $T(k)$ what all the terms after the first $k$ contribute to a cell's
+# average. It also derives a bound $\omega(k)$ on how much $f$ varies within a cell, and from that the Hölder constants
+# in $|f(x) - f(y)| \le L\thinspace d_2(x, y)^\alpha$.
 
 
 # %%
 def names(f):
     terms = {"t(i, b)": f.term(i, b), "m(i)": f.moment(i), "T(k)": f.tail(k), "omega(k)": f.oscillation(k)}
+    terms["g(i)"] = "t(i, 1) - t(i, 0)"
     return terms | {"alpha": f.holder.exponent, "L": f.holder.constant, "B": f.bound, "d_2(n)": d2.at(n)}
 
 
@@ -79,8 +80,8 @@ bit = ["0 <= b <= 1", "i >= 1"]
 sloped = Claim("density.eq3.5.ramp", "The ramp", [*depth, "0 < p < 1"], let=names(ramp(p)), place="equation 3.5")
 sloped.step("t(i, b) = b*2^(-i)/p and m(i) = (1 - p)*t(i, 0) + p*t(i, 1)")
 sloped.step("T(k) = sum(m(i), i, k + 1, oo) = 2^(-k) and T(0) = 1", why="So the total mass is 1")
-sloped.step("0 <= t(i, b) and abs(t(i, b) - m(i)) <= t(i, 1) - t(i, 0)", given=bit)
-sloped.step("sum(t(i, 1) - t(i, 0), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha and B = omega(0)")
+sloped.step("0 <= t(i, b) and abs(t(i, b) - m(i)) <= g(i)", given=bit)
+sloped.step("sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha and B = omega(0)")
 sloped.step("alpha = 1 and L = 2/p")
 sloped.argue(
     "So the ramp is a density, with `alpha = 1` and `L = 2/p`, and its cell averages are within `omega(k)` of it"
@@ -99,8 +100,8 @@ series = Claim(
 series.step("t(i, b) = c*r^i*(2*b - 1) and m(i) = (t(i, 0) + t(i, 1))/2 = 0 and T(k) = 1", why="So the total mass is 1")
 series.step("t(i, 0) = -t(i, 1) and B = 1 + sum(t(i, 1), i, 1, oo)", why="So its values run from `2 - B` to `B`")
 series.step("2 - B = (1 - r - c*r)/(1 - r) >= 0")
-series.step("abs(t(i, b) - m(i)) <= t(i, 1) - t(i, 0)", given=bit)
-series.step("sum(t(i, 1) - t(i, 0), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha")
+series.step("abs(t(i, b) - m(i)) <= g(i)", given=bit)
+series.step("sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha")
 series.step("alpha = -log(r)/log(2) and L = 2*c/(1 - r)")
 series.argue(
     "So the series is a density, with `alpha = -log(r)/log(2)` and `L = 2*c/(1 - r)`, and its cell averages are within"
@@ -115,10 +116,8 @@ product.step(
 )
 product.step("0 < t(i, b) <= exp(2^(-i))", given=bit)
 product.step("exp(sum(2^(-i), i, 1, oo)) = B", why="So no product of some of the factors exceeds `B`")
-product.step(
-    "abs(t(i, b) - m(i)) <= t(i, 1) - t(i, 0)", given=bit, why="Changing one factor moves `f` by at most `B` times this"
-)
-product.step("B*sum(t(i, 1) - t(i, 0), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha")
+product.step("abs(t(i, b) - m(i)) <= g(i)", given=bit, why="Changing one factor moves `f` by at most `B` times this")
+product.step("B*sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha")
 product.step("alpha = 1 and L = 4*exp(1)")
 product.argue(
     "So the product is a density, with `alpha = 1` and `L = 4*exp(1)`, and its cell averages are within"
@@ -267,6 +266,7 @@ final
 # within $\epsilon$ of $f(x)$. From depth $s$ on, the whole cell is among them.
 
 # %%
+rate = "L*2^(-alpha*(k + 1))"
 lemma = Claim(
     "density.lemma2",
     "Cell averages converge at a point of continuity",
@@ -284,12 +284,12 @@ lemma.step(
 )
 lemma.argue("By the last display, the average is then within `epsilon` of `f(x)`, for any `epsilon > 0`")
 lemma.step(
-    "L*d_2(n)^alpha <= L*2^(-alpha*(k + 1))",
+    f"L*d_2(n)^alpha <= L*d_2(k + 1)^alpha = {rate}",
     given=["n >= k + 1"],
     why="For a Hölder density, this serves as `epsilon` at depth `k`",
 )
-lemma.step("limit(L*2^(-alpha*(k + 1)), k, oo) = 0")
-lemma.argue("So `f_k(x)` tends to `f(x)`, and for a Hölder density `abs(f_k(x) - f(x)) <= L*2^(-alpha*(k + 1))`")
+lemma.step(f"limit({rate}, k, oo) = 0")
+lemma.argue(f"So the cell average `f_k(x)` tends to `f(x)`, and for a Hölder density `abs(f_k(x) - f(x)) <= {rate}`")
 lemma.note("The lemma introduces an integrable `g`, and means `f`")
 lemma.note(
     "The proof sets the distance of `t` from `x` equal to `2^(-s)`. It is less: sharing `s` bits is being nearer than"

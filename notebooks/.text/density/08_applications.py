@@ -264,7 +264,7 @@ trees.step(
     why="For example, from the package's lists of three and four generations",
 )
 trees.step(
-    "T(t)*rho(B(n))/(t*rho(n))^2 = (1 + 1/t^2)/2 <= 1",
+    "1 - T(t)*rho(B(n))/(t*rho(n))^2 = (1 - 1/t^2)/2 >= 0",
     given=["t >= 1", "n >= 0"],
     why="The trees' new fair mass is at most the square of the old",
 )
@@ -368,11 +368,11 @@ spike = unbounded()
 null_sets = Claim(
     "density.disc.null_sets",
     "A set is null if and only if some density is infinite on it",
-    let={"h(n)": spike.height(n, 0), "A(k)": spike.run_average(k), "rho(k)": fair().mass_by_count(k, 0)},
+    let={"h(n)": spike.height(n, 0), "A(k)": spike.run_average(k), "rho(k)": fair().mass_by_count(k, 0), "u": "3/4"},
     place="Section 5",
 )
 null_sets.step(
-    "rho(k)*A(k) = rho(k + 1)*(h(k) + A(k + 1)) and 0 < rho(k)*A(k) <= (3/4)^k",
+    "rho(k)*A(k) = rho(k + 1)*(h(k) + A(k + 1)) and 0 < rho(k)*A(k) <= u^k and limit(u^j, j, oo) = 0",
     given=["integer(k)", "k >= 0"],
     why="The example is `h(k)` on one half of the cell of `k` zeros, so its average over that cell is `A(k)`",
 )
@@ -424,13 +424,13 @@ trap = Claim(
     "density.disc.null_check.one-sample",
     "One sample cannot show a null set",
     ["N >= 1"],
-    let={"f_N(n, k)": Cell(N, m, fair().mass_by_count(k, 0)).estimate(n)},
+    let={"f_N(n, k)": Cell(N, m, fair().mass_by_count(k, 0)).estimate(n), "F(k)": "2^k/N"},
     place="Section 5",
 )
 trap.step(
-    "f_N(n, k) >= f_N(1, k) = 2^k/N", given=["n >= 1"], why="A point of the sample has at least itself in its cell"
+    "f_N(n, k) >= f_N(1, k) = F(k)", given=["n >= 1"], why="A point of the sample has at least itself in its cell"
 )
-trap.step("limit(f_N(1, k), k, oo) = oo")
+trap.step("limit(F(k), k, oo) = oo")
 trap.argue(
     "So as the depth grows with `N` fixed, the histogram tends to infinity at each point of its sample, even if the"
     " true density is 1"
