@@ -362,8 +362,8 @@ seen.confirm(
 
 # %% [markdown]
 # This covers $b = 0$, the case in the work that the paper cites, where $r$ is $a$ itself. We simulate three models with
-# $r = 0.3$. The error of the package's estimate falls like $m^{-1/2}$ in each. An empty or a complete graph has no
-# estimate, and counts as an infinite error.
+# $r = 0.3$. In each, the error of the package's estimate falls about like $m^{-1/2}$, and somewhat faster on small
+# graphs. An empty or a complete graph has no estimate, and counts as an infinite error.
 
 # %%
 models = {f"$a = {a}$, $b = {b}$": (a, b) for a, b in [("0.3", "0"), ("0.44", "0.2"), ("0.65", "0.5")]}

@@ -53,7 +53,12 @@ laplace_coefficient(1)
 # %%
 C = {f"C_{j}": laplace_coefficient(j) for j in range(1, 5)}
 stirling = {name: c.subs({s: -1 if s.name[0] == "f" else 1 for s in c.free_symbols}) for name, c in C.items()}
-hand = Claim("correlation.ext.stirling", "The coefficients give Stirling's series", let=stirling)
+hand = Claim(
+    "correlation.ext.stirling",
+    "The coefficients give Stirling's series",
+    let=stirling,
+    assume="Each `C_j` is the derived coefficient, with every `f_j = -1` and every `g_j = 1` put in",
+)
 hand.step("C_1 = 1/12 and C_2 = 1/288 and C_3 = -139/51840 and C_4 = -571/2488320")
 hand
 
