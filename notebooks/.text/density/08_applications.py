@@ -404,7 +404,7 @@ finds = Claim(
     place="Section 5",
     uses=["density.remark1", "density.thm2.variance2"],
 )
-finds.step("E = A and V = A*(1 - A/N)")
+finds.step("E = A and V = A*(1 - A/N)", why="The histogram's mean and variance at `x`, where the cell average is `A`")
 finds.step("V/(E/2)^2 = 4/A - 4/N")
 finds.cite("Chebyshev's inequality", "the histogram is below `A/2` with at most that chance, so at most `4/A`")
 finds.cite("Markov's inequality", "it is above any `c` with chance at most `A/c`")
