@@ -27,7 +27,6 @@
 # that family, and the paper's negative answer does not hold for all of it.**
 
 # %%
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import comb
@@ -226,9 +225,8 @@ mixture.confirm(
     ),
 )
 mixture.confirm("At `a = 1/2` the bias is uniform", agree(densities["0.5"].values(), [1] * len(grid), digits=15))
-figure = curves({f"$a = {a}$": m for a, m in densities.items()}, x="the bias $u$", y="its density $m(u)$")
 caption = r"The density of the coin's bias, for normal noise and factor and $\tau = 0$. A sample shows one draw from it"
-replace(figure, description=caption)
+curves({f"$a = {a}$": m for a, m in densities.items()}, x="the bias $u$", y="its density $m(u)$", description=caption)
 
 # %%
 mixture

@@ -57,7 +57,8 @@ by_hand.step("gamma'(z) = -z*gamma(z) and gamma''(z) = (z^2 - 1)*gamma(z)")
 # ## Each density has mass 1, mean 0 and variance 1
 #
 # Below, $f$ is a density as the paper prints it. The package defines its own, $f_0$ with distribution function $G$,
-# and every other notebook computes with those. So each claim first shows that the two are the same.
+# and every other notebook computes with those. So each claim also shows that the two are the same: for Student's,
+# at four values of $\nu$.
 
 # %%
 normal, gumbel, logistic, laplace = (
@@ -142,11 +143,13 @@ skew
 
 # %%
 student = {"f(z)": printed["t"], "q(z)": "nu - 2 + z^2"}
+degrees = ("5/2", "3", "5", "30")
+own = {f"f_{index}(x)": distribution(f"t({nu})").density for index, nu in enumerate(degrees)}
 heavy = Claim(
     "correlation.dens.t",
     "The scaled t density",
     ["nu > 2"],
-    let=student | {"u(z)": "z^2/q(z)", "B": "Gamma(1/2)*Gamma(nu/2)/Gamma((nu + 1)/2)"},
+    let=student | own | {"u(z)": "z^2/q(z)", "B": "Gamma(1/2)*Gamma(nu/2)/Gamma((nu + 1)/2)"},
     place="Section 2.1",
 )
 heavy.step("f(z) = f(-z) > 0")
@@ -162,16 +165,9 @@ heavy.step(
     "limit(exp(-(nu/2 - 1)*t), t, oo) = 0",
     why="With `t = -log(1 - u(z))`. So both antiderivatives vanish at both ends, since `nu > 2`",
 )
+for index, nu in enumerate(degrees):
+    heavy.step(f"f(z) = f_{index}(z)", given=[f"nu = {nu}"], why="The package's density")
 heavy.argue(f"Hence `{moments}`")
-degrees = ("5/2", "3", "5", "30")
-heavy.confirm(
-    "The package's density is this one, for four values of `nu`",
-    agree(
-        [evaluate(distribution(f"t({nu})").density, {"x": "0.7"}) for nu in degrees],
-        [evaluate("f(0.7)", {"nu": nu}, let=student) for nu in degrees],
-        digits=19,
-    ),
-)
 heavy
 
 # %%
@@ -324,20 +320,25 @@ rises = {
 }
 corner.confirm(
     "In the plotted curves, the steepest chord is under the best constant for the normal and the logistic noise,"
-    " and ten times the bound off 0 for the Laplace",
+    " and over ten times the bound off 0 for the Laplace",
     below(
         [rises["normal"], rises["logistic"], evaluate("120*sqrt(2)")],
         [searched, evaluate("pi^3/54"), rises["Laplace"]],
         digits=12,
     ),
 )
-curves(seconds, x="$z$", y=r"$(\log G)''(z)$")
+curves(
+    seconds,
+    x="$z$",
+    y=r"$(\log G)''(z)$",
+    description=r"The second derivative of $\log G$. For the Laplace noise it jumps at 0, from 0 to $-4$",
+)
 
 # %% [markdown]
 # ### What survives
 #
-# The proofs use Condition B only near the peak $z^\ast$ of $F_n$. The kink is at $z = 0$, and the peak goes there
-# only if the factor $Y$ takes one particular value.
+# The proofs use Condition B only near the limit of the peak $z^\ast$ of $F_n$. The kink is at $z = 0$, and the peak
+# goes there only if the factor $Y$ takes one particular value.
 
 # %%
 case = CASES[2]
@@ -356,7 +357,11 @@ local.argue(
     "Appendices B and C use the bound on `F_n'''(z)` only within `epsilon` of the peak, and any smaller `epsilon`"
     " with a positive limit serves. Take it below half the peak's distance from 0"
 )
-local.argue("Hence (6) and (7) hold for the Laplace noise")
+local.argue(
+    "Appendix C also uses Condition B to make `H` Lipschitz near `U`. That needs `p` to be smooth only near"
+    " `G_inv(1 - U)`, which is not 0 since `U != 1/2`"
+)
+local.argue("Hence Propositions 1 and 2 hold for the Laplace noise, with any factor that meets Condition A")
 point = {"a": "0.3", "tau": "0.5"}
 error = "L_n*exp(-n*F_n(z_star))/T_n - 1"
 sizes = [10**3, 10**4, 10**5, 10**6]

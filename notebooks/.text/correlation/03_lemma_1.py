@@ -27,7 +27,6 @@
 # names always mean what was derived. What the paper prints is typed on the other side of an equation.
 
 # %%
-from dataclasses import replace
 from fractions import Fraction
 
 from binseq_sym import Claim, Derivation, agree, below
@@ -136,9 +135,8 @@ peak.confirm(
     "No point of the plotted curves reaches `F_n(z_star)`",
     below([max(phase.values()) for phase in phases.values()], heights, digits=20),
 )
-figure = curves(phases, x="$z$", y="$F_n(z)$", dashed={"$F_n(z^*)$": dict.fromkeys(grid, heights[0])})
 caption = r"The phase $F_n$ at $a = 0.3$ and $\bar A = 0.3$. In each case it has one peak, and all have the same height"
-replace(figure, description=caption)
+curves(phases, x="$z$", y="$F_n(z)$", dashed={"$F_n(z^*)$": dict.fromkeys(grid, heights[0])}, description=caption)
 
 # %%
 peak

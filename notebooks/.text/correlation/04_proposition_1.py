@@ -26,7 +26,6 @@
 # [Lemma 1](03_lemma_1.ipynb) between two bounds.
 
 # %%
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -348,9 +347,8 @@ result.confirm(
 )
 series = {f"n = {n:,}": {a: across["curve"][a][CASES[0]][n] for a in grid} for n in large[:3]}
 limit = dict.fromkeys(grid, CASES[0].value("ell_Y", chosen, tau="0.5"))
-figure = curves(series, x="$a$", y=r"$n^{-1} \log L_n(a)$", dashed={"the limit (6)": limit})
 caption = r"In Case 1, $n^{-1} \log L_n(a)$ flattens onto the limit (6) as $n$ grows"
-replace(figure, description=caption)
+curves(series, x="$a$", y=r"$n^{-1} \log L_n(a)$", dashed={"the limit (6)": limit}, description=caption)
 
 # %%
 result

@@ -24,7 +24,6 @@
 # peak is not at $a^\ast$. **The proposition holds. The formula that the paper gives for the peak needs $\tau = 0$.**
 
 # %%
-from dataclasses import replace
 from fractions import Fraction
 from math import isqrt
 
@@ -159,15 +158,15 @@ table({case: {n: n * typical[case][n] for n in sizes} | {"predicted": predicted[
 # The table shows $n$ times the remainder of the typical sample. The figure shows both remainders.
 
 # %%
-figure = curves(
+caption = r"The remainder of (7) is of order $1/n$ for a typical sample, and of order $n^{-3/2}$ if $\bar A = U$"
+curves(
     {case: {n: abs(rest) for n, rest in typical[case].items()} for case in CASES},
     x="$n$",
     y="$|S_n - P_n(a)|$",
     log="xy",
     dashed={r"Case 1 with $\bar A = U$": {n: abs(rest) for n, rest in centred[normal].items()}},
+    description=caption,
 )
-caption = r"The remainder of (7) is of order $1/n$ for a typical sample, and of order $n^{-3/2}$ if $\bar A = U$"
-replace(figure, description=caption)
 
 # %%
 expansion
@@ -272,9 +271,8 @@ erratum.confirm(
 )
 erratum.confirm("The term is within 1% of it on the whole plot", agree(term.values(), exact.values(), digits=2))
 marks = {"the term of (7)": term, "the printed peak": {0.5: 0, 0.5 + 1e-9: term[Fraction(1, 2)]}}
-figure = curves({"exact, $n = 10^4$": exact}, x="$a$", y=r"$\sqrt{n}\ S_n$", dashed=marks)
 caption = r"At $\tau = 1$, $a^* = 1/2$ and $Y = 1$, the likelihood and the term of (7) peak near $1/4$, not at $1/2$"
-replace(figure, description=caption)
+curves({"exact, $n = 10^4$": exact}, x="$a$", y=r"$\sqrt{n}\ S_n$", dashed=marks, description=caption)
 
 # %%
 erratum

@@ -25,7 +25,6 @@
 # depth $\tilde z = D(z)$ as the variable. We follow it for any $F_n$ and $\gamma$, taking each line when it is needed.
 
 # %%
-from dataclasses import replace
 from math import isqrt
 
 import numpy as np
@@ -533,15 +532,15 @@ columns = {c: {n: n * exact[c][n] for n in large} | {"limit": limits[c], "`2*M`"
 table(columns, digits=4)
 
 # %%
-figure = curves(
+caption = "The double integral $R$ of (21) falls like $1/n$, well under the bound (27)"
+curves(
     {case: {n: abs(r) for n, r in exact[case].items()} for case in cases},
     x="$n$",
     y="$|R|$",
     log="xy",
     dashed={"the least of the three bounds $2M/n$": caps},
+    description=caption,
 )
-caption = "The double integral $R$ of (21) falls like $1/n$, well under the bound (27)"
-replace(figure, description=caption)
 
 # %%
 small

@@ -466,9 +466,8 @@ table({case: divergences[case] | {"bound": bounds[case]} for case in CASES})
 
 # %%
 levels = {f"bound, {case.factor} factor": dict.fromkeys(sizes, bounds[case]) for case in CASES}
-figure = curves(divergences, x="$n$", y="divergence $D$", log="x", dashed=levels)
 caption = r"The divergence between $a_1 = 9/25$ and $a_2 = 16/25$, at $\tau = 1$, levels off under the paper's bound"
-replace(figure, description=caption)
+curves(divergences, x="$n$", y="divergence $D$", log="x", dashed=levels, description=caption)
 
 # %%
 bounded

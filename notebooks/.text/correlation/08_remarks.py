@@ -24,7 +24,6 @@
 
 # %%
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -185,9 +184,8 @@ erratum.confirm(
 exponent = np.polyfit(np.log(sizes), np.log(growing), 1)[0]
 erratum.confirm("Its fitted power of `n` is between `1/8` and `1/5`", below(["1/8", exponent], [exponent, "1/5"], 10))
 guide = {"a multiple of $n^{1/6}$": {n: 0.7 * n ** (1 / 6) for n in sizes}}
-figure = curves(medians, x="$n$", y=r"median of $\sqrt{n}\ |\hat a - a|$", log="xy", dashed=guide)
 caption = "The scaled error of Remark 1's estimate grows when the noise has no fourth moment"
-replace(figure, description=caption)
+curves(medians, x="$n$", y=r"median of $\sqrt{n}\ |\hat a - a|$", log="xy", dashed=guide, description=caption)
 
 # %%
 erratum

@@ -24,7 +24,6 @@
 # estimated. But $r = (a - b)/(1 - b)$ can, so either one gives the other.**
 
 # %%
-from dataclasses import replace
 from itertools import combinations
 from math import comb
 
@@ -390,9 +389,8 @@ seen.confirm(
     below([[0.1] * 15, scaled], [scaled, [0.3] * 15], digits=10),
 )
 slope = {"$0.15/\\sqrt{m}$": {m: 0.15 / np.sqrt(m) for m in sizes}}
-figure = curves(errors, x="nodes $m$", y="median error of the ratio", log="xy", dashed=slope)
 caption = "The error of the estimated ratio, over 100 graphs, in three models with $r = 0.3$"
-replace(figure, description=caption)
+curves(errors, x="nodes $m$", y="median error of the ratio", log="xy", dashed=slope, description=caption)
 
 # %%
 seen

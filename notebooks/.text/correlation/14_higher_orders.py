@@ -24,7 +24,6 @@
 # The series is at $\bar A$, not at its limit: the gap between those, of order $n^{-1/2}$, would swamp $K_1/n$.
 
 # %%
-from dataclasses import replace
 
 from binseq_sym import Claim, Derivation, agree, decays, laplace_coefficient
 from binseq_sym.correlation.cases import CASES
@@ -198,11 +197,14 @@ table({f"`n^{j + 1}*R_{j}`": column for j, column in enumerate(scaled)})
 # The table and the figure are of Case 1. Each term gains a factor of $n$.
 
 # %%
-figure = curves(
-    {f"$j = {j}$": {n: abs(R[j][normal][n]) for n in sizes} for j in range(5)}, x="$n$", y="$|R_j|$", log="xy"
-)
 caption = "In Case 1, the remainder $R_j$ after the term $K_j/n^j$ falls like $n^{-j-1}$"
-replace(figure, description=caption)
+curves(
+    {f"$j = {j}$": {n: abs(R[j][normal][n]) for n in sizes} for j in range(5)},
+    x="$n$",
+    y="$|R_j|$",
+    log="xy",
+    description=caption,
+)
 
 # %%
 series

@@ -24,7 +24,6 @@
 # So **in the limit the estimate is too small 68% of the time, whatever $a^\ast$ is.**
 
 # %%
-from dataclasses import replace
 from math import comb
 
 import numpy as np
@@ -148,11 +147,14 @@ limit.confirm(
     below(distances, [n**-0.5 for n in laws], digits=9),
 )
 limit.confirm("The atom at 0, at `n = 1000`", agree(np.mean(atoms[1000] == 0), 1000**-0.5, digits=1))
-figure = curves(
-    {f"$n = {n}$": laws[n] for n in laws}, x="$t$", y=r"$P(\hat a_n \leq t)$", dashed={"the limit $H(t)$": H}
-)
 caption = "The exact law of the binary MLE at $a^* = 1/2$ tends to that of a random limit"
-replace(figure, description=caption)
+curves(
+    {f"$n = {n}$": laws[n] for n in laws},
+    x="$t$",
+    y=r"$P(\hat a_n \leq t)$",
+    dashed={"the limit $H(t)$": H},
+    description=caption,
+)
 
 # %% [markdown]
 # At another correlation, we draw the factor and the bits from the model itself.

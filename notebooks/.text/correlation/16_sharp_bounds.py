@@ -22,7 +22,6 @@
 # mean reveals $W$ in the end. So **endless bits are worth exactly one draw of $W$**, whatever the noise.
 
 # %%
-from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
@@ -213,15 +212,15 @@ slack
 # %%
 levels = {"limit, Cases 1 and 2": D, "limit, Case 3": kl[CASES[2]][inf]}
 levels["bound, Cases 1 and 2"] = normal.value("B", bounds, tau=1, **pair)
-figure = curves(
+caption = r"The divergence between $a_1 = 0.3$ and $a_2 = 0.7$, at $\tau = 1$, rises to a limit free of the noise"
+curves(
     {f"Case {j}": {n: kl[case][n] for n in sizes} for j, case in enumerate(CASES, 1)},
     x="$n$",
     y="divergence $D_n$",
     log="x",
     dashed={label: dict.fromkeys(sizes, level) for label, level in levels.items()},
+    description=caption,
 )
-caption = r"The divergence between $a_1 = 0.3$ and $a_2 = 0.7$, at $\tau = 1$, rises to a limit free of the noise"
-replace(figure, description=caption)
 
 # %% [markdown]
 # ## The best test never stops erring
