@@ -98,6 +98,7 @@ class Histogram:
         for length in np.flatnonzero(np.bincount(lengths)):
             rows = lengths == length
             low[rows], high[rows] = clopper_pearson(self.counts[rows], int(self.reaching[length]), level)
+        low[lengths == 0] = 1  # the whole space has all the mass
         masses, sizes = self.masses.astype(float), self.reference_masses.astype(float)
         low, high = np.minimum(low, masses), np.maximum(high, masses)
         return Intervals(low, high, low / sizes, high / sizes)

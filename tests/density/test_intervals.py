@@ -66,3 +66,7 @@ def test_a_bad_level(level):
 def test_bad_counts(counts):
     with pytest.raises(ValueError, match="from 0 to 8"):
         clopper_pearson(counts, 8)
+
+
+def test_the_whole_space_certainly_has_mass_1():
+    assert [side.tolist() for side in histogram(["01"], depth=0).intervals()] == [[1.0]] * 4
