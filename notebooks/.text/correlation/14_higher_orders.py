@@ -24,7 +24,6 @@
 # The series is at $\bar A$, not at its limit: the gap between those, of order $n^{-1/2}$, would swamp $K_1/n$.
 
 # %%
-
 from binseq_sym import Claim, Derivation, agree, decays, laplace_coefficient
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.plots import curves, table
