@@ -10,12 +10,13 @@ from typing import Any
 
 import mpmath
 import sympy
-from flint import arb, arb_series, ctx, fmpq
+from flint import arb, arb_series, ctx
 from sympy import Expr, Rational, log, sqrt
 
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.integrand import kernel_bump, log_pdf, log_tails, sharpness
 from binseq_sym.correlation.laplace import MAX_ORDER, coefficient
+from binseq_sym.numeric.arbs import rounded_ball
 from binseq_sym.numeric.arithmetic import MAX_DIGITS, PrecisionError
 from binseq_sym.numeric.balls import CONSTANTS, balls, raw
 from binseq_sym.numeric.exact import whole
@@ -98,12 +99,9 @@ def _log_density(density: Distribution, x: Any) -> Any:
     """The logarithm of `density` at a power series."""
     if not density.standard:
         return _ball(sympy.expand_log(log(density.density), force=True), x)
-    scaled = density.standard.scaled(ctx.prec)
-    with ctx.workprec(scaled.work):
-        z = scaled.z(x)
-        if any(map(z[0].overlaps, scaled.kinks)):
-            raise _Blurred("the peak is at a kink, or too near one to tell")
-        return scaled.outline.form(z[0].mid())(z) + scaled.offset + 0 * x
+    if (series := density.standard.log_series(x)) is None:
+        raise _Blurred("the peak is at a kink, or too near one to tell")
+    return series
 
 
 def _series(phase: Sequence[Any], weight: Sequence[Any], order: int) -> list[Any]:
@@ -176,7 +174,7 @@ def _ball(formula: Expr, x: Any) -> Any:
     if formula == X:
         return x
     if formula.is_Rational:
-        return arb(fmpq(formula.p, formula.q))
+        return rounded_ball(formula)
     if formula in CONSTANTS:
         return CONSTANTS[formula]()
     args = [_ball(arg, x) for arg in formula.args]

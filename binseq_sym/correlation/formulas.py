@@ -10,6 +10,7 @@ from sympy import Expr, S
 from binseq_sym.correlation.distributions import Distribution
 from binseq_sym.correlation.shapes import read
 from binseq_sym.numeric.balls import Constant, exact_ball, raw
+from binseq_sym.numeric.formula.cancelled import cancelled, written_out
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree
 from binseq_sym.numeric.formula.local import frames, local
 from binseq_sym.numeric.formula.outline import Outline
@@ -32,7 +33,7 @@ def from_formula(text: str) -> Distribution:
 
     mass, spread = number("M", "mass"), number("sigma", "spread")
     centre = number("mu", "centre") if axis is None else axis
-    density = spread * shape.xreplace({X: centre + spread * X}) / mass
+    density = spread * cancelled(shape).xreplace({X: centre + spread * X}) / mass
     below, above = (_tail(name, standard, density, which)(X) for which, name in enumerate(("G", "G_upper")))
     return Distribution(
         text,
@@ -71,7 +72,7 @@ def _axis(pieces: list[Piece]) -> Expr | None:
 
 def _about(piece: Piece, point: Expr, side: int) -> tuple[Any, ...]:
     """`piece` as a function of the distance from `point` on one side, in a form that is likely to be canonical."""
-    moved = piece.formula.xreplace({X: point + side * X})
+    moved = written_out(piece.formula).xreplace({X: point + side * X})
     start, end = (sympy.expand(side * (end - point)) for end in (piece.start, piece.end)[::side])
     with ctx.workprec(256):
         logarithm = local(moved.replace(_is_polynomial, sympy.expand), Piece(start, end, moved).inside).formula

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import sympy
 from flint import arb, ctx
 from sympy import Expr
 
+from binseq_sym.numeric.formula.cancelled import cancelled
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree, value
 from binseq_sym.numeric.formula.pieces import BITS, Piece, Unsettled, pieces, sign, split, zeros
-from binseq_sym.numeric.special import Phi
 from binseq_sym.proof.bridge import to_sympy
-from binseq_sym.proof.parser import parse_term
+from binseq_sym.proof.parser import parse_term, template
 from binseq_sym.proof.terms import INFINITY, Term, rebuild, subterms, var
 
 MAX_PARTS = 1000
@@ -22,7 +23,38 @@ MAX_POWER = 10_000
 _OPERATIONS = {"num", "var", "const", "add", "mul", "neg", "inv", "pow", "call", "if", "<", "<=", ">", ">="}
 _DOUBLING = {"sinh", "cosh", "tan", "min", "max", "binomial"}
 _EXPLOSIVE = {"exp", "sinh", "cosh", "tanh", "erf", "erfc", "Phi", "phi", "Gamma", "factorial", "binomial"}
+_THROUGHOUT = "0 on an interval"
+_SYNONYMS = {
+    "sech": "1/cosh(u)",
+    "csch": "1/sinh(u)",
+    "coth": "1/tanh(u)",
+    "asinh": "log(u + sqrt(1 + u^2))",
+    "arcsinh": "log(u + sqrt(1 + u^2))",
+    "arctan": "atan(u)",
+    "ln": "log(u)",
+    "log1p": "log(1 + u)",
+    "expm1": "exp(u) - 1",
+    "Abs": "abs(u)",
+}
 _SAMPLES = [0.0, *(s * x for x in (*(j / 8 for j in range(1, 65)), *(1.5**j for j in range(6, 60))) for s in (1, -1))]
+
+
+def parsed(text: str) -> Term:
+    """A formula in the checker's language, which has no `e`, `sech` or `ln`.
+
+    >>> parsed("e^z*sech(z)") is parse_term("exp(z)*(1/cosh(z))")
+    True
+    """
+    e = parse_term("exp(1)")
+
+    def translated(part: Term) -> Term:
+        if part.op == "apply" and part.value in _SYNONYMS and len(part.args) == 1:
+            return template(_SYNONYMS[part.value], *part.args)
+        if part.op == "pow" and part.args[0] is e:
+            return template("exp(u)", part.args[1])
+        return e if part is var("e") else part
+
+    return rebuild(parse_term(text), translated)
 
 
 def read(text: str) -> tuple[Expr, list[Piece]]:
@@ -31,7 +63,7 @@ def read(text: str) -> tuple[Expr, list[Piece]]:
     >>> read("exp(-abs(z))")[1][0].formula
     exp(x)
     """
-    term = parse_term(text)
+    term = parsed(text)
     parts = list(subterms(term))
     if unknown := [part for part in parts if part.op not in _OPERATIONS or part is INFINITY]:
         raise ValueError(f"it may not use {unknown[0].value if unknown[0].op in ('apply', 'const') else unknown[0].op}")
@@ -42,14 +74,12 @@ def read(text: str) -> tuple[Expr, list[Piece]]:
         raise ValueError(f"it has more than {MAX_PARTS:,} parts")
     _check_domain(term, sympy.true)
     shape = _formula(term)
-    smooth = pieces(_prepared(shape))
+    smooth = pieces(cancelled(shape))
     for piece in smooth:
         if fault := _fault(piece, "negative"):
             raise ValueError(f"it is {fault}")
         if piece.formula == 0:
-            raise ValueError(
-                f"it is 0 on an interval about {_shown(piece.inside)}: bounded support is outside the model"
-            )
+            raise ValueError(f"it is {_fault(piece, '0')}: bounded support is outside the model")
     # A zero is a kink of the logarithm. Each factor of a polynomial must have simple zeros.
     return shape, [part for piece in map(_square_free, smooth) for part in split(piece, zeros(piece))]
 
@@ -61,6 +91,7 @@ def _square_free(piece: Piece) -> Piece:
     return piece._replace(formula=piece.formula.replace(repeats, sympy.factor)) if zeros(piece) else piece
 
 
+@lru_cache(maxsize=4096)
 def _size(term: Term) -> int:
     copies = 2 if term.op == "call" and term.value.name in _DOUBLING else 1
     return 1 + copies * sum(map(_size, term.args))
@@ -91,35 +122,42 @@ def _formula(term: Term) -> Expr:
     return to_sympy(rebuild(term, named)).xreplace(values)
 
 
-def _prepared(shape: Expr) -> Expr:
-    """`shape` with erf as Phi, and with differences of exponentials, such as 1 + tanh, over one denominator."""
-
-    def cancels(e: Expr) -> bool:
-        quotient = any(f.is_Pow and f.exp == -1 and f.base.has(sympy.exp) for t in e.args for f in t.args)
-        return bool(e.is_Add and quotient and any(term.could_extract_minus_sign() for term in e.args))
-
-    def joined(e: Expr) -> Expr:
-        top, bottom = e.as_numer_denom()
-        return sympy.expand_mul(top, deep=False) / bottom
-
-    return shape.replace(sympy.erf, lambda u: 2 * Phi(sympy.sqrt(2) * u) - 1).replace(cancels, joined)
-
-
 def _check_domain(term: Term, where: Any) -> None:
-    """Each part is defined `where` it is used. This reads what was typed, since sympy would turn z/z into 1."""
+    """Each part is defined `where` it is used, but for a 0/0 that algebra removes. This reads what was typed."""
+    if holes := _holes(term, where):
+        divisors = [power.base for power in cancelled(_formula(term)).atoms(sympy.Pow) if power.exp.is_negative]
+        if any(_faults(divisor, ("0",), where) for divisor in divisors):
+            raise ValueError(f"it is undefined: {holes[0]}")
+
+
+def _holes(term: Term, where: Any) -> list[str]:
+    """The isolated zeros of the divisors in a product, in words. Any other fault raises a `ValueError`."""
+    if term.op in ("mul", "neg"):
+        return [hole for arg in term.args for hole in _holes(arg, where)]
+    if term.op == "pow" and term.args[1].op == "num" and term.args[1].value.denominator == 1:
+        holes = _holes(term.args[0], where)
+        list(_needs(term))  # it bounds the exponent
+        return holes
     if term.op == "if":
         _check_domain(test := term.args[0], where)
         holds = sympy.Rel(*map(_formula, test.args), test.op)
         _check_domain(term.args[1], where & holds)
         _check_domain(term.args[2], where & ~holds)
-        return
+        return []
     for arg in term.args:
         _check_domain(arg, where)
-    for role, faults in _needs(term):
-        argument = sympy.Piecewise((_formula(term.args[0]), where), (1, True))
-        for piece in pieces(_prepared(argument)):
-            for fault in filter(None, (_fault(piece, kind, where) for kind in faults)):
+    holes = []
+    for role, kinds in _needs(term):
+        for fault in _faults(_formula(term.args[0]), kinds, where):
+            if kinds != ("0",) or fault.startswith(_THROUGHOUT):
                 raise ValueError(f"it is undefined: {role} is {fault}")
+            holes.append(f"{role} is {fault}")
+    return holes
+
+
+def _faults(e: Expr, kinds: tuple[str, ...], where: Any) -> list[str]:
+    parts = pieces(cancelled(sympy.Piecewise((e, where), (1, True)))) if kinds else []
+    return [fault for piece in parts for kind in kinds if (fault := _fault(piece, kind, where))]
 
 
 def _needs(term: Term) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -154,10 +192,11 @@ def _fault(piece: Piece, kind: str, where: Any = sympy.true) -> str | None:
     if e.is_positive or (kind == "negative" and e.is_nonnegative):
         return None
     if kind == "0":
+        if e == 0:
+            return f"{_THROUGHOUT} about {_shown(piece.inside)}"
         # The end of a piece may belong to the other branch of an `if`.
         used = (point for point in zeros(piece) if where.xreplace({X: point}) is not sympy.false)
-        point = piece.inside if e == 0 else next(used, None)
-        return None if point is None else f"0 at {_shown(point)}"
+        return next((f"0 at {_shown(point)}" for point in used), None)
     # A witness spares the search for zeros, which may be infinitely many.
     with ctx.workprec(128):
         if witnesses := [z for z in _SAMPLES if start < z < end and value(e, arb(z)) < 0]:

@@ -12,8 +12,10 @@ from typing import Any
 
 import numpy as np
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 from mpmath import libmp
+
+from binseq_sym.numeric.arbs import normal_cdf, rounded_ball
 
 CONSTANTS = {sympy.pi: arb.pi, sympy.EulerGamma: arb.const_euler, sympy.E: arb.const_e}
 _FUNCTIONS: dict[Any, Any] = {
@@ -74,7 +76,7 @@ def exact_ball(x: Any) -> Any:
 
 def _enclose(value: Any) -> Any:
     if isinstance(value, Fraction | sympy.Rational):
-        return arb(fmpq(int(value.numerator), int(value.denominator)))
+        return rounded_ball(value)
     if not isinstance(value, sympy.Expr):
         return arb(value)
     if isinstance(value, Constant):
@@ -87,12 +89,10 @@ def _enclose(value: Any) -> Any:
 
 
 class Balls:
-    """Real balls. All but `normal_cdf` take complex balls too."""
+    """Real balls. They take complex balls too."""
 
     def __init__(self, bits: int) -> None:
         self.bits, self._tiny = bits, arb((1, -bits))
-        with self.precision():
-            self._root_half = arb(0.5).sqrt()
 
     def precision(self) -> Any:
         return ctx.workprec(self.bits)
@@ -131,12 +131,7 @@ class Balls:
         return x.log1p()
 
     def normal_cdf(self, x: Any) -> Any:
-        y = -x * self._root_half
-        value = y.erfc()
-        # Far out, erfc keeps only its absolute accuracy. The incomplete gamma function is slower, and keeps both.
-        if y > 2 and value.rel_accuracy_bits() < ctx.prec - 20:
-            value = (y * y).gamma_upper(0.5, regularized=True)
-        return value / 2
+        return normal_cdf(x)
 
     def student_cdf(self, nu: Fraction, t: Any) -> Any:
         """T(c) + (t - c) T'(t) about the centre c, so that the radius of `t` escapes the series' cancellation.

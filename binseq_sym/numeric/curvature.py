@@ -12,6 +12,7 @@ from typing import Any
 import sympy
 from flint import acb, arb, ctx
 
+from binseq_sym.numeric.arbs import normal_cdf
 from binseq_sym.numeric.arithmetic import compiled
 from binseq_sym.numeric.balls import Balls, balls, student_pdf
 from binseq_sym.numeric.exact import rational
@@ -57,7 +58,7 @@ def normal_bend(z: Any) -> Any:
         ratio = density / (1 - density / (z + 1 / (z + mills_remainder(z))))
         return -ratio * (z + ratio)
     centre, offset = z.mid(), z - z.mid()
-    cdf = (-centre / arb(2).sqrt()).erfc() / 2
+    cdf = normal_cdf(centre)
     ratio, central = density / (cdf + offset * density), (-centre * centre / 2).exp() / (root * cdf)
     return sharpened(-ratio * (z + ratio), offset, central, -centre, -1)
 

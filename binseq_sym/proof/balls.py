@@ -10,6 +10,7 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq, fmpz
 
+from binseq_sym.numeric.arbs import exact
 from binseq_sym.proof.functions import ABS, GAMMA
 from binseq_sym.proof.integrals import integrate
 from binseq_sym.proof.meter import spend
@@ -22,10 +23,6 @@ MAX_SUMMANDS = 2_500
 MAX_FACTORIAL = 3_000
 PRECISIONS = (128, 512)
 TIE = "tie"  # the sides agree to most of the working precision, which proves nothing
-
-
-def exact(value: Fraction | int) -> Any:
-    return fmpq(value.numerator, value.denominator)
 
 
 def exact_point(sample: Mapping[str, Fraction]) -> dict[str, Any]:

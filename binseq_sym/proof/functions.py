@@ -9,6 +9,8 @@ from typing import Any
 
 from flint import arb
 
+from binseq_sym.numeric.arbs import erfc, normal_cdf
+
 
 @dataclass(frozen=True, eq=False)
 class Function:
@@ -30,17 +32,6 @@ class Function:
     ends: tuple[str | None, str | None] = (None, None)  # limits at -oo and oo
     meromorphic: bool = False  # so `ball` may be given complex balls
     arity: int = 1
-
-
-def _erfc(u: Any) -> Any:
-    """Far out, Arb's own erfc loses its relative accuracy, and the incomplete gamma function keeps it."""
-    if isinstance(u, arb) and u > 1000 and u.rel_accuracy_bits() > 40:
-        return (u * u).gamma_upper(0.5) / arb.pi().sqrt()
-    return u.erfc()
-
-
-def _normal_cdf(u: Any) -> Any:
-    return _erfc(-u / arb(2).sqrt()) / 2
 
 
 def _method(name: str) -> Callable[[Any], Any]:
@@ -102,7 +93,7 @@ BUILTINS = {
         _meromorphic("sinh", rewrite="(exp(u) - exp(-u))/2"),
         _meromorphic("cosh", rewrite="(exp(u) + exp(-u))/2"),
         _meromorphic("tanh", rewrite="1 - 2/(exp(2*u) + 1)"),
-        Function("erfc", _erfc, rewrite="1 - erf(u)", meromorphic=True),
+        Function("erfc", erfc, rewrite="1 - erf(u)", meromorphic=True),
         Function(
             "erfinv",
             _method("erfinv"),
@@ -111,7 +102,7 @@ BUILTINS = {
             inverts=ERF,
             **_RISES_THROUGH_ZERO,
         ),
-        Function("Phi", _normal_cdf, rewrite="(1 + erf(u/sqrt(2)))/2", meromorphic=True),
+        Function("Phi", normal_cdf, rewrite="(1 + erf(u/sqrt(2)))/2", meromorphic=True),
         Function("phi", rewrite="exp(-u^2/2)/sqrt(2*pi)"),
         Function("factorial", rewrite="Gamma(u + 1)"),
         Function("binomial", rewrite="Gamma(u + 1)/(Gamma(v + 1)*Gamma(u - v + 1))", arity=2),

@@ -11,7 +11,8 @@ from typing import Any
 
 from flint import arb, ctx
 
-from binseq_sym.proof.balls import enclose, exact, exact_point, fraction, order, truth
+from binseq_sym.numeric.arbs import exact
+from binseq_sym.proof.balls import enclose, exact_point, fraction, order, truth
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.domain import abstract_functions, at_example
 from binseq_sym.proof.limits import limit_at_infinity

@@ -8,7 +8,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from binseq_sym.proof.balls import MAX_EXACT_BITS, exact, fraction
+from binseq_sym.numeric.arbs import exact
+from binseq_sym.proof.balls import MAX_EXACT_BITS, fraction
 from binseq_sym.proof.meter import spend
 from binseq_sym.proof.terms import OutOfReach
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from binseq_sym.numeric.arbs import rounded_ball
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.functions import ABS, COS, EXP, LOG, SIN
 from binseq_sym.proof.parser import template
@@ -34,11 +35,7 @@ class Growth:
     def __pow__(self, exponent: Fraction) -> "Growth":
         if exponent.denominator > 1 and not self.c > 0:
             raise OutOfReach("a root's argument may vanish")
-        return Growth(self.c ** _arb(exponent), self.d * exponent, self.k * _arb(exponent))
-
-
-def _arb(value: Fraction) -> Any:
-    return arb(fmpq(value.numerator, value.denominator))
+        return Growth(self.c ** rounded_ball(exponent), self.d * exponent, self.k * rounded_ball(exponent))
 
 
 @dataclass
@@ -60,11 +57,11 @@ class Tail:
             whole = Growth(self._range(whole * Growth(arb(1), Fraction(2))), Fraction(-2))
         if whole.d >= -1:
             raise OutOfReach("the integral may diverge")
-        return whole.c * self.start ** _arb(whole.d + 1) / _arb(-whole.d - 1)
+        return whole.c * self.start ** rounded_ball(whole.d + 1) / rounded_ball(-whole.d - 1)
 
     def _range(self, growth: Growth) -> Any:
         """A ball around all its values, if t^d exp(k t) is constant or falls from the start."""
-        k, d = arb(growth.k), _arb(growth.d)
+        k, d = arb(growth.k), rounded_ball(growth.d)
         if k.is_zero() and not growth.d:
             return growth.c
         if not (d < 0 if k.is_zero() else k < 0 and d + k * self.start < 0):
@@ -127,10 +124,10 @@ class Tail:
             return Growth(abs(inner.c), inner.d, inner.k)
         if function is LOG and inner.c > 0:
             # (log t)/t^GENTLE falls once log t > 1/GENTLE.
-            if inner.d and not self.start.log() > 1 / _arb(GENTLE):
+            if inner.d and not self.start.log() > 1 / rounded_ball(GENTLE):
                 raise OutOfReach("the tail starts too soon")
             slow = self._range(Growth(inner.c.log(), -GENTLE))
-            slow += self._range(Growth(_arb(inner.d) * self.start.log(), -GENTLE))
+            slow += self._range(Growth(rounded_ball(inner.d) * self.start.log(), -GENTLE))
             if not arb(inner.k).is_zero():
                 return Growth(inner.k + self._range(Growth(slow, GENTLE - 1)), Fraction(1))
             return Growth(slow, GENTLE) if inner.d else Growth(inner.c.log())
@@ -154,7 +151,7 @@ class Tail:
         if exponent.d >= 1 or exponent.k > 0:
             rate = self._range(Growth(arb(1), one) * exponent**-one).abs_upper()
             return Growth(arb(0).union(arb(1)), Fraction(0), -(1 / rate).lower())
-        first = exponent.c.upper() * self.start ** _arb(exponent.d)
-        if not first * _arb(exponent.d) < -_arb(STEEP):
+        first = exponent.c.upper() * self.start ** rounded_ball(exponent.d)
+        if not first * rounded_ball(exponent.d) < -rounded_ball(STEEP):
             raise OutOfReach("the tail starts too soon")
-        return Growth(arb(0).union(first.exp() * self.start ** _arb(STEEP)), -STEEP)
+        return Growth(arb(0).union(first.exp() * self.start ** rounded_ball(STEEP)), -STEEP)

@@ -77,6 +77,7 @@ def test_every_method_agrees_with_the_named_densities(noise, factor):
         "1/cosh(z)",
         "exp(-abs(z)^1.5)",
         "z^2*exp(-z^2)",
+        "z/sinh(z)",
         "(1 + z^2)^(-1.51)",
         "exp(-z^2) + exp(-(z - 1000)^2)/3",
         "if(z < 1, exp(z), phi(z))",
@@ -180,6 +181,21 @@ def test_an_enclosure_that_cannot_be_proved_says_why(monkeypatch):
         ("if(z < 0, exp(z), z*exp(-z))", "2", "1/2", "15/4"),
         ("(2 + sin(z))*exp(-abs(z))", "4", "1/4", "31/16"),
         ("log(1 + exp(-abs(z)))", "pi**2/6", "0", "7*pi**2/30"),
+        ("z/sinh(z)", "pi**2/2", "0", "pi**2/2"),
+        ("(z - 3)^2*csch(2*z - 6)^2", "pi**2/24", "3", "pi**2/20"),
+        ("abs(z)/(e^abs(z) - 1)", "pi**2/3", "0", "2*pi**2/5"),
+        ("exp(-z^2)*(z^4 - 1)/(z^2 - 1)", "3*sqrt(pi)/2", "0", "5/6"),
+        ("(1 - exp(-z^2))*exp(-z^2)", "sqrt(pi)*(1 - 1/sqrt(2))", "0", "(1 - 1/sqrt(8))/(2 - sqrt(2))"),
+        ("1 - tanh(z)^2", "2", "0", "pi**2/12"),
+        ("tanh(z + 1) - tanh(z - 1)", "4", "0", "pi**2/12 + 1/3"),
+        ("exp(-asinh(z)^2/2)/sqrt(1 + z^2)", "sqrt(2*pi)", "0", "(exp(2) - 1)/2"),
+        ("1/(1 + abs(z)^3.5)", "4*pi/7/sin(2*pi/7)", "0", "sin(2*pi/7)/sin(6*pi/7)"),
+        (
+            "exp(-z - exp(-z)) + exp(-sqrt(abs(z)))/4",
+            "2",
+            "EulerGamma/2",
+            "pi**2/12 + EulerGamma**2/4 + 60",
+        ),
         ("1/(1 + z^4)", "pi/sqrt(2)", "0", "1"),
         ("phi(z)*(1 + erf(z/sqrt(2)))", "1", "1/sqrt(pi)", "1 - 1/pi"),
         ("if(z < 0, exp(z), exp(-2*z))", "3/2", "-1/2", "5/4"),
@@ -210,6 +226,13 @@ def test_the_sympy_forms_agree_with_a_closed_form():
     assert close(density.cdf(x).evalf(30), cdf.subs(X, x).evalf(40), 30)
     assert close(density.cdf(X).diff(X).subs(X, x).evalf(30), cdf.diff(X).subs(X, x).evalf(40), 30)
     assert density.cdf(x) != distribution("exp(-z^4)").cdf(x)
+
+
+def test_a_formula_has_its_limit_where_it_is_0_over_0():
+    density = distribution("z/sinh(z)")
+    assert density.symmetric
+    assert density.kinks == density.zeros == ()
+    assert close(density.pdf(0).evalf(30), mpmath.sqrt(2) / mpmath.pi, 29)
 
 
 def test_draws_follow_the_distribution():
@@ -258,7 +281,11 @@ def test_the_callers_precision_changes_nothing(monkeypatch):
         ("exp(-z^2)*(1 - 2*exp(-1e12*(z - 0.777)^2))", "negative at z = 0.777"),
         ("exp(-z^2)*((z - 1.3)^2 - 1e-20)", "negative at z = 1.3"),
         ("max(0, 1 - z^2)", "bounded support"),
-        ("exp(-z^2)*z/z", "undefined: a denominator is 0 at z = 0"),
+        ("z/sinh(z)^2", "undefined: a denominator is 0 at z = 0"),
+        ("exp(-z^2)*(2 + z/abs(z))", "undefined: a denominator is 0 at z = 0"),
+        ("abs(z)/sinh(z)", "undefined: a denominator is 0 at z = 0"),
+        ("z/sinh(z)/(z - 1)^2", "undefined: a denominator is 0"),
+        ("exp(-z^2)*max(z, 0)/max(z, 0)", "undefined: a denominator is 0 on an interval"),
         ("exp(-sqrt(z)^2)", "undefined: the argument of sqrt is negative"),
         ("exp(-z^2 + 0*log(abs(z - 3)))", "undefined: the argument of log is 0 at z = 3"),
         ("(2 + sin(z))/(1 + z^2)^3", "could not be shown to fall steadily"),

@@ -136,6 +136,28 @@ def test_a_factor_with_a_zero_gets_no_bound():
     assert "hold for these densities" not in text
 
 
+def test_a_zero_names_the_results_that_lose_their_proofs():
+    text = words(derive("z^2*exp(-z^2)", "z^2*exp(-z^2)"))
+    assert "noise's density has a zero, so Lemma 1, Proposition 1 and Proposition 2 lose their proofs" in text
+    assert "the bound on the divergence and Theorem 1 lose their proofs" in text
+
+
+def test_a_peak_where_the_formula_is_0_over_0_has_its_values():
+    # z / sinh(z) has the mass pi^2 / 2 and the variance pi^2 / 2, and its logarithm begins -z^2 / 6.
+    sheet = derive("z/sinh(z)", "z*csch(z)", a="0.3", tau=0, mean="1/2", order=2)
+    assert sheet.faults == []
+    assert words(sheet).count("Confirmed") == 2
+    assert float(sheet.value("P")) == pytest.approx(math.sqrt(2) / math.pi, rel=1e-12)
+    assert float(sheet.value("s'(q)")) == pytest.approx(-(math.pi**2) / 6, rel=1e-12)
+
+
+def test_a_shifted_score_has_its_shift_written_once():
+    sheet = derive("2*phi(z)*Phi(4*z)", a="0.3", tau=0, mean="0.3")
+    assert "s(u) = sigma_p*h_p(mu_p + sigma_p*u)" in words(sheet)
+    assert "erf" not in words(sheet)
+    assert sheet.faults == []
+
+
 def test_a_failed_condition_names_the_results_that_lose_their_proofs():
     assert "Condition B fails, so Lemma 1(iii), Proposition 1 and Proposition 2 lose" in words(derive("gumbel"))
     assert "Theorem 1 lose" in words(derive(factor="if(z < 0, exp(-z^2), 2*exp(-z^2))"))

@@ -1,21 +1,24 @@
 """The proofs behind a density by formula, each held against values at points."""
 
+import math
+
 import mpmath
 import pytest
 import sympy
-from flint import acb, arb, ctx
+from flint import acb, arb, arb_series, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Abs, Rational, atan, exp, log, oo, sin, sqrt
 
 from binseq_sym.numeric.curvature import square
 from binseq_sym.numeric.formula.bends import Bends
-from binseq_sym.numeric.formula.evaluate import X, value
+from binseq_sym.numeric.formula.evaluate import ExpRatio, X, series_precision, value
 from binseq_sym.numeric.formula.growth import Ray, Unbounded
 from binseq_sym.numeric.formula.local import local
 from binseq_sym.numeric.formula.masses import Masses
 from binseq_sym.numeric.formula.outline import Outline
 from binseq_sym.numeric.formula.pieces import Piece, pieces, zeros
+from binseq_sym.numeric.formula.pruned import pruned
 from binseq_sym.numeric.formula.standard import Standard
 from binseq_sym.numeric.special import Phi
 
@@ -123,3 +126,26 @@ def test_the_bends_hold_the_truth_at_the_corners_of_a_square(scale, i, j):
             for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j):
                 x = mpmath.mpc(centre.real, centre.imag) + corner * 2.0 ** (scale - 1)
                 assert ball.contains(acb(mpmath.diff(lambda x, f=function: mpmath.log(f(x)), x, 2)))
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.floats(-12, 12), st.integers(0, 2))
+def test_the_ratio_of_an_exponential_encloses_its_integral(x, k):
+    def truth(u, order):
+        with mpmath.workdps(60):
+            return mpmath.quad(lambda t: t**order * mpmath.exp(u * t), [0, 1], method="gauss-legendre")
+
+    formula = ExpRatio(k, X)
+    assert value(formula, acb(arb(x, 0.25), arb(0, 0.25))).contains(acb(truth(mpmath.mpc(x + 0.24, -0.24), k)))
+    with series_precision(128, 4):
+        series = value(formula, arb_series([x, 1]))
+    assert all(abs(series[j] * math.factorial(j) / arb(truth(x, k + j)) - 1) < 1e-30 for j in range(4))
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_pruned_form_is_within_its_error(side):
+    density = (exp(-X) + 1 / (100 + X**4) + exp(-exp(X)) / 7).subs(X, side * X)
+    form, error = pruned(density, side, 6, 30)
+    assert not form.formula.has(exp)
+    gaps = [abs(form(arb(side * x)) - value(density, arb(side * x)).log()) for x in (64, 70)]
+    assert all(0 < gap < error < 2**-28 for gap in gaps)

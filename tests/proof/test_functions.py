@@ -7,8 +7,9 @@ import pytest
 
 from binseq_sym import check, evaluate
 from binseq_sym.correlation import unknowns
+from binseq_sym.numeric.arbs import exact
 from binseq_sym.proof.abstract import _CATALOGUE, EXAMPLES, Abstract
-from binseq_sym.proof.balls import TIE, exact, order, truth
+from binseq_sym.proof.balls import TIE, order, truth
 from binseq_sym.proof.derivative import differentiate
 from binseq_sym.proof.domain import at_example
 from binseq_sym.proof.functions import BUILTINS

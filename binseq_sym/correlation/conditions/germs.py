@@ -8,6 +8,7 @@ from sympy import Expr, cos, exp, log, oo, pi, sin
 
 from binseq_sym.correlation.conditions.growth import FUNCTIONS, T, bounded, diverges, growth, limits
 from binseq_sym.correlation.densities import X
+from binseq_sym.numeric.formula.evaluate import ExpRatio
 from binseq_sym.numeric.special import Phi
 from binseq_sym.proof.terms import OutOfReach
 
@@ -24,6 +25,8 @@ def germ(formula: Expr, x: Expr) -> Expr:
     if not formula.has(X) or formula == X:
         return formula.subs(X, x)
     u, *_ = args = [germ(arg, x) for arg in formula.args]
+    if formula.func is ExpRatio and not bounded(args[1]):
+        return ExpRatio.quotient(*args)
     if formula.func is Phi and limits(u)[0] == oo:
         return 1 - Phi(-u)
     if formula.func is sympy.atan and diverges(u):
@@ -32,7 +35,7 @@ def germ(formula: Expr, x: Expr) -> Expr:
 
 
 def tame(formula: Expr) -> bool:
-    """Whether a germ is made of powers, exp, log, atan and Phi, with sin and cos only of bounded arguments.
+    """Whether a germ is made of powers, exp, log and `FUNCTIONS`, with sin and cos only of bounded arguments.
 
     Such germs lie in a Hardy field, as do their derivatives and integrals. So each is monotone from some point on,
     and has a limit, which may be infinite.

@@ -3,14 +3,15 @@
 Every answer is a proof. Where the leading terms cancel or oscillate, the answer gets weaker, and never wrong.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cmp_to_key, lru_cache, reduce
+from functools import cmp_to_key, lru_cache, partial, reduce
 
 import sympy
 from sympy import Expr, S, exp, log, oo, pi, sqrt
 
-from binseq_sym.numeric.formula.evaluate import constant
+from binseq_sym.numeric.formula.evaluate import ExpRatio, constant
 from binseq_sym.numeric.special import Phi
 from binseq_sym.proof.bridge import from_sympy
 from binseq_sym.proof.meter import Spent, metered
@@ -21,7 +22,7 @@ T = sympy.Symbol("t", positive=True)
 LOGS = sympy.symbols("L1:6", positive=True)
 """log T, log log T and so on, kept as symbols so that they compare at a glance."""
 MAX_CANCELLATIONS, MAX_SIZE = 4, 400
-FUNCTIONS = (sympy.atan, Phi, sympy.sin, sympy.cos)
+FUNCTIONS = (sympy.atan, Phi, sympy.sin, sympy.cos, ExpRatio)
 """Those that a density's formula may have, beside exp and log."""
 
 Range = tuple[Expr, Expr]
@@ -125,6 +126,10 @@ def _growth(e: Expr, depth: int) -> Growth:
         return _exp(e.args[0], depth)
     if e.func is log:
         return _log(e.args[0], depth)
+    if e.func is ExpRatio:
+        if not bounded(e.args[1]):
+            return _growth(ExpRatio.quotient(*e.args), depth)
+        return _call(partial(ExpRatio, e.args[0]), e.args[1], depth)
     if e.func in FUNCTIONS:
         return _call(e.func, e.args[0], depth)
     raise OutOfReach(f"there is no rule for the growth of {e.func.__name__}")
@@ -187,7 +192,7 @@ def _log(argument: Expr, depth: int) -> Growth:
     return _growth(argument - 1, depth) if low == high == 1 else Growth(S.Zero, log(low), log(high))
 
 
-def _call(function: type[Expr], u: Expr, depth: int) -> Growth:
+def _call(function: Callable[[Expr], Expr], u: Expr, depth: int) -> Growth:
     low, high = _limits(u, depth)
     if function is Phi and high == -oo:
         return _growth(exp(-(u**2) / 2) / (-u * sqrt(2 * pi)), depth)

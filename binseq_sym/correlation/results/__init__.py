@@ -7,7 +7,7 @@ from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.results import sections, trials
 from binseq_sym.correlation.results.request import Request, request
 from binseq_sym.correlation.results.sheet import Sheet
-from binseq_sym.proof.balls import exact
+from binseq_sym.numeric.arbs import exact
 from binseq_sym.proof.record import Grade, Span
 
 NEEDS = {
@@ -19,9 +19,16 @@ NEEDS = {
 }
 """The conditions that each of the paper's proofs uses."""
 ZEROS = {
-    "noise": "Where `p(q) = 0`, the peak has no curvature and Laplace's method does not apply",
-    "factor": "At a zero, `ell` may be infinite: then the bound on the divergence and Theorem 1 lose their proofs",
+    "noise": (
+        ["Lemma 1", "Proposition 1", "Proposition 2"],
+        "Where `p(q) = 0`, the peak has no curvature and Laplace's method does not apply",
+    ),
+    "factor": (
+        ["Proposition 1", "Proposition 2", "the bound on the divergence", "Theorem 1"],
+        "Where `gamma(z_0) = 0` the leading term vanishes, and `ell` may be infinite",
+    ),
 }
+"""The proofs that need each density to be positive, and why."""
 
 
 def derive(
@@ -87,7 +94,8 @@ def _conditions(sheet: Sheet, model: Model) -> None:
             sheet.say(f"Condition {letter} is not proved, and the proofs of {results} rest on it.")
     vanishing = [role for role in ("noise", "factor") if getattr(model, role).zeros]
     for role in vanishing:
-        sheet.say(f"The {role}'s density has a zero, which the proofs exclude. {ZEROS[role]}.")
+        lost, reason = ZEROS[role]
+        sheet.say(f"The {role}'s density has a zero, so {_joined(lost)} lose their proofs. {reason}.")
     if not vanishing and all(condition.grade == Grade.PROVED for condition in found.values()):
         sheet.say("So Lemma 1, both propositions and Theorem 1 hold for these densities.")
 

@@ -11,9 +11,9 @@ from binseq_sym.correlation import derivation
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.derivation import G, G_inv, a, factored, mean, p, u, z
 from binseq_sym.correlation.laplace import laplace_coefficient
+from binseq_sym.correlation.shapes import parsed
 from binseq_sym.proof.abstract import Abstract
 from binseq_sym.proof.bridge import sympy_function, to_sympy
-from binseq_sym.proof.parser import parse_term
 from binseq_sym.proof.terms import OutOfReach, Term, make, rebuild
 
 ANY = derivation.Derivation()
@@ -111,20 +111,25 @@ def score(density: Distribution, suffix: str) -> Expr:
         slope = factored(sympy.expand_log(log(density.density), force=True).diff(X)).subs(X, u)
         return min(slope, sympy.simplify(slope), key=sympy.count_ops)
     _, centre, spread = constants(density, suffix)
-    shape = _as_typed(density)
-    slope = sympy.Add(*(sympy.powsimp(part.diff(X) / part) for part in sympy.Mul.make_args(shape)))
-    return spread * sympy.factor_terms(slope).subs(X, centre + spread * u)
+    return spread * unscaled_score(density).subs(X, centre + spread * u)
+
+
+@lru_cache(maxsize=64)
+def unscaled_score(density: Distribution) -> Expr:
+    """The derivative at `X` of the logarithm of a user's formula."""
+    factors = sympy.Mul.make_args(_as_typed(density))
+    return sympy.factor_terms(sympy.Add(*(sympy.powsimp(part.diff(X) / part) for part in factors)))
 
 
 def _as_typed(density: Distribution) -> Expr:
-    """A user's formula with its hyperbolic functions, which `shape` has as exponentials."""
+    """A user's formula with its hyperbolic and normal functions, which `shape` has as exp and erf."""
 
     def kept(part: Term) -> Term:
-        hyperbolic = part.op == "call" and part.value.name in ("sinh", "cosh", "tanh")
-        return make("call", *part.args, value=replace(part.value, rewrite=None)) if hyperbolic else part
+        familiar = part.op == "call" and part.value.name in ("sinh", "cosh", "tanh", "Phi", "erfc")
+        return make("call", *part.args, value=replace(part.value, rewrite=None)) if familiar else part
 
     try:
-        return to_sympy(rebuild(parse_term(density.name), kept)).subs(z, X)
+        return to_sympy(rebuild(parsed(density.name), kept)).subs(z, X)
     except OutOfReach:  # it has an `if`
         return density.shape
 

@@ -1,17 +1,18 @@
 """The sections of results: the densities, F_n, its peak, Laplace's series and the bound on the divergence."""
 
+import math
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 import sympy
-from flint import arb, ctx
+from flint import arb, arb_series, ctx
 from sympy import Expr
 
 from binseq_sym.correlation import derivation
 from binseq_sym.correlation.conditions import has_ell
 from binseq_sym.correlation.conditions.suprema import largest_log_ratio
-from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.derivation import CENTRE, LOADING, G, factored, gamma, mean, n, p, tau, u
 from binseq_sym.correlation.expansion import enclosed_quantile
 from binseq_sym.correlation.integrand import log_tails
@@ -20,9 +21,11 @@ from binseq_sym.correlation.results import parts
 from binseq_sym.correlation.results.parts import ANY, SHORT, P, c_a, named, q, x, z_0
 from binseq_sym.correlation.results.request import Request
 from binseq_sym.correlation.results.sheet import EULER, Sheet
+from binseq_sym.correlation.shapes import parsed
 from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.balls import balls
-from binseq_sym.numeric.formula.evaluate import constant
+from binseq_sym.numeric.formula.evaluate import constant, series_precision
+from binseq_sym.numeric.formula.standard import Standard
 from binseq_sym.numeric.special import StudentCdf
 from binseq_sym.proof.bridge import from_sympy
 from binseq_sym.proof.parser import parse_term
@@ -32,6 +35,8 @@ from binseq_sym.proof.terms import substitute, var
 MAX_WRITTEN_ORDER = 4
 """K_5 has 139 terms, so from there on the general formula stands for them."""
 SEARCH_DIGITS = 6
+MAX_SCORE_ORDER = 4
+"""The highest derivative of a score that is printed."""
 
 
 def derivatives(order: int) -> range:
@@ -59,11 +64,37 @@ def densities(sheet: Sheet, asked: Request) -> None:
     _density(sheet, factor, "gamma")
     kinks = " Derivatives are taken off the kinks." if noise.kinks or factor.kinks else ""
     sheet.say(f"The scores `s` and `v` are the derivatives of `log(p)` and `log(gamma)`.{kinks}")
-    for name, density, score in zip("sv", ("p", "gamma"), _scores(asked), strict=True):
-        plain = score.count_ops() < 2 * SHORT and not score.has(sympy.re, sympy.im, sympy.Derivative, sympy.Piecewise)
-        sheet.define(
-            f"{name}(u)", score.replace(sympy.sign, lambda y: y / abs(y)) if plain else f"{density}'(u)/{density}(u)"
-        )
+    _score(sheet, noise, "p", "s")
+    _score(sheet, factor, "gamma", "v")
+
+
+def _score(sheet: Sheet, density: Distribution, name: str, letter: str) -> None:
+    score = parts.score(density, name)
+    if density.standard:
+        slopes = [partial(_log_derivative, density.standard, order) for order in range(MAX_SCORE_ORDER + 2)]
+        sheet.extend(name, [lambda point: slopes[0](point).exp()])
+        sheet.extend(letter, slopes[1:])
+        _, centre, spread = parts.constants(density, name)
+        # The shift is written once.
+        if centre.is_Symbol and (own := parts.unscaled_score(density)).count(X) > 1 and _is_plain(own):
+            sheet.define(f"h_{name}(u)", _without_sign(own.subs(X, u)))
+            sheet.define(f"{letter}(u)", f"{spread}*h_{name}({centre} + {spread}*u)")
+            return
+    sheet.define(f"{letter}(u)", _without_sign(score) if _is_plain(score) else f"{name}'(u)/{name}(u)")
+
+
+def _is_plain(score: Expr) -> bool:
+    return score.count_ops() < 2 * SHORT and not score.has(sympy.re, sympy.im, sympy.Derivative, sympy.Piecewise)
+
+
+def _without_sign(score: Expr) -> Expr:
+    return score.replace(sympy.sign, lambda y: y / abs(y))
+
+
+def _log_derivative(standard: Standard, order: int, point: Any) -> Any:
+    with series_precision(ctx.prec, order + 2):
+        series = standard.log_series(arb_series([point, 1]))
+    return arb.nan() if series is None else series[order] * math.factorial(order)
 
 
 def _decimal(value: Fraction) -> str:
@@ -79,7 +110,7 @@ def _density(sheet: Sheet, density: Distribution, name: str) -> None:
     sheet.say(
         f"The formula `{shape}` has the mass `{mass}`, the mean `{centre}` and the standard deviation `{spread}`."
     )
-    sheet.define(f"{shape}(u)", text(substitute(parse_term(density.name), {"z": var("u")})))
+    sheet.define(f"{shape}(u)", text(substitute(parsed(density.name), {"z": var("u")})))
     for symbol, number in zip(symbols, (density.mass, density.centre, density.spread), strict=True):
         if symbol.is_Symbol:
             sheet.give(symbol.name, partial(lambda number: constant(number, ctx.prec), number))

@@ -1,7 +1,7 @@
 """A page of formulas that name their parts. Each number on it is the value of the formula that is printed beside it."""
 
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -48,6 +48,7 @@ class Sheet:
         self.digits = digits
         self._numbers = {EULER.name: arb.const_euler, **numbers}
         self._let: dict[str, Any] = {}
+        self._limits: dict[str, Abstract] = {}
         self._values: dict[tuple[str, int], Any] = {}
 
     def begin(self, title: str) -> None:
@@ -64,6 +65,12 @@ class Sheet:
     def compute(self, name: str, function: Callable[[Any], Any]) -> None:
         """Likewise for a function, on balls."""
         self._let[name] = Abstract(name, ball=function)
+
+    def extend(self, name: str, derivatives: Sequence[Callable[[Any], Any]]) -> None:
+        """Give a defined function, and its derivatives, their values where its formula is 0/0."""
+        function = None
+        for order, ball in reversed(list(enumerate(derivatives))):
+            self._limits[name] = function = Abstract(name + "'" * order, ball=ball, density=function)
 
     def define(self, head: str, *sides: Any) -> None:
         """Print head = side = ..., and let `head` stand for the last side from here on."""
@@ -111,7 +118,9 @@ class Sheet:
         term = self._expanded(formula)
         point = {name: self.ball(at[name], bits) if name in at else self._number(name, bits) for name in term.free}
         with ctx.workprec(bits):
-            return arb(enclose(term, point, bits))
+            with suppress(Blurred, Undefined):
+                return arb(enclose(term, point, bits))
+            return arb(enclose(self._expanded(formula, self._limits), point, bits))
 
     def _number(self, name: str, bits: int) -> Any:
         if (name, bits) not in self._values:
@@ -119,9 +128,10 @@ class Sheet:
                 self._values[name, bits] = self._numbers[name]()
         return self._values[name, bits]
 
-    def _expanded(self, formula: str) -> Term:
+    def _expanded(self, formula: str, limits: Mapping[str, Abstract] | None = None) -> Term:
         try:
-            return Scope(self._let).expand(parse_term(formula))
+            lets = {head: body for head, body in self._let.items() if head.partition("(")[0] not in (limits or ())}
+            return Scope({**(limits or {}), **lets}).expand(parse_term(formula))
         except OutOfReach as reason:
             raise PrecisionError(str(reason)) from None
 

@@ -11,10 +11,11 @@ from functools import lru_cache, partial, reduce
 from typing import Any
 
 import sympy
-from flint import acb, acb_poly, arb, arb_series, ctx, fmpq
+from flint import acb, acb_poly, arb, arb_series, ctx
 from sympy import Expr
 
-from binseq_sym.numeric.balls import CONSTANTS, Constant, balls
+from binseq_sym.numeric.arbs import normal_cdf, rounded_ball
+from binseq_sym.numeric.balls import CONSTANTS, Constant
 from binseq_sym.numeric.curvature import mills_remainder
 from binseq_sym.numeric.special import Phi
 
@@ -39,6 +40,24 @@ class LogRatio(sympy.Function):
 
     def fdiff(self, argindex: int = 2) -> Expr:
         return LogRatio(self.args[0] + 1, self.args[1])
+
+
+class ExpRatio(sympy.Function):
+    """ExpRatio(0, u) is (e^u - 1) / u, and ExpRatio(k, u) its k-th derivative: the integral of t^k e^(ut) on [0, 1]."""
+
+    nargs, is_positive = 2, True
+
+    @classmethod
+    def eval(cls, k: Expr, u: Expr) -> Expr | None:
+        return 1 / (k + 1) if u == 0 else cls.quotient(k, u) if u.is_number else None
+
+    @classmethod
+    def quotient(cls, k: Expr, u: Expr) -> Expr:
+        """Its closed form, for u other than 0."""
+        return (sympy.exp(u) - (k * cls.quotient(k - 1, u) if k else 1)) / u
+
+    def fdiff(self, argindex: int = 2) -> Expr:
+        return ExpRatio(self.args[0] + 1, self.args[1])
 
 
 @contextmanager
@@ -103,10 +122,10 @@ def _atan(x: Any) -> Any:
 
 def _normal_cdf(x: Any) -> Any:
     if isinstance(x, arb):
-        return balls(ctx.prec).normal_cdf(x)
+        return normal_cdf(x)
     density = (-x * x / 2).exp() / (2 * arb.pi()).sqrt()
     if isinstance(x, acb):
-        return (-x.mid() / arb(2).sqrt()).erfc() / 2 + (x - x.mid()) * density
+        return normal_cdf(x.mid()) + (x - x.mid()) * density
     return _normal_cdf(x[0]) + (density * x.derivative()).integral()
 
 
@@ -141,6 +160,25 @@ def _log_ratio(order: Any, u: Any) -> Any:
     return (-u).hypgeom_2f1(k + 1, k + 1, k + 2) * (-1) ** k * math.factorial(k) / (k + 1)
 
 
+def _exp_ratio(order: Any, u: Any) -> Any:
+    k, first = int(order.unique_fmpz()), u[0] if isinstance(u, arb_series) else u
+    if abs(first) > 8:
+        return (u.exp() - (k * _exp_ratio(order - 1, u) if k else 1)) / u
+    if isinstance(u, arb_series):
+        # Downwards, the recurrence is stable.
+        slopes, top = [_exp_ratio(order + ctx.cap, first)], first.exp()
+        for j in range(k + ctx.cap, k, -1):
+            slopes.append((top - first * slopes[-1]) / j)
+        taylor = arb_series([slope / math.factorial(j) for j, slope in enumerate(slopes[:0:-1])])
+        return taylor(step) if (step := u.derivative().integral()).coeffs() else taylor[0] + 0 * u
+    if not abs(u) < 64:
+        return u * arb.nan()
+    # Its slope is at most e^max(0, Re u) / (k + 2).
+    slope = u.real.max(arb(0)).exp() / (k + 2)
+    error = arb(0, (abs(u - u.mid()) * slope).upper())
+    return u.mid().hypgeom_1f1(k + 1, k + 2) / (k + 1) + (acb(error, error) if isinstance(u, acb) else error)
+
+
 def _polynomial(x: Any, direct: Any, *coefficients: Any) -> Any:
     """On a wide ball, a polynomial is expanded about the centre, so that large terms do not cancel."""
     if isinstance(x, arb_series) or x.rel_accuracy_bits() > ctx.prec - 16:
@@ -159,6 +197,7 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     Phi: _normal_cdf,
     Mills: _mills,
     LogRatio: _log_ratio,
+    ExpRatio: _exp_ratio,
     **{f: operator.methodcaller(f.__name__) for f in (sympy.exp, sympy.sin, sympy.cos)},
 }
 _OF_CONSTANTS = {sympy.Abs: abs} | {
@@ -171,7 +210,7 @@ def constant(e: Expr, bits: int) -> Any:
     """A ball for a formula without `X`."""
     with ctx.workprec(bits):
         if e.is_Rational:
-            return arb(fmpq(e.p, e.q))
+            return rounded_ball(e)
         if isinstance(e, Constant):
             return e.ball(bits)
         if e in CONSTANTS:

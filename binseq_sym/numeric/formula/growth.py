@@ -8,7 +8,7 @@ import sympy
 from flint import arb, ctx
 from sympy import Expr, S
 
-from binseq_sym.numeric.formula.evaluate import FUNCTIONS, LogRatio, Mills, X, constant
+from binseq_sym.numeric.formula.evaluate import FUNCTIONS, ExpRatio, LogRatio, Mills, X, constant
 
 INFINITY = arb.pos_inf()
 STEEPEST = 4000
@@ -87,8 +87,8 @@ class Ray:
             return self._exp(parts[0]) if e.func is sympy.exp else self._log(parts[0])
         if e.func is Mills and parts[0].low > 0:
             return _times(_hull(S.Zero, S.Zero, arb(0), arb(2)), self._power(parts[0], S.NegativeOne))
-        if e.func is LogRatio:
-            return _hull(S.Zero, S.Zero, FUNCTIONS[LogRatio](parts[0].low, arb.union(*self._over(parts[1]))))
+        if e.func in (LogRatio, ExpRatio):
+            return _hull(S.Zero, S.Zero, FUNCTIONS[e.func](parts[0].low, arb.union(*self._over(parts[1]))))
         return self._bounded(e.func, parts[0])
 
     def _bounded(self, function: Any, f: Growth) -> Growth:

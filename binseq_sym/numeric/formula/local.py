@@ -11,7 +11,17 @@ import sympy
 from flint import arb
 from sympy import Add, Expr, Mul, S, exp, log
 
-from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, LogRatio, Mills, X, degree, evaluator, terms_of, value
+from binseq_sym.numeric.formula.evaluate import (
+    MAX_DEGREE,
+    ExpRatio,
+    LogRatio,
+    Mills,
+    X,
+    degree,
+    evaluator,
+    terms_of,
+    value,
+)
 from binseq_sym.numeric.special import Phi
 
 ABYSS = 2**20
@@ -129,7 +139,9 @@ def logarithm(e: Expr, at: Any) -> Expr:
 
 
 def tamed(e: Expr, at: Any) -> Expr:
-    """`e` with the far forms of Phi and atan that hold at `at`."""
+    """`e` with the far forms of Phi, atan and `ExpRatio` that hold at `at`."""
+    if e.has(ExpRatio):
+        e = e.replace(ExpRatio, lambda k, u: (ExpRatio.quotient if abs(value(u, at)) > 1 else ExpRatio)(k, u))
     return e.xreplace({call: _far_form(call, at) for call in _calls(e)})
 
 

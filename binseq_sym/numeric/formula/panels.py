@@ -11,8 +11,11 @@ from typing import Any
 from flint import arb, arb_poly, arb_series, ctx
 
 from binseq_sym.numeric.formula.evaluate import evaluator, magnitude, series_precision
+from binseq_sym.numeric.formula.growth import OCTAVES
+from binseq_sym.numeric.formula.local import Local
 from binseq_sym.numeric.formula.outline import Outline
 from binseq_sym.numeric.formula.pieces import Span
+from binseq_sym.numeric.formula.pruned import pruned
 
 
 class Panel:
@@ -22,7 +25,8 @@ class Panel:
         self.cell, self.j, self.span, self.bits = outline.cell(j), j, span, bits
         self.work, self.depth, self.wave = bits + span.bits, outline.finest - span.scale, outline.wave
         self.centre, self.radius = span.point(4), arb((1, span.scale - 1))
-        self.ends = outline.pieces[self.cell.piece].clipped(span, self.work + bits)
+        self._piece, self._form, self._slack = outline.pieces[self.cell.piece], self.cell.form, arb(0)
+        self.ends = self._piece.clipped(span, self.work + bits)
 
     @cached_property
     def ceiling(self) -> Any:
@@ -34,10 +38,28 @@ class Panel:
     @cached_property
     def rise(self) -> float | None:
         """How far Re L may rise over the disc. None if that is too far for a series."""
+        rise = self._rise()
+        if rise is None and (shorter := self._pruned()):
+            self._form, self._slack = shorter
+            return self._rise()
+        return rise
+
+    def _rise(self) -> float | None:
         with ctx.workprec(self.span.bits):
-            height, slope = evaluator(self.cell.form.formula, self.cell.form.slope)(self.span.square(2))
+            height, slope = evaluator(self._form.formula, self._form.slope)(self.span.square(2))
             rise = (abs(slope) * 4 * self.radius).upper()
         return float(rise) + 1e-9 if height.is_finite() and rise < 16 + self.bits / 8 else None
+
+    def _pruned(self) -> tuple[Local, Any] | None:
+        """See `pruned`. A panel at a kink has none, since its series is also used outside it."""
+        side = 1 if self.span.index >= 0 else -1
+        inner, (near, far) = self.span.point(4 - 4 * side), self._piece.ends()[::side]
+        if far.is_finite() or not (inner > near if side > 0 else inner < near) or not abs(inner) >= 2 ** OCTAVES[0]:
+            return None
+        # Far out, one ray serves many octaves.
+        octaves = min(magnitude(inner) - 1, OCTAVES[-1])
+        octaves = octaves if octaves < 16 else 2 ** (octaves.bit_length() - 1)
+        return pruned(self._piece.formula, side, octaves, 2 * self.bits + 64)
 
     @cached_property
     def series(self) -> tuple[Any, Any, int]:
@@ -45,7 +67,7 @@ class Panel:
         assert self.rise is not None
         # Close to a cusp a panel holds little of any tail, and needs that many fewer bits.
         bits = max(16, self.bits - max(0, self.depth - 12) * (self.rise < 0.1))
-        terms, form = math.ceil(bits / 2 + self.rise + 4), self.cell.form
+        terms, form = math.ceil(bits / 2 + self.rise + 4), self._form
         with ctx.workprec(self.work):
             lost = self.work - min(self.work, (height := form(self.centre)).rel_one_accuracy_bits())
             lost += max(0, magnitude(height))
@@ -67,7 +89,8 @@ class Panel:
         """Of an integral of the polynomial within [-t, t], or within [-1, 1] and a rounding."""
         _, bound, terms = self.series
         t = t + 2**-10
-        return arb(0, (2 * t * bound * (t / 4) ** terms / (1 - t / 4)).upper()) if t < 4 else arb.nan()
+        share = (t / 4) ** terms / (1 - t / 4) + self._slack.expm1()
+        return arb(0, (2 * t * bound * share).upper()) if t < 4 else arb.nan()
 
     def towards(self, z: Any, side: int) -> Any:
         """The mass between z and the end on `side`. Outside the panel it is that of the analytic continuation."""

@@ -156,6 +156,15 @@ class Standard:
             return self._on_balls(Scaled.log_tails, arithmetic.bits, piece)
         return self._in_mpmath(Scaled.near_log_tails, arithmetic)
 
+    def log_series(self, x: Any) -> Any:
+        """The logarithm of the density at a power series. None if that may start at a kink."""
+        scaled = self.scaled(ctx.prec)
+        with ctx.workprec(scaled.work):
+            z = scaled.z(x)
+            if any(map(z[0].overlaps, scaled.kinks)):
+                return None
+            return self.outline.form(z[0].mid())(z) + scaled.offset + 0 * x
+
     def _on_balls(self, method: Any, bits: int, piece: int | None) -> Callable[[Any], Any]:
         scaled = self.scaled(bits)
 

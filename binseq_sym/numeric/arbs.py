@@ -1,0 +1,27 @@
+"""What the checker and the numerics both need of Arb, and it lacks."""
+
+from typing import Any
+
+from flint import arb, fmpq
+
+
+def exact(value: Any) -> Any:
+    """An integer, a `Fraction` or a sympy rational as flint's."""
+    return fmpq(int(value.numerator), int(value.denominator))
+
+
+def rounded_ball(value: Any) -> Any:
+    """The same as a ball, at flint's precision."""
+    return arb(exact(value))
+
+
+def erfc(u: Any) -> Any:
+    """Far out, Arb's own erfc loses its relative accuracy, and the incomplete gamma function keeps it."""
+    if isinstance(u, arb) and u > 1000 and u.rel_accuracy_bits() > 20:
+        return (u * u).gamma_upper(0.5, regularized=True)
+    return u.erfc()
+
+
+def normal_cdf(u: Any) -> Any:
+    """Phi on a real or complex ball."""
+    return erfc(-u / arb(2).sqrt()) / 2
