@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Callable
 from functools import lru_cache
+from inspect import CO_GENERATOR
 from itertools import count
+from types import FrameType
 
 import sympy
 from sympy.core.cache import clear_cache
@@ -58,8 +60,9 @@ def _countdown() -> Callable[..., None]:
     """A profiler that stops sympy after a fixed number of calls."""
     events = count()
 
-    def tick(*_: object) -> None:
-        if next(events) > MAX_EVENTS:
+    def tick(frame: FrameType, *_: object) -> None:
+        # A generator may be closing as it is discarded. Python would then drop the exception, and the profiler too.
+        if next(events) > MAX_EVENTS and not frame.f_code.co_flags & CO_GENERATOR:
             raise _TooLong
 
     return tick
