@@ -13,7 +13,7 @@ import binseq_sym
 from binseq_sym.suite.notebook import SUITE
 
 PLANTED = {
-    "a sign in F_n": ("sympy.factor_terms(term) / n", "-sympy.factor_terms(term) / n", "lemma_1", "lemma1.i"),
+    "a sign in F_n": ("sympy.factor_terms(term) / n", "-sympy.factor_terms(term) / n", "lemma_1", "lemma1.by-hand"),
     "the Laplace constant": ("exp(-rate * t**2 / 2)", "exp(-rate * t**2)", "proposition_2", "prop2.constant"),
     "the KL bound": ("for value in (a1, a2)", "for value in (a2, a1)", "theorem_1", "thm1.kl"),
 }
