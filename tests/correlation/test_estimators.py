@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -150,3 +150,13 @@ def test_bits_that_all_agree_give_no_estimate():
 def test_bad_arguments(function, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         function(*arguments)
+
+
+def test_the_full_error_is_exact_for_a_law_with_the_samples_moments():
+    x = np.array([0.1, 0.2, -0.1, 0.0, 3.0])
+    second, fourth = x.var(ddof=1), stats.moment(x, 4)
+    point, chance = (fourth / second) ** 0.5, second**2 / fourth
+    law = {-point: chance / 2, 0: 1 - chance, point: chance / 2}
+    samples = list(product(law, repeat=len(x)))
+    chances, values = np.array([np.prod([law[unit] for unit in sample]) for sample in samples]), full(samples).value
+    assert full(x).error ** 2 == pytest.approx(chances @ values**2 - (chances @ values) ** 2, rel=1e-12)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import integrate, optimize, stats
 
 from binseq_sym import Model
 from binseq_sym.correlation.densities import distribution
@@ -43,3 +44,17 @@ def test_panels_that_miss_a_kink_are_refused():
 def test_bad_arguments(a, a_star, reach, cause):
     with pytest.raises(ValueError, match=cause):
         second_limit(Model(), [a], a_star, reach)
+
+
+def test_a_factors_kink_is_followed_as_the_correlation_moves_it():
+    a, truth, tau = 0.15, 0.4, 0.7
+    factor, noise, loading = stats.laplace(scale=0.5**0.5), stats.norm(), (a / (1 - a)) ** 0.5
+
+    def term(y):
+        x = (tau - truth**0.5 * y) / (1 - truth) ** 0.5
+        width = (2 * np.pi * noise.cdf(x) * noise.sf(x)) ** 0.5 / (loading * noise.pdf(x))
+        return factor.pdf(tau / a**0.5 - x / loading) * width * factor.pdf(y)
+
+    kink = optimize.brentq(lambda y: (tau - truth**0.5 * y) / (1 - truth) ** 0.5 - tau / (1 - a) ** 0.5, -3, 3)
+    expected = integrate.quad(term, -3, 3, points=[0, kink], epsrel=1e-12)[0]
+    assert second_limit(Model("normal", "laplace", tau), [a], truth, 3) == pytest.approx([expected], rel=1e-10)
