@@ -50,7 +50,7 @@ def verify(_: random.Random) -> tuple[float, float]:
 def commands() -> None:
     print_head("Command", "Wall time")
     for arguments in COMMANDS:
-        print_row(f"`binseq {' '.join(arguments)}`", shown(_seconds(arguments)))
+        print_row(f"`binseq {subprocess.list2cmdline(arguments)}`", shown(_seconds(arguments)))
 
 
 COMPARISONS = {
