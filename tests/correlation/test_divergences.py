@@ -1,6 +1,7 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from mpmath import mp, mpf
 
@@ -117,3 +118,10 @@ def test_a_value_that_cannot_be_told_from_zero_raises():
 def test_bad_arguments(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         Model().kl(*arguments)
+
+
+@pytest.mark.parametrize(("n", "k"), [(31, 7), (64, 32), (33, 32), (10**6, 32), (10**6, 400_000)])
+def test_the_binomial_law_at_its_mean_is_right_to_rounding(n, k):
+    with mp.workdps(40):
+        exact = mp.log(mp.binomial(n, k) * (mpf(k) / n) ** k * (1 - mpf(k) / n) ** (n - k))
+    assert divergences._log_modes(n, np.array([k])) == pytest.approx([float(exact)], rel=0, abs=4e-15)

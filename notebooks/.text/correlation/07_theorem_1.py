@@ -116,7 +116,9 @@ strict = Claim(
 strict.step(
     "far(a1) = far(a2) = 0", why="The constant estimate `T` has an error over `delta` with probability `far(a)`"
 )
-strict.step("max(e_1, e_2) >= 1/2", why="On one bit no test does better, so the infimum over `T` does not help")
+strict.step(
+    "max(e_1, e_2) >= (e_1 + e_2)/2 = 1/2", why="On one bit no test does better, so the infimum over `T` does not help"
+)
 strict.refute(
     "max(far(a1), far(a2)) >= max(e_1, e_2)",
     at={"a1": "1/4", "a2": "3/4", "q": 0},

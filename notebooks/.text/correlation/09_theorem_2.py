@@ -107,6 +107,9 @@ shares = ["u >= 0", "v >= 0", "m >= 0", "u + m + v = 1"]
 identities = Claim(
     "correlation.eq12", "The estimate and the truth are values of `H`", given, let=let, place="equation 12"
 )
+identities.step(
+    "B(0, 1/2) = B(1, 1/2) = B(1/2, 0) = B(1/2, 1) = B(1/3, 2/3) = 0", why="`B` leaves out each of its edges"
+)
 identities.step("if(min(u, m, v) > 0, 1, 0) = B(u, v)", given=shares, why="For shares, (9) has the indicator of `H`")
 identities.step(f"{line_9} = H(u, v)", given=[*shares, "u > 0", "m > 0", "v > 0"], why="And where it is 1, the formula")
 identities.step("c_1 = G(x_1) and c_3 = 1 - G(x_2)", why="The derived chances are the printed ones")
