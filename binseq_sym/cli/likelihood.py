@@ -54,8 +54,9 @@ def likelihood(
 
 def _significant(compute: Callable[[int], Any]) -> tuple[Any, int]:
     """A value with `CURVE_DIGITS` significant digits, and the places at which they end. Near 0 that takes many."""
-    from binseq_sym.numeric.arithmetic import MAX_DIGITS, PrecisionError
+    from binseq_sym.numeric.arithmetic import PrecisionError
     from binseq_sym.numeric.decimals import decimals
+    from binseq_sym.numeric.exact import MAX_DIGITS
 
     for places in (15, 40, 150, MAX_DIGITS):
         value = compute(places)

@@ -17,9 +17,9 @@ from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.integrand import kernel_bump, log_pdf, log_tails, sharpness
 from binseq_sym.correlation.laplace import MAX_ORDER, coefficient
 from binseq_sym.numeric.arbs import rounded_ball
-from binseq_sym.numeric.arithmetic import MAX_DIGITS, PrecisionError
+from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.balls import CONSTANTS, balls, raw
-from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.exact import MAX_DIGITS, whole
 from binseq_sym.numeric.formula.evaluate import series_precision
 
 MARGIN = Fraction(1, 10**30)

@@ -18,8 +18,9 @@ from binseq_sym.correlation.integrand import (
     scaled,
     sharpness,
 )
-from binseq_sym.numeric.arithmetic import MAX_DIGITS, Multiple, PrecisionError, log_of, multiple
+from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, multiple
 from binseq_sym.numeric.balls import Balls, balls
+from binseq_sym.numeric.exact import MAX_DIGITS
 from binseq_sym.numeric.plan import Plan
 from binseq_sym.numeric.quadrature import integrate, summed, within
 from binseq_sym.numeric.survey import Bump, Survey

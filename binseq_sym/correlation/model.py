@@ -11,8 +11,8 @@ import numpy as np
 from binseq_sym.correlation import divergences, enclosure, expansion, grid, likelihood, mle, table
 from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.correlation.laplace import MAX_ORDER
-from binseq_sym.numeric.arithmetic import MAX_DIGITS, multiple, public
-from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.arithmetic import multiple, public
+from binseq_sym.numeric.exact import MAX_DIGITS, rational, whole
 
 if TYPE_CHECKING:
     from binseq_sym.correlation.conditions import Conditions

@@ -25,3 +25,9 @@ def erfc(u: Any) -> Any:
 def normal_cdf(u: Any) -> Any:
     """Phi on a real or complex ball."""
     return erfc(-u / arb(2).sqrt()) / 2
+
+
+def magnitude(x: Any) -> int:
+    """The least e with |x| < 2^e, for a finite ball."""
+    mantissa, exponent = x.abs_upper().man_exp()
+    return int(mantissa.bit_length() + exponent)

@@ -13,7 +13,6 @@ from mpmath import libmp
 
 from binseq_sym.numeric import elementary, special
 
-MAX_DIGITS = 1000
 SMALLEST_DOUBLE = 1e-290
 """Below this a double is too near underflow for its digits to be trusted."""
 

@@ -12,7 +12,7 @@ from typing import Any
 import sympy
 from flint import acb, arb, ctx
 
-from binseq_sym.numeric.arbs import normal_cdf
+from binseq_sym.numeric.arbs import magnitude, normal_cdf
 from binseq_sym.numeric.arithmetic import compiled
 from binseq_sym.numeric.balls import Balls, balls, student_pdf
 from binseq_sym.numeric.exact import rational
@@ -170,8 +170,8 @@ class Curvature:
         if self.constant:
             return -self._tile(0, 0, 0)[0]
         # The function is real on the real line, so the upper half speaks for the lower.
-        longest = _magnitude(end - start + height)
-        finest = max(min(_magnitude(height), longest - 1) - 4, longest - 8)
+        longest = magnitude(end - start + height)
+        finest = max(min(magnitude(height), longest - 1) - 4, longest - 8)
         unit = arb((1, -finest))
         first, last, top = (
             int(edge.floor().unique_fmpz())
@@ -189,9 +189,3 @@ class Curvature:
                 for row in (2 * j, 2 * j + 1):
                     if first >> levels <= column <= last >> levels and row <= top >> levels:
                         heapq.heappush(heap, self._tile(scale - 1, column, row))
-
-
-def _magnitude(x: Any) -> int:
-    """The least e with x < 2^e, for a positive ball."""
-    mantissa, exponent = x.upper().man_exp()
-    return int(mantissa.bit_length() + exponent)

@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from binseq_sym.numeric.arithmetic import MAX_DIGITS
+from binseq_sym.numeric.exact import MAX_DIGITS
 
 
 def decimals(value: Any, places: int) -> list[Decimal]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
+MAX_DIGITS = 1000
 MAX_EXPONENT = 10_000
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE](?P<exponent>[-+]?\d+))?"
 _NUMBER = re.compile(rf"[-+]?(?:{_DECIMAL}|\d+/0*[1-9]\d*)", re.ASCII)

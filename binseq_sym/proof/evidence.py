@@ -8,7 +8,7 @@ from typing import Any
 import mpmath
 import numpy as np
 
-from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.exact import MAX_DIGITS, rational, whole
 
 _mp = mpmath.MPContext()
 _mp.dps = 1_100
@@ -57,7 +57,7 @@ def agree(values: Any, references: Any, digits: int) -> Evidence:
     >>> agree([1 / 3], ["1/3"], digits=15).passed, agree([1e-50], [2e-50], digits=15).passed
     (True, False)
     """
-    tolerance = _mp.mpf(10) ** -whole(digits, "digits", 1, 1_000)
+    tolerance = _mp.mpf(10) ** -whole(digits, "digits", 1, MAX_DIGITS)
     pairs = _pairs(values, references)
     return _verdict(
         pairs,
@@ -68,7 +68,7 @@ def agree(values: Any, references: Any, digits: int) -> Evidence:
 
 def below(values: Any, bounds: Any, digits: int) -> Evidence:
     """Each value is under its bound, by more than the error of numbers that are right to `digits` digits."""
-    error = _mp.mpf(10) ** -whole(digits, "digits", 1, 1_000)
+    error = _mp.mpf(10) ** -whole(digits, "digits", 1, MAX_DIGITS)
     pairs = _pairs(values, bounds)
     good = [y - x > error * (abs(x) + abs(y)) for x, y in pairs]
     return _verdict(pairs, good, "The inequality holds beyond the numerical error")

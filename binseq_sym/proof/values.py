@@ -7,7 +7,7 @@ from typing import Any
 import mpmath
 from flint import arb, ctx
 
-from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.exact import MAX_DIGITS, whole
 from binseq_sym.proof.balls import enclose
 from binseq_sym.proof.meter import Spent, metered
 from binseq_sym.proof.printer import text
@@ -28,7 +28,7 @@ class Evaluator:
 
     def __call__(self, at: Mapping[str, Any], digits: int = 20) -> Any:
         """An `mpmath.mpf` with `digits` right significant digits, by ball arithmetic. Unused values are ignored."""
-        needed = int(3.33 * whole(digits, "digits", 1, 1_000)) + 4
+        needed = int(3.33 * whole(digits, "digits", 1, MAX_DIGITS)) + 4
         values = {name: self._number(value) for name, value in at.items() if name in self.variables}
         term = substitute(self._term, values)
         if term.free:

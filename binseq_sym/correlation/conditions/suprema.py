@@ -18,8 +18,9 @@ from binseq_sym.correlation.conditions.growth import limits
 from binseq_sym.correlation.conditions.kinks import beside, smooth_pieces
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.integrand import log_pdf, log_tails
+from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.arithmetic import PrecisionError, multiple
-from binseq_sym.numeric.formula.evaluate import constant, magnitude, series_precision, value
+from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
 from binseq_sym.numeric.formula.local import local
 from binseq_sym.numeric.formula.pieces import Piece
 

@@ -14,7 +14,7 @@ import sympy
 from flint import acb, acb_poly, arb, arb_series, ctx
 from sympy import Expr
 
-from binseq_sym.numeric.arbs import normal_cdf, rounded_ball
+from binseq_sym.numeric.arbs import magnitude, normal_cdf, rounded_ball
 from binseq_sym.numeric.balls import CONSTANTS, Constant
 from binseq_sym.numeric.curvature import mills_remainder
 from binseq_sym.numeric.special import Phi
@@ -69,12 +69,6 @@ def series_precision(bits: int, terms: int) -> Iterator[None]:
             yield
     finally:
         ctx.cap = before
-
-
-def magnitude(x: Any) -> int:
-    """The least e with |x| < 2^e, for a finite ball."""
-    mantissa, exponent = x.abs_upper().man_exp()
-    return int(mantissa.bit_length() + exponent)
 
 
 @lru_cache(maxsize=4096)

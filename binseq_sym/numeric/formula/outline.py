@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
-from binseq_sym.numeric.formula.evaluate import evaluator, magnitude
+from binseq_sym.numeric.arbs import magnitude
+from binseq_sym.numeric.formula.evaluate import evaluator
 from binseq_sym.numeric.formula.local import Local, has_no_zero, local
 from binseq_sym.numeric.formula.pieces import BITS, Piece, Span, Unsettled
 from binseq_sym.numeric.formula.tails import clearing, tail

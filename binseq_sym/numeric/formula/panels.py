@@ -10,7 +10,8 @@ from typing import Any
 
 from flint import arb, arb_poly, arb_series, ctx
 
-from binseq_sym.numeric.formula.evaluate import evaluator, magnitude, series_precision
+from binseq_sym.numeric.arbs import magnitude
+from binseq_sym.numeric.formula.evaluate import evaluator, series_precision
 from binseq_sym.numeric.formula.growth import OCTAVES
 from binseq_sym.numeric.formula.local import Local
 from binseq_sym.numeric.formula.outline import Outline

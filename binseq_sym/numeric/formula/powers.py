@@ -11,7 +11,8 @@ from typing import Any
 from flint import acb, arb, arb_poly, arb_series, ctx
 from sympy import Add, Expr, Mul, Pow, S, expand_mul
 
-from binseq_sym.numeric.formula.evaluate import X, constant, magnitude, series_precision, value
+from binseq_sym.numeric.arbs import magnitude
+from binseq_sym.numeric.formula.evaluate import X, constant, series_precision, value
 from binseq_sym.numeric.formula.growth import Ray, Unbounded
 from binseq_sym.numeric.formula.local import factored, tamed
 

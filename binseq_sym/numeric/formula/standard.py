@@ -15,9 +15,10 @@ import numpy as np
 from flint import arb, arb_series, ctx
 from sympy import Expr
 
+from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError
 from binseq_sym.numeric.balls import Balls, exact_ball, raw
-from binseq_sym.numeric.formula.evaluate import constant, magnitude, series_precision
+from binseq_sym.numeric.formula.evaluate import constant, series_precision
 from binseq_sym.numeric.formula.interpolant import Interpolant, graded
 from binseq_sym.numeric.formula.masses import Masses
 from binseq_sym.numeric.formula.outline import Outline

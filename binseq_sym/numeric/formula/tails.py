@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from flint import arb, ctx
 from sympy import Add, Expr, Rational, S, cos, sin
 
-from binseq_sym.numeric.formula.evaluate import X, constant, magnitude
+from binseq_sym.numeric.arbs import magnitude
+from binseq_sym.numeric.formula.evaluate import X, constant
 from binseq_sym.numeric.formula.growth import OCTAVES, Ray, Unbounded, first_ray
 from binseq_sym.numeric.formula.local import Local, derivative, frames, local
 from binseq_sym.numeric.formula.pieces import BITS, Piece, Unsettled
