@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from binseq_sym.correlation.laplace import laplace_coefficient
     from binseq_sym.correlation.model import Model
     from binseq_sym.proof.checker import check
-    from binseq_sym.proof.claim import Claim
-    from binseq_sym.proof.evidence import agree, averages, below, decays
+    from binseq_sym.proof.claims.claim import Claim
+    from binseq_sym.proof.claims.evidence import agree, averages, below, decays
     from binseq_sym.proof.values import evaluate
 
 __all__ = [
@@ -27,13 +27,13 @@ __all__ = [
 
 # Imported on first use, so that `binseq --help` does not wait for sympy.
 _HOMES = {
-    "Claim": "proof.claim",
+    "Claim": "proof.claims.claim",
     "Derivation": "correlation.derivation",
     "Model": "correlation.model",
     "check": "proof.checker",
     "evaluate": "proof.values",
     "laplace_coefficient": "correlation.laplace",
-    **dict.fromkeys(("agree", "averages", "below", "decays"), "proof.evidence"),
+    **dict.fromkeys(("agree", "averages", "below", "decays"), "proof.claims.evidence"),
 }
 
 

@@ -57,7 +57,7 @@ def test_no_modules_import_each_other_at_run_time():
         for name, path in MODULES.items()
     }
     order = list(TopologicalSorter(graph).static_order())
-    assert order.index("proof.record") < order.index("proof.claim")
+    assert order.index("proof.claims.record") < order.index("proof.claims.claim")
 
 
 @pytest.mark.parametrize(

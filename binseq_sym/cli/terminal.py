@@ -12,8 +12,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from rich.table import Column, Table
 from rich.text import Text
 
-from binseq_sym.proof.ledger import Entry
-from binseq_sym.proof.record import Basis, Erratum, Verdict, plain
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.record import Basis, Erratum, Verdict
+from binseq_sym.proof.language.prose import plain
 from binseq_sym.suite.catalogue import declared_elsewhere
 from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.report import Report, weigh

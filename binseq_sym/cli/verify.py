@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from binseq_sym.proof.record import Basis
+from binseq_sym.proof.claims.record import Basis
 
 Targets = Annotated[
     list[str] | None,

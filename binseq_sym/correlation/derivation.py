@@ -10,8 +10,8 @@ from sympy import Expr, Integral, exp, log, oo, sqrt
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.correlation.unknowns import FACTOR_DENSITY, NOISE_CDF, NOISE_DENSITY, NOISE_QUANTILE
 from binseq_sym.numeric.exact import rational, whole
-from binseq_sym.proof.bridge import sympy_function
-from binseq_sym.proof.parser import MAX_ORDER
+from binseq_sym.proof.language.parser import MAX_ORDER
+from binseq_sym.proof.language.sympy_terms import sympy_function
 
 # No symbol carries a sign. The claims state their hypotheses, and the checker proves each formula under them.
 a, a1, a2, a_star, tau, n, k, mean, ell, u, w, z, Y, Y_i = sympy.symbols(

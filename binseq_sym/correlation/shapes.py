@@ -12,9 +12,9 @@ from sympy import Expr
 from binseq_sym.numeric.formula.cancelled import cancelled
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree, value
 from binseq_sym.numeric.formula.pieces import BITS, Piece, Unsettled, pieces, sign, split, zeros
-from binseq_sym.proof.bridge import to_sympy
-from binseq_sym.proof.parser import parse_term, template
-from binseq_sym.proof.terms import INFINITY, Term, rebuild, subterms, var
+from binseq_sym.proof.language.parser import parse_term, template
+from binseq_sym.proof.language.sympy_terms import to_sympy
+from binseq_sym.proof.language.terms import INFINITY, Term, rebuild, subterms, var
 
 MAX_PARTS = 1000
 """Counted after cosh, max and the like are written out."""

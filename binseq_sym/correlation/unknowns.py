@@ -3,7 +3,7 @@
 The second example of each is lopsided, so that a formula which holds only for symmetric densities is caught.
 """
 
-from binseq_sym.proof.abstract import Abstract
+from binseq_sym.proof.language.abstract import Abstract
 
 _NOISE = "`G` is a distribution function with a positive density `p`, and has any derivatives that are taken"
 

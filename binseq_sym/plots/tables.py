@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from binseq_sym.proof.claim import prose
-from binseq_sym.proof.markdown import markdown
+from binseq_sym.proof.claims.claim import prose
+from binseq_sym.proof.claims.markdown import markdown
 
 
 @dataclass(frozen=True)

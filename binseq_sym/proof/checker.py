@@ -4,16 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from binseq_sym.proof.claims.markdown import markdown
+from binseq_sym.proof.claims.record import MACHINE_GRADES, Grade
 from binseq_sym.proof.deciders import METHODS, Support, settle
-from binseq_sym.proof.domain import Domain
-from binseq_sym.proof.markdown import markdown
-from binseq_sym.proof.meter import Spent, metered
-from binseq_sym.proof.printer import formula, span, tex, text
-from binseq_sym.proof.prover import Prover
-from binseq_sym.proof.record import MACHINE_GRADES, Formula, Grade, Prose, Span, listed, plain
-from binseq_sym.proof.scope import Scope
-from binseq_sym.proof.search import Counterexample, NotDefined
-from binseq_sym.proof.terms import OutOfReach, Term, make, substitute, subterms, var
+from binseq_sym.proof.kernel.algebra.prover import Prover
+from binseq_sym.proof.language.budget import BudgetExceeded, metered
+from binseq_sym.proof.language.printer import formula, span, tex, text
+from binseq_sym.proof.language.prose import Formula, Prose, Span, listed, plain
+from binseq_sym.proof.language.scope import Scope
+from binseq_sym.proof.language.terms import OutOfReach, Term, make, substitute, subterms, var
+from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
+from binseq_sym.proof.search.domain import Domain
 
 TRIED = "Algebra, z3, calculus and a search found neither a proof nor a counterexample"
 Instance = Mapping[str, Any]
@@ -93,7 +94,7 @@ def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (
             grade, detail = Grade.UNDECIDED, found.words
         except OutOfReach as reason:
             grade, detail = Grade.UNDECIDED, [Span(f"{TRIED}: {reason}")]
-        except (Spent, RecursionError):
+        except (BudgetExceeded, RecursionError):
             grade, detail = Grade.UNDECIDED, [Span(f"{TRIED} within the budget")]
     return Result(shown[0], grade, detail, witness, shown[1])
 

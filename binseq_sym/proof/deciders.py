@@ -5,20 +5,14 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from binseq_sym.proof.balls import enclose, exact_point, truth
-from binseq_sym.proof.calculus import ClosedForms
-from binseq_sym.proof.domain import Domain
-from binseq_sym.proof.induction import by_induction, increments
-from binseq_sym.proof.meter import share
-from binseq_sym.proof.monotone import by_covering, by_monotonicity
-from binseq_sym.proof.sampling import Sample
-from binseq_sym.proof.search import COSTLY, Counterexample, Search
-from binseq_sym.proof.terms import (
+from binseq_sym.proof.kernel.enclosure.balls import enclose, exact_point, truth
+from binseq_sym.proof.language.budget import share
+from binseq_sym.proof.language.terms import (
     BINDERS,
     INFINITY,
     MINUS_INFINITY,
     RELATIONS,
-    Blurred,
+    InsufficientPrecision,
     OutOfReach,
     Term,
     Undefined,
@@ -31,6 +25,12 @@ from binseq_sym.proof.terms import (
     subterms,
     var,
 )
+from binseq_sym.proof.search.counterexamples import COSTLY, Counterexample, Search
+from binseq_sym.proof.search.domain import Domain
+from binseq_sym.proof.search.sampling import Sample
+from binseq_sym.proof.tactics.closed_forms import ClosedForms
+from binseq_sym.proof.tactics.induction import by_induction, increments
+from binseq_sym.proof.tactics.monotone import by_covering, by_monotonicity
 
 CROSS_EXAMINATION = 36  # moves of the search around a proof
 SEARCH = 600  # moves before a statement without proof is called supported
@@ -115,12 +115,12 @@ def _settle(goal: Term, domain: Domain) -> list[str] | Support:
         with share(0.15):
             search.look(search.world.samples(0 if search.costly else SEARCH), thorough=True)
         if plain:
-            search.pinch()
+            search.probe_zeros()
             search.hunt()
             with share(0.35):
                 search.scan()
         elif goal.free:
-            search.skirt()
+            search.probe_boundaries()
     if decided:
         raise OutOfReach("z3 finds it false, at a point that could not be written down")
     return _support(goal, domain, searches, trouble)
@@ -154,7 +154,7 @@ def _support(goal: Term, domain: Domain, searches: list[Search], trouble: OutOfR
         # That a sum or an integral exists rests on the numerics, so those must have worked at each ordinary point.
         # An inequality may also fail only far out, so it needs them everywhere.
         ordinary = (all(x == 0 or 1e-2 < abs(x) < 1e2 for x in sample.values()) for sample in search.blurred)
-        if not search.pinch() or any(ordinary) or (search.blurred and goal.op != "="):
+        if not search.probe_zeros() or any(ordinary) or (search.blurred and goal.op != "="):
             raise OutOfReach("a limit, sum or integral in it could not be enclosed, and may not exist")
         _refuse_coincidences(goal, domain, search)
         names = {part: var(f"#{index}") for index, part in enumerate(binders)}
@@ -190,7 +190,7 @@ def _refuse_coincidences(goal: Term, domain: Domain, search: Search) -> None:
 
 
 def _is_extreme(term: Term) -> bool:
-    with suppress(Blurred, Undefined):
+    with suppress(InsufficientPrecision, Undefined):
         if not term.free and term.op in ("num", "pow", "call"):
             size = abs(arb(enclose(term, {}, 64)))
             return bool(size > 1e100 or 0 < size < 1e-100)
@@ -200,7 +200,7 @@ def _is_extreme(term: Term) -> bool:
 def _may_be_zero(integral: Term, sample: Sample) -> bool:
     try:
         return bool(arb(enclose(integral, exact_point(sample), COSTLY[0])).contains(0))
-    except (Blurred, Undefined):
+    except (InsufficientPrecision, Undefined):
         return True
 
 

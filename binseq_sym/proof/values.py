@@ -8,11 +8,11 @@ import mpmath
 from flint import arb, ctx
 
 from binseq_sym.numeric.exact import MAX_DIGITS, whole
-from binseq_sym.proof.balls import enclose
-from binseq_sym.proof.meter import Spent, metered
-from binseq_sym.proof.printer import text
-from binseq_sym.proof.scope import Scope
-from binseq_sym.proof.terms import Blurred, OutOfReach, Term, Undefined, num, substitute
+from binseq_sym.proof.kernel.enclosure.balls import enclose
+from binseq_sym.proof.language.budget import BudgetExceeded, metered
+from binseq_sym.proof.language.printer import text
+from binseq_sym.proof.language.scope import Scope
+from binseq_sym.proof.language.terms import InsufficientPrecision, OutOfReach, Term, Undefined, num, substitute
 
 
 class Evaluator:
@@ -39,9 +39,9 @@ class Evaluator:
                     ball = arb(enclose(term, {}, bits))
             except Undefined as error:
                 raise ValueError(f"{text(error.part)} is not defined") from None
-            except Blurred:
+            except InsufficientPrecision:
                 continue
-            except Spent:
+            except BudgetExceeded:
                 break
             if ball.rel_accuracy_bits() >= needed:
                 return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(*map(int, ball.mid().man_exp())))

@@ -11,7 +11,7 @@ from typing import Any
 from math_core import LatexError, LatexToMathML
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
-from binseq_sym.proof.record import Formula, Prose, Span
+from binseq_sym.proof.language.prose import Formula, Prose, Span
 from binseq_sym.suite.escape import escape
 from binseq_sym.suite.measure import atoms, groups
 from binseq_sym.suite.notebook import Notebook

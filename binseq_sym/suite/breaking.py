@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from binseq_sym.proof.record import Formula
+from binseq_sym.proof.language.prose import Formula
 from binseq_sym.suite.measure import LINE, OPERATORS, RELATIONS, Atom, atoms, factors, groups, width
 
 _SHORT = 20  # a statement this narrow stays on one line

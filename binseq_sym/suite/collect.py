@@ -7,8 +7,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from binseq_sym.proof import registry
-from binseq_sym.proof.record import Record
+from binseq_sym.proof.claims import registry
+from binseq_sym.proof.claims.record import Record
 
 PDF_TYPE = "application/pdf"
 PRINT_FIGURES = f"__import__('importlib').import_module('{__name__}').show_print_figures(get_ipython())"

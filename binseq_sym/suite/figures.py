@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from binseq_sym.proof.record import Record
+from binseq_sym.proof.claims.record import Record
 from binseq_sym.suite.collect import PDF_TYPE
 from binseq_sym.suite.runner import Run
 

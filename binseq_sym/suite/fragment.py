@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 
-from binseq_sym.proof.ledger import Entry
-from binseq_sym.proof.record import Formula, Record, Span, Step, listed
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.record import Record, Step
+from binseq_sym.proof.language.prose import Formula, Span, listed
 from binseq_sym.suite.authored import dollars
 from binseq_sym.suite.escape import escape
 from binseq_sym.suite.measure import atoms, width

@@ -6,9 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
-from binseq_sym.proof.ledger import Entry
-from binseq_sym.proof.markdown import markdown
-from binseq_sym.proof.record import Span
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.markdown import markdown
+from binseq_sym.proof.language.prose import Span
 from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.report import Report
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
-from binseq_sym.proof.ledger import Entry
-from binseq_sym.proof.record import Prose, plain
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.language.prose import Prose, plain
 from binseq_sym.suite import authored, outline
 from binseq_sym.suite.escape import escape
 from binseq_sym.suite.figures import Figure, figures

@@ -4,8 +4,9 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 
-from binseq_sym.proof.ledger import Entry
-from binseq_sym.proof.record import Basis, Prose, Span, Verdict
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.record import Basis, Verdict
+from binseq_sym.proof.language.prose import Prose, Span
 from binseq_sym.suite.authored import heading
 from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.report import Report

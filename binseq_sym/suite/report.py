@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from binseq_sym.proof.ledger import Entry, join
-from binseq_sym.proof.record import Basis, Record, Verdict, plain
+from binseq_sym.proof.claims.ledger import Entry, join
+from binseq_sym.proof.claims.record import Basis, Record, Verdict
+from binseq_sym.proof.language.prose import plain
 from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.runner import Run
 

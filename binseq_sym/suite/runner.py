@@ -17,7 +17,7 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from binseq_sym.proof.record import Record
+from binseq_sym.proof.claims.record import Record
 from binseq_sym.suite import collect
 from binseq_sym.suite.notebook import Notebook
 

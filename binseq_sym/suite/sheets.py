@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from binseq_sym.proof.record import Formula, Prose
+from binseq_sym.proof.language.prose import Formula, Prose
 from binseq_sym.suite.breaking import rows, spaced, terms
 from binseq_sym.suite.escape import escape
 from binseq_sym.suite.measure import LINE, atoms, width

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from binseq_sym.proof.record import Formula, Prose, Span, plain
+from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
 from binseq_sym.suite.breaking import rows, spaced, terms
 from binseq_sym.suite.escape import escape
 from binseq_sym.suite.measure import atoms, width

@@ -8,8 +8,8 @@ from binseq_sym.cli import main
 
 # Records made by hand spare each kernel the import of sympy.
 PRELUDE = """
-from binseq_sym.proof.record import *
-from binseq_sym.proof.registry import RECORDS
+from binseq_sym.proof.claims.record import *
+from binseq_sym.proof.claims.registry import RECORDS
 
 def Claim(id, *grades, text="x^2 >= 0", **parts):
     steps = [Step(Grade(grade), [], Formula(text, ["x^{2}", r"\\ge 0"]), cell=2) for grade in grades]

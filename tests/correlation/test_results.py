@@ -10,7 +10,7 @@ from binseq_sym import Derivation, Model, check
 from binseq_sym.correlation.results import derive, parts, sections
 from binseq_sym.correlation.results.request import request
 from binseq_sym.correlation.results.sheet import rounded
-from binseq_sym.proof.record import Formula
+from binseq_sym.proof.language.prose import Formula
 
 POINT = {"a": "0.3", "tau": "0.5", "n": 1000, "k": 300}
 

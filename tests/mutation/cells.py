@@ -14,8 +14,8 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from binseq_sym.proof import registry
-from binseq_sym.proof.claim import StepFailed
+from binseq_sym.proof.claims import registry
+from binseq_sym.proof.claims.claim import StepFailed
 from binseq_sym.suite.notebook import read
 
 SECONDS = 300

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from binseq_sym.proof.parser import parse_statement, parse_term
+from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.suite.notebook import read
 
 PROSE_CALLS = {"argue", "cite", "note", "curves", "table", "Picture", "print", "ValueError"}

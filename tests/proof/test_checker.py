@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binseq_sym import check
-from binseq_sym.proof import prover, smt
+from binseq_sym.proof.kernel.algebra import prover, smt
 
 TABLE = [
     row

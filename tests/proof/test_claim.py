@@ -3,10 +3,10 @@ import json
 import pytest
 
 from binseq_sym import Claim, agree
-from binseq_sym.proof import registry
-from binseq_sym.proof.claim import StepFailed
-from binseq_sym.proof.ledger import join
-from binseq_sym.proof.record import Record
+from binseq_sym.proof.claims import registry
+from binseq_sym.proof.claims.claim import StepFailed
+from binseq_sym.proof.claims.ledger import join
+from binseq_sym.proof.claims.record import Record
 
 ERRATUM = {"severity": "slip", "corrected_by": "right", "survives": "the weak inequality"}
 

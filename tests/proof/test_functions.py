@@ -8,13 +8,13 @@ import pytest
 from binseq_sym import check, evaluate
 from binseq_sym.correlation import unknowns
 from binseq_sym.numeric.arbs import exact
-from binseq_sym.proof.abstract import _CATALOGUE, EXAMPLES, Abstract
-from binseq_sym.proof.balls import TIE, order, truth
-from binseq_sym.proof.derivative import differentiate
-from binseq_sym.proof.domain import at_example
-from binseq_sym.proof.functions import BUILTINS
-from binseq_sym.proof.parser import conditions
-from binseq_sym.proof.terms import make, neg, num, var
+from binseq_sym.proof.kernel.enclosure.balls import TIE, order, truth
+from binseq_sym.proof.language.abstract import _CATALOGUE, EXAMPLES, Abstract
+from binseq_sym.proof.language.derivative import differentiate
+from binseq_sym.proof.language.functions import BUILTINS
+from binseq_sym.proof.language.parser import conditions
+from binseq_sym.proof.language.terms import make, neg, num, var
+from binseq_sym.proof.search.domain import at_example
 
 RENAMED = {"abs": abs, "min": min, "max": max, "Gamma": mpmath.gamma, "Phi": mpmath.ncdf, "phi": mpmath.npdf}
 EXTRA_DOMAINS = {"sqrt": ("u > 0",), "acos": ("u^2 < 1",), "factorial": ("u > -1",), "binomial": ("u > 0",)}

@@ -5,9 +5,9 @@ from flint import arb
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binseq_sym.proof.balls import enclose
-from binseq_sym.proof.scope import Scope
-from binseq_sym.proof.terms import Blurred
+from binseq_sym.proof.kernel.enclosure.balls import enclose
+from binseq_sym.proof.language.scope import Scope
+from binseq_sym.proof.language.terms import InsufficientPrecision
 
 # Each integral with its value, for s > 0.
 FAMILIES = [
@@ -45,5 +45,5 @@ def test_the_ball_is_narrow_and_contains_the_value(family, eighths):
     ],
 )
 def test_what_diverges_or_is_undefined_has_no_ball(source):
-    with pytest.raises(Blurred):
+    with pytest.raises(InsufficientPrecision):
         ball(source)

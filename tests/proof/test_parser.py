@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binseq_sym import check, evaluate
-from binseq_sym.proof.parser import parse_statement, parse_term
-from binseq_sym.proof.printer import formula, tex, text
+from binseq_sym.proof.language.parser import parse_statement, parse_term
+from binseq_sym.proof.language.printer import formula, tex, text
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
-from binseq_sym.proof import proposals
-from binseq_sym.proof.parser import parse_term
-from binseq_sym.proof.terms import OutOfReach
+from binseq_sym.proof.language.parser import parse_term
+from binseq_sym.proof.language.terms import OutOfReach
+from binseq_sym.proof.tactics import proposals
 
 
 @pytest.mark.parametrize("budget", range(20_000, 20_008))

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binseq_sym.proof.parser import parse_statement, parse_term
-from binseq_sym.proof.printer import formula, tex
+from binseq_sym.proof.language.parser import parse_statement, parse_term
+from binseq_sym.proof.language.printer import formula, tex
 from binseq_sym.suite.breaking import rows, spaced, terms
 from binseq_sym.suite.measure import LINE, atoms, width
 from binseq_sym.suite.naming import Names

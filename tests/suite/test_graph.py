@@ -5,8 +5,8 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binseq_sym.proof.ledger import Entry
-from binseq_sym.proof.record import Basis, Erratum, Record, Severity, Verdict
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.record import Basis, Erratum, Record, Severity, Verdict
 from binseq_sym.suite.site import graph
 from binseq_sym.suite.site.layout import arrange
 

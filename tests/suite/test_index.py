@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from binseq_sym import Claim
-from binseq_sym.proof.record import Erratum, Grade, Record, Severity, Span, Step
+from binseq_sym.proof.claims.record import Erratum, Grade, Record, Severity, Step
+from binseq_sym.proof.language.prose import Span
 from binseq_sym.suite.index import index, items
 from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.report import weigh

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from binseq_sym.proof.parser import parse_statement
-from binseq_sym.proof.printer import formula
-from binseq_sym.proof.record import Erratum, Formula, Grade, Record, Severity, Span, Step
+from binseq_sym.proof.claims.record import Erratum, Grade, Record, Severity, Step
+from binseq_sym.proof.language.parser import parse_statement
+from binseq_sym.proof.language.printer import formula
+from binseq_sym.proof.language.prose import Formula, Span
 from binseq_sym.suite import authored, escape, latex, pdf
 from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.report import weigh

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from binseq_sym.proof.record import Basis, Grade, Record, Span, Step
+from binseq_sym.proof.claims.record import Basis, Grade, Record, Step
+from binseq_sym.proof.language.prose import Span
 from binseq_sym.suite.notebook import Notebook
 from binseq_sym.suite.report import weigh
 from binseq_sym.suite.runner import Run

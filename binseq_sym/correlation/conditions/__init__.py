@@ -15,8 +15,9 @@ from binseq_sym.correlation.conditions.finding import Finding, decisive
 from binseq_sym.correlation.conditions.kinks import smooth_pieces, smoothness
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.proof.checker import Result
-from binseq_sym.proof.claim import prose
-from binseq_sym.proof.record import Formula, Grade
+from binseq_sym.proof.claims.claim import prose
+from binseq_sym.proof.claims.record import Grade
+from binseq_sym.proof.language.prose import Formula
 
 STATEMENTS = {
     "A": Formula("sup abs(gamma'(z)) < oo", [r"\sup_{z} \left\lvert \gamma^{\prime}(z) \right\rvert", r"< \infty"]),

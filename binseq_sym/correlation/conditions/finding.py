@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sympy import Expr
 
-from binseq_sym.proof.record import Grade
+from binseq_sym.proof.claims.record import Grade
 
 _WORST_FIRST = (Grade.REFUTED, Grade.UNDECIDED, Grade.SUPPORTED, Grade.PROVED)
 

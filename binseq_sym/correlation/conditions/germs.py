@@ -10,7 +10,7 @@ from binseq_sym.correlation.conditions.growth import FUNCTIONS, T, bounded, dive
 from binseq_sym.correlation.densities import X
 from binseq_sym.numeric.formula.evaluate import ExpRatio
 from binseq_sym.numeric.special import Phi
-from binseq_sym.proof.terms import OutOfReach
+from binseq_sym.proof.language.terms import OutOfReach
 
 _SHARES = [sympy.Rational(j, 4) for j in range(8)]
 

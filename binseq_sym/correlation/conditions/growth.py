@@ -13,10 +13,10 @@ from sympy import Expr, S, exp, log, oo, pi, sqrt
 
 from binseq_sym.numeric.formula.evaluate import ExpRatio, constant
 from binseq_sym.numeric.special import Phi
-from binseq_sym.proof.bridge import from_sympy
-from binseq_sym.proof.meter import Spent, metered
-from binseq_sym.proof.prover import Prover
-from binseq_sym.proof.terms import ZERO, OutOfReach, make
+from binseq_sym.proof.kernel.algebra.prover import Prover
+from binseq_sym.proof.language.budget import BudgetExceeded, metered
+from binseq_sym.proof.language.sympy_terms import from_sympy
+from binseq_sym.proof.language.terms import ZERO, OutOfReach, make
 
 T = sympy.Symbol("t", positive=True)
 LOGS = sympy.symbols("L1:6", positive=True)
@@ -52,7 +52,7 @@ def sign(number: Expr) -> int:
     """The sign of an exact constant, by Arb or by the checker's algebra. Raises `OutOfReach` if neither can tell."""
     if number.is_Rational or number in (oo, -oo):
         return int(sympy.sign(number))
-    with suppress(ValueError, Spent), metered():
+    with suppress(ValueError, BudgetExceeded), metered():
         for ball in (constant(number, bits) for bits in (128, 1024)):
             if ball > 0 or ball < 0:
                 return 1 if ball > 0 else -1

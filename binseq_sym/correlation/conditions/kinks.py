@@ -15,8 +15,8 @@ from binseq_sym.correlation.conditions.growth import T, diverges, limits, sign
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
 from binseq_sym.numeric.formula.pieces import Piece, pieces
-from binseq_sym.proof.record import Grade
-from binseq_sym.proof.terms import OutOfReach
+from binseq_sym.proof.claims.record import Grade
+from binseq_sym.proof.language.terms import OutOfReach
 
 BITS, DIGITS = 1024, 150
 _SUBJECTS = ("the density", "the density's slope", "the density's second derivative")

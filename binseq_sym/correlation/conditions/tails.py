@@ -17,8 +17,8 @@ from binseq_sym.correlation.conditions.germs import germ, logarithm, phases, tam
 from binseq_sym.correlation.conditions.growth import T, bounded, diverges, growth, limits, sign
 from binseq_sym.numeric.formula.evaluate import X, value
 from binseq_sym.numeric.formula.pieces import Piece
-from binseq_sym.proof.record import Grade
-from binseq_sym.proof.terms import OutOfReach
+from binseq_sym.proof.claims.record import Grade
+from binseq_sym.proof.language.terms import OutOfReach
 
 FAR, FAR_BITS = (10**32, 10**64, 10**128), 4096
 LARGEST_CONSTANT = 10**16

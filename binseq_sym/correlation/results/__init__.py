@@ -8,7 +8,8 @@ from binseq_sym.correlation.results import sections, trials
 from binseq_sym.correlation.results.request import Request, request
 from binseq_sym.correlation.results.sheet import Sheet
 from binseq_sym.numeric.arbs import exact
-from binseq_sym.proof.record import Grade, Span
+from binseq_sym.proof.claims.record import Grade
+from binseq_sym.proof.language.prose import Span
 
 NEEDS = {
     "Lemma 1(iii)": "B",

@@ -12,9 +12,9 @@ from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.derivation import G, G_inv, a, factored, mean, p, u, z
 from binseq_sym.correlation.laplace import laplace_coefficient
 from binseq_sym.correlation.shapes import parsed
-from binseq_sym.proof.abstract import Abstract
-from binseq_sym.proof.bridge import sympy_function, to_sympy
-from binseq_sym.proof.terms import OutOfReach, Term, make, rebuild
+from binseq_sym.proof.language.abstract import Abstract
+from binseq_sym.proof.language.sympy_terms import sympy_function, to_sympy
+from binseq_sym.proof.language.terms import OutOfReach, Term, make, rebuild
 
 ANY = derivation.Derivation()
 c_a, x, q, P, A, z_0 = sympy.symbols("c_a x q P A z_0", real=True)

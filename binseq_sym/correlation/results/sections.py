@@ -27,10 +27,10 @@ from binseq_sym.numeric.balls import balls
 from binseq_sym.numeric.formula.evaluate import constant, series_precision
 from binseq_sym.numeric.formula.standard import Standard
 from binseq_sym.numeric.special import StudentCdf
-from binseq_sym.proof.bridge import from_sympy
-from binseq_sym.proof.parser import parse_term
-from binseq_sym.proof.printer import text
-from binseq_sym.proof.terms import substitute, var
+from binseq_sym.proof.language.parser import parse_term
+from binseq_sym.proof.language.printer import text
+from binseq_sym.proof.language.sympy_terms import from_sympy
+from binseq_sym.proof.language.terms import substitute, var
 
 MAX_WRITTEN_ORDER = 4
 """K_5 has 139 terms, so from there on the general formula stands for them."""

@@ -10,16 +10,16 @@ import sympy
 from flint import arb, ctx
 
 from binseq_sym.numeric.arithmetic import PrecisionError
-from binseq_sym.proof.abstract import Abstract
-from binseq_sym.proof.balls import enclose
-from binseq_sym.proof.bridge import from_sympy
-from binseq_sym.proof.claim import prose
-from binseq_sym.proof.markdown import markdown
-from binseq_sym.proof.parser import parse_term
-from binseq_sym.proof.printer import tex, text
-from binseq_sym.proof.record import Formula, Prose, plain
-from binseq_sym.proof.scope import Scope
-from binseq_sym.proof.terms import Blurred, OutOfReach, Term, Undefined, has_binder
+from binseq_sym.proof.claims.claim import prose
+from binseq_sym.proof.claims.markdown import markdown
+from binseq_sym.proof.kernel.enclosure.balls import enclose
+from binseq_sym.proof.language.abstract import Abstract
+from binseq_sym.proof.language.parser import parse_term
+from binseq_sym.proof.language.printer import tex, text
+from binseq_sym.proof.language.prose import Formula, Prose, plain
+from binseq_sym.proof.language.scope import Scope
+from binseq_sym.proof.language.sympy_terms import from_sympy
+from binseq_sym.proof.language.terms import InsufficientPrecision, OutOfReach, Term, Undefined, has_binder
 
 WIDTH = 100
 EULER = sympy.Symbol("gamma_0")
@@ -106,7 +106,7 @@ class Sheet:
             return None
         needed = 64 * ((4 * (digits or self.digits) + 100) // 64)
         for bits in (needed, 2 * needed, 4 * needed):
-            with suppress(Blurred, Undefined):
+            with suppress(InsufficientPrecision, Undefined):
                 ball = self.ball(formula, bits, **at)
                 if ball.rel_accuracy_bits() > 3.33 * (digits or self.digits) + 12:
                     return ball
@@ -118,7 +118,7 @@ class Sheet:
         term = self._expanded(formula)
         point = {name: self.ball(at[name], bits) if name in at else self._number(name, bits) for name in term.free}
         with ctx.workprec(bits):
-            with suppress(Blurred, Undefined):
+            with suppress(InsufficientPrecision, Undefined):
                 return arb(enclose(term, point, bits))
             return arb(enclose(self._expanded(formula, self._limits), point, bits))
 

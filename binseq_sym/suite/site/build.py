@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
-from binseq_sym.proof.record import Prose, Span, listed, plain
+from binseq_sym.proof.language.prose import Prose, Span, listed, plain
 from binseq_sym.suite import outline
 from binseq_sym.suite.breaking import rows
 from binseq_sym.suite.report import Report

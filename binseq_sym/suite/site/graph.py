@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
 
-from binseq_sym.proof.ledger import Entry
+from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.suite.site.layout import Edge, arrange
 
 WIDTH, _STRIDE = 168, 216  # of a box, and from one column to the next, in pixels

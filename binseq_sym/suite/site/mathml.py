@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
-from binseq_sym.proof.record import Prose
+from binseq_sym.proof.language.prose import Prose
 from binseq_sym.suite.breaking import spaced, terms
 from binseq_sym.suite.measure import atoms, width
 

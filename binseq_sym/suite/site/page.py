@@ -15,9 +15,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from binseq_sym.proof.ledger import Entry
-from binseq_sym.proof.markdown import step_page
-from binseq_sym.proof.record import Prose, Span, Step
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.markdown import step_page
+from binseq_sym.proof.claims.record import Step
+from binseq_sym.proof.language.prose import Prose, Span
 from binseq_sym.suite import authored
 from binseq_sym.suite.figures import caption, worked_on
 from binseq_sym.suite.runner import Run

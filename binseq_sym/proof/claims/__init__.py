@@ -1,0 +1,1 @@
+"""`Claim`, numerical evidence, and the ledger that joins claims."""

@@ -1,0 +1,69 @@
+"""A claim as Markdown with formulas, which Jupyter and GitHub both typeset."""
+
+import re
+
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.record import Step
+from binseq_sym.proof.language.prose import Formula, Prose, Span, listed
+
+LONG = 70  # characters of a chain's text, past which it is aligned link by link
+
+
+def markdown(prose: Prose) -> str:
+    """Formulas between dollars, and all else inert."""
+    return "".join(_inert(span.text) if span.tex is None else f"${span.tex}$" for span in prose)
+
+
+def _inert(text: str) -> str:
+    escaped = re.sub(r"[\\`*_\[\]<>&#|~]", lambda match: f"&#{ord(match[0])};", re.sub(r"\s+", " ", text))
+    # MathJax pairs dollars even after entities are decoded, but never across an element.
+    return escaped.replace("$", "<span>&#36;</span>").replace("&#92;", "<span>&#92;</span>")
+
+
+def _display(formula: Formula) -> str:
+    first, *links = formula.tex
+    if len(links) < 2 or len(formula.text) < LONG:
+        return f"$${' '.join(formula.tex)}$$"
+    rows = r" \\ ".join(f"& {link}" for link in links)
+    return rf"$$\begin{{aligned}} {first} {rows} \end{{aligned}}$$"
+
+
+def step_page(step: Step, label: str) -> str:
+    """A paragraph for the step's grade and reason, then its formula."""
+    given = [Span("For "), *listed([hypothesis.span] for hypothesis in step.given)] if step.given else []
+    grade = f"{step.grade} false" if step.breaks else step.grade
+    words = " ".join(_sentence(part) for part in (step.why, given) if part)
+    how = f" *{_sentence(step.detail)}*" if step.detail else ""
+    head = f"**{label}, {grade}.** {words}{how}".rstrip()
+    return f"{head}\n\n{_display(step.formula)}" if step.formula else head
+
+
+def claim_page(entry: Entry) -> str:
+    record = entry.record
+    place = f", {_inert(record.place)}" if record.place else ""
+    blocks = [f"#### {markdown(record.title)}", f"`{record.id}`{place}"]
+    if record.given:
+        blocks.append(f"**Given** {_sentence(listed(record.given, '; '))}")
+    if record.definitions:
+        blocks.append(f"**Where** {_sentence(listed(([d.span] for d in record.definitions), '; '))}")
+    if record.uses:
+        blocks.append("**Uses** " + ", ".join(f"`{name}`" for name in record.uses) + ".")
+    blocks += [step_page(step, f"Step {number}") for number, step in enumerate(record.steps, 1)]
+    blocks += [step_page(step, "Confirmation") for step in record.confirmations]
+    blocks += [f"**Note.** {_sentence(note)}" for note in record.notes]
+    if erratum := record.erratum:
+        blocks.append(
+            f"**Erratum ({erratum.severity}).** Witness: {_sentence(erratum.witness)} "
+            f"What survives: {_sentence(erratum.survives)} Corrected by `{erratum.corrected_by}`."
+        )
+    verdict = f"> **Verdict: {entry.verdict}. Basis: {entry.basis}.**"
+    conclusion = f" {'False as stated: ' if erratum else ''}{_sentence(record.conclusion)}" if record.steps else ""
+    faults = "".join(f" **Not settled:** {_sentence([Span(cause)])}" for _, cause in entry.faults)
+    absent = ", ".join(f"`{name}`" for name in entry.not_run)
+    pending = f" *Not run here, and joined by* `binseq verify`: {absent}." if absent else ""
+    return "\n\n".join([*blocks, verdict + conclusion + faults + pending])
+
+
+def _sentence(prose: Prose) -> str:
+    words = markdown(prose).strip()
+    return words if words.endswith((".", "?", "!")) else f"{words}."

@@ -1,0 +1,167 @@
+"""What a run leaves of a claim: plain data, from which its page, its LaTeX and its row of the ledger are made."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from binseq_sym.proof.language.prose import Formula, Prose, Span, listed, plain
+
+
+class Grade(StrEnum):
+    PROVED = "proved"
+    CERTIFIED = "certified"
+    SUPPORTED = "supported"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+    CITED = "cited"
+    ARGUED = "argued"
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    REFUTED = "refuted"
+    CITED = "cited"
+    UNDECIDED = "undecided"
+
+
+class Basis(StrEnum):
+    """Weakest first."""
+
+    INSTANCES = "instances"
+    ARGUED = "argued"
+    PROVED = "proved"
+
+    @property
+    def strength(self) -> int:
+        return list(Basis).index(self)
+
+
+class Severity(StrEnum):
+    SLIP = "slip"
+    HYPOTHESIS = "hypothesis"
+    ERROR = "error"
+
+
+MACHINE_GRADES = (Grade.PROVED, Grade.CERTIFIED, Grade.SUPPORTED)
+_BASES = {Grade.PROVED: Basis.PROVED, Grade.CITED: Basis.ARGUED, Grade.ARGUED: Basis.ARGUED}
+
+
+def weakest(bases: Iterable[Basis]) -> Basis:
+    return min(bases, key=lambda basis: basis.strength, default=Basis.INSTANCES)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a proof, or a confirmation beside it."""
+
+    grade: Grade
+    why: Prose  # the reason for a formula; the whole of a cited, argued or numerical step
+    formula: Formula | None = None
+    given: list[Formula] = field(default_factory=list)  # hypotheses of this step alone
+    detail: Prose = field(default_factory=list)  # how it was decided, or why it failed
+    breaks: bool = False  # what is proved is that `formula` is false at the erratum's witness
+    cell: int | None = None  # the execution count of the cell that made it
+
+    @property
+    def failed(self) -> bool:
+        return self.grade in (Grade.REFUTED, Grade.UNDECIDED)
+
+
+@dataclass(frozen=True)
+class Erratum:
+    witness: Prose
+    severity: Severity
+    corrected_by: str
+    survives: Prose
+
+
+@dataclass
+class Record:
+    id: str
+    title: Prose
+    place: str = ""  # in its paper
+    given: list[Prose] = field(default_factory=list)  # hypotheses
+    definitions: list[Formula] = field(default_factory=list)  # those that its steps mention
+    uses: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    confirmations: list[Step] = field(default_factory=list)
+    notes: list[Prose] = field(default_factory=list)
+    erratum: Erratum | None = None
+    cell: int | None = None
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(Counter(str(step.grade) for step in self.steps))
+
+    @property
+    def faults(self) -> list[tuple[int | None, str]]:
+        """Why the claim is not settled: each cause, with the execution count of its cell."""
+        failed = [step for step in self.steps + self.confirmations if step.failed]
+        if failed:
+            return [(s.cell, f"{s.grade}: {plain(_words(s))}. {plain(s.detail)}") for s in failed]
+        if not self.steps:
+            return [(self.cell, "it has no steps")]
+        grades = {step.grade for step in self.steps}
+        if not self.confirmations and grades.isdisjoint(MACHINE_GRADES) and self.steps[-1].grade != Grade.CITED:
+            return [(self.cell, "nothing in it is checked by machine")]
+        return []
+
+    @property
+    def verdict(self) -> Verdict:
+        """From its own steps. `ledger.join` also weighs the claims that it uses."""
+        if self.faults:
+            return Verdict.UNDECIDED
+        if self.erratum:
+            return Verdict.REFUTED
+        checked = any(step.grade in MACHINE_GRADES for step in self.steps)
+        return Verdict.CITED if self.steps[-1].grade == Grade.CITED and not checked else Verdict.HOLDS
+
+    @property
+    def basis(self) -> Basis:
+        """From its own steps. `ledger.join` also weighs the claims that it uses."""
+        return weakest(_BASES.get(step.grade, Basis.INSTANCES) for step in self.steps)
+
+    @property
+    def conclusion(self) -> Prose:
+        """The last step, with any hypotheses of its own. Of an erratum, the line that is false."""
+        return _words(self.steps[-1]) if self.steps else []
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Record":
+        erratum = data["erratum"] and Erratum(
+            _prose(data["erratum"]["witness"]),
+            Severity(data["erratum"]["severity"]),
+            data["erratum"]["corrected_by"],
+            _prose(data["erratum"]["survives"]),
+        )
+        parsed: dict[str, Any] = data | {"title": _prose(data["title"]), "erratum": erratum}
+        parsed |= {key: [_prose(prose) for prose in data[key]] for key in ("given", "notes")}
+        parsed |= {key: [_step(step) for step in data[key]] for key in ("steps", "confirmations")}
+        parsed["definitions"] = [Formula(**formula) for formula in data["definitions"]]
+        return cls(**parsed)
+
+
+def _words(step: Step) -> Prose:
+    if step.formula is None:
+        return step.why
+    local = [Span(", for "), *listed([formula.span] for formula in step.given)] if step.given else []
+    return [step.formula.span, *local]
+
+
+def _prose(data: list[dict[str, Any]]) -> Prose:
+    return [Span(**span) for span in data]
+
+
+def _step(data: dict[str, Any]) -> Step:
+    parsed: dict[str, Any] = data | {
+        "grade": Grade(data["grade"]),
+        "formula": data["formula"] and Formula(**data["formula"]),
+    }
+    parsed |= {key: _prose(data[key]) for key in ("why", "detail")}
+    parsed["given"] = [Formula(**hypothesis) for hypothesis in data["given"]]
+    return Step(**parsed)

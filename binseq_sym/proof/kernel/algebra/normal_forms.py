@@ -1,0 +1,236 @@
+"""Normal forms of terms, under hypotheses.
+
+A term is put in normal form from the inside out. Each divisor, radicand and argument is shown to be in its domain
+before the laws of that operation are used, so a proof also shows that both sides are defined.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+
+from flint import arb, ctx
+
+from binseq_sym.proof.kernel.algebra.function_values import Laws
+from binseq_sym.proof.kernel.algebra.ratios import Ratio
+from binseq_sym.proof.kernel.algebra.smt import Budget, Solver
+from binseq_sym.proof.kernel.algebra.tower import Tower
+from binseq_sym.proof.kernel.enclosure.balls import truth
+from binseq_sym.proof.language.functions import ABS, EXP
+from binseq_sym.proof.language.parser import conditions, template
+from binseq_sym.proof.language.printer import text
+from binseq_sym.proof.language.terms import NEGATIONS, RELATIONS, ZERO, OutOfReach, Term, Undefined, make, subterms
+
+MAX_ROOT = 24
+
+
+class MaybeUndefined(OutOfReach):
+    def __init__(self, condition: Term) -> None:
+        super().__init__(f"it is defined only where {text(condition)}, which was not proved")
+
+
+class Fork(Exception):
+    def __init__(self, condition: Term) -> None:
+        self.condition = condition
+
+
+class Forms:
+    """Normal forms under hypotheses. A hypothesis holds only where it is defined, so its own domain is assumed."""
+
+    def __init__(self, hypotheses: Sequence[Term], budget: Budget) -> None:
+        self.solver = Solver(budget)
+        self.tower = Tower(self.solver)
+        self.kinks: list[Term] = []
+        self._forms: dict[Term, Ratio] = {}
+        self._laws = Laws(self)
+        self._powers: list[tuple[Ratio, Ratio, Ratio]] = []
+        self._whole: list[Ratio] = []
+        self._assuming = True
+        # Short hypotheses first: they give the signs by which the roots in the long ones split.
+        for hypothesis in sorted(hypotheses, key=lambda h: (_is_piecewise(h), _size(h))):
+            self.assume(hypothesis)
+        self._assuming = False
+
+    def model(self) -> dict[str, Fraction]:
+        variables = ((term.value, form.index) for term, form in self._forms.items() if term.op == "var")
+        return {name: self.solver.model[index] for name, index in variables if index in self.solver.model}
+
+    def proves(self, goal: Term) -> bool:
+        """As `entails`, but products of exponentials are also compared by their logarithms."""
+        if self.entails(goal, briefly=True):
+            return True
+        positive = (self.entails(make(">", side, ZERO), briefly=True) for side in goal.args)
+        if goal.op in ("<", "<=", ">", ">=") and self._laws.knows(EXP) and all(positive):
+            logarithms = [self.tower.log(self(side)) for side in goal.args]
+            if self.solver.entails(logarithms[0] - logarithms[1], goal.op):
+                return True
+        return self.entails(goal)
+
+    def entails(self, relation: Term, briefly: bool = False) -> bool:
+        if not relation.free and (known := _closed_truth(relation)) is not None:
+            return known or self.solver.contradictory()
+        if relation.op == "integer":
+            return self._is_whole(self(relation.args[0]))
+        return self.solver.entails(self.gap(relation), relation.op, briefly)
+
+    def gap(self, relation: Term) -> Ratio:
+        return self(relation.args[0]) - self(relation.args[1])
+
+    def assume(self, relation: Term, weak: bool = False) -> None:
+        if relation.op != "integer":
+            self.solver.assume(self.gap(relation), relation.op, weak)
+            return
+        value = self(relation.args[0])
+        self._whole.append(value)
+        if value.index < 0:
+            self.solver.assume((generator := self.tower.generator(value)) - value, "=")
+            value = generator
+        self.solver.integers.append(value.index)
+
+    def _is_whole(self, value: Ratio) -> bool:
+        def plainly(v: Ratio) -> bool:
+            coefficients = all(c.q == 1 for c in v.top.coeffs())
+            return coefficients and v.bottom.is_one() and v.generators <= set(self.solver.integers)
+
+        return plainly(value) or any(plainly(value - known) or plainly(value + known) for known in self._whole)
+
+    def _require(self, relation: str, term: Term) -> None:
+        self._need(make(relation, term, ZERO))
+
+    def _need(self, condition: Term) -> None:
+        term = condition.args[0]
+        if self._assuming:
+            self.assume(condition)
+        elif condition.op == "!=" and term.op in ("mul", "neg", "inv", "pow"):
+            # Factor by factor, as typed: z3 cannot see a product once it is multiplied out.
+            for factor in term.args[:1] if term.op == "pow" else term.args:
+                self._require("!=", factor)
+        elif condition.args[1] is ZERO and _typed_signs(term) <= RELATIONS[condition.op]:
+            self.assume(condition)
+        elif not self.entails(condition):
+            raise MaybeUndefined(condition)
+
+    def __call__(self, term: Term) -> Ratio:
+        if term not in self._forms:
+            self._forms[term] = self._compute(term)
+        return self._forms[term]
+
+    def _compute(self, term: Term) -> Ratio:
+        if term.op == "if":
+            return self._branch(*term.args)
+        if term.op not in ("num", "var", "const", "add", "mul", "neg", "inv", "pow", "call", "guard"):
+            raise OutOfReach(f"no closed form was found for {text(term)}")
+        args, tower = [self(arg) for arg in term.args], self.tower
+        match term.op:
+            case "num":
+                return tower.one * term.value
+            case "var":
+                return tower.generator()
+            case "const":
+                return self._constant(term.value)
+            case "add":
+                return sum(args[1:], start=args[0])
+            case "mul":
+                return prod(args[1:], start=args[0])
+            case "neg":
+                return -args[0]
+            case "inv":
+                self._require("!=", term.args[0])
+                return args[0] ** -1
+            case "pow":
+                return self._power(term, *args)
+            case "call":
+                return self._call(term, args[0])
+        return args[0]
+
+    def _branch(self, condition: Term, then: Term, otherwise: Term) -> Ratio:
+        for case, branch in zip(cases(condition), (then, otherwise), strict=True):
+            if self.entails(case):
+                return self(branch)
+        raise Fork(condition)
+
+    def _constant(self, name: str) -> Ratio:
+        if name == "oo":
+            raise OutOfReach("oo is not a real number, and can only be the end of an integral or the point of a limit")
+        generator = self.tower.generator()
+        with ctx.workprec(128):
+            self.tower.enclose(generator, arb.pi() if name == "pi" else arb.const_euler())
+        return generator
+
+    def _power(self, term: Term, base: Ratio, exponent: Ratio) -> Ratio:
+        fixed = exponent.rational
+        # z3 is lost among roots of high degree, so those are left to exp and log.
+        if fixed is not None and (fixed.denominator <= MAX_ROOT or not self.solver.entails(base, ">")):
+            if fixed.denominator > 1 or fixed < 0:
+                self._require("!=" if fixed.denominator == 1 else ">=" if fixed > 0 else ">", term.args[0])
+            return self.tower.power(base, fixed)
+        if self.solver.entails(base, ">"):
+            return self(template("exp(v*log(u))", *term.args))
+        whole, signed = self._is_whole(exponent), not self.solver.entails(base, ">=")
+        if (signed and not whole) or not (self.solver.entails(exponent, ">=") or self.solver.entails(base, "!=")):
+            # Not assumed even of a hypothesis: a power may also be defined at a negative base.
+            raise MaybeUndefined(make(">", term.args[0], ZERO))
+        for known_base, known_exponent, value in self._powers:
+            shift = (exponent - known_exponent).rational
+            alike = not base - known_base and shift is not None and shift.denominator == 1
+            if alike and (not shift or shift > 0 or self.solver.entails(base, "!=")):
+                return value * base ** int(shift or 0)
+        value = self.tower.generator(base, exponent)
+        self._powers.append((base, exponent, value))
+        if not signed:
+            self.solver.assume(value, ">=")
+        return value
+
+    def _call(self, term: Term, argument: Ratio) -> Ratio:
+        function = term.value
+        for condition in conditions(function.domain, u=term.args[0]):
+            self._need(condition)
+        if function.rewrite:
+            return self(template(function.rewrite, *term.args))
+        if function is ABS:
+            kinks, value = self.tower.kinks, self.tower.absolute(argument)
+            if self.tower.kinks == kinks:
+                return value
+            for sign, relation in ((1, ">="), (-1, "<=")):
+                if self.solver.entails(argument, relation, briefly=True):
+                    return argument * sign
+            self.kinks.append(make(">=", term.args[0], ZERO))
+            return value
+        return self._laws.value(function, argument)
+
+    def name(self, form: Ratio) -> Term:
+        """A term that stands for the form."""
+        self._forms[name := make("var", value=f"#form{len(self._forms)}")] = form
+        return name
+
+
+def _typed_signs(term: Term) -> set[int]:
+    """The signs that a term can take where it is defined, from its shape alone, as in 1 + x^2/3."""
+    match term.op:
+        case "num":
+            return {(term.value > 0) - (term.value < 0)}
+        case "pow" if term.args[1].op == "num" and term.args[1].value % 2 == 0 and term.args[1] is not ZERO:
+            return {0, 1}
+        case "add" | "mul" | "inv":
+            parts = [_typed_signs(arg) for arg in term.args]
+            if not any(-1 in signs for signs in parts):
+                return {1} if (any if term.op == "add" else all)(0 not in signs for signs in parts) else {0, 1}
+    return {-1, 0, 1}
+
+
+def cases(condition: Term) -> tuple[Term, Term]:
+    return condition, make(NEGATIONS[condition.op], *condition.args)
+
+
+def _closed_truth(relation: Term) -> bool | None:
+    try:
+        return truth(relation, {})
+    except Undefined:
+        return None
+
+
+def _size(term: Term) -> int:
+    return sum(1 for _ in subterms(term))
+
+
+def _is_piecewise(term: Term) -> bool:
+    return any(part.op == "if" for part in subterms(term))

@@ -1,0 +1,64 @@
+"""Proof by exact algebra and z3, with cases at kinks and joins."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms, cases
+from binseq_sym.proof.kernel.algebra.smt import TOTAL_WORK, Budget
+from binseq_sym.proof.language.terms import OutOfReach, Term
+
+MAX_CASES = 4  # nested splits
+
+
+class Prover:
+    """Proves relations from fixed hypotheses, and remembers how it went."""
+
+    def __init__(self, hypotheses: Sequence[Term], work: int = TOTAL_WORK) -> None:
+        self.hypotheses, self.work = list(hypotheses), work
+        self.forget()
+
+    def forget(self) -> None:
+        self.satisfied = False  # whether z3, told all that is known, found a point at which a goal fails
+        self.needed_z3 = False  # whether a goal was more than 0 = 0 in normal form
+        self.suspects: list[dict[str, Fraction]] = []  # points at which z3 saw a goal fail; they may be spurious
+
+    def proves(self, goal: Term, *extra: Term) -> bool:
+        """False means only that no proof was found."""
+        try:
+            return self.attempt(goal, extra)
+        except OutOfReach:
+            return False
+
+    def attempt(self, goal: Term, extra: Sequence[Term] = ()) -> bool:
+        """As `proves`, but raises `OutOfReach` unless both sides are at least shown to be defined."""
+        return self._by_cases(goal, extra, Budget(self.work), MAX_CASES)
+
+    def _by_cases(self, goal: Term, extra: Sequence[Term], budget: Budget, splits: int) -> bool:
+        try:
+            forms = Forms([*self.hypotheses, *extra], budget)
+            try:
+                proved = forms.proves(goal)
+            finally:
+                self.suspects.append(forms.model())
+        except Fork as fork:
+            if not splits:
+                raise OutOfReach("there are too many cases") from None
+            # No short cut: each case must be shown to be defined, even after one has failed.
+            outcomes = [self._by_cases(goal, [*extra, case], budget, splits - 1) for case in cases(fork.condition)]
+            return all(outcomes)
+        self.needed_z3 |= proved and bool(goal.free) and goal.op != "integer" and bool(forms.gap(goal))
+        self.satisfied |= not proved and forms.solver.satisfied
+        if not proved and forms.kinks and splits:
+            with suppress(OutOfReach):
+                return all(self._by_cases(goal, [*extra, case], budget, splits - 1) for case in cases(forms.kinks[0]))
+        return proved
+
+    def contradictory(self) -> bool:
+        try:
+            forms = Forms(self.hypotheses, Budget(self.work))
+        except (OutOfReach, Fork):
+            return False
+        impossible = forms.solver.contradictory()
+        self.suspects.append(forms.model())
+        return impossible

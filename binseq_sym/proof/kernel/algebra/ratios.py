@@ -1,0 +1,170 @@
+"""Exact arithmetic in a tower of generators: variables, radicals, and values of functions."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from math import prod
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from binseq_sym.numeric.arbs import exact
+from binseq_sym.proof.kernel.enclosure.balls import MAX_EXACT_BITS, fraction
+from binseq_sym.proof.language.budget import spend
+from binseq_sym.proof.language.terms import OutOfReach
+
+GENERATORS = 96
+MAX_PRODUCT = 4_000_000  # pairs of terms in one multiplication
+MAX_DEGREE = 2_500
+# Later generators come first in the order, so that r^q leads the relation r^q - f of a radical r.
+_RING = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in range(GENERATORS)), "lex")
+_GENERATORS = _RING.gens()
+Poly = Any
+
+
+def generators_of(poly: Poly) -> frozenset[int]:
+    return frozenset(index for index, degree in enumerate(poly.degrees()) if degree > 0)
+
+
+def _times(left: Poly, right: Poly) -> Poly:
+    if len(left) * len(right) > MAX_PRODUCT or left.total_degree() + right.total_degree() > MAX_DEGREE:
+        raise OutOfReach("the polynomials grew past their budget")
+    spend(6 + len(left) * len(right) / 10 + len(left) + len(right))
+    product = left * right
+    if product and product.leading_coefficient().height_bits() > MAX_EXACT_BITS:
+        raise OutOfReach("the numbers grew past their budget")
+    return product
+
+
+class Field:
+    """Quotients of polynomials in real generators, reduced by the relations r^q = f that some of them obey."""
+
+    def __init__(self) -> None:
+        self.unused = GENERATORS
+        self.relations: dict[int, tuple[int, Poly]] = {}
+
+    def constant(self, value: Fraction | int) -> "Ratio":
+        return Ratio(self, _RING.constant(exact(value)), _RING.constant(1))
+
+    def generator(self) -> "Ratio":
+        if not self.unused:
+            raise OutOfReach(f"there are more than {GENERATORS} variables, roots and values of functions")
+        self.unused -= 1
+        return self.by_index(self.unused)
+
+    def by_index(self, index: int) -> "Ratio":
+        return Ratio(self, _GENERATORS[index], _RING.constant(1))
+
+    def relate(self, generator: "Ratio", degree: int, value: "Ratio") -> None:
+        """Record that the newest generator's power is `value`; algebra can use this only if that is a polynomial."""
+        if value.bottom.is_one():
+            self.relations[generator.index] = degree, value.top
+
+    def ratio(self, top: Poly, bottom: Poly | None = None) -> "Ratio":
+        """top/bottom in lowest terms, for a `bottom` that is nowhere 0. Each move keeps the value at every point."""
+        top, bottom = self._reduced(top), _RING.constant(1) if bottom is None else self._reduced(bottom)
+        for index, (degree, _) in sorted(self.relations.items()):
+            if bottom and not bottom.is_constant() and not bottom % _GENERATORS[index]:
+                clearing = _GENERATORS[index] ** (degree - int(bottom.term_content().degrees()[index]))
+                top, bottom = self._reduced(top * clearing), self._reduced(bottom * clearing)
+        if not bottom:
+            raise OutOfReach("a divisor is 0")
+        common = top.gcd(bottom)
+        top, bottom = top / common, bottom / common
+        return Ratio(self, top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient())
+
+    def _reduced(self, poly: Poly) -> Poly:
+        if self.relations and not poly.is_constant():
+            degrees = poly.degrees()
+            for index, (degree, value) in sorted(self.relations.items()):
+                if degrees[index] >= degree:
+                    poly %= _GENERATORS[index] ** degree - value
+                    degrees = poly.degrees()
+        return poly
+
+
+@dataclass(frozen=True, eq=False)
+class Ratio:
+    field: Field
+    top: Poly
+    bottom: Poly
+
+    @property
+    def rational(self) -> Fraction | None:
+        if self.top.is_constant() and self.bottom.is_one():
+            return fraction(self.top.leading_coefficient()) if self.top else Fraction(0)
+        return None
+
+    @property
+    def generators(self) -> frozenset[int]:
+        return generators_of(self.top) | generators_of(self.bottom)
+
+    @property
+    def index(self) -> int:
+        """Which generator this is, or -1."""
+        bare = self.bottom.is_one() and len(self.top) == 1 and self.top.total_degree() == 1
+        return min(self.generators) if bare and self.top.leading_coefficient() == 1 else -1
+
+    def __bool__(self) -> bool:
+        """False only for a value that is certainly 0."""
+        return bool(self.top)
+
+    def __str__(self) -> str:
+        return f"({self.top})/({self.bottom})"
+
+    def _like(self, other: "Ratio | Fraction | int") -> "Ratio":
+        return other if isinstance(other, Ratio) else self.field.constant(other)
+
+    def __neg__(self) -> "Ratio":
+        return Ratio(self.field, -self.top, self.bottom)
+
+    def __add__(self, other: "Ratio | Fraction | int") -> "Ratio":
+        other = self._like(other)
+        common = self.bottom.gcd(other.bottom)
+        mine, theirs = self.bottom / common, other.bottom / common
+        return self.field.ratio(_times(self.top, theirs) + _times(other.top, mine), _times(self.bottom, theirs))
+
+    def __sub__(self, other: "Ratio | Fraction | int") -> "Ratio":
+        return self + -other
+
+    def __mul__(self, other: "Ratio | Fraction | int") -> "Ratio":
+        other = self._like(other)
+        return self.field.ratio(_times(self.top, other.top), _times(self.bottom, other.bottom))
+
+    def __pow__(self, exponent: int) -> "Ratio":
+        if exponent < 0:
+            return self.field.ratio(self.bottom, self.top) ** -exponent
+        result = self.field.constant(1)
+        for bit in f"{exponent:b}":
+            result = result * result * self if bit == "1" else result * result
+        return result
+
+    def multiple_of(self, other: "Ratio") -> Fraction | None:
+        """The rational c with self = c*other, if algebra shows one."""
+        left, right = (self.field.ratio(_times(a.top, b.bottom)).top for a, b in ((self, other), (other, self)))
+        if not left or not right:
+            return None
+        factor = left.leading_coefficient() / right.leading_coefficient()
+        return fraction(factor) if left == right * factor else None
+
+    def factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
+        """A constant and irreducible polynomials, with their exponents."""
+        size = len(self.top) + len(self.bottom)
+        spend(10 + size * int(5 + self.top.total_degree() + self.bottom.total_degree()) / 4)
+        (above, tops), (below, bottoms) = self.top.factor(), self.bottom.factor()
+        powers = [(f, int(e)) for f, e in tops] + [(f, -int(e)) for f, e in bottoms]
+        return fraction(above / below), [(self.field.ratio(f), e) for f, e in powers]
+
+    def summands(self) -> list["Ratio"]:
+        """Single terms that add up to this: those of the polynomial part, then those of the proper fraction."""
+        whole, rest = divmod(self.top, self.bottom)
+        parts = ((whole, None), (rest, self.bottom))
+        return [self.field.ratio(_RING.term(c, e), bottom) for top, bottom in parts for e, c in top.terms()]
+
+    def at(self, values: dict[int, Any]) -> Any:
+        """The value, given balls for the generators."""
+        top, bottom = (
+            reduce(lambda s, t: s + t[1] * prod(values[i] ** e for i, e in enumerate(t[0]) if e), poly.terms(), fmpq(0))
+            for poly in (self.top, self.bottom)
+        )
+        return top / bottom

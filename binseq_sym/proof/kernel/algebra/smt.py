@@ -1,0 +1,207 @@
+"""Sign conditions on generators, decided by z3.
+
+z3 sees polynomials alone. It is never shown a quotient or a root, to which it would give a value where there is none.
+"""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+import z3
+
+from binseq_sym.proof.kernel.algebra.ratios import Poly, Ratio
+from binseq_sym.proof.language.budget import spend
+from binseq_sym.proof.language.terms import NEGATIONS, RELATIONS
+
+WORK = 400_000  # z3's rlimit for one query: a count, and so the same on every machine
+GLANCE = WORK // 20
+TOTAL_WORK = 8 * WORK  # for one proof, over all its queries and cases
+BACKSTOP_MS = 4_000
+MAX_TERMS = 3_000
+MAX_BITS = 1_200
+MAX_DEGREE = 120
+_ANY = frozenset((-1, 0, 1))
+_OPERATORS = {"!=": "distinct"}
+
+
+@dataclass(frozen=True)
+class _Fact:
+    text: str
+    generators: frozenset[int]
+    weak: bool
+
+
+@dataclass
+class Budget:
+    work: int
+
+
+class Solver:
+    """What is known of the generators of one `Field`."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.context, self.budget, self._spent = z3.Context(), budget, 0
+        spend(1_000)
+        self.facts: dict[str, _Fact] = {}
+        self.sources: dict[int, frozenset[int]] = {}  # the generators from which each was built, and itself
+        self.integers: list[int] = []
+        self.complete = True  # whether every fact was small enough to pass on
+        self.satisfied = False  # whether the last query, with all the facts, had a model
+        self.model: dict[int, Fraction] = {}  # from the last query that z3 satisfied
+        self._signs: dict[str, frozenset[int]] = {}
+        self._asked: dict[str, int] = {}
+
+    def declare(self, generator: Ratio, *sources: Ratio) -> None:
+        built_from = (self.sources[index] for source in sources for index in source.generators)
+        self.sources[generator.index] = frozenset([generator.index]).union(*built_from)
+
+    def assume(self, gap: Ratio, relation: str, weak: bool = False) -> None:
+        """Take it that `gap relation 0`."""
+        self._add("{}", [(gap, relation)], weak)
+        constant, factors = gap.factors() if len(gap.top) <= 12 else (Fraction(0), [])
+        if len(factors) == 1 and factors[0][1] == 1:
+            key = str(factors[0][0])
+            signs = frozenset(sign if constant > 0 else -sign for sign in RELATIONS[relation])
+            self._signs[key] = self._signs.get(key, _ANY) & signs
+
+    def assume_same_sign(self, first: Ratio, second: Ratio) -> None:
+        conditions = [(gap, relation) for relation in "<>" for gap in (first, second)]
+        self._add("(and (= {} {}) (= {} {}))", conditions, weak=True)
+
+    def assume_zero_together(self, first: Ratio, second: Ratio) -> None:
+        """Take it that `second` is 0 wherever `first` is."""
+        self._add("(=> {} {})", [(first, "="), (second, "=")], weak=True)
+
+    def entails(self, gap: Ratio, relation: str, briefly: bool = False) -> bool:
+        """Whether `gap relation 0` follows."""
+        constant, factors = gap.factors()
+        if len(factors) > 1 and not self._product_signs(constant, factors) <= RELATIONS[relation]:
+            for factor, _ in factors:
+                self.signs(factor)
+        if self._product_signs(constant, factors) <= RELATIONS[relation]:
+            return True
+        return self._impossible(self._formula(gap, NEGATIONS[relation]), gap.generators, GLANCE if briefly else WORK)
+
+    def signs(self, factor: Ratio) -> frozenset[int]:
+        """The signs that an irreducible polynomial may take, as far as a little work shows."""
+        key = str(factor)
+        known = self._signs.get(key, _ANY)
+        if len(known) > 1 and self._asked.get(key) != len(self.facts):
+            for sign, relation in ((-1, "<"), (1, ">"), (0, "=")):
+                text = f"({relation} {_polynomial(factor.top)} 0)"
+                ask = sign in known and (sign or len(known) < 3) and _small(factor.top)
+                if ask and self._impossible(text, factor.generators, GLANCE):
+                    known -= {sign}
+            self._signs[key], self._asked[key] = known, len(self.facts)
+        return known
+
+    def contradictory(self) -> bool:
+        return self._impossible("true", frozenset(self.sources), WORK)
+
+    def _product_signs(self, constant: Fraction, factors: list[tuple[Ratio, int]]) -> set[int]:
+        signs = {(constant > 0) - (constant < 0)}
+        for factor, exponent in factors:
+            own = self._signs.get(str(factor), _ANY) - ({0} if exponent < 0 else set())
+            signs = {sign * other ** abs(exponent) for sign in signs for other in own}
+        return signs
+
+    def _formula(self, gap: Ratio, relation: str) -> str | None:
+        """`gap relation 0`, without the factors whose sign is known; None if it is too large for z3."""
+        constant, factors = gap.factors()
+        kept = []
+        for factor, exponent in factors:
+            own = self._signs.get(str(factor), _ANY)
+            if own in ({1}, {-1}):
+                constant *= min(own) ** abs(exponent)
+            elif not _small(factor.top):
+                return None
+            else:
+                kept += [_polynomial(factor.top)] * (2 - exponent % 2)
+        sign = "(- 1)" if constant < 0 else "1" if constant else "0"
+        return f"({_OPERATORS.get(relation, relation)} (* {sign} 1 {' '.join(kept)}) 0)"
+
+    def _add(self, shape: str, conditions: list[tuple[Ratio, str]], weak: bool) -> None:
+        formulas = [self._formula(*condition) for condition in conditions]
+        text = shape.format(*formulas)
+        self.complete &= all(formulas)
+        if all(formulas) and (text not in self.facts or not weak):
+            self.facts[text] = _Fact(text, frozenset(map(int, re.findall(r"x(\d+)", text))), weak)
+
+    def _attempts(self, generators: frozenset[int]) -> Iterator[list[_Fact]]:
+        """Growing sets of facts: z3's cost explodes with variables that have nothing to do with the question."""
+        near = frozenset().union(*(self.sources[index] for index in generators))
+        strong = [fact for fact in self.facts.values() if not fact.weak]
+        touching = near.union(*(fact.generators for fact in strong if fact.generators & generators))
+        seen: list[list[_Fact]] = []
+        for reach in (generators, near, touching, frozenset(self.sources)):
+            for pool in (strong, self.facts.values()):
+                facts = [fact for fact in pool if fact.generators <= reach]
+                if facts not in seen:
+                    seen.append(facts)
+                    yield facts
+
+    def _impossible(self, text: str | None, generators: frozenset[int], work: int) -> bool:
+        self.satisfied = False
+        if text is None:
+            return False
+        declarations = "".join(f"(declare-const x{index} Real)" for index in self.sources)
+        whole = "".join(f"(assert (is_int x{index}))" for index in self.integers)
+        queries = [("".join(f"(assert {fact.text})" for fact in facts), "") for facts in self._attempts(generators)]
+        for facts, integrality in queries + ([(queries[-1][0], whole)] if whole else []):
+            self.satisfied = False
+            if self.budget.work <= 0:
+                break
+            query = f"{declarations}{facts}{integrality}(assert {text})"
+            solver, answer = self._ask("smt" if integrality else "qfnra-nlsat", query, min(work, self.budget.work))
+            spent = _work_done(solver)
+            spend(150 + (spent - self._spent) / 5)
+            self.budget.work, self._spent = self.budget.work - (spent - self._spent), spent
+            if answer == z3.unknown and solver.reason_unknown() == "timeout":
+                self.budget.work = 0
+                spend(BACKSTOP_MS * 250)
+            if answer == z3.unsat:
+                return True
+            if answer == z3.sat and work == WORK:
+                self.satisfied = self.complete
+                self._keep(solver.model())
+        return False
+
+    def _ask(self, tactic: str, query: str, work: int) -> tuple[z3.Solver, z3.CheckSatResult]:
+        """z3's clock is the wall's. If a busy machine has used that up, the query starts again with more."""
+        milliseconds = BACKSTOP_MS
+        while True:
+            solver, start = z3.Tactic(tactic, self.context).solver(), time.process_time()
+            solver.set(rlimit=work, timeout=milliseconds)
+            solver.from_string(query)
+            answer = solver.check()
+            starved = 1000 * (time.process_time() - start) < 0.9 * BACKSTOP_MS
+            if not (answer == z3.unknown and solver.reason_unknown() == "timeout" and starved):
+                return solver, answer
+            milliseconds, self._spent = 2 * milliseconds, _work_done(solver)
+
+    def _keep(self, model: z3.ModelRef) -> None:
+        values = {int(name.name()[1:]): model[name] for name in model.decls() if re.fullmatch(r"x\d+", name.name())}
+        rational = {i: value.approx(40) if z3.is_algebraic_value(value) else value for i, value in values.items()}
+        self.model = {index: value.as_fraction() for index, value in rational.items() if len(value.sexpr()) < 2_000}
+
+
+def _work_done(solver: z3.Solver) -> int:
+    """By its whole context, so far."""
+    return solver.statistics().get_key_value("rlimit count")
+
+
+def _small(poly: Poly) -> bool:
+    """z3's count of its work overlooks the length of numbers, so that is limited here."""
+    short = all(coefficient.height_bits() <= MAX_BITS for coefficient in poly.coeffs())
+    return short and len(poly) <= MAX_TERMS and poly.total_degree() <= MAX_DEGREE
+
+
+def _polynomial(poly: Poly) -> str:
+    terms = []
+    for exponents, coefficient in poly.terms():
+        size = f"(/ {abs(coefficient.p)} {coefficient.q})"
+        factors = "".join(f" x{index}" * int(exponent) for index, exponent in enumerate(exponents) if exponent)
+        terms.append(f"(* {size if coefficient > 0 else f'(- {size})'} 1{factors})")
+    return f"(+ 0 {' '.join(terms)})"

@@ -1,0 +1,1 @@
+"""Ball arithmetic: values of terms, with proved error bounds."""

@@ -1,0 +1,1 @@
+"""What a statement means: terms, the parser, definitions and printers. Trusted."""

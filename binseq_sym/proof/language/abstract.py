@@ -1,0 +1,92 @@
+"""Functions known only by their properties, such as the distribution function of an unnamed noise."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from binseq_sym.proof.language.functions import Function
+from binseq_sym.proof.language.terms import Term, inv, make
+
+EXAMPLES = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Abstract(Function):
+    """Any function with the stated properties, and with as many derivatives as a statement takes.
+
+    Proofs use the properties alone. Each is then cross-examined at the two `examples`, formulas in u that have those
+    properties. Related functions list their examples in step: the second G goes with the second G^-1.
+    """
+
+    examples: tuple[str, ...] = ()
+    continuous: bool = False  # so that limits pass through it
+    meaning: str = ""  # the properties in words, for a claim's hypotheses
+    density: "Abstract | None" = None  # its derivative, where that has a name and properties of its own
+    order: int = 0  # this is that derivative of the examples
+
+    @cached_property
+    def prime(self) -> "Abstract":
+        # What is true of the derivative, if the function has one.
+        facts = ("y >= 0",) * self.increasing + ("y <= 0",) * self.decreasing
+        return self.density or Abstract(
+            facts=facts,
+            continuous=self.continuous,
+            name=f"{self.name}'",
+            domain=self.domain,
+            examples=self.examples,
+            meaning=self.meaning,
+            order=self.order + 1,
+        )
+
+    def slope(self, argument: Term) -> Term:
+        if isinstance(self.inverts, Abstract):
+            return inv(self.inverts.slope(make("call", argument, value=self)))
+        return make("call", argument, value=self.prime)
+
+
+# Examples for users' functions, each with all the properties that it has. The least regular come first.
+_CATALOGUE = {
+    "sin(2*u) + u/3 - 1/2": set(),
+    "u^3/5 - u + 1/3": set(),
+    "2 + sin(2*u + 1)": {"positive"},
+    "u^3 + u - 1": {"increasing"},
+    "1 - u - u^3": {"decreasing"},
+    "u^2 - u - 1": {"convex"},
+    "1 + u - u^2": {"concave"},
+    "exp(u - u^2)/3": {"positive"},
+    "atan(u + 1)/2": {"increasing"},
+    "-atan(u + 1)/2": {"decreasing"},
+    "cosh(u - 1)/3": {"positive", "convex"},
+    "Phi(u - 1)": {"positive", "increasing"},
+    "Phi(1 - u)": {"positive", "decreasing"},
+    "u + exp(u) - 2": {"increasing", "convex"},
+    "exp(-u) - u - 2": {"decreasing", "convex"},
+    "2 + u - exp(-u)": {"increasing", "concave"},
+    "2 - u - exp(u)": {"decreasing", "concave"},
+    "1 - exp(-u/2)": {"increasing", "concave"},
+    "1 - exp(u/2)": {"decreasing", "concave"},
+    "3*exp(u)": {"positive", "increasing", "convex"},
+    "3*exp(-u)": {"positive", "decreasing", "convex"},
+    "log(1 + exp(u))": {"positive", "increasing", "convex"},
+    "log(1 + exp(-u))": {"positive", "decreasing", "convex"},
+    "2*u - 1": {"increasing", "convex", "concave"},
+    "u/3 + 1": {"increasing", "convex", "concave"},
+    "1 - 2*u": {"decreasing", "convex", "concave"},
+    "-u/3 - 1": {"decreasing", "convex", "concave"},
+    "1/3": {"positive", "convex", "concave"},
+    "2": {"positive", "convex", "concave"},
+}
+
+
+def with_properties(name: str, properties: set[str], turn: int = 0) -> Abstract:
+    """Any function on the whole line with these properties. `turn` varies the examples between functions."""
+    fitting = [example for example, has in _CATALOGUE.items() if properties - {"function"} <= has]
+    if not fitting:
+        raise ValueError(f"the hypotheses contradict each other: no function is {' and '.join(sorted(properties))}")
+    return Abstract(
+        name,
+        facts=("y > 0",) * ("positive" in properties),
+        increasing="increasing" in properties,
+        decreasing="decreasing" in properties,
+        bend=1 if "convex" in properties else -1 if "concave" in properties else 0,
+        examples=tuple(fitting[(turn + index) % len(fitting)] for index in range(EXAMPLES)),
+    )

@@ -1,0 +1,63 @@
+"""The budget of one check. It counts work, so that a grade is the same on every machine; the clock is a backstop."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+WORK = 2_500_000  # a unit is about one operation on small numbers: some 4 microseconds
+BACKSTOP_SECONDS = 60  # of this process's own time, which a busy machine does not use up
+
+
+class BudgetExceeded(Exception):
+    """The check has used its budget, or one method has used its share of it."""
+
+
+@dataclass
+class _Meter:
+    left: float
+    deadline: float
+    calls: int = 0
+
+
+_METER: ContextVar[_Meter | None] = ContextVar("meter", default=None)
+
+
+def spend(units: float) -> None:
+    if meter := _METER.get():
+        meter.left -= units
+        meter.calls += 1
+        if meter.left < 0 or ((units > 100 or meter.calls % 1024 == 0) and time.process_time() > meter.deadline):
+            raise BudgetExceeded
+
+
+@contextmanager
+def metered() -> Iterator[None]:
+    """A fresh budget, with stack room for a statement nested to the limit, however deep the caller is."""
+    token = _METER.set(_Meter(WORK, time.process_time() + BACKSTOP_SECONDS))
+    depth = sys.getrecursionlimit()
+    sys.setrecursionlimit(depth + 6_000)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(depth)
+        _METER.reset(token)
+
+
+@contextmanager
+def share(fraction: float) -> Iterator[None]:
+    """Let the block use a fraction of a whole budget, and abandon it quietly if it needs more."""
+    meter = _METER.get()
+    if meter is None:
+        raise RuntimeError("a share needs a budget")
+    held = max(0.0, meter.left - fraction * WORK)
+    meter.left -= held
+    try:
+        yield
+    except BudgetExceeded:
+        if not held:
+            raise
+    finally:
+        meter.left += held

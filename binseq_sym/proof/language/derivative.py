@@ -1,0 +1,63 @@
+"""Derivatives of terms. They are taken apart from sympy's, so that the two check each other."""
+
+from functools import cache
+
+from binseq_sym.proof.language.abstract import Abstract
+from binseq_sym.proof.language.parser import template
+from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, inv, make, mul, neg, num
+
+
+def differentiate(term: Term, name: str, order: int = 1) -> Term:
+    """The derivative in the variable `name`. Wherever the result is defined, `term` is differentiable.
+
+    The converse can fail: that of x*abs(x) is not defined at 0.
+    """
+
+    @cache
+    def d(part: Term) -> Term:
+        if name not in part.free:
+            return ZERO
+        args = part.args
+        match part.op:
+            case "var":
+                return ONE
+            case "add":
+                return add(*map(d, args))
+            case "neg":
+                return neg(d(args[0]))
+            case "mul":
+                return add(*(mul(*args[:i], d(a), *args[i + 1 :]) for i, a in enumerate(args) if name in a.free))
+            case "inv":
+                return neg(mul(d(args[0]), part, part))
+            case "pow":
+                return power(*args)
+            case "guard":
+                return d(args[0])
+            case "if":
+                return make("guard", make("if", args[0], d(args[1]), d(args[2])), *off_the_join(args[0]))
+            case "call" if part.value.rewrite:
+                return d(template(part.value.rewrite, *args))
+            case "call" if isinstance(part.value, Abstract):
+                return mul(part.value.slope(args[0]), d(args[0]))
+            case "call" if part.value.derivative:
+                return mul(template(part.value.derivative, *args), d(args[0]))
+        raise OutOfReach(f"there is no rule for the derivative of {part.value.name if part.op == 'call' else part.op}")
+
+    def power(base: Term, exponent: Term) -> Term:
+        whole = make("pow", base, exponent)
+        if name in exponent.free:
+            return mul(whole, d(mul(exponent, template("log(u)", base))))
+        if exponent.op == "num" and exponent.value.denominator == 1:
+            return mul(exponent, make("pow", base, num(exponent.value - 1 if exponent.value else 0)), d(base))
+        return mul(exponent, whole, inv(base), d(base))
+
+    def off_the_join(condition: Term) -> list[Term]:
+        """The condition is not about to change: its sides are apart, and do not jump."""
+        gap = add(condition.args[0], neg(condition.args[1]))
+        return [inv(gap), d(gap)] if name in condition.free else []
+
+    # Each lower derivative is kept as a guard, since a rule may drop the part of it that is undefined.
+    lower = [term]
+    for _ in range(order):
+        lower.append(d(lower[-1]))
+    return make("guard", *lower[::-1])

@@ -1,0 +1,1 @@
+"""Methods that propose proofs, which the kernel checks."""
