@@ -12,11 +12,11 @@ test: $(READY)
 
 # BENCH="table jobs --seed 1" passes arguments; BENCH=--help lists them.
 bench: $(READY)
-	@$(BIN)/python tests/benchmarks/run.py $(BENCH)
+	@$(BIN)/python benchmarks/run.py $(BENCH)
 
 # MUTATE="--seed 7 --notebooks 300" passes arguments.
 mutate: $(READY)
-	@$(BIN)/python tests/mutation/run.py $(MUTATE)
+	@$(BIN)/python mutation/run.py $(MUTATE)
 
 claims: $(READY)
 	$(BIN)/binseq verify --markdown > .venv/CLAIMS.md

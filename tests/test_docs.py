@@ -9,7 +9,7 @@ import pytest
 from binseq_sym.cli import main
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
 
 
 def links(page):
@@ -30,4 +30,4 @@ def test_each_link_leads_to_a_file(page):
 
 
 def test_the_readme_links_every_page():
-    assert set(ROOT.glob("docs/*.md")) - links(ROOT / "README.md") == set()
+    assert set(ROOT.glob("docs/**/*.md")) - links(ROOT / "README.md") == set()

@@ -1,4 +1,4 @@
-"""One value of the likelihood (5), as a ball that is proved to hold it. docs/enclosures.md has the proof."""
+"""One value of the likelihood (5), as a ball that is proved to hold it: see docs/how-it-works/enclosures.md."""
 
 from fractions import Fraction
 from typing import Any

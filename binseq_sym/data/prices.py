@@ -58,7 +58,7 @@ def read_prices(
     sheet: str | None = None,
     progress: Progress = lambda share: None,
 ) -> Prices:
-    """Read files, or folders of them. The options are those of `binseq estimate`: see docs/estimate.md."""
+    """Read files or folders, with the options of `binseq estimate`: see docs/using/correlation-from-prices.md."""
     for option, value, known in (("--date-order", date_order, ORDERS), ("--decimal", decimal, tuple(MARKS))):
         if value is not None and value not in known:
             raise ValueError(f"{option} must be one of {', '.join(known)}, not {quoted(value)}")

@@ -49,7 +49,7 @@ def read_words(
     sheet: str | None = None,
     progress: Progress = lambda share: None,
 ) -> Sample:
-    """Read a file of words. The options are those of `binseq density`: see docs/density.md.
+    """Read a file of words. The options are those of `binseq density`: see docs/using/histogram-from-a-file.md.
 
     >>> from binseq_sym.data import SEATTLE
     >>> read_words(SEATTLE).words

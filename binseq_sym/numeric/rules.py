@@ -1,4 +1,4 @@
-"""Two quadrature rules, each with a proved bound on its error. docs/enclosures.md has the proofs.
+"""Two quadrature rules, each with a proved bound on its error. docs/how-it-works/enclosures.md has the proofs.
 
 Ends are exact balls. The same rule gives its nodes in mpmath or in Arb.
 """

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-CASES = Path(__file__).parents[1] / "data" / "prices"
+CASES = Path(__file__).parents[1] / "fixtures" / "prices"
 EXPECTED = pd.read_csv(CASES / "expected_window_10.csv", index_col=0)
 PRICES = pd.read_csv(CASES / "wide.csv", index_col=0)
 

@@ -18,7 +18,7 @@ from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.balls import balls
 from binseq_sym.numeric.rules import Ellipse, Strip
 
-ROWS = list(csv.DictReader((Path(__file__).parents[1] / "data/likelihood.csv").read_text().splitlines()))
+ROWS = list(csv.DictReader((Path(__file__).parents[1] / "fixtures/likelihood.csv").read_text().splitlines()))
 SYMMETRIC = ["normal", "logistic", "laplace", "t(5)", "t(2.1)"]
 densities = st.sampled_from([*SYMMETRIC, "gumbel"])
 

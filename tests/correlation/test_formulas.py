@@ -28,7 +28,7 @@ TWINS = {
     "gumbel": "exp(-(z - 77)/3 - exp(-(z - 77)/3))",
     "t(5)": "(1e-6 + z^2)^(-3)",
 }
-with (Path(__file__).parents[1] / "data" / "likelihood.csv").open() as file:
+with (Path(__file__).parents[1] / "fixtures" / "likelihood.csv").open() as file:
     ROWS = [row for row in csv.DictReader(file) if {row["noise"], row["factor"]} <= set(TWINS)]
 TWO_MODES = "exp(-(z - 3)^2) + exp(-(z + 3)^2)/2"
 

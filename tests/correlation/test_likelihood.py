@@ -13,7 +13,7 @@ from mpmath import mp, mpf
 
 from binseq_sym import Model
 
-ROWS = list(csv.DictReader((Path(__file__).parents[1] / "data/likelihood.csv").read_text().splitlines()))
+ROWS = list(csv.DictReader((Path(__file__).parents[1] / "fixtures/likelihood.csv").read_text().splitlines()))
 symmetric = st.sampled_from(["normal", "logistic", "laplace", "t(5)", "t(2.1)"])
 densities = symmetric | st.just("gumbel")
 correlations = st.sampled_from(["0", "1e-6", "0.001", "0.999", "0.999999"]) | st.integers(1, 99).map(lambda j: j / 100)

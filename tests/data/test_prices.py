@@ -15,7 +15,7 @@ from binseq_sym.data.amounts import Amounts
 from binseq_sym.data.made_up import made_up_prices
 from binseq_sym.data.prices import read_prices
 
-CASES = Path(__file__).with_name("prices")
+CASES = Path(__file__).parents[1] / "fixtures" / "prices"
 WIDE, LONG, LEVELS = ((CASES / f"{name}.csv").read_text() for name in ("wide", "long", "three_header_rows"))
 CLEAN = pd.read_csv(CASES / "wide.csv", index_col=0, parse_dates=True)
 FIELDS = pd.concat(

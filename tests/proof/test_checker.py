@@ -17,7 +17,7 @@ TABLE = [
     row
     for name in ("statements.tsv", "appendix.tsv")
     for row in csv.DictReader(
-        (Path(__file__).parents[1] / "data" / name).read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
+        (Path(__file__).parents[1] / "fixtures" / name).read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
     )
 ]
 ACCEPTED = {"proved", "certified", "supported"}

@@ -1,1 +1,1 @@
-"""A density that is known only by a formula: its outline, its masses and its logarithms. See docs/densities.md."""
+"""A density that is known only by a formula. See docs/reference/densities-by-formula.md."""

@@ -33,11 +33,11 @@ from itertools import product
 from math import comb
 
 import mpmath
-from binseq_sym.proof.language.abstract import Abstract
 
 from binseq_sym import Claim, Derivation, agree, below, evaluate
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.plots import curves, table
+from binseq_sym.proof.language.abstract import Abstract
 
 derived = Derivation()
 normal = CASES[0]

@@ -159,5 +159,6 @@ print(whole.str(35, radius=False))
 # %% [markdown]
 # ## What was taken on trust
 #
-# Arb's arithmetic, and five short lemmas that [the manual](../../docs/enclosures.md) proves in prose. From a shell, the
+# Arb's arithmetic, and five short lemmas that [the manual](../../docs/how-it-works/enclosures.md)
+# proves in prose. From a shell, the
 # same bounds are `binseq likelihood --a 1/2 --n 1000 --k 300 --certified`.

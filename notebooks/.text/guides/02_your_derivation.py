@@ -108,5 +108,5 @@ sharp
 # ```
 #
 # The statement that is typeset is the one that was checked. The manual describes the
-# [language](../../docs/checker.md) and [claims](../../docs/claims.md) in full, and has
-# [a GitHub Actions job](../../docs/ci.md). Next: [your own densities](03_your_densities.ipynb).
+# [language](../../docs/reference/checker.md) and [claims](../../docs/using/claims.md) in full, and has
+# [a GitHub Actions job](../../docs/using/ci.md). Next: [your own densities](03_your_densities.ipynb).

@@ -142,5 +142,6 @@ curves(
 print(fragment(section for section in sheet.sections if "constant" in section[0]))
 
 # %% [markdown]
-# The [manual](../../docs/derive.md) lists the options, and says how the conditions are decided. Back to the
+# The [manual](../../docs/using/results-for-your-densities.md) lists the options, and says how the
+# conditions are decided. Back to the
 # [overview](../00_overview.ipynb).

@@ -26,7 +26,7 @@ from mutants import Mutant, of_module, of_notebook, sample
 from binseq_sym.suite.catalogue import under
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
+ROOT = HERE.parent
 PAPERS = ("correlation", "density")
 ENGINES = {
     "correlation": "bounds doubles enclosure expansion factors formulas grid integrand likelihood limits mle model"

@@ -1,4 +1,4 @@
-"""Print the tables of docs/benchmarks.md. The exit status is 1 if answers differ or a target is missed."""
+"""Print the tables of docs/how-it-works/benchmarks.md. The exit status is 1 if answers differ or a target is missed."""
 
 import argparse
 import os
