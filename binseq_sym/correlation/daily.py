@@ -1,5 +1,6 @@
 """Section 3.2 on any prices: each day's standardised returns, and the three estimates of their correlation."""
 
+import warnings
 from numbers import Integral
 from typing import Any
 
@@ -8,12 +9,13 @@ import pandas as pd
 
 from binseq_sym.correlation import estimators
 from binseq_sym.correlation.model import Model
+from binseq_sym.correlation.returns import checked, describe_jumps, from_prices, jumps
 
 THRESHOLDS = (-0.5, 0.5)
 FLAT = 1e-9
 """Log returns with a smaller standard deviation differ only by rounding, and cannot be standardised."""
-CLOSES = ("adj close", "close")
-PIVOT = "give a row a day and a column a stock, as DataFrame.pivot makes them, with the dates in the index"
+ROUNDING = 1e-14
+"""A return this near to the mean of its window equals it."""
 CELLS = 2**20
 """Work goes in blocks of this many prices, so that it needs little memory beyond the table's own."""
 
@@ -30,70 +32,61 @@ def standardised_returns(prices: pd.DataFrame, window: int = 100) -> pd.DataFram
                        A
     2024-01-04  1.414214
     """
+    return standardise(from_prices(checked(prices)), window)
+
+
+def standardise(returns: pd.DataFrame, window: int = 100) -> pd.DataFrame:
+    """`standardised_returns`, from log returns: a row a day in order, a column a stock, and NaN for a gap."""
     if not isinstance(window, Integral) or window < 2:
         raise ValueError(f"the window must be a whole number of returns, 2 or more, not {window!r}")
-    prices = _checked(prices)
-    if len(prices) < window + 2:
-        raise ValueError(f"a window of {window} returns needs prices on {window + 2} days, and there are {len(prices)}")
-    values = prices.to_numpy()
-    result, step = np.empty((len(values) - window - 1, values.shape[1])), CELLS // len(values) + 1
+    if len(returns) <= window:
+        days = f"{window + 2} days, and there are {len(returns) + 1}"
+        raise ValueError(f"a window of {window} returns needs prices on {days}")
+    values = returns.to_numpy(dtype=float)
+    result, step = np.empty((len(values) - window, values.shape[1])), CELLS // len(values) + 1
     for i in range(0, values.shape[1], step):
-        result[:, i : i + step] = _standardise(np.log(values[:, i : i + step]), int(window))
-    return pd.DataFrame(result, index=prices.index[window + 1 :], columns=prices.columns, copy=False)
+        result[:, i : i + step] = _standardise(values[:, i : i + step], int(window))
+    return pd.DataFrame(result, index=returns.index[window:], columns=returns.columns, copy=False)
 
 
-def _standardise(logs: Any, window: int) -> Any:
-    returns = np.diff(logs, axis=0)
-    # The sum telescopes. So a price that ends where it began has a mean of exactly 0, and rounding decides no bit.
-    mean = (logs[window:-1] - logs[: -window - 1]) / window
-    spread = pd.DataFrame(returns[:-1]).rolling(window).std().to_numpy()[window - 1 :]
-    return (returns[window:] - mean) / np.where(spread > FLAT, spread, np.nan)
+def _standardise(returns: Any, window: int) -> Any:
+    before = pd.DataFrame(returns[:-1]).rolling(window)
+    excess = returns[window:] - before.mean().to_numpy()[window - 1 :]
+    # A price that ends where it began has a mean return of exactly 0. Rounding must not decide that day's bit.
+    excess[np.abs(excess) < ROUNDING] = 0
+    spread = before.std().to_numpy()[window - 1 :]
+    return excess / np.where(spread > FLAT, spread, np.nan)
 
 
-def _stocks(prices: pd.DataFrame) -> pd.DataFrame:
-    """The columns of prices alone, so that neither a date nor a volume passes for a stock."""
-    levels = [prices.columns.get_level_values(i) for i in range(prices.columns.nlevels)]
-    names = [level.map(lambda name: str(name).lower().replace("_", " ")) for level in levels]
-    if (dates := names[0] == "date").any():
-        return _stocks(prices.loc[:, ~dates].set_axis(pd.Index(prices.iloc[:, dates.argmax()], name="date")))
-    for i, fields in enumerate(names):
-        if len(names) == 2 and fields.isin(CLOSES).any():
-            closes = pd.concat([prices.loc[:, fields == close].droplevel(i, axis=1) for close in CLOSES], axis=1)
-            closes = closes.dropna(axis=1, how="all")
-            return closes.loc[:, ~closes.columns.duplicated()]
-        for name in levels[i][fields.isin((*CLOSES, "volume", "unnamed: 0"))][:1]:
-            raise ValueError(f"the column {name!r} is not a stock: {PIVOT}")
-    return prices
+def daily_estimates(
+    prices: pd.DataFrame | None = None,
+    window: int = 100,
+    *,
+    log_returns: pd.DataFrame | None = None,
+    keep_jumps: bool = False,
+) -> pd.DataFrame:
+    """Section 3.2: `estimates` of the `standardised_returns`, with a row for each day that has a whole window.
 
-
-def _checked(prices: pd.DataFrame) -> pd.DataFrame:
-    """The prices as doubles, in order of date, without the rows that have none."""
-    if not isinstance(prices, pd.DataFrame):
-        raise ValueError("the prices must be a pandas DataFrame, with a row a day and a column a stock")
-    prices = _stocks(prices).infer_objects()
-    for stock, kind in prices.dtypes.items():
-        if kind.kind not in "iuf":
-            raise ValueError(f"the column {stock!r} does not hold numbers: {PIVOT}")
-    days = prices.index
-    if days.inferred_type == "string":
-        # Text such as 01/02/2024 would be sorted wrongly, and in silence.
-        days = pd.to_datetime(days, format="ISO8601", errors="coerce").rename(days.name)
-    if days.nlevels > 1 or days.hasnans or days.inferred_type.startswith("mixed"):
-        raise ValueError("each row's index must be a date, its ISO text or a day's number: use pandas.to_datetime")
-    for labels, what in ((days, "day"), (prices.columns, "stock")):
-        if labels.has_duplicates:
-            raise ValueError(f"the {what} {labels[labels.duplicated()][0]} occurs twice")
-    values = prices.to_numpy(dtype=float, na_value=np.nan)
-    if (bad := (values <= 0) | np.isinf(values)).any():
-        i, j = np.unravel_index(bad.argmax(), bad.shape)
-        raise ValueError(f"the price of {prices.columns[j]} on {days[i]} is {values[i, j]:g}, not a positive number")
-    table, traded = pd.DataFrame(values, days, prices.columns, copy=False), ~np.isnan(values).all(axis=1)
-    return (table if traded.all() else table[traded]).sort_index()
-
-
-def daily_estimates(prices: pd.DataFrame, window: int = 100) -> pd.DataFrame:
-    """Section 3.2: `estimates` of the `standardised_returns`, with a row for each day that has a whole window."""
-    return estimates(standardised_returns(prices, window))
+    Parameters
+    ----------
+    prices : DataFrame, optional
+        A row a day and a column a stock, with NaN for a gap.
+    window : int
+        How many returns standardise the next one.
+    log_returns : DataFrame, optional
+        In place of `prices`, and laid out as they are. Of simple returns r, give ``numpy.log1p(r)``.
+    keep_jumps : bool
+        Keep overnight changes of price by a factor of 1.8 or more. Otherwise each is a gap, and a warning names it.
+    """
+    if log_returns is not None and prices is None:
+        return estimates(standardise(checked(log_returns, "return"), window))
+    if prices is None or log_returns is not None:
+        raise ValueError("give either prices or log_returns")
+    returns = from_prices(checked(prices))
+    if not keep_jumps and (where := jumps(returns)).any(axis=None):
+        warnings.warn(f"{describe_jumps(returns, where)}. Each is a gap, unless keep_jumps=True", stacklevel=2)
+        returns = returns.mask(where)
+    return estimates(standardise(returns, window))
 
 
 def estimates(returns: pd.DataFrame) -> pd.DataFrame:

@@ -95,3 +95,19 @@ def test_a_value_on_a_threshold_is_below_it_and_an_undefined_estimate_is_nan():
 def test_bad_input(prices, window, cause):
     with pytest.raises(ValueError, match=cause):
         daily_estimates(prices, window)
+
+
+def test_log_returns_give_what_their_prices_give():
+    found = daily_estimates(window=5, log_returns=np.log(PRICES).diff())
+    pd.testing.assert_frame_equal(found, daily_estimates(PRICES, 5))
+
+
+def test_a_split_is_a_gap_in_one_return_unless_it_is_kept():
+    split, returns = PRICES.copy(), np.log(PRICES).diff()
+    split.iloc[10:, 0] /= 2
+    returns.iloc[10, 0] = np.nan
+    with pytest.warns(UserWarning, match=f"{PRICES.columns[0]!r} on {PRICES.index[10]:%Y-%m-%d}"):
+        found = daily_estimates(split, 5)
+    pd.testing.assert_frame_equal(found, daily_estimates(window=5, log_returns=returns))
+    assert (found["n"] < PRICES.shape[1]).sum() == 6
+    assert daily_estimates(split, 5, keep_jumps=True)["full"].min() < -10
