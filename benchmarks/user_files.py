@@ -15,8 +15,8 @@ from comparisons import Comparison
 from scipy import integrate, optimize, special
 
 from binseq_sym.correlation.daily import daily_estimates
-from binseq_sym.data.made_up import made_up_prices
 from binseq_sym.data.prices import read_prices
+from binseq_sym.data.sets.made_up import made_up_prices
 
 REAL = os.environ.get("BINSEQ_PRICES")
 WINDOW, TEN_YEARS, BITS = 100, 2520, 32

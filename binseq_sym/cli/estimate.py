@@ -64,7 +64,7 @@ def estimate(
 
 
 def _gaps(read: Any, used: Any, returns: Any) -> list[str]:
-    from binseq_sym.data.table import listed
+    from binseq_sym.data.reading.table import listed
 
     notes = []
     if len(used) < len(read):
@@ -82,7 +82,7 @@ def _gaps(read: Any, used: Any, returns: Any) -> list[str]:
 
 
 def _summary(table: Any, window: int, found: Any) -> str:
-    from binseq_sym.data.table import listed
+    from binseq_sym.data.reading.table import listed
 
     values, n = found[["full", "trinary", "binary"]], found["n"]
     columns = {

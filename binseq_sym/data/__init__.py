@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent / "sets"
 SEATTLE = FOLDER / "seattle_wet_days.csv"
 EXAMPLE_PRICES = FOLDER / "example_prices.csv"
 

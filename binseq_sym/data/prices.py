@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from binseq_sym.data.amounts import MARKS
-from binseq_sym.data.dates import EPOCH, LAST_DAY, ORDERS
-from binseq_sym.data.files import Progress, check_size, part_of
-from binseq_sym.data.headings import Layout, NoDates, recognise
-from binseq_sym.data.quotes import Quotes, Reader, Stocks
-from binseq_sym.data.table import Table, clean, listed, quoted, tables
+from binseq_sym.data.reading.amounts import MARKS
+from binseq_sym.data.reading.dates import EPOCH, LAST_DAY, ORDERS
+from binseq_sym.data.reading.files import Progress, check_size, part_of
+from binseq_sym.data.reading.price_layout import Layout, NoDates, recognise
+from binseq_sym.data.reading.quotes import Quotes, Reader, Stocks
+from binseq_sym.data.reading.table import Table, clean, listed, quoted, tables
 
 MAX_PRICES = 10**8
 """Days times stocks, gaps included."""

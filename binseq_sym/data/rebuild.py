@@ -9,8 +9,8 @@ import pandas as pd
 from binseq_sym.correlation.daily import estimates, standardised_returns
 from binseq_sym.correlation.normality import normality
 from binseq_sym.data.prices import read_prices
+from binseq_sym.data.reading.table import listed
 from binseq_sym.data.stocks import DAYS, RETURNS
-from binseq_sym.data.table import listed
 
 TICKERS = """
     AFL AIG AIZ AJG ALL AMG AMP AON AXP BAC BBT BEN BK BLK BRK.B C CB CBOE CINF CMA CME COF DFS ETFC FITB GS HBAN HIG

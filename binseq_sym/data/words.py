@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from binseq_sym.data.columns import Layout, NoWords, recognise
-from binseq_sym.data.files import Progress
-from binseq_sym.data.spelling import is_remark, is_word, misspelling, spelled
-from binseq_sym.data.table import TOTALS, Table, clean, key, listed, quoted, tables
+from binseq_sym.data.reading.files import Progress
+from binseq_sym.data.reading.spelling import is_remark, is_word, misspelling, spelled
+from binseq_sym.data.reading.table import TOTALS, Table, clean, key, listed, quoted, tables
+from binseq_sym.data.reading.word_layout import Layout, NoWords, recognise
 from binseq_sym.density.words import MAX_DEPTH, BadWord, Words
 
 MAX_WORDS, MAX_BITS = 5 * 10**7, 4 * 10**9

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binseq_sym.correlation.daily import daily_estimates, estimates, standardised_returns
-from binseq_sym.data.made_up import made_up_prices
+from binseq_sym.data.sets.made_up import made_up_prices
 
 PRICES = made_up_prices(days=20, stocks=5)
 

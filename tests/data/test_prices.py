@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binseq_sym.data import EXAMPLE_PRICES
-from binseq_sym.data.amounts import Amounts
-from binseq_sym.data.made_up import made_up_prices
 from binseq_sym.data.prices import read_prices
+from binseq_sym.data.reading.amounts import Amounts
+from binseq_sym.data.sets.made_up import made_up_prices
 
 CASES = Path(__file__).parents[1] / "fixtures" / "prices"
 WIDE, LONG, LEVELS = ((CASES / f"{name}.csv").read_text() for name in ("wide", "long", "three_header_rows"))
@@ -215,8 +215,8 @@ def test_a_faulty_or_ambiguous_file_is_refused_with_its_cause(read, cause):
 
 @pytest.mark.parametrize("name", ["wide", "long", "three_header_rows", "wide_european_newest_first"])
 def test_blocks_do_not_change_the_result(name, monkeypatch):
-    monkeypatch.setattr("binseq_sym.data.table.BLOCK", 1)
-    monkeypatch.setattr("binseq_sym.data.table.FEWEST_ROWS", 2)
+    monkeypatch.setattr("binseq_sym.data.reading.table.BLOCK", 1)
+    monkeypatch.setattr("binseq_sym.data.reading.table.FEWEST_ROWS", 2)
     assert_clean(read_prices(CASES / f"{name}.csv"))
 
 
@@ -327,7 +327,9 @@ def test_a_pipe():
     os.close(source)
 
 
-@pytest.mark.parametrize("limit", ["prices.MAX_PRICES", "files.MAX_BYTES", "table.MAX_COLUMNS", "table.MAX_CELLS"])
+@pytest.mark.parametrize(
+    "limit", ["prices.MAX_PRICES", "reading.files.MAX_BYTES", "reading.table.MAX_COLUMNS", "reading.table.MAX_CELLS"]
+)
 def test_limits(read, monkeypatch, limit):
     monkeypatch.setattr(f"binseq_sym.data.{limit}", 8)
     with pytest.raises(ValueError, match="limit"):

@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binseq_sym.data import FOLDER
-from binseq_sym.data.made_up import made_up_prices
 from binseq_sym.data.rebuild import FIRST, LAST, TICKERS, closes, main, middles, rebuild
+from binseq_sym.data.sets.made_up import made_up_prices
 from binseq_sym.data.stocks import DAYS, RETURNS, stock_days, stock_returns
 
 REFERENCE = pd.read_csv(Path(__file__).parents[1] / "fixtures/stock_estimates.csv", index_col="date", parse_dates=True)

@@ -217,7 +217,7 @@ def test_a_table_of_frequencies(read, content, options):
 
 
 def test_long_words_may_come_after_the_rows_that_show_the_layout(read, monkeypatch):
-    monkeypatch.setattr("binseq_sym.data.table.BLOCK", 1)
+    monkeypatch.setattr("binseq_sym.data.reading.table.BLOCK", 1)
     words = WORDS * 50 + ["01" * 50]
     assert strings(read(lines("{bits}", words))) == strings(read(lines(words=words))) == words
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from binseq_sym.data.amounts import is_amount
-from binseq_sym.data.dates import readings
-from binseq_sym.data.fields import ASIDES, CLOSES, DATES, FIELDS, STOCKS, TICKERS, are_fields, pair
-from binseq_sym.data.table import Table, extent, is_counter, key, listed, quoted
+from binseq_sym.data.reading.amounts import is_amount
+from binseq_sym.data.reading.dates import readings
+from binseq_sym.data.reading.fields import ASIDES, CLOSES, DATES, FIELDS, STOCKS, TICKERS, are_fields, pair
+from binseq_sym.data.reading.table import Table, extent, is_counter, key, listed, quoted
 
 TOP = 60
 """A header is sought in so many rows."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from binseq_sym.data.table import clean
+from binseq_sym.data.reading.table import clean
 
 MARKS = {"point": ".", "comma": ","}
 GAPS = {

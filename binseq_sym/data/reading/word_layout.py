@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from binseq_sym.data.spelling import ROUNDED, is_attempt, is_remark, is_word, misspelling, spelled
-from binseq_sym.data.table import TOTALS, Table, extent, is_counter, key, listed, quoted
+from binseq_sym.data.reading.spelling import ROUNDED, is_attempt, is_remark, is_word, misspelling, spelled
+from binseq_sym.data.reading.table import TOTALS, Table, extent, is_counter, key, listed, quoted
 
 NAMES = {"word", "words", "sequence", "sequences", "seq", "bits", "bitstring", "bit string", "binary", "pattern"}
 LABELS = {"id", "index", "row", "no", "nr", "number", "label", "class", "group", "name", "length", "unnamed 0"}

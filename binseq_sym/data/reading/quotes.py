@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from binseq_sym.data import dates
-from binseq_sym.data.amounts import MARKS, Amounts, is_amount
-from binseq_sym.data.fields import ASIDES, DATES
-from binseq_sym.data.files import Progress
-from binseq_sym.data.headings import Layout
-from binseq_sym.data.table import TOTALS, Table, clean, key, quoted
+from binseq_sym.data.reading import dates
+from binseq_sym.data.reading.amounts import MARKS, Amounts, is_amount
+from binseq_sym.data.reading.fields import ASIDES, DATES
+from binseq_sym.data.reading.files import Progress
+from binseq_sym.data.reading.price_layout import Layout
+from binseq_sym.data.reading.table import TOTALS, Table, clean, key, quoted
 
 
 class Stocks:

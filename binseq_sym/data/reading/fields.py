@@ -2,7 +2,7 @@
 
 import re
 
-from binseq_sym.data.table import key
+from binseq_sym.data.reading.table import key
 
 
 def _keys(*lines: str) -> list[str]:

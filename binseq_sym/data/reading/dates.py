@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from binseq_sym.data.table import clean, quoted
+from binseq_sym.data.reading.table import clean, quoted
 
 ORDERS = ("dmy", "mdy", "ymd")
 EPOCH, SPREADSHEET_EPOCH = date(1970, 1, 1).toordinal(), date(1899, 12, 30).toordinal()

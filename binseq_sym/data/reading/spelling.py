@@ -2,7 +2,7 @@
 
 import re
 
-from binseq_sym.data.table import clean, quoted
+from binseq_sym.data.reading.table import clean, quoted
 
 ROUNDED = re.compile(r"1([.,][01]*)?[eE]\+?\d+")
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d|0\S*")

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from binseq_sym.data.files import Opener, Progress, texts
+from binseq_sym.data.reading.files import Opener, Progress, texts
 
 HEAD_ROWS, HEAD_CELLS = 200, 10**5
 """A layout is recognised from so many rows that are not empty, or from fewer if they are wide."""
