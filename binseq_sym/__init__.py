@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from binseq_sym.correlation.derivation import Derivation
-    from binseq_sym.correlation.laplace import laplace_coefficient
     from binseq_sym.correlation.model import Model
+    from binseq_sym.correlation.symbolic.derivation import Derivation
+    from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
     from binseq_sym.proof.checker import check
     from binseq_sym.proof.claims.claim import Claim
     from binseq_sym.proof.claims.evidence import agree, averages, below, decays
@@ -28,11 +28,11 @@ __all__ = [
 # Imported on first use, so that `binseq --help` does not wait for sympy.
 _HOMES = {
     "Claim": "proof.claims.claim",
-    "Derivation": "correlation.derivation",
+    "Derivation": "correlation.symbolic.derivation",
     "Model": "correlation.model",
     "check": "proof.checker",
     "evaluate": "proof.values",
-    "laplace_coefficient": "correlation.laplace",
+    "laplace_coefficient": "correlation.symbolic.laplace",
     **dict.fromkeys(("agree", "averages", "below", "decays"), "proof.claims.evidence"),
 }
 

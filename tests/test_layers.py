@@ -13,12 +13,13 @@ GENERAL = {"numeric", "proof"}
 MAY_IMPORT = {
     "numeric": set(),
     "proof": {"numeric"},
-    "correlation": GENERAL,
+    "distributions": GENERAL,
+    "correlation": GENERAL | {"distributions"},
     "density": GENERAL,
-    "plots": GENERAL | {"correlation", "density"},
-    "data": GENERAL | {"correlation", "density", "plots"},
+    "plots": GENERAL | {"distributions", "correlation", "density"},
+    "data": GENERAL | {"distributions", "correlation", "density", "plots"},
     "suite": GENERAL | {"plots"},
-    "cli": GENERAL | {"correlation", "density", "plots", "data", "suite"},
+    "cli": GENERAL | {"distributions", "correlation", "density", "plots", "data", "suite"},
 }
 MODULES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in ROOT.glob("*/**/*.py")}
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from binseq_sym.correlation.derivation import Derivation
 from binseq_sym.correlation.model import Model
+from binseq_sym.correlation.symbolic.derivation import Derivation
 from binseq_sym.proof.values import Evaluator
 
 PLACES = 35  # of log L_n: a remainder may cancel 15 of them and still have its 20 digits

@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Abs, EulerGamma, Expr, Piecewise, Rational, S, erfinv, exp, log, pi, sqrt
 
-from binseq_sym.correlation.distributions import Distribution, U, X
+from binseq_sym.distributions.base import Distribution, U, X
 from binseq_sym.numeric.exact import rational
 from binseq_sym.numeric.special import Phi, StudentCdf
 
@@ -95,7 +95,7 @@ def distribution(name: str) -> Distribution:
         return _NAMED[text]()
     match = re.fullmatch(r"t\((.*)\)", text)
     if not match and re.search(r"\bz\b|[-+*/^]", text):
-        from binseq_sym.correlation.formulas import from_formula
+        from binseq_sym.distributions.formula.distribution import from_formula
 
         return from_formula(" ".join(str(name).split()))
     if not match:

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.intervals import (
+from binseq_sym.correlation.likelihood.mle import mle
+from binseq_sym.correlation.model import MAX_N, Model, correlation
+from binseq_sym.correlation.thresholds import (
     Floats,
     as_counts,
     as_density,
@@ -22,8 +24,6 @@ from binseq_sym.correlation.intervals import (
     pdf,
     quantile,
 )
-from binseq_sym.correlation.mle import mle
-from binseq_sym.correlation.model import MAX_N, Model, correlation
 
 BLOCK = 200_000
 """The counts that are fitted at once, which bounds the memory that a fit takes."""

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln
 
-from binseq_sym.correlation.factors import log_densities, log_peaks
-from binseq_sym.correlation.intervals import Floats, cuts, log_sides
+from binseq_sym.correlation.factor_means import edges, settled
+from binseq_sym.correlation.likelihood.integrand_float import log_densities, log_peaks
 from binseq_sym.correlation.model import Model, correlation
-from binseq_sym.correlation.panels import edges, settled
+from binseq_sym.correlation.thresholds import Floats, cuts, log_sides
 from binseq_sym.numeric.exact import rational
 
 MAX_REACH = 1000

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from binseq_sym.correlation import divergences, enclosure, expansion, grid, likelihood, mle, table
 from binseq_sym.correlation.densities import Distribution, distribution
-from binseq_sym.correlation.laplace import MAX_ORDER
+from binseq_sym.correlation.likelihood import divergences, enclosure, full_table, integral, mle
+from binseq_sym.correlation.symbolic import expansion
+from binseq_sym.correlation.symbolic.laplace import MAX_ORDER
+from binseq_sym.numeric import parameter_grid
 from binseq_sym.numeric.arithmetic import multiple, public
 from binseq_sym.numeric.exact import MAX_DIGITS, rational, whole
 
@@ -57,7 +59,7 @@ class Model:
         >>> print(Model("laplace", "t(5)").log_likelihood(a="0.1", n=1000, k=300))
         -613.925234836607
         """
-        return public(likelihood.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits)))
+        return public(integral.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits)))
 
     def likelihood(self, a: Any, n: Any, k: Any, digits: int = 30) -> Any:
         """The likelihood (5), to `digits` significant digits: an mpf, which does not underflow."""
@@ -114,7 +116,9 @@ class Model:
         if isinstance(a, str | bytes) or not isinstance(a, Iterable) or not (columns := [correlation(x) for x in a]):
             raise ValueError("a must be a list of one or more correlations")
         rows = _table_n(n, len(columns))
-        return table.log_likelihood_table(self.noise, self.factor, self.tau, columns, rows, _digits_or_none(digits))
+        return full_table.log_likelihood_table(
+            self.noise, self.factor, self.tau, columns, rows, _digits_or_none(digits)
+        )
 
     def kl(self, a1: Any, a2: Any, n: Any, digits: int | None = 30) -> Any:
         """KL(P_a1 || P_a2) between the laws of n bits: an mpf to `digits` significant digits, or a float for None.
@@ -162,7 +166,7 @@ class Model:
             inspect.signature(getattr(self, method)).bind(**arguments)
         except TypeError as error:
             raise ValueError(f"cannot sweep {method}: {error}") from None
-        return grid.over_grid(getattr(self, method), arguments, progress)
+        return parameter_grid.over_grid(getattr(self, method), arguments, progress)
 
     def _divergence(self, function: Any, a1: Any, a2: Any, n: Any, digits: int | None) -> Any:
         pair = self.noise, self.factor, self.tau, correlation(a1, "a1"), correlation(a2, "a2")

@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 from sympy import Expr, Matrix, Symbol
 
-from binseq_sym.correlation.derivation import LATENT, Y, Y_i
+from binseq_sym.correlation.symbolic.derivation import LATENT, Y, Y_i
 from binseq_sym.numeric.exact import whole
 
 MAX_UNITS = 100

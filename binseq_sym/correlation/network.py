@@ -15,9 +15,9 @@ from scipy.special import ndtri, owens_t
 from sympy import Expr, Symbol, sqrt
 
 from binseq_sym.correlation.estimators import Estimate
-from binseq_sym.correlation.intervals import Floats
 from binseq_sym.correlation.moments import STANDARD
 from binseq_sym.correlation.simulation import Seed, draw_factors
+from binseq_sym.correlation.thresholds import Floats
 from binseq_sym.numeric.exact import rational, whole
 
 MAX_NODES = 10_000

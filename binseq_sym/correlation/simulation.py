@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.intervals import Floats, as_density, as_factors, as_thresholds, cuts, log_sides
 from binseq_sym.correlation.model import MAX_CELLS, MAX_N, correlation
+from binseq_sym.correlation.thresholds import Floats, as_density, as_factors, as_thresholds, cuts, log_sides
 from binseq_sym.numeric.exact import whole
 
 Seed = int | np.random.Generator

@@ -14,7 +14,9 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln, rel_entr
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.intervals import (
+from binseq_sym.correlation.factor_means import ORDERS, TOLERANCE, edges, rule, settled
+from binseq_sym.correlation.model import MAX_N, correlation
+from binseq_sym.correlation.thresholds import (
     Floats,
     as_counts,
     as_density,
@@ -23,10 +25,8 @@ from binseq_sym.correlation.intervals import (
     log_chances,
     quantile,
 )
-from binseq_sym.correlation.model import MAX_N, correlation
-from binseq_sym.correlation.panels import ORDERS, TOLERANCE, edges, rule, settled
 from binseq_sym.numeric.exact import whole
-from binseq_sym.numeric.matrices import log_product
+from binseq_sym.numeric.quadrature.shared_nodes import log_product
 
 MAX_UNITS = 10**4
 MAX_SPAN = 100

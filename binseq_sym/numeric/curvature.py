@@ -14,7 +14,7 @@ from flint import acb, arb, ctx
 
 from binseq_sym.numeric.arbs import magnitude, normal_cdf
 from binseq_sym.numeric.arithmetic import compiled
-from binseq_sym.numeric.balls import Balls, balls, student_pdf
+from binseq_sym.numeric.ball_arithmetic import Balls, balls, student_pdf
 from binseq_sym.numeric.exact import rational
 from binseq_sym.numeric.special import Phi, StudentCdf, in_small_exponential
 

@@ -5,7 +5,7 @@ from scipy import integrate, optimize, stats
 from binseq_sym import Model
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.correlation.expected import Curves, first_limit, second_limit
-from binseq_sym.correlation.panels import settled
+from binseq_sym.correlation.factor_means import settled
 from binseq_sym.numeric.arithmetic import PrecisionError
 
 

@@ -4,8 +4,8 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from binseq_sym.correlation.derivation import a
 from binseq_sym.correlation.moments import STANDARD, covariance, covariance_matrix, expectation, units
+from binseq_sym.correlation.symbolic.derivation import a
 
 x, y = sympy.symbols("x y")
 values = st.lists(st.integers(-5, 5), min_size=1, max_size=4)

@@ -8,8 +8,8 @@ import sympy
 from flint import acb, arb, ctx
 
 from binseq_sym.correlation.densities import X, distribution
-from binseq_sym.correlation.integrand import logarithms
-from binseq_sym.numeric.balls import balls
+from binseq_sym.correlation.likelihood.integrand import logarithms
+from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.curvature import Curvature, gumbel_bend, normal_bend, student_bend
 
 

@@ -6,7 +6,7 @@ import mpmath
 import pytest
 
 from binseq_sym import check, evaluate
-from binseq_sym.correlation import unknowns
+from binseq_sym.correlation.symbolic import unknowns
 from binseq_sym.numeric.arbs import exact
 from binseq_sym.proof.kernel.enclosure.balls import TIE, order, truth
 from binseq_sym.proof.language.abstract import _CATALOGUE, EXAMPLES, Abstract

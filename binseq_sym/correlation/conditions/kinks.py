@@ -14,7 +14,7 @@ from binseq_sym.correlation.conditions.germs import germ
 from binseq_sym.correlation.conditions.growth import T, diverges, limits, sign
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
-from binseq_sym.numeric.formula.pieces import Piece, pieces
+from binseq_sym.numeric.formula.pieces import SmoothPiece, pieces
 from binseq_sym.proof.claims.record import Grade
 from binseq_sym.proof.language.terms import OutOfReach
 
@@ -22,7 +22,7 @@ BITS, DIGITS = 1024, 150
 _SUBJECTS = ("the density", "the density's slope", "the density's second derivative")
 
 
-def smooth_pieces(density: Distribution) -> Sequence[Piece]:
+def smooth_pieces(density: Distribution) -> Sequence[SmoothPiece]:
     """The intervals on which the density's formula is analytic."""
     return density.standard.outline.pieces if density.standard else pieces(density.shape)
 
@@ -36,13 +36,13 @@ def smoothness(density: Distribution, order: int) -> list[Finding]:
     return [Finding(Grade.PROVED, f"{_SUBJECTS[order]} is continuous"), *filter(None, faults)]
 
 
-def beside(piece: Piece, point: Expr, side: int, order: int) -> Expr:
+def beside(piece: SmoothPiece, point: Expr, side: int, order: int) -> Expr:
     """The germ of a derivative of the piece's formula, on one side of `point`."""
     return germ(piece.formula.diff(X, order), point + side / T)
 
 
 @lru_cache(maxsize=1024)
-def _fault(left: Piece, right: Piece, order: int) -> Finding | None:
+def _fault(left: SmoothPiece, right: SmoothPiece, order: int) -> Finding | None:
     """What is amiss with one derivative where two pieces meet. A derivative that exists there cannot jump."""
     subject, point, gap = _SUBJECTS[order], left.end, _gap(left, right, order)
     jump = Finding(Grade.REFUTED, f"{subject} jumps", point)
@@ -64,7 +64,7 @@ def _fault(left: Piece, right: Piece, order: int) -> Finding | None:
     return Finding(Grade.UNDECIDED, f"{subject} has no limit that could be found", point)
 
 
-def _gap(left: Piece, right: Piece, order: int) -> arb:
+def _gap(left: SmoothPiece, right: SmoothPiece, order: int) -> arb:
     """The jump in a Taylor coefficient, over the density. It is NaN unless both formulas continue past the kink."""
     with suppress(ValueError, ZeroDivisionError), series_precision(BITS, order + 2):
         near = arb_series([constant(left.end, BITS), 1])

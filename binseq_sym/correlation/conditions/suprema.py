@@ -17,12 +17,12 @@ from flint import arb, arb_series, ctx
 from binseq_sym.correlation.conditions.growth import limits
 from binseq_sym.correlation.conditions.kinks import beside, smooth_pieces
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.integrand import log_pdf, log_tails
+from binseq_sym.correlation.likelihood.integrand import log_pdf, log_tails
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.arithmetic import PrecisionError, multiple
 from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
-from binseq_sym.numeric.formula.local import local
-from binseq_sym.numeric.formula.pieces import Piece
+from binseq_sym.numeric.formula.local_forms import local
+from binseq_sym.numeric.formula.pieces import SmoothPiece
 
 BITS = 256
 REACH = 1000.0
@@ -99,7 +99,7 @@ class _Density:
             return bool(abs(miss) > 1e-4 + h * h * (abs(bends[0]) + abs(bends[1])) / 100)
 
 
-def _landmarks(pieces: Sequence[Piece]) -> set[sympy.Expr]:
+def _landmarks(pieces: Sequence[SmoothPiece]) -> set[sympy.Expr]:
     """The kinks, and the centre of each linear or quadratic part: a bump there may be too narrow to stumble on."""
     parts = (part for piece in pieces for part in piece.formula.atoms(sympy.Add) if part.is_polynomial(X))
     polynomials = (sympy.Poly(part, X) for part in parts if part.has(X))

@@ -16,7 +16,7 @@ from binseq_sym.correlation.conditions.finding import Finding
 from binseq_sym.correlation.conditions.germs import germ, logarithm, phases, tame
 from binseq_sym.correlation.conditions.growth import T, bounded, diverges, growth, limits, sign
 from binseq_sym.numeric.formula.evaluate import X, value
-from binseq_sym.numeric.formula.pieces import Piece
+from binseq_sym.numeric.formula.pieces import SmoothPiece
 from binseq_sym.proof.claims.record import Grade
 from binseq_sym.proof.language.terms import OutOfReach
 
@@ -26,12 +26,12 @@ LARGEST_CONSTANT = 10**16
 _OPEN = Finding(Grade.UNDECIDED, "the tail could be neither bounded nor shown to break the condition")
 
 
-def far(pieces: Sequence[Piece]) -> list[Expr]:
+def far(pieces: Sequence[SmoothPiece]) -> list[Expr]:
     """The germs of a density on the left and on the right."""
     return [germ(pieces[0].formula, -T), germ(pieces[-1].formula, T)]
 
 
-def in_tails(decide: Callable[[Expr], Finding], pieces: Sequence[Piece]) -> list[Finding]:
+def in_tails(decide: Callable[[Expr], Finding], pieces: Sequence[SmoothPiece]) -> list[Finding]:
     """The findings of `decide` on the left and on the right."""
     findings = (judged(decide, f) for f in far(pieces))
     return [replace(finding, place=end) for finding, end in zip(findings, (-oo, oo), strict=True)]

@@ -7,11 +7,11 @@ from typing import Any
 import sympy
 from sympy import Expr, log, sqrt
 
-from binseq_sym.correlation import derivation
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.derivation import G, G_inv, a, factored, mean, p, u, z
-from binseq_sym.correlation.laplace import laplace_coefficient
-from binseq_sym.correlation.shapes import parsed
+from binseq_sym.correlation.symbolic import derivation
+from binseq_sym.correlation.symbolic.derivation import G, G_inv, a, factored, mean, p, u, z
+from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
+from binseq_sym.distributions.formula.validation import parsed
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.sympy_terms import sympy_function, to_sympy
 from binseq_sym.proof.language.terms import OutOfReach, Term, make, rebuild

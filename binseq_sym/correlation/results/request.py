@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from binseq_sym.correlation.expansion import MARGIN
-from binseq_sym.correlation.laplace import MAX_ORDER
 from binseq_sym.correlation.model import MAX_N, Model, correlation
+from binseq_sym.correlation.symbolic.expansion import MARGIN
+from binseq_sym.correlation.symbolic.laplace import MAX_ORDER
 from binseq_sym.numeric.exact import rational, whole
 
 MAX_DIGITS = 50

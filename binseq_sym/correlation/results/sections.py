@@ -9,23 +9,23 @@ import sympy
 from flint import arb, arb_series, ctx
 from sympy import Expr
 
-from binseq_sym.correlation import derivation
 from binseq_sym.correlation.conditions import has_ell
 from binseq_sym.correlation.conditions.suprema import largest_log_ratio
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.derivation import CENTRE, LOADING, G, factored, gamma, mean, n, p, tau, u
-from binseq_sym.correlation.expansion import enclosed_quantile
-from binseq_sym.correlation.integrand import log_tails
-from binseq_sym.correlation.laplace import laplace_coefficient
+from binseq_sym.correlation.likelihood.integrand import log_tails
 from binseq_sym.correlation.results import parts
 from binseq_sym.correlation.results.parts import ANY, SHORT, P, c_a, named, q, x, z_0
 from binseq_sym.correlation.results.request import Request
 from binseq_sym.correlation.results.sheet import EULER, Sheet
-from binseq_sym.correlation.shapes import parsed
+from binseq_sym.correlation.symbolic import derivation
+from binseq_sym.correlation.symbolic.derivation import CENTRE, LOADING, G, factored, gamma, mean, n, p, tau, u
+from binseq_sym.correlation.symbolic.expansion import enclosed_quantile
+from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
+from binseq_sym.distributions.formula.standardised import Standard
+from binseq_sym.distributions.formula.validation import parsed
 from binseq_sym.numeric.arithmetic import PrecisionError
-from binseq_sym.numeric.balls import balls
+from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.formula.evaluate import constant, series_precision
-from binseq_sym.numeric.formula.standard import Standard
 from binseq_sym.numeric.special import StudentCdf
 from binseq_sym.proof.language.parser import parse_term
 from binseq_sym.proof.language.printer import text

@@ -9,11 +9,11 @@ import sympy
 from flint import arb, ctx
 
 from binseq_sym.correlation.conditions import has_ell
-from binseq_sym.correlation.laplace import MAX_ORDER, laplace_coefficient
 from binseq_sym.correlation.model import MAX_N
 from binseq_sym.correlation.results import parts, sections
 from binseq_sym.correlation.results.request import Request
 from binseq_sym.correlation.results.sheet import Sheet, rounded
+from binseq_sym.correlation.symbolic.laplace import MAX_ORDER, laplace_coefficient
 from binseq_sym.numeric.arithmetic import PrecisionError
 
 SIZES = (10**6, 10**10, 10**14, 10**18)

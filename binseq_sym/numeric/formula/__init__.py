@@ -1,1 +1,1 @@
-"""A density that is known only by a formula. See docs/reference/densities-by-formula.md."""
+"""A sympy formula in one variable: its values on balls, its zeros and smooth pieces, and its bounds on a ray."""

@@ -15,7 +15,7 @@ from flint import acb, acb_poly, arb, arb_series, ctx
 from sympy import Expr
 
 from binseq_sym.numeric.arbs import magnitude, normal_cdf, rounded_ball
-from binseq_sym.numeric.balls import CONSTANTS, Constant
+from binseq_sym.numeric.ball_arithmetic import CONSTANTS, Constant
 from binseq_sym.numeric.curvature import mills_remainder
 from binseq_sym.numeric.special import Phi
 

@@ -10,10 +10,10 @@ import sympy
 from flint import acb, arb, ctx
 from sympy import Expr, oo
 
-from binseq_sym.numeric.balls import Constant
+from binseq_sym.numeric.ball_arithmetic import Constant
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree, value
-from binseq_sym.numeric.formula.growth import Ray, first_ray
-from binseq_sym.numeric.formula.local import derivative, has_no_zero, tamed, zero_factors
+from binseq_sym.numeric.formula.local_forms import derivative, has_no_zero, tamed, zero_factors
+from binseq_sym.numeric.formula.rays import Ray, first_ray
 
 BITS = 2560
 """Points that this many bits do not tell apart are taken for one."""
@@ -28,7 +28,7 @@ class Unsettled(ValueError):
         self.place = place
 
 
-class Span(NamedTuple):
+class DyadicInterval(NamedTuple):
     """The interval from `index` to `index` + 1, times 2^`scale`."""
 
     index: int  # type: ignore[assignment]
@@ -38,8 +38,8 @@ class Span(NamedTuple):
         return arb((8 * self.index + eighths, self.scale - 3))
 
     @property
-    def halves(self) -> "list[Span]":
-        return [Span(2 * self.index + j, self.scale - 1) for j in (0, 1)]
+    def halves(self) -> "list[DyadicInterval]":
+        return [DyadicInterval(2 * self.index + j, self.scale - 1) for j in (0, 1)]
 
     @property
     def bits(self) -> int:
@@ -52,7 +52,7 @@ class Span(NamedTuple):
         return acb(arb(self.point(4), radius), arb(0, radius))
 
 
-class Piece(NamedTuple):
+class SmoothPiece(NamedTuple):
     """An interval whose ends are sympy constants, or infinite, and the smooth formula that holds inside it."""
 
     start: Expr
@@ -62,7 +62,7 @@ class Piece(NamedTuple):
     def ends(self, bits: int = BITS) -> tuple[Any, Any]:
         return _ball(self.start, bits), _ball(self.end, bits)
 
-    def clipped(self, span: Span, bits: int = BITS) -> Any:
+    def clipped(self, span: DyadicInterval, bits: int = BITS) -> Any:
         """The ends of the part of `span` that is inside, or None if there is none."""
         (start, end), low, high = self.ends(bits), span.point(0), span.point(8)
         if high <= start or low >= end:
@@ -84,7 +84,7 @@ def _ball(point: Expr, bits: int = BITS) -> Any:
     return arb(float(point)) if point in (oo, -oo) else constant(point, bits)
 
 
-def sign(piece: Piece) -> int:
+def sign(piece: SmoothPiece) -> int:
     """The sign of a formula that has no zero inside its piece, unless it is 0 throughout."""
     if piece.formula == 0:
         return 0
@@ -96,23 +96,23 @@ def sign(piece: Piece) -> int:
     return (-1) ** sum(v < 0 for v in values)
 
 
-def split(piece: Piece, points: list[Expr]) -> list[Piece]:
+def split(piece: SmoothPiece, points: list[Expr]) -> list[SmoothPiece]:
     """`piece`, cut at those of `points` that are inside it."""
     kept = [piece.start]
     for point in sorted(points, key=lambda point: _ball(point).mid()):
         if _ball(kept[-1]) < _ball(point) < _ball(piece.end):
             kept.append(point)
-    return [Piece(start, end, piece.formula) for start, end in pairwise([*kept, piece.end])]
+    return [SmoothPiece(start, end, piece.formula) for start, end in pairwise([*kept, piece.end])]
 
 
-def pieces(formula: Expr) -> list[Piece]:
+def pieces(formula: Expr) -> list[SmoothPiece]:
     """The line, cut where abs or a `Piecewise` switches, and where the base of a fractional power is 0.
 
     >>> [tuple(piece) for piece in pieces(sympy.exp(-abs(X - 1)))]
     [(-oo, 1, exp(x - 1)), (1, oo, exp(1 - x))]
     """
-    merged: list[Piece] = []
-    for count, piece in enumerate(_resolved(Piece(-oo, oo, formula))):
+    merged: list[SmoothPiece] = []
+    for count, piece in enumerate(_resolved(SmoothPiece(-oo, oo, formula))):
         if count > MAX_PIECES:
             raise ValueError(f"it has more than {MAX_PIECES} kinks")
         same = merged and merged[-1].formula == piece.formula
@@ -120,13 +120,13 @@ def pieces(formula: Expr) -> list[Piece]:
     return [part for piece in merged for part in split(piece, cusps(piece))]
 
 
-def cusps(piece: Piece) -> list[Expr]:
+def cusps(piece: SmoothPiece) -> list[Expr]:
     """The points of `piece`, ends included, past which its formula may not continue."""
     bases = {power.base for power in piece.formula.atoms(sympy.Pow) if not power.exp.is_Integer}
     return [point for base in sorted(bases, key=str) for point in zeros(piece._replace(formula=base))]
 
 
-def _resolved(piece: Piece) -> Iterator[Piece]:
+def _resolved(piece: SmoothPiece) -> Iterator[SmoothPiece]:
     switches = (e for e in sympy.postorder_traversal(piece.formula) if e.func in (sympy.Abs, sympy.Piecewise))
     if (switch := next((e for e in switches if e.has(X)), None)) is None:
         common = sympy.factor_terms(piece.formula) if piece.formula.is_Add else piece.formula
@@ -146,7 +146,7 @@ def _first_test(switch: Expr) -> Any:
 
 
 @lru_cache(maxsize=512)
-def zeros(piece: Piece) -> list[Expr]:
+def zeros(piece: SmoothPiece) -> list[Expr]:
     """Every zero of a smooth formula in `piece`, ends included, as constants. One that is always 0 has none."""
     e, (start, end) = piece.formula, piece.ends()
     if not e.has(X) or e.is_positive or e.is_negative or e.func is sympy.exp:
@@ -164,7 +164,7 @@ def zeros(piece: Piece) -> list[Expr]:
     return [point for point in found if not (_ball(point) < start or _ball(point) > end)]
 
 
-def _isolated(piece: Piece, e: Expr) -> list[Expr]:
+def _isolated(piece: SmoothPiece, e: Expr) -> list[Expr]:
     """Simple zeros, by bisection. Each span has none, or a slope of one sign."""
     found: list[Expr] = []
     reach = 0
@@ -173,7 +173,7 @@ def _isolated(piece: Piece, e: Expr) -> list[Expr]:
         if far is None:
             raise Unsettled("a sign could not be told in the tail")
         reach = max(reach, far, 0 if end == side * oo else int(abs(end)).bit_length())
-    stack = [Span(-1, reach), Span(0, reach)]
+    stack = [DyadicInterval(-1, reach), DyadicInterval(0, reach)]
     for _ in range(MAX_SPANS):
         if not stack:
             return found

@@ -35,9 +35,10 @@ import numpy as np
 import sympy
 
 from binseq_sym import Claim, Derivation, agree, averages
-from binseq_sym.correlation import derivation, simulation
+from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.moments import covariance, covariance_matrix, expectation, units
+from binseq_sym.correlation.symbolic import derivation
 from binseq_sym.plots import curves
 
 derived = Derivation()

@@ -32,7 +32,7 @@ import numpy as np
 
 from binseq_sym import Claim, Derivation, agree, averages, below, decays
 from binseq_sym.correlation.cases import CASES
-from binseq_sym.correlation.unknowns import ANY_PHASE, FACTOR_DENSITY
+from binseq_sym.correlation.symbolic.unknowns import ANY_PHASE, FACTOR_DENSITY
 from binseq_sym.plots import curves, table
 
 derived = Derivation()

@@ -33,7 +33,7 @@ from scipy.stats import binom
 
 from binseq_sym import Claim, Derivation, agree, below, decays
 from binseq_sym.correlation.cases import CASES, Case
-from binseq_sym.correlation.unknowns import ANY_PHASE, FACTOR_DENSITY
+from binseq_sym.correlation.symbolic.unknowns import ANY_PHASE, FACTOR_DENSITY
 from binseq_sym.plots import curves, table
 
 printed = {

@@ -34,9 +34,9 @@ from scipy import stats
 from binseq_sym import Claim, Derivation, agree, averages, below, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
-from binseq_sym.correlation.derivation import LATENT
 from binseq_sym.correlation.estimators import asymptotic_variance, trinary
-from binseq_sym.correlation.intervals import quantile
+from binseq_sym.correlation.symbolic.derivation import LATENT
+from binseq_sym.correlation.thresholds import quantile
 from binseq_sym.plots import curves, table
 
 derived = Derivation()

@@ -1,0 +1,88 @@
+"""The KL divergence and the Bayes error in the limit of many bits.
+
+The mean of the bits then reveals w, so the test is between the two densities of w, whatever the noise.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.likelihood.integral import TooFewBits, cutoff_for, with_enough_bits
+from binseq_sym.correlation.likelihood.integrand import Weight, sharpness
+from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple
+from binseq_sym.numeric.quadrature.survey import cuts, whole_line
+from binseq_sym.numeric.quadrature.trapezoid import integrate, summed, within
+
+
+def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, places: int) -> tuple[Any, Any]:
+    """The integral of f1 log(f1 / f2), and its error. It is infinite if one correlation is 0, which makes w certain."""
+    if not (a1 and a2):
+        return multiple(64).number(math.inf), 0
+
+    def compute(fine: Multiple, size: Any) -> tuple[Any, Any]:
+        first, second, kinks, bumps = _densities(factor, tau, a1, a2, fine)
+
+        def integrand(w: Any) -> Any:
+            height = first(w)
+            return fine.exp(height) * (height - second(w)) if height > -math.inf else 0
+
+        # The integrand changes sign, so its tails are found from a positive bound on it.
+        bound = summed(lambda w: abs(integrand(w)) + fine.exp(first(w)), fine)
+        cutoff = cutoff_for(places)
+        pieces = whole_line(bound, within(cutoff, fine), cuts(kinks, bumps), bumps, fine)
+        value = integrate(summed(integrand, fine), within(cutoff, fine, least=1), pieces, cutoff, fine)
+        if not value < math.inf:
+            raise PrecisionError("the divergence is too large to be represented")
+        _allow(fine.log(1 + abs(value)), size)
+        return value, max(value, 1) / fine.number(10) ** places
+
+    return with_enough_bits(compute, places, 1, tau, [a1, a2], sharpness(factor))
+
+
+def bayes_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, digits: int) -> Any:
+    """Half the integral of min(f1, f2), cut where the densities cross. A crossing that is missed does not settle."""
+    if not (a1 and a2):
+        return multiple(64).number(0)
+
+    def compute(fine: Multiple, size: Any) -> Any:
+        first, second, kinks, bumps = _densities(factor, tau, a1, a2, fine)
+        cutoff = cutoff_for(digits)
+        smaller, settled = summed(lambda w: fine.exp(min(first(w), second(w))), fine), within(cutoff, fine)
+        # The larger density reaches further, and so past every crossing that matters.
+        larger = summed(lambda w: fine.exp(max(first(w), second(w))), fine)
+        rough = [piece for f in (smaller, larger) for piece in whole_line(f, settled, cuts(kinks, bumps), bumps, fine)]
+        samples = sorted({w for piece in rough for level in (0, 1) for w in piece.rule(level, cutoff, fine)[0]})
+        crossings = _crossings(lambda w: first(w) > second(w), samples, fine.bits)
+        height = max((first(w) for w in crossings), default=-math.inf)
+        _allow(abs(height), size)
+        pieces = whole_line(smaller, settled, cuts([*kinks, *crossings], bumps), bumps, fine)
+        return integrate(smaller, settled, pieces, cutoff, fine) / 2
+
+    # Where a1 and a2 are close, the difference of the logarithms that places a crossing cancels.
+    return with_enough_bits(compute, digits + len(str(int(1 / abs(a1 - a2)))), 1, tau, [a1, a2], sharpness(factor))
+
+
+def _densities(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, fine: Multiple) -> tuple[Any, ...]:
+    """log f1, log f2, their kinks and their bumps."""
+    one, two = (Weight.of(factor, a, tau, fine) for a in (a1, a2))
+    return one.logarithm(fine), two.logarithm(fine), [*one.kinks, *two.kinks], [*one.bumps, *two.bumps]
+
+
+def _allow(logarithm: Any, size: Any) -> None:
+    if logarithm > size:
+        raise TooFewBits(logarithm)
+
+
+def _crossings(test: Callable[[Any], bool], samples: list[Any], bits: int) -> list[Any]:
+    """A point between each two neighbouring samples at which `test` differs, by bisection."""
+    found = []
+    for (low, before), (high, after) in pairwise((w, test(w)) for w in samples):
+        if before != after:
+            for _ in range(bits):
+                middle = (low + high) / 2
+                low, high = (middle, high) if test(middle) == before else (low, middle)
+            found.append(low)
+    return found

@@ -1,0 +1,196 @@
+"""One value of the likelihood (5), in mpmath."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.likelihood.integrand import (
+    Weight,
+    kernel_bump,
+    kinks,
+    landmarks,
+    log_kernel,
+    log_tails,
+    scaled,
+    sharpness,
+)
+from binseq_sym.correlation.likelihood.integrand_bounds import Bounds
+from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, multiple
+from binseq_sym.numeric.ball_arithmetic import Balls, balls
+from binseq_sym.numeric.exact import MAX_DIGITS
+from binseq_sym.numeric.quadrature.plan import Plan
+from binseq_sym.numeric.quadrature.survey import Bump, Survey
+from binseq_sym.numeric.quadrature.trapezoid import integrate, summed, within
+
+T = TypeVar("T")
+GUARD_BITS = 24
+BITS_STEP = 256
+MARGIN = math.log(30)
+"""How much of `cutoff_for`'s two spare places a plan may use."""
+NEAR, LIGHTEST = 12, 50
+"""A survey is skipped if the modes are within NEAR widths, and the mass within exp(LIGHTEST) of its upper bound."""
+SURVEY_CUTOFF = 10
+"""A survey that only seeks the highest peak need not look far below it."""
+FORMULA_LEAST_N, FORMULA_INTERVALS = 200, 400
+"""A formula's bounds are costly where the kernel is broad. A value that needs no proof is found by halving if n is less
+than the first, or once its plan has as many pieces as the second."""
+PROOF_INTERVALS = 60
+"""The pieces that a formula's enclosure may have, for each unit of the cutoff."""
+LEAST_PLACES = 12
+"""Fewer places would save little, and would leave the first rules too coarse for their agreement to mean much."""
+
+
+class TooFewBits(Exception):
+    """The logarithms turned out to be as large as `size`, which the working precision did not allow for."""
+
+    def __init__(self, size: Any) -> None:
+        self.size = size
+
+
+def cutoff_for(places: int) -> float:
+    """Minus the logarithm of the relative error that each source of error is allowed."""
+    return (max(places, LEAST_PLACES) + 2) * math.log(10)
+
+
+def with_enough_bits(
+    compute: Callable[[Multiple, Any], T],
+    places: int,
+    n: int,
+    tau: Fraction,
+    correlations: list[Fraction],
+    lost: int = 0,
+) -> T:
+    """`compute(arithmetic, size)`, run again with more bits whenever it raises `TooFewBits`.
+
+    Bits go to the places, to the whole part of logarithms up to `size`, and to cancellation in
+    z = (tau - sqrt(1 - a) w) / sqrt(a). `lost` more go to a density's narrow features.
+    """
+    cancelled = math.log2((1 + abs(tau)) / min((a * (1 - a) for a in correlations if a), default=1)) / 2
+    size = multiple(64).number(64 * n + 4096)
+    while True:
+        bits = (cutoff_for(places) + log_of(size)) / math.log(2) + cancelled + math.log2(1 + abs(tau)) / 2
+        try:
+            return compute(multiple(bits + lost + GUARD_BITS), size)
+        except TooFewBits as shortage:
+            if not shortage.size < 10**MAX_DIGITS:
+                raise PrecisionError(f"the log-likelihood has over {MAX_DIGITS:,} digits before its point") from None
+            size = 16 * shortage.size
+
+
+@dataclass(frozen=True)
+class Integral:
+    """The integral (5). Its methods need flint's precision to be that of their balls."""
+
+    noise: Distribution
+    factor: Distribution
+    tau: Fraction
+    a: Fraction
+    n: int
+    k: int
+
+    def log_kernel(self, arithmetic: Multiple | Balls) -> Callable[[Any], Any]:
+        tails = log_tails(self.noise, arithmetic)
+        return lambda w: log_kernel(tails(w), self.n - self.k, self.k)
+
+    def independent(self, arithmetic: Multiple | Balls, size: Any) -> Any:
+        """The logarithm at a = 0."""
+        value = self.log_kernel(arithmetic)(arithmetic.number(self.tau))
+        if (found := abs(multiple(64).number(value))) > size:
+            raise TooFewBits(found)
+        return value
+
+    def survey(self, arithmetic: Multiple, size: Any, cutoff: float) -> Survey:
+        weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
+        kernel, log_weight = self.log_kernel(arithmetic), weight.logarithm(arithmetic)
+        bumps = [
+            [kernel_bump(self.noise, self.n, self.k, arithmetic), *landmarks(self.noise, arithmetic)],
+            weight.bumps,
+        ]
+        survey = Survey(lambda w: (kernel(w), log_weight(w)), bumps, cutoff, arithmetic)
+        if survey.size > size:
+            raise TooFewBits(survey.size)
+        return survey
+
+    def plan(self, arithmetic: Balls, size: Any, cutoff: float, patient: bool = True) -> Plan:
+        """If not `patient`, it raises `PrecisionError` wherever halving would be much the faster."""
+        formula = bool(self.noise.standard or self.factor.standard)
+        patient = patient or not formula
+        if not patient and self.n < FORMULA_LEAST_N:
+            raise PrecisionError("the kernel is broad")
+        bounds = Bounds(self.noise, Weight.of(self.factor, self.a, self.tau, arithmetic), self.n, self.k, arithmetic)
+        peak, unit = self._guess(bounds, size)
+        if patient:
+            return Plan(bounds, peak, unit, cutoff, int(PROOF_INTERVALS * cutoff) if formula else None)
+        # Panels must shrink all the way to a cusp, where a change of variable needs few nodes.
+        if any(
+            bounds.height((cusp + peak.width / 64).mid()) + peak.width.log() > unit - cutoff for cusp in bounds.cusps
+        ):
+            raise PrecisionError("the integrand has a cusp")
+        return Plan(bounds, peak, unit, cutoff, FORMULA_INTERVALS)
+
+    def _guess(self, bounds: Bounds, size: Any) -> tuple[Bump, Any]:
+        """The highest peak, and the logarithm of the integral."""
+        arithmetic = bounds.arithmetic
+        peak, broad = kernel_bump(self.noise, self.n, self.k, arithmetic), bounds.weight.bumps[0]
+        # A kernel that is narrower than the weight, and not far out in its tail, is itself the peak.
+        if peak.width < broad.width and abs(peak.centre - broad.centre) < NEAR * broad.width:
+            unit = bounds.height(peak.centre) + peak.width.log()
+            if unit - bounds.mass(None, None) > -LIGHTEST:
+                return peak, unit.mid()
+        found, mass = self.survey(multiple(arithmetic.bits), size, SURVEY_CUTOFF).outline()
+        return Bump(*map(arithmetic.number, found)), arithmetic.number(mass)
+
+    def total(self, plan: Plan, arithmetic: Multiple | Balls) -> Any:
+        """The sum that `plan` prescribes, over exp(plan.unit)."""
+        unit, total = arithmetic.number(plan.unit), arithmetic.number(0)
+        weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
+        for ends in plan.closed:
+            start, end = (None if w is None else arithmetic.number(w) for w in ends)
+            total += weight.mass(start, end, unit)
+        for rule, depth in plan.rules:
+            nodes, weights, scale = rule.rule(arithmetic)
+            # A piece whose mass is exp(-depth) of the whole needs that many fewer bits.
+            bits = arithmetic.bits - BITS_STEP * int(min(depth, plan.cutoff) / math.log(2) / BITS_STEP)
+            coarse = balls(bits) if isinstance(arithmetic, Balls) else multiple(bits)
+            with balls(bits).precision():
+                values = list(map(scaled(self.noise, weight, self.n, self.k, unit, coarse), nodes))
+            total += scale * arithmetic.dot(values, weights)
+        return total
+
+    def planned(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
+        """The logarithm in mpmath, by rules whose error is bounded beforehand."""
+        with (bounding := balls(arithmetic.bits)).precision():
+            plan = self.plan(bounding, size, cutoff, patient=False)
+            total = self.total(plan, arithmetic)
+            if not (plan.error / bounding.number(total)).upper() < bounding.number(MARGIN - cutoff).exp() or total < 0:
+                raise PrecisionError("the integral is smaller than its plan allowed for")
+        return arithmetic.number(plan.unit) + arithmetic.log(total)
+
+    def halved(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
+        """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds."""
+        weight, survey = Weight.of(self.factor, self.a, self.tau, arithmetic), self.survey(arithmetic, size, cutoff)
+        pieces = survey.pieces([*kinks(self.noise, arithmetic), *weight.kinks])
+        integrand = summed(scaled(self.noise, weight, self.n, self.k, survey.top, arithmetic), arithmetic)
+        return survey.top + arithmetic.log(integrate(integrand, within(cutoff, arithmetic), pieces, cutoff, arithmetic))
+
+
+def log_likelihood(
+    noise: Distribution, factor: Distribution, tau: Fraction, a: Fraction, n: int, k: int, places: int
+) -> Any:
+    """log L_n(a) for k ones in n, with an error below 10^-places, as an mpf of a private context."""
+    integral, cutoff = Integral(noise, factor, tau, a, n, k), cutoff_for(places)
+
+    def compute(arithmetic: Multiple, size: Any) -> Any:
+        if a == 0:
+            return integral.independent(arithmetic, size)
+        try:
+            value = integral.planned(arithmetic, size, cutoff)
+        except PrecisionError:
+            value = integral.halved(arithmetic, size, cutoff)
+        # Rounding must not lift a probability above 1.
+        return min(value, arithmetic.number(0))
+
+    return with_enough_bits(compute, places, n, tau, [a], sharpness(noise, factor))

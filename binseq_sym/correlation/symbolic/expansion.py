@@ -1,0 +1,202 @@
+"""The likelihood (5) as a series in 1/n at a fixed mean of the bits, with its digits proved by ball arithmetic.
+
+The variable is the cut x = (tau - sqrt(a) z) / sqrt(1 - a). The phase then peaks where G(x) = 1 - mean, whatever a is.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import factorial, prod
+from typing import Any
+
+import mpmath
+import sympy
+from flint import arb, arb_series, ctx
+from sympy import Expr, Rational, log, sqrt
+
+from binseq_sym.correlation.densities import Distribution, X
+from binseq_sym.correlation.likelihood.integrand import kernel_bump, log_pdf, log_tails, sharpness
+from binseq_sym.correlation.symbolic.laplace import MAX_ORDER, coefficient
+from binseq_sym.numeric.arbs import rounded_ball
+from binseq_sym.numeric.arithmetic import PrecisionError
+from binseq_sym.numeric.ball_arithmetic import CONSTANTS, balls, raw
+from binseq_sym.numeric.exact import MAX_DIGITS, whole
+from binseq_sym.numeric.formula.evaluate import series_precision
+
+MARGIN = Fraction(1, 10**30)
+"""How near the mean may come to 0 and 1."""
+SPARE_BITS = (128, 512, 2048, 8192)
+"""The working precisions beyond the digits asked for, tried in turn."""
+FORMULA_TRIES = 2
+"""How many of them a formula gets, since its mass and variance must be integrated afresh for each."""
+MAX_EXACT_ORDER = 3
+"""Past this, sympy's derivatives are too slow to show that a coefficient is 0."""
+
+
+class _Blurred(PrecisionError):
+    """The balls are too wide to go on; the message says where."""
+
+
+def expansion(
+    noise: Distribution, factor: Distribution, tau: Fraction, a: Fraction, mean: Fraction, order: int, digits: int
+) -> list[Any]:
+    """[1, K_1, ..., K_order], each an mpf to `digits` significant digits: L_n ~ leading term * sum K_j / n^j.
+
+    A coefficient is 0 only if exact algebra shows it. One that is neither shown to be 0 nor told from 0 raises a
+    `PrecisionError`. At a kink of either density there is no such series, and that raises a `ValueError`.
+
+    >>> from binseq_sym.correlation.densities import distribution
+    >>> normal, half = distribution("normal"), Fraction(1, 2)
+    >>> [float(K) for K in expansion(normal, normal, Fraction(0), half, half, order=2, digits=20)]
+    [1.0, -0.75, 0.78125]
+    """
+    order, digits = whole(order, "order", 0, MAX_ORDER), whole(digits, "digits", 1, MAX_DIGITS)
+    if not 0 < a < 1:
+        raise ValueError("the expansion needs 0 < a < 1: at a = 0 the likelihood is no integral")
+    if not MARGIN <= mean <= 1 - MARGIN:
+        raise ValueError("mean must be from 10^-30 to 1 - 10^-30: at 0 and 1 the phase has no peak")
+    level = Rational(1 - mean)
+    z = (Rational(tau) - sqrt(Rational(1 - a)) * X) / sqrt(Rational(a))
+    exact_peak = _exact_quantile(noise, level)
+    for role, density, argument in (("noise", noise, X), ("factor", factor, z)):
+        if exact_peak is not None and argument.subs(X, exact_peak) in density.kinks:
+            raise ValueError(
+                f"the peak is at the kink of the {density.name} {role}, which adds odd powers of n^(-1/2):"
+                " there is no series in 1/n"
+            )
+
+    needed, zeros, closed = int(3.33 * digits) + 4, set(), not (noise.standard or factor.standard)
+    for spare in SPARE_BITS if closed else SPARE_BITS[:FORMULA_TRIES]:
+        try:
+            with series_precision(needed + spare + sharpness(noise, factor), 2 * order + 3):
+                peak = enclosed_quantile(noise, level)
+                terms = _coefficients(noise, factor, z, level, peak, order)
+        except _Blurred as blur:
+            cause = str(blur)
+            continue
+        for j, ball in enumerate(terms):
+            if closed and j not in zeros and ball.contains(0) and _vanishes(noise, factor.pdf(z), level, exact_peak, j):
+                zeros.add(j)
+        unsettled = [j for j, ball in enumerate(terms) if j not in zeros and ball.rel_accuracy_bits() < needed]
+        if not unsettled:
+            return [_midpoint(arb(0) if j in zeros else ball) for j, ball in enumerate(terms)]
+        cause = f"K_{unsettled[0]} is 0, or too near 0 to tell"
+    raise PrecisionError(f"{digits} digits were out of reach: {cause}")
+
+
+def _coefficients(
+    noise: Distribution, factor: Distribution, z: Expr, level: Rational, peak: Any, order: int
+) -> list[Any]:
+    """Balls for K_0 to K_order. G is known at the peak, so its series needs only that of the density."""
+    x, below = arb_series([peak, 1]), _ball(level, None)
+    rise = _log_density(noise, x).exp().integral()
+    phase = _taylor(below * (1 + rise / below).log() + (1 - below) * (1 - rise / (1 - below)).log())
+    # Through its logarithm, the weight is scaled to 1 at the peak with no loss, however far out in a tail that is.
+    slopes = _log_density(factor, _ball(z, x)).derivative()
+    return _series(phase, _taylor(slopes.integral().exp()), order)
+
+
+def _log_density(density: Distribution, x: Any) -> Any:
+    """The logarithm of `density` at a power series."""
+    if not density.standard:
+        return _ball(sympy.expand_log(log(density.density), force=True), x)
+    if (series := density.standard.log_series(x)) is None:
+        raise _Blurred("the peak is at a kink, or too near one to tell")
+    return series
+
+
+def _series(phase: Sequence[Any], weight: Sequence[Any], order: int) -> list[Any]:
+    return [coefficient(phase, weight, -1 / (2 * phase[2]), j) for j in range(order + 1)]
+
+
+def _vanishes(noise: Distribution, weight: Expr, level: Rational, peak: Expr | None, order: int) -> bool:
+    """Whether exact algebra shows that K_order is 0. No ball can: it only ever shows that a number is small."""
+    if peak is None or order > MAX_EXACT_ORDER:
+        return False
+
+    def taylor(formula: Expr) -> list[Expr]:
+        derivatives = [formula]
+        for _ in range(2 * order + 2):
+            derivatives.append(derivatives[-1].diff(X))
+        return [sympy.expand(d.subs(X, peak)) / factorial(j) for j, d in enumerate(derivatives)]
+
+    cdf = _side(noise, level)
+    phase = taylor(level * log(cdf) + (1 - level) * log(1 - cdf))
+    return bool(sympy.expand(_series(phase, taylor(weight), order)[-1]) == 0)
+
+
+def _side(noise: Distribution, level: Rational) -> Expr:
+    """The formula for G on the side of 0 where it reaches `level`."""
+    return noise.below if level < noise.cdf(0) else 1 - noise.above
+
+
+def _exact_quantile(noise: Distribution, level: Rational) -> Expr | None:
+    if noise.cdf(0) == level:
+        return sympy.S.Zero
+    return None if noise.inverse is None else noise.quantile(level)
+
+
+def enclosed_quantile(noise: Distribution, level: Rational) -> Any:
+    """A ball for the point at which G is `level`, at flint's precision, or `PrecisionError`."""
+    exact = _exact_quantile(noise, level)
+    return _quantile(noise, level) if exact is None else _ball(exact, None)
+
+
+def _quantile(noise: Distribution, level: Rational) -> Any:
+    """A ball for a quantile with no closed form. Newton's method proposes it, and a change of sign proves it."""
+    arithmetic, share = balls(ctx.prec), Fraction(level.p, level.q)
+    tails, density = log_tails(noise, arithmetic), log_pdf(noise, arithmetic)
+    with arithmetic.precision():
+        target = arithmetic.number(share / (1 - share)).log()
+
+        def excess(x: Any) -> Any:
+            below, above = tails(x)
+            return below - above - target
+
+        # The kernel of very many bits peaks at the quantile, so near it that Newton's method cannot stray.
+        n = 10**20 * round(1 / min(share, 1 - share))
+        x, width = kernel_bump(noise, n, round(n * (1 - share)), arithmetic)
+        radius = ((abs(x) + width * 10**10) * arb(2) ** (-3 * ctx.prec // 4)).mid()
+        for _ in range(200):
+            step = excess(x) * (sum(tails(x)) - density(x)).exp()
+            if not abs(step) < width * 10**10:
+                break
+            x = (x - step).mid()
+            if not abs(step) > radius:
+                break
+        low, high = (x - radius).mid(), (x + radius).mid()
+        if not excess(low) < 0 < excess(high):
+            raise _Blurred("the peak could not be enclosed")
+        return low.union(high)
+
+
+def _ball(formula: Expr, x: Any) -> Any:
+    """`formula` at a ball, or at a power series with balls for coefficients."""
+    if formula == X:
+        return x
+    if formula.is_Rational:
+        return rounded_ball(formula)
+    if formula in CONSTANTS:
+        return CONSTANTS[formula]()
+    args = [_ball(arg, x) for arg in formula.args]
+    if formula.is_Add or formula.is_Mul:
+        return sum(args) if formula.is_Add else prod(args)
+    if formula.is_Pow:
+        base, power = args
+        return base ** int(formula.exp) if formula.exp.is_Integer else (power * base.log()).exp()
+    if formula.func is sympy.Abs:
+        centre = _taylor(args[0])[0] if isinstance(args[0], arb_series) else args[0]
+        if centre.contains(0):
+            raise _Blurred("the peak is at a kink, or too near one to tell")
+        return args[0] if centre > 0 else -args[0]
+    if formula.func not in (sympy.exp, sympy.log, sympy.gamma, sympy.erfinv):
+        raise ValueError(f"no series is known for {formula.func.__name__}")
+    return getattr(args[0], formula.func.__name__)()
+
+
+def _taylor(series: Any) -> list[Any]:
+    """All the coefficients: Arb drops those at the end that are 0."""
+    return [series[j] for j in range(series.prec)]
+
+
+def _midpoint(ball: Any) -> Any:
+    return mpmath.mp.make_mpf(raw(ball))

@@ -1,0 +1,1 @@
+"""A density that is known only by a formula: its validation, its masses and its logarithms."""

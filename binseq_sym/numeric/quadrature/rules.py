@@ -1,0 +1,138 @@
+"""Two quadrature rules, each with a proved bound on its error. docs/how-it-works/enclosures.md has the proofs.
+
+Ends are exact balls. The same rule gives its nodes in mpmath or in Arb.
+"""
+
+from functools import lru_cache
+from itertools import accumulate, pairwise, repeat
+from typing import Any, NamedTuple, Protocol
+
+from flint import arb
+
+from binseq_sym.numeric.arithmetic import Multiple
+from binseq_sym.numeric.ball_arithmetic import Balls, balls
+
+COLUMNS = (-0.7, 0.7)
+"""Where an ellipse is cut into the rectangles that cover it, as shares of its major semi-axis."""
+
+
+class Analytic(Protocol):
+    """The logarithm H of an integrand that is analytic, and positive on the real line."""
+
+    def height(self, w: Any) -> Any:
+        """H(w)."""
+
+    def ceiling(self, start: Any, end: Any) -> Any:
+        """An upper bound of H on an interval, which may be crude."""
+
+    def curvature(self, start: Any, end: Any, reach: Any) -> Any:
+        """An upper bound of -Re H'' on [start, end] + [-reach, reach] I, finite only if H is analytic there."""
+
+
+def summit(f: Analytic, start: Any, end: Any, curvature: Any) -> Any:
+    """An upper bound of H on an interval on which H'' >= -curvature: H lies under its chord plus a parabola."""
+    left, right, crude = f.height(start), f.height(end), f.ceiling(start, end)
+    bulge, rise = curvature * (end - start) ** 2 / 2, abs(right - left)
+    if rise >= bulge:
+        centred = left.max(right)
+    elif bulge > 0:
+        centred = (left + right) / 2 + bulge / 4 + rise * rise / (4 * bulge)
+    else:
+        centred = left.max(right) + abs(bulge) / 4
+    return centred if centred < crude or not crude.is_finite() else crude
+
+
+def _peak(f: Analytic, start: Any, end: Any, reach: Any) -> tuple[Any, Any]:
+    """Upper bounds of Re H on a rectangle, and of its rise from the real line. Not finite unless H is analytic."""
+    curvature = f.curvature(start, end, reach)
+    if not curvature.is_finite():
+        return arb.nan(), arb.nan()
+    rise = curvature.max(arb(0)) * reach * reach / 2
+    return summit(f, start, end, curvature) + rise, rise
+
+
+class Trapezoid(NamedTuple):
+    """`size` equally spaced nodes, half a step in from the ends. For a window with negligible ends."""
+
+    start: Any
+    end: Any
+    size: int
+
+    def rule(self, arithmetic: Multiple | Balls) -> tuple[list[Any], list[Any], Any]:
+        """The nodes, their weights, and a factor that the weights share."""
+        start = arithmetic.number(self.start)
+        step = (arithmetic.number(self.end) - start) / self.size
+        nodes = list(accumulate(repeat(step, self.size - 1), initial=start + step / 2))
+        return nodes, [arithmetic.number(1)] * self.size, step
+
+
+class Strip:
+    """What is known of exp(H) within `reach` of a window, and so of the trapezoid rule's error there."""
+
+    def __init__(self, f: Analytic, start: Any, end: Any, reach: Any) -> None:
+        self.length, self.reach = end - start, reach
+        self.peak, self.rise = _peak(f, start, end, reach)
+        self.ends = f.height(start).max(f.height(end))
+
+    def size(self, floor: Any) -> float:
+        """About how many nodes bring the error down to exp(floor). NaN if H may not be analytic."""
+        return float((self.peak + (4 * self.length).log() - floor) * self.length / (2 * arb.pi() * self.reach))
+
+    def error(self, size: int, unit: Any) -> Any:
+        """A bound on the error with `size` nodes, over exp(unit)."""
+        decay = 2 * arb.pi() * self.reach * size / self.length
+        along = 2 * self.length * (self.peak - unit).exp() / decay.expm1()
+        return along + 4 * self.reach * (self.ends - unit + (self.rise - decay).max(arb(0))).exp()
+
+
+class Gauss(NamedTuple):
+    """The Gauss-Legendre rule with an even number `size` of nodes. For a piece that ends at a kink or a cut."""
+
+    start: Any
+    end: Any
+    size: int
+
+    def rule(self, arithmetic: Multiple | Balls) -> tuple[list[Any], list[Any], Any]:
+        """The nodes, their weights, and a factor that the weights share."""
+        start, end = arithmetic.number(self.start), arithmetic.number(self.end)
+        centre, radius = (start + end) / 2, (end - start) / 2
+        roots, weights = _legendre(self.size, arithmetic)
+        offsets = [radius * root for root in roots]
+        return [centre + x for x in offsets] + [centre - x for x in offsets], 2 * weights, radius
+
+
+class Ellipse:
+    """What is known of exp(H) in an ellipse: its foci are the ends, and its minor axis `aspect` times their gap."""
+
+    def __init__(self, f: Analytic, start: Any, end: Any, aspect: float) -> None:
+        centre, self.radius = (start + end) / 2, (end - start) / 2
+        major = (1 + arb(aspect) ** 2).sqrt()
+        self.rho = major + aspect
+        across, up = major * self.radius, aspect * self.radius
+        # Columns follow the outline, so that a singularity near one end does not spoil the bound at the other.
+        edges = [(centre - across).lower(), *((centre + x * across).mid() for x in COLUMNS), (centre + across).upper()]
+        self.peak = arb.neg_inf()
+        for left, right in pairwise(edges):
+            gap = (left - centre).max(centre - right).max(arb(0)) / across
+            self.peak = self.peak.max(_peak(f, left, right, up * (1 - gap * gap).sqrt())[0])
+            if not self.peak.is_finite():
+                break
+
+    def size(self, floor: Any) -> float:
+        """About how many nodes bring the error down to exp(floor). NaN if H may not be analytic."""
+        return float((self.peak + self._constant().log() - floor) / (2 * self.rho.log()))
+
+    def error(self, size: int, unit: Any) -> Any:
+        """A bound on the error with `size` >= 2 nodes, over exp(unit)."""
+        return self._constant() * (self.peak - unit).exp() / self.rho ** (2 * size)
+
+    def _constant(self) -> Any:
+        return 64 * self.radius / (15 * (1 - self.rho**-2))
+
+
+@lru_cache(maxsize=256)
+def _legendre(size: int, arithmetic: Multiple | Balls) -> tuple[list[Any], list[Any]]:
+    """The positive roots of the Legendre polynomial, and their weights."""
+    with balls(arithmetic.bits).precision():
+        pairs = [arb.legendre_p_root(size, j, weight=True) for j in range(size // 2)]
+    return [arithmetic.number(root) for root, _ in pairs], [arithmetic.number(weight) for _, weight in pairs]

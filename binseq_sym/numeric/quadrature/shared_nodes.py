@@ -1,0 +1,198 @@
+"""Matrices of integrals, each of a row's function times a column's, over nodes that all the cells share.
+
+A rule on a piece of the line is then one product of matrices. Each cell is refined until it settles, and no further,
+so the product shrinks to the band of cells that the piece matters to.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, PrecisionError, log_of
+from binseq_sym.numeric.quadrature.trapezoid import Region, Segment
+
+LOWEST = -1e250
+"""Stands for log 0, so that differences and multiples of logarithms are never NaN."""
+HALVINGS, HALVINGS_BEFORE_SPLIT = 10, 4
+
+Box = tuple[slice, slice]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A piece whose nodes are measured from `origin`, so that doubles resolve a narrow peak far from 0."""
+
+    origin: Any
+    piece: Region
+
+    @classmethod
+    def between(cls, start: Any, end: Any, nearest: float) -> "Part":
+        half = (end - start) / 2
+        return cls(start + half, Segment(-half, half, nearest))
+
+    def halves(self) -> "list[Part]":
+        """A segment as two, until it is of negligible length. Any other piece has none."""
+        if not isinstance(piece := self.piece, Segment) or log_of(piece.end) < piece.nearest + 10:
+            return []
+        return [
+            self.between(self.origin + x, self.origin + y, piece.nearest) for x, y in ((piece.start, 0), (0, piece.end))
+        ]
+
+    def rule(self, levels: range, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        """The offsets of the nodes that are new at `levels`, and their weights in the last of those rules."""
+        rules = [self.piece.rule(level, cutoff, arithmetic) for level in levels]
+        weights = [weights / 2 ** (levels[-1] - level) for level, (_, weights) in zip(levels, rules, strict=True)]
+        return np.concatenate([offsets for offsets, _ in rules]), np.concatenate(weights)
+
+    def doubles(self, levels: range, cutoff: float) -> tuple[Any, Any]:
+        """The same rule as `SplitNodes`, and the logarithms of its weights."""
+        offsets, weights = self.rule(levels, cutoff, DOUBLES)
+        return SplitNodes.at(self.origin, offsets), np.log(np.maximum(weights, SMALLEST_DOUBLE))
+
+
+@dataclass(frozen=True)
+class SplitNodes:
+    """Points as unevaluated sums of two doubles."""
+
+    high: Any
+    low: Any
+
+    @classmethod
+    def at(cls, origin: Any, offsets: Any) -> "SplitNodes":
+        """The mpf `origin`, plus each of the doubles `offsets`."""
+        high = float(origin)
+        return cls(np.full(len(offsets), high), float(origin - high) + offsets)
+
+    @classmethod
+    def joined(cls, runs: "list[SplitNodes]") -> "SplitNodes":
+        return cls(np.concatenate([run.high for run in runs]), np.concatenate([run.low for run in runs]))
+
+    @property
+    def rounded(self) -> Any:
+        return self.high + self.low
+
+    @property
+    def normal(self) -> "SplitNodes":
+        """The same points, with `low` below the rounding of `high`: Knuth's sum, which is exact."""
+        high = self.rounded
+        part = high - self.high
+        return SplitNodes(high, (self.high - (high - part)) + (self.low - part))
+
+    def minus(self, other: "SplitNodes") -> "SplitNodes":
+        one, two = self.normal, other.normal
+        first = SplitNodes(one.high, -two.high).normal
+        return SplitNodes(first.high, first.low + (one.low - two.low)).normal
+
+    def over(self, other: "SplitNodes") -> "SplitNodes":
+        """The quotient of two `normal` points, by Dekker's exact product. Past 10^299 it has one double's digits."""
+        quotient = self.high / other.high
+        with np.errstate(all="ignore"):
+            (a, b), (c, d) = map(_halves, (quotient, other.high))
+            product = quotient * other.high
+            lost = ((a * c - product) + a * d + b * c) + b * d
+            rest = ((self.high - product) - lost + self.low - quotient * other.low) / other.high
+        return SplitNodes(quotient, np.where(np.isfinite(rest), rest, 0))
+
+    @property
+    def gaps(self) -> Any:
+        return np.maximum(np.diff(self.high) + np.diff(self.low), SMALLEST_DOUBLE)
+
+
+def _halves(x: Any) -> tuple[Any, Any]:
+    """Two doubles of 26 bits that add up to x."""
+    top = (scaled := x * (2**27 + 1)) - (scaled - x)
+    return top, x - top
+
+
+class Sums(Protocol):
+    """A matrix of integrals as it accumulates. A `box` picks the cells that the other arguments are about."""
+
+    first_level: int
+
+    def band(self, part: Part, box: Box) -> Any:
+        """Which cells `part` may matter to."""
+
+    def rule(self, part: Part, levels: range, box: Box, wanted: Any) -> Any:
+        """The weighted sums over the nodes that are new at `levels`. They need be right only where `wanted`."""
+
+    def halved(self, coarse: Any, new: Any) -> Any:
+        """coarse / 2 + new."""
+
+    def settled(self, coarse: Any, fine: Any, box: Box) -> Any:
+        """Where the two rules differ by a negligible share of the whole integral."""
+
+    def add(self, values: Any, where: Any, box: Box) -> None: ...
+
+
+def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> None:
+    """Add to each cell of `sums` its integral over `parts`, or raise `PrecisionError`.
+
+    As in `quadrature.integrate`, a cell takes the finer of two rules that agree. A segment on which some cells are
+    slow to settle is split for those cells, since their peaks are much narrower than it is.
+    """
+    whole = slice(0, shape[0]), slice(0, shape[1])
+    stack = [(part, whole, np.ones(shape, dtype=bool)) for part in parts]
+    # A split costs as much as several integrals on nodes of their own, so with many of them sharing has no point.
+    splits_left = 100 + math.prod(shape) // 6
+    while stack:
+        part, box, wanted = stack.pop()
+        wanted, level, fine = wanted & sums.band(part, box), sums.first_level, None
+        while wanted.any():
+            box, inner = tightened(box, wanted)
+            wanted = wanted[inner]
+            if level > HALVINGS_BEFORE_SPLIT and (halves := part.halves()):
+                stack += [(half, box, wanted) for half in halves]
+                splits_left -= 1
+                break
+            if level > HALVINGS or splits_left < 0:
+                raise PrecisionError("the quadrature on shared nodes did not settle")
+            if fine is None:
+                fine = sums.rule(part, range(level + 1), box, wanted)
+            else:
+                coarse = fine[inner]
+                fine = sums.halved(coarse, sums.rule(part, range(level, level + 1), box, wanted))
+                done = wanted & sums.settled(coarse, fine, box)
+                sums.add(fine, done, box)
+                wanted = wanted & ~done
+            level += 1
+
+
+def tightened(box: Box, wanted: Any) -> tuple[Box, Box]:
+    """The least box that holds the `wanted` cells of `box`: within the whole matrix, and within `box`."""
+    i, j = (np.flatnonzero(wanted.any(axis=axis)) for axis in (1, 0))
+    rows, columns = slice(int(i[0]), int(i[-1]) + 1), slice(int(j[0]), int(j[-1]) + 1)
+    top, left = box[0].start, box[1].start
+    return (slice(top + rows.start, top + rows.stop), slice(left + columns.start, left + columns.stop)), (rows, columns)
+
+
+def log_product(left: Any, right: Any, wanted: Any = True) -> Any:
+    """log(exp(left) @ exp(right)), in the `wanted` cells at least.
+
+    >>> log_product(np.array([[0.0, -2000.0]]), np.array([[-3000.0], [0.0]]))
+    array([[-2000.]])
+    """
+    rows, columns = left.max(axis=1, keepdims=True), right.max(axis=0, keepdims=True)
+    scaled = clipped_exp(left - rows) @ clipped_exp(right - columns)
+    # Where a row and a column peak far apart, the clipping has swamped the product. Such a cell gets its own scale.
+    lost = (scaled < 1e-120) & wanted
+    logs = np.log(scaled, out=scaled)
+    logs += rows
+    logs += columns
+    for j in np.flatnonzero(lost.any(axis=0)):
+        terms = left[lost[:, j]] + right[:, j]
+        top = terms.max(axis=1, keepdims=True)
+        logs[lost[:, j], j] = np.log(clipped_exp(terms - top).sum(axis=1)) + top[:, 0]
+    return logs
+
+
+def log_sum(x: Any, y: Any) -> Any:
+    """log(exp(x) + exp(y)), several times as fast as `numpy.logaddexp`."""
+    return np.maximum(x, y) + np.log1p(clipped_exp(-np.abs(x - y)))
+
+
+def clipped_exp(x: Any) -> Any:
+    """exp(x), held above 1e-150: products then never underflow, which is slow. It overwrites `x`."""
+    return np.exp(np.maximum(x, -150 * math.log(10), out=x), out=x)

@@ -1,0 +1,180 @@
+"""The trapezoid rule on pieces of the line, halved until it settles.
+
+On an analytic integrand that dies away at both ends, the rule's error falls like exp(-c / step).
+A `Window` is such a piece as it stands. A `HalfLine` or a `Segment` becomes one by a change of variable
+that crowds the nodes double-exponentially towards each end at which the integrand was cut.
+The same pieces serve any `Arithmetic`, and integrands that are numbers or arrays.
+"""
+
+import math
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+from operator import add
+from typing import Any, Protocol
+
+from binseq_sym.numeric.arithmetic import Arithmetic, Multiple, PrecisionError, log_of, multiple
+
+MAX_HALVINGS = 10
+
+
+class Region(Protocol):
+    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        """The nodes that are new after `level` halvings and their weights, for an error of exp(-cutoff)."""
+
+
+def _new(first: int, last: int, level: int) -> range:
+    """The indices that are new at `level`, on a grid that runs from `first` to `last` at level 0."""
+    return range(first, last + 1) if level == 0 else range((first << level) + 1, last << level, 2)
+
+
+@dataclass(frozen=True)
+class Window:
+    """A window at both ends of which the integrand is negligible."""
+
+    start: Any
+    end: Any
+
+    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        # A Gaussian needs 2 cutoff / pi steps. The rest allows for skew, so that the first halving settles.
+        steps = math.ceil(0.82 * cutoff)
+        start, step = arithmetic.number(self.start), arithmetic.number((self.end - self.start) / (steps << level))
+        nodes = arithmetic.array(start + j * step for j in _new(0, steps, level))
+        return nodes, arithmetic.array([step] * len(nodes))
+
+
+@dataclass(frozen=True)
+class HalfLine:
+    """From a cut at `anchor` to `end`, where the integrand is negligible, as it is within exp(`nearest`) of the cut.
+
+    The distance from the cut is `scale` times exp(t - e^-t + e^(t-T)). So the nodes are geometric from the
+    integrand's finest scale to its widest, `extent`, and past T = log(extent / scale) + 3 they speed up to cross
+    a polynomial tail. With no `extent` there is only one scale, and log(1 + exp(t - e^-t)) spaces them evenly.
+    """
+
+    anchor: Any
+    end: Any
+    scale: Any
+    extent: Any | None
+    nearest: float
+
+    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        unit, density = log_of(self.scale), _density(cutoff)
+        low, high = self.nearest - unit, log_of(abs(self.end - self.anchor)) - unit
+        turn = None if self.extent is None else max(0, math.ceil(log_of(self.extent) - unit)) + 3
+        if turn is None:
+            high = math.log(math.expm1(math.exp(high)))
+        first = last = 0
+        while _ray_exponent(first / density, turn, math.exp)[0] > low:
+            first -= 1
+        while _ray_exponent(last / density, turn, math.exp)[0] < high:
+            last += 1
+        offsets, weights = _sampled(_ray, (turn,), _new(first, last, level), density << level, arithmetic)
+        scale = arithmetic.number(self.scale)
+        # The grid's last step overshoots `end`, perhaps into a window that another piece counts.
+        kept = bisect(offsets, arithmetic.number(abs(self.end - self.anchor) / self.scale))
+        signed = scale if self.end > self.anchor else -scale
+        return offsets[:kept] * signed + arithmetic.number(self.anchor), weights[:kept] * scale
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Between two cuts: the tanh-sinh rule. What lies within exp(`nearest`) of either is negligible."""
+
+    start: Any
+    end: Any
+    nearest: float
+
+    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+        density = _density(cutoff)
+        last = math.ceil(density * math.asinh(max(3, log_of(self.end - self.start) - self.nearest) / 2))
+        indices = _new(-last, last, level)
+        offsets, weights = _sampled(_segment, (), indices, density << level, arithmetic)
+        start, end, length = map(arithmetic.number, (self.start, self.end, self.end - self.start))
+        # Measured from the nearer end, a node keeps its distance from that end to full precision.
+        nodes = ((start if j < 0 else end) + offset * length for j, offset in zip(indices, offsets, strict=True))
+        return arithmetic.array(nodes), weights * length
+
+
+def _density(cutoff: float) -> int:
+    """Nodes per unit of t at level 0. A typical piece is right at four times this, and settles at eight."""
+    return max(3, math.ceil(cutoff / 16))
+
+
+def _ray_exponent(t: Any, turn: int | None, exp: Callable[[Any], Any]) -> tuple[Any, Any]:
+    """t - e^-t + e^(t - turn), and its derivative."""
+    near, far = exp(-t), 0 if turn is None else exp(t - turn)
+    return t - near + far, 1 + near + far
+
+
+def _ray(t: Any, fine: Multiple, turn: int | None) -> tuple[Any, Any]:
+    exponent, slope = _ray_exponent(t, turn, fine.exp)
+    offset = fine.exp(exponent)
+    return (fine.context.log1p(offset), slope * offset / (1 + offset)) if turn is None else (offset, slope * offset)
+
+
+def _segment(t: Any, fine: Multiple) -> tuple[Any, Any]:
+    """x = 1 / (1 + exp(-2 sinh t)): its offset from the nearer of 0 and 1, and dx/dt."""
+    grow = fine.exp(abs(t))
+    offset = 1 / (1 + fine.exp(grow - 1 / grow))
+    return (offset if t < 0 else -offset), offset * (1 - offset) * (grow + 1 / grow)
+
+
+@lru_cache(maxsize=1 << 15)
+def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithmetic: Arithmetic) -> tuple[Any, Any]:
+    fine = multiple(arithmetic.bits)
+    offset, slope = change(fine.number(j) / density, fine, *parameters)
+    return arithmetic.number(offset), arithmetic.number(slope / density)
+
+
+def _sampled(change: Any, parameters: tuple[Any, ...], indices: range, density: int, arithmetic: Arithmetic) -> Any:
+    pairs = [_node(change, parameters, j, density, arithmetic) for j in indices]
+    return arithmetic.array(pair[0] for pair in pairs), arithmetic.array(pair[1] for pair in pairs)
+
+
+def summed(integrand: Callable[[Any], Any], arithmetic: Multiple) -> Callable[[Any, Any], Any]:
+    """The `weighted_sum` of an integrand that gives one mpf."""
+    return lambda nodes, weights: arithmetic.context.fdot(map(integrand, nodes), weights)
+
+
+def within(cutoff: float, arithmetic: Multiple, least: int = 0) -> Callable[[Any, Any, Any], bool]:
+    """The test `settled` for one mpf: an error of exp(-cutoff), relative to the total or to `least` if that is more."""
+    tolerance = arithmetic.exp(arithmetic.number(-cutoff))
+    return lambda coarse, fine, total: bool(abs(coarse - fine) <= tolerance * max(total, least))
+
+
+def integrate(
+    weighted_sum: Callable[[Any, Any], Any],
+    settled: Callable[[Any, Any, Any], bool],
+    pieces: Sequence[Region],
+    cutoff: float,
+    arithmetic: Arithmetic,
+    halvings: int = MAX_HALVINGS,
+) -> Any:
+    """The integral over `pieces`, or `PrecisionError`.
+
+    `weighted_sum(nodes, weights)` evaluates the integrand; its results need only `+` and `/ 2`.
+    Each piece is halved until `settled(coarse, fine, total)`: until the rule before the last halving was
+    already right. The finer rule is returned, and no rate of convergence is assumed.
+
+    >>> m = multiple(64)
+    >>> gauss, window = summed(lambda w: m.exp(-w * w), m), Window(m.number(-6), m.number(6))
+    >>> round(float(integrate(gauss, within(34, m), [window], 34, m) ** 2), 12)
+    3.14159265359
+    """
+    fine = [weighted_sum(*piece.rule(0, cutoff, arithmetic)) for piece in pieces]
+    coarse, levels = list(fine), [0] * len(pieces)
+    unsettled = list(range(len(pieces)))
+    while unsettled:
+        for i in unsettled:
+            levels[i] += 1
+            if levels[i] > halvings:
+                raise PrecisionError(f"the quadrature did not settle in {halvings} halvings of its step")
+            coarse[i], fine[i] = fine[i], fine[i] / 2 + weighted_sum(*pieces[i].rule(levels[i], cutoff, arithmetic))
+        total = reduce(add, fine)
+        # The total moves as pieces are refined, so the last round looks again at those that had settled.
+        unsettled = [i for i in unsettled if not settled(coarse[i], fine[i], total)] or [
+            i for i in range(len(pieces)) if i not in unsettled and not settled(coarse[i], fine[i], total)
+        ]
+    return total
