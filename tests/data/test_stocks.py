@@ -44,7 +44,7 @@ def test_the_shipped_returns_follow_the_rule():
 
 
 def test_the_sources_list_the_tickers():
-    listing = re.search(r"```text\n(.*?)```", (FOLDER / "SOURCES.md").read_text(encoding="utf-8"), re.DOTALL)
+    listing = re.search(r"```text\n(.*?)```", (FOLDER.parent / "SOURCES.md").read_text(encoding="utf-8"), re.DOTALL)
     assert listing[1].split() == TICKERS
     assert len(set(TICKERS)) == 63
 
