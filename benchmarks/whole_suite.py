@@ -12,8 +12,8 @@ from clock import print_head, print_row, shown
 from comparisons import Comparison
 from nbformat.v4 import new_code_cell, new_notebook
 
-from binseq_sym.suite.catalogue import select
-from binseq_sym.suite.runner import run_all
+from binseq_sym.suite.runner.catalogue import select
+from binseq_sym.suite.runner.kernels import run_all
 
 BINSEQ = [sys.executable, "-c", "from binseq_sym.cli import main; raise SystemExit(main())"]
 EMPTY_NOTEBOOKS = 25

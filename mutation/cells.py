@@ -16,7 +16,7 @@ from typing import Any
 
 from binseq_sym.proof.claims import registry
 from binseq_sym.proof.claims.claim import StepFailed
-from binseq_sym.suite.notebook import read
+from binseq_sym.suite.runner.notebook import read
 
 SECONDS = 300
 OUTCOMES = {0: "survived", 3: "a claim", 4: "an exception", -signal.SIGALRM: "a time-out"}

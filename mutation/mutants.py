@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from binseq_sym.proof.language.parser import parse_statement, parse_term
-from binseq_sym.suite.notebook import read
+from binseq_sym.suite.runner.notebook import read
 
 PROSE_CALLS = {"argue", "cite", "note", "curves", "table", "Picture", "print", "ValueError"}
 NOT_FORMULAS = {"given", "assume", "why", "title", "place", "uses", "at", "witness", "survives", "corrected_by"}

@@ -23,7 +23,7 @@ from cells import OUTCOMES, SECONDS
 from coverage import CoverageData
 from mutants import Mutant, of_module, of_notebook, sample
 
-from binseq_sym.suite.catalogue import under
+from binseq_sym.suite.runner.catalogue import under
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent

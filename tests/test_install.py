@@ -95,7 +95,9 @@ import binseq_sym, importlib, pkgutil
 for module in pkgutil.walk_packages(binseq_sym.__path__, "binseq_sym."):
     print(importlib.import_module(module.name).__name__)
 """
-    assert "binseq_sym.suite.runner" in run(environments["wheel"][0] / "python", "-c", code, cwd=tmp_path).split()
+    assert (
+        "binseq_sym.suite.runner.kernels" in run(environments["wheel"][0] / "python", "-c", code, cwd=tmp_path).split()
+    )
 
 
 def test_a_copied_notebook_exports(installed, tmp_path):

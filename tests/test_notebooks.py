@@ -6,8 +6,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbval.plugin import comment_markers, find_comment_markers, find_metadata_tags, metadata_tags
 
-from binseq_sym.suite.catalogue import under
-from binseq_sym.suite.notebook import SUITE
+from binseq_sym.suite.runner.catalogue import under
+from binseq_sym.suite.runner.notebook import SUITE
 
 # nbval's CHECK_OUTPUT only asks for what strict mode does anyway.
 HIDING_COMMENTS = sorted(set(comment_markers) - {"NBVAL_CHECK_OUTPUT"})

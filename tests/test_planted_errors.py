@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import binseq_sym
-from binseq_sym.suite.notebook import SUITE
+from binseq_sym.suite.runner.notebook import SUITE
 
 PLANTED = {
     "a sign in F_n": ("sympy.factor_terms(term) / n", "-sympy.factor_terms(term) / n", "lemma_1", "lemma1.by-hand"),

@@ -17,19 +17,20 @@ def export(
 ) -> None:
     """Run notebooks, and write their claims as a LaTeX book."""
     from binseq_sym.cli import terminal
-    from binseq_sym.suite import folder, latex, pdf, site
-    from binseq_sym.suite.catalogue import select
+    from binseq_sym.suite import export_folder, site
+    from binseq_sym.suite.latex import book, pdf
+    from binseq_sym.suite.runner.catalogue import select
 
     # All that can be refused before the run is, since the run is slow.
     notebooks = select(targets or [])
-    products = [latex.MAIN, *[pdf.PDF] * with_pdf, *[site.INDEX] * with_html]
-    folder.check_room([*products, latex.PREAMBLE], output)
+    products = [book.MAIN, *[pdf.PDF] * with_pdf, *[site.INDEX] * with_html]
+    export_folder.check_room([*products, book.PREAMBLE], output)
     if with_pdf:
         pdf.pdflatex()
 
     report = terminal.run(notebooks, for_print=True)
     terminal.stop_on_faults(report, "Nothing was written.")
-    files = latex.sources(report)
+    files = book.sources(report)
     if with_pdf:
         try:
             files[pdf.PDF], _ = pdf.build(files)
@@ -38,7 +39,7 @@ def export(
             raise typer.Exit(1) from None
     if with_html:
         files |= site.sources(report)
-    folder.publish(files, output)
+    export_folder.publish(files, output)
     for page in site.unconverted(files):
         print(f"{output / page} shows a formula as code, since its TeX could not be read.", file=sys.stderr)
     print(report.tally, "Wrote", ", ".join(str(output / name) for name in products))

@@ -15,10 +15,10 @@ from rich.text import Text
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Basis, Erratum, Verdict
 from binseq_sym.proof.language.prose import plain
-from binseq_sym.suite.catalogue import declared_elsewhere
-from binseq_sym.suite.notebook import Notebook
-from binseq_sym.suite.report import Report, weigh
-from binseq_sym.suite.runner import run_all
+from binseq_sym.suite.runner.catalogue import declared_elsewhere
+from binseq_sym.suite.runner.kernels import run_all
+from binseq_sym.suite.runner.notebook import Notebook
+from binseq_sym.suite.runner.report import Report, build_report
 
 _COLOURS = {Verdict.HOLDS: "green", Verdict.REFUTED: "yellow", Verdict.CITED: "cyan", Verdict.UNDECIDED: "bold red"}
 
@@ -28,7 +28,7 @@ def run(notebooks: Sequence[Notebook], require: Basis | None = None, for_print: 
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
         task = progress.add_task("", total=sum(len(notebook.cells) for notebook in notebooks))
         runs = run_all(notebooks, lambda cells: progress.advance(task, cells), for_print)
-    return weigh(runs, declared_elsewhere(notebooks), require)
+    return build_report(runs, declared_elsewhere(notebooks), require)
 
 
 def show(report: Report) -> None:

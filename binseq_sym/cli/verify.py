@@ -29,8 +29,8 @@ def verify(
 ) -> None:
     """Run notebooks, and report each claim."""
     from binseq_sym.cli import terminal
-    from binseq_sym.suite.catalogue import select
-    from binseq_sym.suite.index import index
+    from binseq_sym.suite.runner.catalogue import select
+    from binseq_sym.suite.runner.claims_table import claims_table
 
     if as_json and markdown:
         raise ValueError("choose --json or --markdown, not both")
@@ -38,7 +38,7 @@ def verify(
     if as_json:
         print(json.dumps(report.to_json(), indent=2))
     elif markdown:
-        print(index(report, Path.cwd().resolve()), end="")
+        print(claims_table(report, Path.cwd().resolve()), end="")
     else:
         terminal.show(report)
     terminal.stop_on_faults(report)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from binseq_sym.proof.claims.record import Record
-from binseq_sym.suite.collect import PDF_TYPE
-from binseq_sym.suite.runner import Run
+from binseq_sym.suite.runner.collect import PDF_TYPE
+from binseq_sym.suite.runner.kernels import Run
 
 _PRINTABLE = {PDF_TYPE: "pdf", "image/png": "png", "image/jpeg": "jpg"}  # best first
 

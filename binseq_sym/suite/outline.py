@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Basis, Verdict
 from binseq_sym.proof.language.prose import Prose, Span
-from binseq_sym.suite.authored import heading
-from binseq_sym.suite.notebook import Notebook
-from binseq_sym.suite.report import Report
+from binseq_sym.suite.latex.notebook_text import heading
+from binseq_sym.suite.runner.notebook import Notebook
+from binseq_sym.suite.runner.report import Report
 
 # The columns of the table of verdicts. A claim that holds is counted under its basis.
 _COLUMNS = (*reversed(Basis), Verdict.CITED, Verdict.REFUTED)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from binseq_sym.proof.language.prose import Formula, Prose
-from binseq_sym.suite.breaking import rows, spaced, terms
-from binseq_sym.suite.escape import escape
-from binseq_sym.suite.measure import LINE, atoms, width
-from binseq_sym.suite.naming import Names
+from binseq_sym.suite.latex.abbreviations import Names
+from binseq_sym.suite.latex.escape import escape
+from binseq_sym.suite.latex.line_breaks import rows, spaced, terms
+from binseq_sym.suite.latex.widths import LINE, atoms, width
 
 _OPENING = r"""% Written by binseq derive. It needs \usepackage{amsmath}.
 \begingroup\allowdisplaybreaks\raggedright\def\binseqbreak{\allowbreak}"""

@@ -50,7 +50,7 @@ def write(tmp_path):
 def suite(monkeypatch, tmp_path, write):
     """A small suite in place of the installed one."""
     for module in ("notebook", "catalogue"):
-        monkeypatch.setattr(f"binseq_sym.suite.{module}.SUITE", tmp_path / "package")
+        monkeypatch.setattr(f"binseq_sym.suite.runner.{module}.SUITE", tmp_path / "package")
     write("package/00_overview.ipynb")
     write("package/guides/01_start.ipynb")
     write("package/correlation/03_lemma_1.ipynb", 'Claim("c.lemma", "proved", uses=["d.lemma"])', 'open("litter", "w")')

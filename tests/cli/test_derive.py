@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from binseq_sym.correlation.results import parts
-from binseq_sym.suite.pdf import build
+from binseq_sym.suite.latex.pdf import build
 
 NUMBERS = ("--a", "0.3", "--tau", "0.5", "--n", 1000, "--k", 300)
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from binseq_sym.suite import pdf
+from binseq_sym.suite.latex import pdf
 
 
 def contents(folder):

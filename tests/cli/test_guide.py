@@ -3,7 +3,7 @@
 import shutil
 
 from binseq_sym.cli import main
-from binseq_sym.suite.notebook import SUITE
+from binseq_sym.suite.runner.notebook import SUITE
 
 
 def test_a_copy_of_the_guide_is_proved_and_exported(tmp_path, monkeypatch):

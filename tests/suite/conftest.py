@@ -8,7 +8,7 @@ from urllib.parse import unquote, urldefrag
 import pytest
 from playwright.sync_api import sync_playwright
 
-from binseq_sym.suite import pdf
+from binseq_sym.suite.latex import pdf
 
 WIDTHS = (1280, 360)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]

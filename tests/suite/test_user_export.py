@@ -9,12 +9,13 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
-from binseq_sym.suite import latex, site
-from binseq_sym.suite.catalogue import select
+from binseq_sym.suite import site
+from binseq_sym.suite.export_folder import write_tree
 from binseq_sym.suite.figures import figures
-from binseq_sym.suite.folder import write_tree
-from binseq_sym.suite.report import weigh
-from binseq_sym.suite.runner import run_all
+from binseq_sym.suite.latex import book
+from binseq_sym.suite.runner.catalogue import select
+from binseq_sym.suite.runner.kernels import run_all
+from binseq_sym.suite.runner.report import build_report
 
 WORDS = 'R&D <b>5%</b> <script>document.title="ran"</script> *a_b* [x](y) #1 {{ 7 }} "é" Ω'
 OPENING = r"""# Means & *more*: $\bar x$
@@ -59,7 +60,7 @@ def notebooks(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def report(notebooks):
-    report = weigh(run_all(notebooks, for_print=True))
+    report = build_report(run_all(notebooks, for_print=True))
     assert not report.faults
     return report
 
@@ -76,7 +77,7 @@ def test_a_figure_goes_with_the_claim_last_worked_on(report):
 
 
 def test_the_book_has_the_opening_and_every_figure(report, compiled):
-    files = latex.sources(report)
+    files = book.sources(report)
     document, complaints = compiled(files)
     assert complaints == []
     assert rb"We take \binseqmath{x>0} and \textbf{all} of the rest" in files["main.tex"]
@@ -85,7 +86,7 @@ def test_the_book_has_the_opening_and_every_figure(report, compiled):
 
 @pytest.mark.parametrize("kind", ["article", "amsart"])
 def test_a_fragment_finds_its_figure_from_the_users_article(report, compiled, kind):
-    files = {f"my/proofs/{name}": content for name, content in latex.sources(report).items()}
+    files = {f"my/proofs/{name}": content for name, content in book.sources(report).items()}
     body = r"\input{my/proofs/claims/one} \input{my/proofs/claims/two.b.tex}"
     main = rf"\documentclass{{{kind}}}\input{{my/proofs/binseq-preamble}}\begin{{document}}{body}\end{{document}}"
     document, complaints = compiled(files | {"main.tex": main.encode()})
@@ -95,8 +96,8 @@ def test_a_fragment_finds_its_figure_from_the_users_article(report, compiled, ki
 
 
 def test_a_second_run_gives_the_same_bytes(notebooks, report):
-    again = weigh(run_all(notebooks, for_print=True))
-    assert latex.sources(again) == latex.sources(report)
+    again = build_report(run_all(notebooks, for_print=True))
+    assert book.sources(again) == book.sources(report)
     assert site.sources(again) == site.sources(report)
 
 

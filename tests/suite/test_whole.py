@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from binseq_sym.suite import latex, site
-from binseq_sym.suite.catalogue import select
+from binseq_sym.suite import site
+from binseq_sym.suite.export_folder import write_tree
 from binseq_sym.suite.figures import figures
-from binseq_sym.suite.folder import write_tree
-from binseq_sym.suite.index import index, items
-from binseq_sym.suite.report import weigh
-from binseq_sym.suite.runner import run_all
+from binseq_sym.suite.latex.book import PREAMBLE, sources
+from binseq_sym.suite.runner.catalogue import select
+from binseq_sym.suite.runner.claims_table import claims_table, items
+from binseq_sym.suite.runner.kernels import run_all
+from binseq_sym.suite.runner.report import build_report
 
 ROOT = Path(__file__).resolve().parents[2]
 NUMBERED = {
@@ -23,12 +24,12 @@ NUMBERED = {
 
 @pytest.fixture(scope="module")
 def report():
-    return weigh(run_all(select([]), for_print=True))
+    return build_report(run_all(select([]), for_print=True))
 
 
 @pytest.fixture(scope="module")
 def book(report):
-    return latex.sources(report)
+    return sources(report)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +43,7 @@ def test_all_is_as_stated(report):
 
 
 def test_the_table_of_claims_is_current(report):
-    assert index(report, ROOT) == (ROOT / "CLAIMS.md").read_text(encoding="utf-8")
+    assert claims_table(report, ROOT) == (ROOT / "CLAIMS.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("paper", NUMBERED)
@@ -58,7 +59,7 @@ def test_the_book_fits_its_pages(book, compiled):
 def test_every_fragment_fits_the_narrowest_article(book, compiled):
     moved = {f"proofs/{name}": content for name, content in book.items()}
     body = "\n".join(rf"\input{{{name}}}" for name in moved if re.fullmatch(r"proofs/claims/.*\.tex", name))
-    main = rf"\documentclass{{amsart}}\input{{proofs/{latex.PREAMBLE}}}\begin{{document}}{body}\end{{document}}"
+    main = rf"\documentclass{{amsart}}\input{{proofs/{PREAMBLE}}}\begin{{document}}{body}\end{{document}}"
     assert compiled(moved | {"main.tex": main.encode()})[1] == []
 
 

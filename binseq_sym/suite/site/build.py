@@ -11,14 +11,14 @@ from pygments.formatters import HtmlFormatter
 
 from binseq_sym.proof.language.prose import Prose, Span, listed, plain
 from binseq_sym.suite import outline
-from binseq_sym.suite.breaking import rows
-from binseq_sym.suite.report import Report
+from binseq_sym.suite.latex.line_breaks import rows
+from binseq_sym.suite.latex.typeset import stopped
+from binseq_sym.suite.runner.report import Report
 from binseq_sym.suite.site import graph
 from binseq_sym.suite.site.links import Links, relative
 from binseq_sym.suite.site.markup import finished
 from binseq_sym.suite.site.mathml import RAW, Mathematics
 from binseq_sym.suite.site.page import of_run
-from binseq_sym.suite.typeset import stopped
 
 INDEX = "index.html"
 MENU = {INDEX: "Contents", "verdicts.html": "Verdicts", "errata.html": "Errata", "graph.html": "Graph"}

@@ -6,8 +6,8 @@ from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
 from binseq_sym.proof.language.prose import Prose
-from binseq_sym.suite.breaking import spaced, terms
-from binseq_sym.suite.measure import atoms, width
+from binseq_sym.suite.latex.line_breaks import spaced, terms
+from binseq_sym.suite.latex.widths import atoms, width
 
 _UNBROKEN = 11  # ems
 # These reach over the rest of their formula, which must therefore stay whole.

@@ -19,9 +19,9 @@ from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import step_page
 from binseq_sym.proof.claims.record import Step
 from binseq_sym.proof.language.prose import Prose, Span
-from binseq_sym.suite import authored
 from binseq_sym.suite.figures import caption, worked_on
-from binseq_sym.suite.runner import Run
+from binseq_sym.suite.latex import notebook_text
+from binseq_sym.suite.runner.kernels import Run
 from binseq_sym.suite.site.markup import HEADINGS, from_html, from_markdown, slug
 
 IMAGES = {"image/png": "png", "image/svg+xml": "svg", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
@@ -85,7 +85,7 @@ def of_run(name: str, run: Run, entries: list[Entry]) -> Page:
             number += 1
             blocks.append(Block("code", Markup(highlight(cell.source, PythonLexer(), HtmlFormatter()))))
             blocks += outputs.blocks(run.outputs[number - 1], number)
-    return Page(name, run.notebook.path, authored.heading(run.notebook), blocks, list(outputs.unshown.values()))
+    return Page(name, run.notebook.path, notebook_text.heading(run.notebook), blocks, list(outputs.unshown.values()))
 
 
 class _Outputs:
@@ -119,7 +119,7 @@ class _Outputs:
             return Block("result", from_markdown(markdown))
         if picture := image(data):
             width = metadata.get("image/png", {}).get("width")
-            return Block("figure", (picture, width, authored.dollars(caption(data))))
+            return Block("figure", (picture, width, notebook_text.dollars(caption(data))))
         if "text/latex" in data:
             return Block(
                 "result", from_markdown(re.sub(r"(?s)^\$\\displaystyle (.*)\$$", r"$$\1$$", data["text/latex"]))

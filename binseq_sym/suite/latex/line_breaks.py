@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from binseq_sym.proof.language.prose import Formula
-from binseq_sym.suite.measure import LINE, OPERATORS, RELATIONS, Atom, atoms, factors, groups, width
+from binseq_sym.suite.latex.widths import LINE, OPERATORS, RELATIONS, Atom, atoms, factors, groups, width
 
 _SHORT = 20  # a statement this narrow stays on one line
 _AND = r"\quad \text{and} \quad "

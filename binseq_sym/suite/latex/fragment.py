@@ -6,10 +6,10 @@ from itertools import groupby
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Record, Step
 from binseq_sym.proof.language.prose import Formula, Span, listed
-from binseq_sym.suite.authored import dollars
-from binseq_sym.suite.escape import escape
-from binseq_sym.suite.measure import atoms, width
-from binseq_sym.suite.typeset import Typesetter
+from binseq_sym.suite.latex.escape import escape
+from binseq_sym.suite.latex.notebook_text import dollars
+from binseq_sym.suite.latex.typeset import Typesetter
+from binseq_sym.suite.latex.widths import atoms, width
 
 _RUN_IN = 14  # ems, below which a definition goes in the line
 

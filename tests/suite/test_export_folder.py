@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from binseq_sym.suite.folder import MANIFEST, publish, write_tree
+from binseq_sym.suite.export_folder import MANIFEST, publish, write_tree
 
 OLD = {"main.tex": b"old", "main.pdf": b"old", "claims/a.tex": b"old", "claims/gone.tex": b"old"}
 NEW = {"main.tex": b"new", "claims/a.tex": b"new", "claims/b.tex": b"new"}

@@ -11,10 +11,10 @@ from binseq_sym.proof.claims.record import Erratum, Grade, Record, Severity, Ste
 from binseq_sym.proof.language.parser import parse_statement
 from binseq_sym.proof.language.printer import formula
 from binseq_sym.proof.language.prose import Formula, Span
-from binseq_sym.suite import authored, escape, latex, pdf
-from binseq_sym.suite.notebook import Notebook
-from binseq_sym.suite.report import weigh
-from binseq_sym.suite.runner import Run
+from binseq_sym.suite.latex import book, escape, notebook_text, pdf
+from binseq_sym.suite.runner.kernels import Run
+from binseq_sym.suite.runner.notebook import Notebook
+from binseq_sym.suite.runner.report import build_report
 
 AWKWARD = r"""[a] & 5% a_b #1 \input{x} ~ ^^5c < > | $x$ {"q"} --pdf Erdős Þór ą «é» αβΩ θ̂ x̄ x⁴ ≤ ℝ 中 😀"""  # noqa: RUF001
 SUM = " + ".join(rf"\frac{{x^{{{k}}} G'{{\left(z + {k} \right)}}}}{{{k}!}}" for k in range(2, 24))
@@ -32,9 +32,11 @@ def proved(*tex, **parts):
 
 
 def files_of(*records, heading=""):
-    report = weigh([Run(Notebook(Path("/my_paper.ipynb"), "my_paper.ipynb", heading, []), list(records))], {"absent"})
+    report = build_report(
+        [Run(Notebook(Path("/my_paper.ipynb"), "my_paper.ipynb", heading, []), list(records))], {"absent"}
+    )
     assert not report.faults
-    return latex.sources(report)
+    return book.sources(report)
 
 
 def hard_files():
@@ -70,7 +72,7 @@ def hard_files():
 
 
 def article(body, kind="article"):
-    return rf"\documentclass{{{kind}}}\input{{{latex.PREAMBLE}}}\begin{{document}}{body}\end{{document}}".encode()
+    return rf"\documentclass{{{kind}}}\input{{{book.PREAMBLE}}}\begin{{document}}{body}\end{{document}}".encode()
 
 
 def test_a_fragment_has_every_part_of_its_claim():
@@ -145,11 +147,11 @@ def test_wide_formulas_of_every_form_fit_without_shrinking(compiled):
 
 def test_whatever_passes_for_an_authors_formula_compiles(compiled):
     rng = random.Random(1)
-    words = [f"\\{name} " for name in authored.SYMBOLS[::4] + authored.COMMANDS]
+    words = [f"\\{name} " for name in notebook_text.SYMBOLS[::4] + notebook_text.COMMANDS]
     marks = [*"x2=-+'^_^_{}()[]|.&#%~é", "{x}", "{x}", "{}", "^^", r"\\", r"\,", r"\{", r"\ "]
     sources = ["".join(rng.choice(rng.choice([words, marks])) for _ in range(rng.randint(1, 5))) for _ in range(6000)]
-    sources += [rf"a \{name} b" for name in authored.SYMBOLS]
-    passed = [span for span in map(authored.formula, sources) if span.tex]
+    sources += [rf"a \{name} b" for name in notebook_text.SYMBOLS]
+    passed = [span for span in map(notebook_text.formula, sources) if span.tex]
     assert len(passed) > 500
     files = files_of(record("c", notes=[[span] for span in passed]))
     assert compiled(files | {"main.tex": article(r"\input{claims/c.tex}")})[1] == []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from binseq_sym.suite.measure import LINE, RELATIONS, Atom, atoms, factors, groups, width
+from binseq_sym.suite.latex.widths import LINE, RELATIONS, Atom, atoms, factors, groups, width
 
 _LONG = 3 * LINE  # past this, a formula's repeated parts are named
 _MOST_REPEATS = 4  # new names for those, in one formula

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from binseq_sym.suite.folder import write_tree
-from binseq_sym.suite.latex import MAIN
+from binseq_sym.suite.export_folder import write_tree
+from binseq_sym.suite.latex.book import MAIN
 
 PDF = "main.pdf"
 _PASSES = 3  # the contents appear in the second, and move the pages that the third refers to

@@ -12,10 +12,10 @@ from math_core import LatexError, LatexToMathML
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
 from binseq_sym.proof.language.prose import Formula, Prose, Span
-from binseq_sym.suite.escape import escape
-from binseq_sym.suite.measure import atoms, groups
-from binseq_sym.suite.notebook import Notebook
-from binseq_sym.suite.typeset import Typesetter
+from binseq_sym.suite.latex.escape import escape
+from binseq_sym.suite.latex.typeset import Typesetter
+from binseq_sym.suite.latex.widths import atoms, groups
+from binseq_sym.suite.runner.notebook import Notebook
 
 _SYMBOLS = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma
     tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell infty partial

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from binseq_sym.suite.catalogue import declared_elsewhere, select
-from binseq_sym.suite.notebook import read
+from binseq_sym.suite.runner.catalogue import declared_elsewhere, select
+from binseq_sym.suite.runner.notebook import read
 
 
 def document(*sources, **metadata):
@@ -16,7 +16,7 @@ def document(*sources, **metadata):
 @pytest.fixture
 def suite(tmp_path, monkeypatch):
     for module in ("notebook", "catalogue"):
-        monkeypatch.setattr(f"binseq_sym.suite.{module}.SUITE", tmp_path / "suite")
+        monkeypatch.setattr(f"binseq_sym.suite.runner.{module}.SUITE", tmp_path / "suite")
     for name in ("c/03_lemma_1", "c/03_lemma_10", "d/01_lemma_1"):
         (tmp_path / "suite" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "suite" / f"{name}.ipynb").write_text(document(f'Claim("{name.replace("/", ".")}", "")'))
@@ -37,7 +37,7 @@ def test_select(suite, targets, names):
 
 
 def test_a_missing_suite_is_no_pass(tmp_path, monkeypatch):
-    monkeypatch.setattr("binseq_sym.suite.catalogue.SUITE", tmp_path)
+    monkeypatch.setattr("binseq_sym.suite.runner.catalogue.SUITE", tmp_path)
     with pytest.raises(FileNotFoundError, match="missing"):
         select([])
 

@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 from binseq_sym import Claim
 from binseq_sym.proof.claims.record import Erratum, Grade, Record, Severity, Step
 from binseq_sym.proof.language.prose import Span
-from binseq_sym.suite.index import index, items
-from binseq_sym.suite.notebook import Notebook
-from binseq_sym.suite.report import weigh
-from binseq_sym.suite.runner import Run
+from binseq_sym.suite.runner.claims_table import claims_table, items
+from binseq_sym.suite.runner.kernels import Run
+from binseq_sym.suite.runner.notebook import Notebook
+from binseq_sym.suite.runner.report import build_report
 
 
 def record(name, place="", grade="proved", title="A title", **parts):
@@ -20,7 +20,7 @@ def record(name, place="", grade="proved", title="A title", **parts):
 
 def page(*records, home="/home", elsewhere=()):
     notebook = Notebook(Path("/home/my paper/one.ipynb"), "my paper/one.ipynb", "", [])
-    return index(weigh([Run(notebook, list(records))], elsewhere), Path(home))
+    return claims_table(build_report([Run(notebook, list(records))], elsewhere), Path(home))
 
 
 def rows(text):

@@ -9,8 +9,8 @@ from urllib.parse import quote
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import markdown
 from binseq_sym.proof.language.prose import Span
-from binseq_sym.suite.notebook import Notebook
-from binseq_sym.suite.report import Report
+from binseq_sym.suite.runner.notebook import Notebook
+from binseq_sym.suite.runner.report import Report
 
 KINDS = ("Definition", "Condition", "Lemma", "Proposition", "Theorem", "Corollary", "Remark", "Equation", "Figure")
 _LABEL = r"\(?(?:[A-Z]\.\d+|\d+(?:\.\d+)*|[A-Z]\d*)\b\)?"
@@ -38,7 +38,7 @@ def _each_number(span: re.Match[str]) -> str:
     return ", ".join(f"{span[1]}{number}" for number in range(int(span[2]), int(span[3]) + 1))
 
 
-def index(report: Report, home: Path) -> str:
+def claims_table(report: Report, home: Path) -> str:
     """A section for each folder of notebooks. The links are for a file in the folder `home`."""
     blocks = ["# Claims", f"Computed by `binseq verify --markdown`. {report.tally}"]
     if report.faults:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
-from binseq_sym.suite.breaking import rows, spaced, terms
-from binseq_sym.suite.escape import escape
-from binseq_sym.suite.measure import atoms, width
-from binseq_sym.suite.naming import Names
+from binseq_sym.suite.latex.abbreviations import Names
+from binseq_sym.suite.latex.escape import escape
+from binseq_sym.suite.latex.line_breaks import rows, spaced, terms
+from binseq_sym.suite.latex.widths import atoms, width
 
 _UNBROKEN = 11  # ems, below which a formula in prose reads best in one piece
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.proof.language.printer import formula, tex
-from binseq_sym.suite.breaking import rows, spaced, terms
-from binseq_sym.suite.measure import LINE, atoms, width
-from binseq_sym.suite.naming import Names
+from binseq_sym.suite.latex.abbreviations import Names
+from binseq_sym.suite.latex.line_breaks import rows, spaced, terms
+from binseq_sym.suite.latex.widths import LINE, atoms, width
 
 WIDE = " + ".join(f"a{k}*x^{k}" for k in range(2, 14))
 FORMS = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "sqrt({})*exp({})", "({})^({})", "min({}, {})"]

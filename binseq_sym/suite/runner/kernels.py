@@ -18,8 +18,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from binseq_sym.proof.claims.record import Record
-from binseq_sym.suite import collect
-from binseq_sym.suite.notebook import Notebook
+from binseq_sym.suite.runner import collect
+from binseq_sym.suite.runner.notebook import Notebook
 
 # The notebooks already fill the cores.
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {

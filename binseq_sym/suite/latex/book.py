@@ -8,12 +8,13 @@ from importlib.resources import files
 
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.language.prose import Prose, plain
-from binseq_sym.suite import authored, outline
-from binseq_sym.suite.escape import escape
+from binseq_sym.suite import outline
 from binseq_sym.suite.figures import Figure, figures
-from binseq_sym.suite.fragment import Writer, figure
-from binseq_sym.suite.notebook import Notebook
-from binseq_sym.suite.report import Report
+from binseq_sym.suite.latex import notebook_text
+from binseq_sym.suite.latex.escape import escape
+from binseq_sym.suite.latex.fragment import Writer, figure
+from binseq_sym.suite.runner.notebook import Notebook
+from binseq_sym.suite.runner.report import Report
 
 MAIN = "main.tex"
 PREAMBLE = "binseq-preamble.tex"
@@ -37,7 +38,7 @@ class _Book:
                 chapters.append(list(self.chapter(notebook, entries, self.place(figures(run)))))
         overview = outline.overview(report)
         fields = {
-            "PREFACE": _lines(authored.opening(overview, headings=1) if overview else []),
+            "PREFACE": _lines(notebook_text.opening(overview, headings=1) if overview else []),
             "TITLE": _title(outline.title(report)),
             "TALLY": escape(report.tally),
             "COUNTS": _lines(self.counts()),
@@ -60,7 +61,7 @@ class _Book:
 
     def chapter(self, notebook: Notebook, entries: list[Entry], shown: dict[str | None, list[str]]) -> Iterator[str]:
         yield "\n" + rf"\section{{{_heading(notebook)}}}\label{{section:{len(self.sections)}}}"
-        yield from authored.opening(notebook)
+        yield from notebook_text.opening(notebook)
         yield from shown[None]
         for entry in entries:
             path = f"claims/{self.stems[entry.record.id]}.tex"
@@ -85,7 +86,7 @@ class _Book:
             return " & ".join(str(count or "") for count in outline.counts(entries)) + r" \\"
 
         rows = (
-            [rf"\ref{{section:{number}}} & {_title(authored.heading(notebook))} & {cells(entries)}"]
+            [rf"\ref{{section:{number}}} & {_title(notebook_text.heading(notebook))} & {cells(entries)}"]
             for number, (notebook, entries) in enumerate(self.sections, 1)
         )
         yield from self.in_parts(rows, r"\binseqtablepart")
@@ -93,7 +94,7 @@ class _Book:
 
     def summary(self) -> Iterator[list[str]]:
         for number, (notebook, entries) in enumerate(self.sections, 1):
-            heading = rf"\subsubsection*{{\ref{{section:{number}}}\quad {_title(authored.heading(notebook))}}}"
+            heading = rf"\subsubsection*{{\ref{{section:{number}}}\quad {_title(notebook_text.heading(notebook))}}}"
             yield [heading, *(Writer(entry, self.stems).row() for entry in entries)]
 
     def errata(self) -> Iterator[list[str]]:
@@ -108,7 +109,7 @@ def _title(words: Prose) -> str:
 
 def _heading(notebook: Notebook) -> str:
     """With the plain words that a PDF's bookmark can hold."""
-    words = authored.heading(notebook)
+    words = notebook_text.heading(notebook)
     bookmark = re.sub(r"[^A-Za-z0-9 ,.:;'()/=+?!-]", "", unicodedata.normalize("NFKD", plain(words)))
     return rf"\texorpdfstring{{{_title(words)}}}{{{bookmark}}}"
 
@@ -118,4 +119,4 @@ def _lines(lines: Iterable[str]) -> str:
 
 
 def _template(name: str) -> str:
-    return files("binseq_sym.suite").joinpath(name).read_text(encoding="ascii")
+    return files(__package__).joinpath(name).read_text(encoding="ascii")

@@ -7,8 +7,8 @@ from typing import Any
 from binseq_sym.proof.claims.ledger import Entry, join
 from binseq_sym.proof.claims.record import Basis, Record, Verdict
 from binseq_sym.proof.language.prose import plain
-from binseq_sym.suite.notebook import Notebook
-from binseq_sym.suite.runner import Run
+from binseq_sym.suite.runner.kernels import Run
+from binseq_sym.suite.runner.notebook import Notebook
 
 _UNFINISHED = (None, "its notebook did not run to the end")
 
@@ -60,7 +60,7 @@ class Report:
         return {"format": 1, "claims": claims, "faults": [asdict(fault) for fault in self.faults]}
 
 
-def weigh(runs: Sequence[Run], elsewhere: Collection[str] = (), require: Basis | None = None) -> Report:
+def build_report(runs: Sequence[Run], elsewhere: Collection[str] = (), require: Basis | None = None) -> Report:
     """Join the claims of these runs. With `require`, a weaker basis is a fault, as is a dependency that was not run."""
     records = [_Unfinished(**vars(record)) if run.stop else record for run in runs for record in run.records]
     joined = iter(join(records, elsewhere))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
-from binseq_sym.suite.notebook import SUITE, Notebook, name_of, read
+from binseq_sym.suite.runner.notebook import SUITE, Notebook, name_of, read
 
 
 def under(folder: Path) -> list[Path]:

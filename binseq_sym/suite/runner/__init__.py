@@ -1,0 +1,4 @@
+"""Finding notebooks, running them, and joining their claims into a report.
+
+`catalogue.select` finds notebooks, `kernels.run_all` runs them, and `report.build_report` joins the runs.
+"""
