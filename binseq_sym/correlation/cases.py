@@ -7,6 +7,7 @@ from typing import Any
 
 from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.symbolic.derivation import Derivation
+from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.values import Evaluator
 
 PLACES = 35  # of log L_n: a remainder may cancel 15 of them and still have its 20 digits
@@ -21,6 +22,7 @@ class Case(Derivation):
     def model(self, tau: Any = 0) -> Model:
         return Model(noise=str(self.noise), factor=str(self.factor), tau=tau)
 
+    @locked
     def value(self, formula: str, let: Mapping[str, Any] | None = None, digits: int = 20, **point: Any) -> Any:
         """A formula in the paper's names, at a point. `L_n` is the exact likelihood, and `Abar` is k/n.
 

@@ -9,6 +9,7 @@ from sympy import Abs, EulerGamma, Expr, Piecewise, Rational, S, erfinv, exp, lo
 
 from binseq_sym.distributions.base import Distribution, U, X
 from binseq_sym.numeric.exact import rational
+from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.special import Phi, StudentCdf
 
 MAX_DEGREES = 1000
@@ -18,6 +19,7 @@ def _symmetric(name: str, density: Expr, below: Expr, inverse: Expr | None, draw
     return Distribution(name, density, below, below.subs(X, -X), inverse, draw, distribution, **more)
 
 
+@locked
 @cache
 def _normal() -> Distribution:
     return _symmetric(
@@ -25,6 +27,7 @@ def _normal() -> Distribution:
     )
 
 
+@locked
 @cache
 def _logistic() -> Distribution:
     scale = sqrt(3) / pi
@@ -38,6 +41,7 @@ def _logistic() -> Distribution:
     )
 
 
+@locked
 @cache
 def _laplace() -> Distribution:
     scale = 1 / sqrt(2)
@@ -51,6 +55,7 @@ def _laplace() -> Distribution:
     )
 
 
+@locked
 @cache
 def _gumbel() -> Distribution:
     scale = sqrt(6) / pi
@@ -69,6 +74,7 @@ def _gumbel() -> Distribution:
     )
 
 
+@locked
 @lru_cache(maxsize=64)
 def _student(degrees: Fraction) -> Distribution:
     nu = Rational(degrees)

@@ -11,6 +11,7 @@ from binseq_sym.correlation.likelihood.integrand_float import log_densities, log
 from binseq_sym.correlation.model import Model, correlation
 from binseq_sym.correlation.thresholds import Floats, cuts, log_sides
 from binseq_sym.numeric.exact import rational
+from binseq_sym.numeric.lock import locked
 
 MAX_REACH = 1000
 
@@ -33,6 +34,7 @@ class Curves:
         self.scaled: Floats = np.sqrt(n) * np.exp(table[:, 1:] - log_peaks(n, k)[:, None])
 
 
+@locked
 def first_limit(model: Model, a_star: Any) -> float:
     """The mean of the limit (6) over the factor.
 
@@ -48,6 +50,7 @@ def first_limit(model: Model, a_star: Any) -> float:
     return float(settled(compute, model.factor, edges(model.noise, model.factor, truth, tau)))
 
 
+@locked
 def second_limit(model: Model, a: Iterable[Any], a_star: Any, reach: Any) -> Floats:
     """At each `a`, the mean of sqrt(n) times the term of (7), over the factors up to `reach` in size.
 

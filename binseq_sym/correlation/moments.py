@@ -8,6 +8,7 @@ from sympy import Expr, Matrix, Symbol
 
 from binseq_sym.correlation.symbolic.derivation import LATENT, Y, Y_i
 from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.lock import locked
 
 MAX_UNITS = 100
 STANDARD = (0, 1)
@@ -16,6 +17,7 @@ STANDARD = (0, 1)
 Laws = Mapping[Symbol, Sequence[Any]]
 
 
+@locked
 def expectation(polynomial: Any, laws: Laws) -> Expr:
     """The mean of a polynomial in independent variables. `laws` lists the moments of each, from the first on.
 
@@ -41,6 +43,7 @@ def expectation(polynomial: Any, laws: Laws) -> Expr:
     )
 
 
+@locked
 def covariance(first: Expr, second: Expr, laws: Laws) -> Expr:
     """The covariance of two such polynomials."""
     return sympy.expand(expectation(first * second, laws) - expectation(first, laws) * expectation(second, laws))

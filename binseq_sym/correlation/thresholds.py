@@ -11,6 +11,7 @@ from binseq_sym.correlation.likelihood.integrand_float import log_densities
 from binseq_sym.correlation.model import MAX_N, MAX_THRESHOLD
 from binseq_sym.numeric.arithmetic import DOUBLES, PrecisionError
 from binseq_sym.numeric.exact import rational
+from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST
 
 Floats = NDArray[np.float64]
@@ -52,10 +53,12 @@ def cuts(a: float, y: Floats, thresholds: Floats) -> Floats:
     return (thresholds - np.sqrt(a) * y[..., None]) / np.sqrt(1 - a)
 
 
+@locked
 def pdf(density: Distribution, x: Floats) -> Floats:
     return np.exp(log_densities(density, x.ravel())).reshape(x.shape)
 
 
+@locked
 def log_sides(density: Distribution, x: Floats) -> Floats:
     """log G(x) and log(1 - G(x)), along a new first axis."""
     return np.maximum(log_tails(density, DOUBLES)(x.ravel()), LOWEST).reshape(2, *x.shape)
@@ -78,6 +81,7 @@ def log_chances(density: Distribution, x: Floats) -> Floats:
         return np.maximum(whole + np.log(-np.expm1(np.minimum(part - whole, 0))), LOWEST)
 
 
+@locked
 def quantile(density: Distribution, below: ArrayLike, above: ArrayLike) -> Floats:
     """The x at which G(x) : 1 - G(x) is `below` : `above`. It is infinite if one of them is 0, and NaN if both are.
 

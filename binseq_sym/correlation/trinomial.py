@@ -26,6 +26,7 @@ from binseq_sym.correlation.thresholds import (
     quantile,
 )
 from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.lock import locked_methods
 from binseq_sym.numeric.quadrature.shared_nodes import log_product
 
 MAX_UNITS = 10**4
@@ -44,6 +45,7 @@ class Risk(NamedTuple):
     squared: float
 
 
+@locked_methods
 class Trinary:
     """Units in three intervals. Results are doubles, from two rules of quadrature that agree to nine digits.
 

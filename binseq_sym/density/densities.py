@@ -19,6 +19,7 @@ from binseq_sym.density.bits import empty_sample
 from binseq_sym.density.cylinders import Point, checked, digit
 from binseq_sym.density.geometric import geometric_product, geometric_sum
 from binseq_sym.density.measures import Measure, bernoulli, exactly, fair, measure, weight
+from binseq_sym.numeric.lock import locked_methods
 
 _I, _K = sympy.Symbol("i", integer=True), sympy.Dummy("k", integer=True, nonnegative=True)
 _ZERO, _ONE = sympy.S.Zero, sympy.S.One
@@ -54,6 +55,7 @@ class Density(ABC):
         return self.average(word) * self.reference.mass(word)
 
 
+@locked_methods
 @dataclass(frozen=True, repr=False)
 class Separable(Density):
     """`start`, plus or times term(position, bit) at every position. No term is smaller at 1 than at 0.

@@ -6,6 +6,8 @@ import mpmath
 import sympy
 from sympy import Expr, oo
 
+from binseq_sym.numeric.lock import locked
+
 Limits = tuple[Any, Any, Any]
 
 
@@ -18,6 +20,7 @@ class QPochhammer(sympy.Function):
 
     nargs = 2
 
+    @locked
     def _eval_evalf(self, prec: int) -> Expr | None:
         if self.free_symbols:
             return None
@@ -33,6 +36,7 @@ def _ratio(sequence: Expr, limits: Limits) -> Expr:
     return ratio
 
 
+@locked
 def geometric_sum(terms: Expr, limits: Limits) -> Expr:
     """The sum of some geometric sequences, over (index, first, last)."""
     index, first, last = limits
@@ -45,6 +49,7 @@ def geometric_sum(terms: Expr, limits: Limits) -> Expr:
     return sympy.factor_terms(sympy.expand(total))
 
 
+@locked
 def geometric_product(factors: Expr, limits: Limits) -> Expr:
     """The product of 1 plus a geometric sequence, over (index, first, last)."""
     index, first, last = limits

@@ -20,6 +20,7 @@ from sympy import Expr
 from binseq_sym.density.bits import bit_array, empty_sample, sum_over_pairs
 from binseq_sym.density.cylinders import checked
 from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.lock import locked
 
 
 class Rule(NamedTuple):
@@ -98,6 +99,7 @@ def _factors(after_zero: Expr, after_one: Expr) -> list[list[Expr]]:
     return [[Rule(0, after_zero, after_one).factor(bit, earlier) for bit in (0, 1)] for earlier in (0, 1)]
 
 
+@locked
 @lru_cache(maxsize=4096)
 def _logs(after_zero: Expr, after_one: Expr) -> NDArray[np.float64]:
     if symbols := after_zero.free_symbols | after_one.free_symbols:

@@ -11,10 +11,12 @@ from sympy import Expr
 from binseq_sym.density.cylinders import Point, checked
 from binseq_sym.density.densities import Density
 from binseq_sym.density.measures import bernoulli, fair
+from binseq_sym.numeric.lock import locked_methods
 
 _J, _K = sympy.symbols("j k", cls=sympy.Dummy, integer=True, nonnegative=True)
 
 
+@locked_methods
 @dataclass(frozen=True, repr=False)
 class Staircase(Density):
     """Against a coin: height(n, b) on the sequences that start with n times `run`, then the other bit, then b.

@@ -9,6 +9,8 @@ import sympy
 from numpy.typing import NDArray
 from sympy import Expr, Piecewise, S, log
 
+from binseq_sym.numeric.lock import locked_methods
+
 if TYPE_CHECKING:
     from binseq_sym.distributions.formula.standardised import Standard
 
@@ -16,6 +18,7 @@ X = sympy.Symbol("x", real=True)
 U = sympy.Symbol("u", positive=True)
 
 
+@locked_methods
 @dataclass(frozen=True)
 class Distribution:
     """A density on the whole line, as formulas in `X` (and `U`, for the quantile).

@@ -16,6 +16,7 @@ from flint import arb, ctx
 from mpmath import libmp
 
 from binseq_sym.numeric.arbs import normal_cdf, rounded_ball
+from binseq_sym.numeric.lock import locked
 
 CONSTANTS = {sympy.pi: arb.pi, sympy.EulerGamma: arb.const_euler, sympy.E: arb.const_e}
 _FUNCTIONS: dict[Any, Any] = {
@@ -36,7 +37,8 @@ class Constant(sympy.AtomicExpr):
 
     def __new__(cls, name: str, ball: Callable[[int], Any]) -> "Constant":
         self = super().__new__(cls)
-        self.name, self.ball, self._serial = name, ball, next(cls._serials)
+        # sympy calls `ball` whenever a user evaluates a formula, outside any call of ours.
+        self.name, self.ball, self._serial = name, locked(ball), next(cls._serials)
         return self
 
     def _hashable_content(self) -> tuple[Any, ...]:
@@ -51,6 +53,7 @@ class Constant(sympy.AtomicExpr):
     def _latex(self, printer: Any) -> str:
         return str(printer._print(sympy.Symbol(self.name)))
 
+    @locked
     def _eval_evalf(self, prec: int) -> sympy.Expr:
         for bits in (prec + 16, 2 * prec + 256):
             if (ball := self.ball(bits)).rel_accuracy_bits() > prec:

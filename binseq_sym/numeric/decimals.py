@@ -6,8 +6,10 @@ from typing import Any
 from flint import arb, ctx
 
 from binseq_sym.numeric.exact import MAX_DIGITS
+from binseq_sym.numeric.lock import locked
 
 
+@locked
 def decimals(value: Any, places: int) -> list[Decimal]:
     """An mpf rounded to `places` decimal places, or the two ends of a ball rounded outwards. `places` may be negative.
 

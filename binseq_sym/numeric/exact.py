@@ -4,7 +4,10 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
-from typing import Any
+from typing import SupportsFloat, TypeAlias
+
+Number: TypeAlias = str | SupportsFloat
+"""Text such as "0.3" or "3/10"; an int, float, Fraction or Decimal; or a sympy or numpy number."""
 
 MAX_DIGITS = 1000
 MAX_EXPONENT = 10_000
@@ -12,7 +15,7 @@ _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE](?P<exponent>[-+]?\d+))?"
 _NUMBER = re.compile(rf"[-+]?(?:{_DECIMAL}|\d+/0*[1-9]\d*)", re.ASCII)
 
 
-def rational(value: Any, name: str) -> Fraction:
+def rational(value: object, name: str) -> Fraction:
     """`value` as a fraction; a float means the decimal that it prints as. `name` is for the error message.
 
     >>> rational(0.1, "a"), rational("1/3", "a"), rational("2e-3", "a")
@@ -30,7 +33,7 @@ def rational(value: Any, name: str) -> Fraction:
     return Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
 
 
-def whole(value: Any, name: str, least: int, most: int) -> int:
+def whole(value: object, name: str, least: int, most: int) -> int:
     """`value` as an integer from `least` to `most`.
 
     >>> whole("1e3", "n", 1, 10**18)

@@ -1,10 +1,14 @@
 """Many independent computations, through joblib, with progress on standard error if they take long."""
 
+import pickle
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
+
+from binseq_sym.numeric.lock import LOCK, locked
 
 T = TypeVar("T")
 QUIET_SECONDS = 3.0
@@ -26,10 +30,12 @@ def sweep(
     [8, 9]
     """
     if getattr(_thread, "busy", False) or (len(tasks) == 1 and not progress):
-        return (function(*task) for task in tasks)
+        return (locked(function)(*task) for task in tasks)
     from joblib import Parallel, delayed
 
-    results = Parallel(return_as="generator")(delayed(_run)(function, task) for task in tasks)
+    jobs = [_Job(partial(function, *task)) for task in tasks]
+    attempts = Parallel(return_as="generator")(delayed(_Job.attempt)(job) for job in jobs)
+    results = (result if done else job.run() for (done, result), job in zip(attempts, jobs, strict=True))
     if progress is None and not _in_notebook():
         return _reported(results, len(tasks), label, QUIET_SECONDS)
     return _reported(results, len(tasks), label, 0) if progress else results
@@ -39,14 +45,41 @@ def _in_notebook() -> bool:
     return type(sys.stderr).__module__.startswith("ipykernel")
 
 
-def _run(function: Callable[..., T], task: tuple[Any, ...]) -> T:
-    # Arb's precision belongs to the process, so tasks that share one must take turns.
-    with _TURN:
+class _Job:
+    """A task that runs under the lock: in a worker if the worker can get it, and otherwise in the caller."""
+
+    def __init__(self, call: Callable[[], Any] | bytes) -> None:
+        self.call = call
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Unpickling a density computes with Arb, so it must wait for `run`. Dask's scheduler unpickles tasks too.
+        from joblib import wrap_non_picklable_objects
+
+        if isinstance(self.call, bytes):
+            return _Job, (self.call,)
+        return _Job, (pickle.dumps(wrap_non_picklable_objects(self.call, keep_wrapper=False)),)
+
+    @locked
+    def run(self) -> Any:
         _thread.busy = True
         try:
-            return function(*task)
+            return (pickle.loads(self.call) if isinstance(self.call, bytes) else self.call)()
         finally:
             _thread.busy = False
+
+    def attempt(self) -> tuple[bool, Any]:
+        """Whether the task was run, and its result.
+
+        A worker waits for the other tasks in its process, but never for the lock: whoever holds that may be waiting
+        for this very result, as the caller is on joblib's thread back end.
+        """
+        with _TURN:
+            if not LOCK.acquire(blocking=False):
+                return False, None
+            try:
+                return True, self.run()
+            finally:
+                LOCK.release()
 
 
 def _reported(results: Iterator[T], total: int, label: str, quiet: float) -> Iterator[T]:

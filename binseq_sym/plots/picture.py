@@ -8,6 +8,8 @@ from pathlib import Path
 from matplotlib import style
 from matplotlib.figure import Figure
 
+from binseq_sym.numeric.lock import locked
+
 STYLE = Path(__file__).with_name("style.mplstyle")
 # With no date or version in it, a figure has the same bytes on each run.
 FORMATS: dict[str, dict[str, None]] = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
@@ -23,6 +25,7 @@ class Picture:
     def __repr__(self) -> str:
         return f"<Figure: {self.description}>"
 
+    @locked
     def render(self, kind: str, dpi: int | None = None) -> bytes:
         """The contents of a file, of a kind in `FORMATS`."""
         with style.context(STYLE, after_reset=True):

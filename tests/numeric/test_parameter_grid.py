@@ -95,3 +95,23 @@ def test_bad_arguments(method, arguments, cause):
 def test_bad_arguments_of_an_expansion(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         MODEL.expansion(*arguments)
+
+
+def test_dask_workers_in_this_process_do_not_wait_for_the_caller():
+    from dask.distributed import Client
+
+    model, arguments = Model("1/cosh(z)"), {"a": ["0.2", "0.7"], "n": 300, "k": 110}
+    cluster = {
+        "processes": False,
+        "host": "127.0.0.1",
+        "protocol": "tcp",
+        "dashboard_address": None,
+        "threads_per_worker": 2,
+    }
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        Client(n_workers=1, worker_dashboard_address=None, scheduler_kwargs=scheduler, **cluster),
+        joblib.parallel_config(backend="dask"),
+    ):
+        swept = model.sweep("log_likelihood", **arguments)
+    assert swept.tolist() == model.sweep("log_likelihood", **arguments).tolist()

@@ -14,6 +14,7 @@ from binseq_sym.correlation.conditions import suprema, tails
 from binseq_sym.correlation.conditions.finding import Finding, decisive
 from binseq_sym.correlation.conditions.kinks import smooth_pieces, smoothness
 from binseq_sym.correlation.densities import Distribution
+from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.checker import Result
 from binseq_sym.proof.claims.claim import prose
 from binseq_sym.proof.claims.record import Grade
@@ -62,6 +63,7 @@ class Conditions(dict[str, Condition]):
         return "\n".join(f"- {letter}, {condition._repr_markdown_()}" for letter, condition in self.items())
 
 
+@locked
 def conditions(noise: Distribution, factor: Distribution) -> Conditions:
     """B of the noise; A and C of the factor."""
     return Conditions(A=condition_a(factor), B=condition_b(noise), C=condition_c(factor))

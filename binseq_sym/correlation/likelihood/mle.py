@@ -18,6 +18,7 @@ from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.correlation.likelihood.table_float import relative_logs
 from binseq_sym.correlation.likelihood.tile import ALL, Tile
 from binseq_sym.numeric.arithmetic import DOUBLES, Multiple, PrecisionError, multiple
+from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.quadrature.shared_nodes import SplitNodes
 from binseq_sym.numeric.sweep import sweep
 
@@ -42,6 +43,7 @@ ROUNDING = 1e-14
 """A window whose values span s places its maximum to about ROUNDING / s of a step."""
 
 
+@locked
 def mle(noise: Distribution, factor: Distribution, tau: Fraction, n: Any, counts: Any) -> Any:
     """The estimate for each of the integers `counts`, out of one n for all or one for each: see `Model.mle`."""
     pairs = np.stack([np.broadcast_to(n, counts.shape).ravel(), counts.ravel()])

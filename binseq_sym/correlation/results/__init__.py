@@ -8,6 +8,7 @@ from binseq_sym.correlation.results import sections, trials
 from binseq_sym.correlation.results.request import Request, request
 from binseq_sym.correlation.results.sheet import Sheet
 from binseq_sym.numeric.arbs import exact
+from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.claims.record import Grade
 from binseq_sym.proof.language.prose import Span
 
@@ -32,6 +33,7 @@ ZEROS = {
 """The proofs that need each density to be positive, and why."""
 
 
+@locked
 def derive(
     noise: Any = "normal",
     factor: Any = "normal",

@@ -10,6 +10,7 @@ import sympy
 from flint import arb, ctx
 
 from binseq_sym.numeric.arithmetic import PrecisionError
+from binseq_sym.numeric.lock import locked_methods
 from binseq_sym.proof.claims.claim import prose
 from binseq_sym.proof.claims.markdown import markdown
 from binseq_sym.proof.kernel.enclosure.balls import enclose
@@ -26,6 +27,7 @@ EULER = sympy.Symbol("gamma_0")
 Section = tuple[str, list[Formula | Prose]]
 
 
+@locked_methods
 class Sheet:
     """Sections of prose and formulas. `numbers` give some variables a value at flint's precision.
 

@@ -63,6 +63,7 @@ def _small(error: Any, number: Any, share: float) -> bool:
 
 def _too_early(asked: Request, n: int, order: int) -> bool:
     """Whether the series itself says that n is too small to show its terms."""
+    assert asked.a and asked.mean
     with suppress(ValueError):
         series = asked.model.expansion(asked.a, asked.mean, min(order + 1, MAX_ORDER), digits=5)
         return not all(_small(later / n, earlier, TOLERANCE / 2) for earlier, later in pairwise(series))
@@ -71,7 +72,7 @@ def _too_early(asked: Request, n: int, order: int) -> bool:
 
 def _ratio(sheet: Sheet, asked: Request, n: int, places: int) -> tuple[Any, Any]:
     """log L_n and the logarithm of its leading term, each to `places` places."""
-    assert asked.mean
+    assert asked.a and asked.mean
     exact_value = asked.model.log_likelihood(asked.a, n, int(asked.mean * n), digits=places)
     formula = f"{n}*F_n(z_star) + log(C) - log({n})/2"
     leading = sheet.value(formula, digits=places + len(str(n)) + 3, tau=str(asked.model.tau))
@@ -81,6 +82,7 @@ def _ratio(sheet: Sheet, asked: Request, n: int, places: int) -> tuple[Any, Any]
 
 
 def _recovered(sheet: Sheet, asked: Request, n: int, coefficients: list[Any]) -> list[Any]:
+    assert asked.a and asked.mean
     places = len(str(n)) * (len(coefficients) - 1) + SHOWN_DIGITS + 5
     if len(coefficients) > 1:
         coefficients = asked.model.expansion(asked.a, asked.mean, len(coefficients) - 1, digits=places)
@@ -124,6 +126,7 @@ def _derivatives(sheet: Sheet, asked: Request, coefficients: list[Any]) -> None:
 
 def divergence(sheet: Sheet, asked: Request) -> None:
     """The exact divergence must be under the bound, at a finite n and in the limit."""
+    assert asked.a1 and asked.a2
     if not has_ell(asked.model.factor):
         sheet.say("The bound was not tested, since `ell` may be infinite.")
         return

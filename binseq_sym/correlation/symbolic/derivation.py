@@ -10,6 +10,7 @@ from sympy import Expr, Integral, exp, log, oo, sqrt
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.correlation.symbolic.unknowns import FACTOR_DENSITY, NOISE_CDF, NOISE_DENSITY, NOISE_QUANTILE
 from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.lock import locked_methods
 from binseq_sym.proof.language.parser import MAX_ORDER
 from binseq_sym.proof.language.sympy_terms import sympy_function
 
@@ -32,6 +33,7 @@ CENTRE = _root(CUT, Y)  # the factor at which the cut is 0
 LOADING = -CUT.diff(Y)  # c_a
 
 
+@locked_methods
 @dataclass(frozen=True)
 class Derivation:
     """The formulas for a noise and a factor, each a density's name, or None for any density.

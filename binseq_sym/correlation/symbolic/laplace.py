@@ -9,6 +9,7 @@ import sympy.tensor.tensor  # sympy loads this at its first sum, which takes lon
 from flint import fmpq_mpoly_ctx
 
 from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.lock import locked
 
 MAX_ORDER = 12
 
@@ -35,6 +36,7 @@ def coefficient(phase: Sequence[Any], weight: Sequence[Any], variance: Any, orde
     return total
 
 
+@locked
 def laplace_coefficient(order: int) -> sympy.Expr:
     """Laplace's coefficient of n^-order, from 0 to 12, at a peak where F'' = -1.
 

@@ -16,8 +16,10 @@ from binseq_sym.numeric.formula.cancellation import cancelled, written_out
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree
 from binseq_sym.numeric.formula.local_forms import frames, local
 from binseq_sym.numeric.formula.pieces import SmoothPiece, zeros
+from binseq_sym.numeric.lock import locked
 
 
+@locked
 @lru_cache(maxsize=32)
 def from_formula(text: str) -> Distribution:
     """The density that is proportional to a formula in z, shifted and scaled to mean 0 and variance 1."""
@@ -93,6 +95,7 @@ def _tail(name: str, standard: Standard, density: Expr, which: int) -> Any:
     def fdiff(self: Any, argindex: int = 1) -> Expr:
         return (1 - 2 * which) * density.xreplace({X: self.args[0]})
 
+    @locked
     def evalf(self: Any, prec: int) -> Expr | None:
         x, bits = self.args[0], prec + 64
         if not (x.is_number and x.is_real):

@@ -113,7 +113,7 @@ def test_a_value_that_cannot_be_told_from_zero_raises():
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [((1, 0.5, 3), "a1"), ((0.5, "x", 3), "a2"), ((0.3, 0.5, 10**9), "cells"), ((0.3, 0.5, Fraction(1, 2)), "n must")],
+    [((1, 0.5, 3), "a1"), ((0.5, "x", 3), "a2"), ((0.3, 0.5, 10**9), "n must"), ((0.3, 0.5, Fraction(1, 2)), "n must")],
 )
 def test_bad_arguments(arguments, cause):
     with pytest.raises(ValueError, match=cause):

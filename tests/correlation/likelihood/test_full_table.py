@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from mpmath import mp, mpf
@@ -121,3 +123,24 @@ def test_a_logarithm_beyond_doubles_is_refused():
 def test_bad_arguments(a, n, cause):
     with pytest.raises(ValueError, match=cause):
         Model().log_likelihood_table(a, n)
+
+
+@pytest.mark.parametrize(
+    ("a", "n", "digits"),
+    [
+        (["0.3"] * 100, 10**6 - 1, 1000),
+        (["0.3"], 2 * 10**6, 1000),
+        (np.broadcast_to(0.3, 10**9), 1, None),
+        (itertools.repeat("0.3"), 1000, 30),
+    ],
+)
+def test_a_table_is_limited_by_its_memory(a, n, digits, monkeypatch):
+    monkeypatch.delattr(tables, "log_likelihood_table")
+    with pytest.raises(ValueError, match="800 MB of memory"):
+        Model().log_likelihood_table(a, n, digits)
+
+
+@pytest.mark.parametrize(("n", "digits"), [(10**8 - 1, None), (2 * 10**6, 30), (10**6, 1000)])
+def test_a_table_that_fits_is_accepted(n, digits, monkeypatch):
+    monkeypatch.setattr(tables, "log_likelihood_table", lambda *arguments: arguments[-2:])
+    assert Model().log_likelihood_table(["0.3"], n, digits) == (n, digits)
