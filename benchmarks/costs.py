@@ -24,9 +24,8 @@ CORNERS = {
 }
 SETUP = """
 import numpy as np
-from binseq_sym import Model
-from binseq_sym.numeric import sweep
-sweep.QUIET_SECONDS = np.inf
+from binseq_sym import Model, progress
+progress.QUIET_SECONDS = np.inf
 """
 JOBS = {
     "The first value in a process, 50 places": 'Model(tau="0.4").log_likelihood("0.3", 1000, 300, 50)',

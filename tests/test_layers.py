@@ -9,19 +9,32 @@ import pytest
 import binseq_sym
 
 ROOT = Path(binseq_sym.__file__).parent
-GENERAL = {"numeric", "proof"}
+BASE = {"progress", "staging"}
+GENERAL = BASE | {"numeric", "proof"}
+PAPERS = GENERAL | {"distributions", "correlation", "density"}
+
+# A module obeys the rule of each folder that it is in. It may always import from the folder that the rule is for.
 MAY_IMPORT = {
-    "numeric": set(),
-    "proof": {"numeric"},
+    "progress": set(),
+    "staging": set(),
+    "numeric": BASE,
+    "proof": BASE | {"numeric"},
     "distributions": GENERAL,
     "correlation": GENERAL | {"distributions"},
     "density": GENERAL,
-    "plots": GENERAL | {"distributions", "correlation", "density"},
-    "data": GENERAL | {"distributions", "correlation", "density", "plots"},
+    "plots": PAPERS,
+    "data": PAPERS | {"plots"},
     "suite": GENERAL | {"plots"},
-    "cli": GENERAL | {"distributions", "correlation", "density", "plots", "data", "suite"},
+    "suite.runner": GENERAL | {"plots"},
+    "suite.latex": GENERAL | {"suite.runner", "suite.figures", "suite.outline", "suite.export_folder"},
+    "suite.site": GENERAL | {"suite.runner", "suite.figures", "suite.outline", "suite.latex"},
+    "cli": PAPERS | {"plots", "data", "suite"},
 }
-MODULES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in ROOT.glob("*/**/*.py")}
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+    for path in ROOT.rglob("*.py")
+    if path != ROOT / "__init__.py"
+}
 
 
 def imported(source, annotations=True):
@@ -38,14 +51,29 @@ def imported(source, annotations=True):
     return {name.removeprefix("binseq_sym.") for name in names if name.startswith("binseq_sym.")}
 
 
-def forbidden(package, source):
-    return {name.split(".")[0] for name in imported(source)} - MAY_IMPORT[package] - {package}
+def within(name, folder):
+    return f"{name}.".startswith(f"{folder}.")
 
 
-def test_each_package_imports_only_those_below_it():
-    found = {name: forbidden(name.split(".")[0], path.read_bytes()) for name, path in MODULES.items()}
-    assert {name.split(".")[0] for name in found} == set(MAY_IMPORT)
-    assert {name: packages for name, packages in found.items() if packages} == {}
+def forbidden(module, source):
+    rules = [{folder, *allowed} for folder, allowed in MAY_IMPORT.items() if within(module, folder)]
+    return {name for name in imported(source) for rule in rules if not any(within(name, folder) for folder in rule)}
+
+
+def test_each_package_has_a_rule_and_each_rule_a_module():
+    assert {name.split(".")[0] for name in MODULES} <= set(MAY_IMPORT)
+    assert [folder for folder in MAY_IMPORT if not any(within(name, folder) for name in MODULES)] == []
+
+
+def test_each_folder_imports_only_what_it_may():
+    found = {name: forbidden(name, path.read_bytes()) for name, path in MODULES.items()}
+    assert {name: imports for name, imports in found.items() if imports} == {}
+
+
+def test_an_import_the_wrong_way_within_a_package_is_found():
+    source = "from binseq_sym.suite.latex import book"
+    assert forbidden("suite.runner.report", source)
+    assert not forbidden("suite.site.build", source)
 
 
 def test_no_modules_import_each_other_at_run_time():

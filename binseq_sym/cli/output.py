@@ -1,18 +1,18 @@
 """What `estimate` and `density` share: files that are written whole or not at all, a summary, and progress."""
 
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Timer
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from binseq_sym import progress
+from binseq_sym.staging import write_files
 
 if TYPE_CHECKING:
     from binseq_sym.plots.picture import Picture
@@ -58,36 +58,9 @@ class Job:
         if not os.access(path if path.exists() else folder, os.W_OK):
             raise ValueError(f"{path} cannot be written: permission denied")
 
-    @contextmanager
-    def progress(self, label: str) -> Iterator[Callable[[float], None]]:
-        """Once the job has grown long, a stage's share is shown: in place on a terminal, and by tenths in a log.
-
-        A timer names the stage even if its work cannot report.
-        """
-        from binseq_sym.numeric import sweep
-
-        terminal, shown, done = sys.stderr.isatty(), None, 0.0
-        due = self._start + sweep.QUIET_SECONDS
-
-        def show(share: float) -> None:
-            nonlocal shown, done
-            done = max(done, share)
-            mark = int(done * (100 if terminal else 10))
-            if mark != shown and time.monotonic() >= due:
-                shown = mark
-                print("\r" * terminal + f"{label}: {done:.0%}", end="\n" * (not terminal), file=sys.stderr, flush=True)
-
-        show(0)
-        timer = Timer(due - time.monotonic() + 0.01, show, [0])
-        timer.start()
-        try:
-            yield show
-            show(1)
-        finally:
-            timer.cancel()
-            timer.join()
-            if terminal and shown is not None:
-                print(file=sys.stderr)
+    def progress(self, label: str) -> AbstractContextManager[Callable[[float], None]]:
+        """Show the progress of one stage, once the whole job has taken a few seconds."""
+        return progress.show_progress(label, delay=self._start + progress.QUIET_SECONDS - time.monotonic())
 
     def finish(
         self, blocks: Iterable[Columns], size: int, picture: Callable[[], "Picture"], summary: str, notes: Iterable[str]
@@ -97,12 +70,15 @@ class Job:
         if self.plot:
             with self.progress("Drawing"):
                 files[self.plot] = [picture().render(self.plot.suffix[1:].lower())]
-        if self.output:
+        printed = self.output and _is_standard_output(self.output)
+        if printed:
+            sys.stdout.writelines(part.decode() for part in self._csv(blocks, size))
+        elif self.output:
             files[self.output] = self._csv(blocks, size)
-        _write(files)
+        write_files(files)
         for note in notes:
             print("binseq: note:", "".join(c if c.isprintable() else repr(c)[1:-1] for c in note), file=sys.stderr)
-        if not (self.output and _is_standard_output(self.output)):
+        if not printed:
             print(
                 summary,
                 f"Wrote {' and '.join(map(str, files))}." if files else "-o OUT.csv writes the table.",
@@ -156,26 +132,3 @@ def _same(one: Path, other: Path) -> bool:
 
 def _is_standard_output(path: Path) -> bool:
     return path in (STANDARD_OUTPUT, Path("/dev/stdout"))
-
-
-def _write(files: Mapping[Path, Iterable[bytes]]) -> None:
-    """Each file is made beside its place, and none is moved there until all are whole. A link is followed."""
-    with ExitStack() as scratch:
-        moves = []
-        for path, content in files.items():
-            if _is_standard_output(path):
-                sys.stdout.writelines(part.decode() for part in content)
-                continue
-            staged = path
-            try:
-                if path.is_file() or not path.exists():  # a pipe or a device is written in place
-                    folder = scratch.enter_context(TemporaryDirectory(prefix=".binseq-", dir=_real(path).parent))
-                    moves.append((staged := Path(folder, "new"), _real(path)))
-                with staged.open("wb") as file:
-                    file.writelines(content)
-            except OSError as error:
-                raise OSError(error.errno, error.strerror, str(path)) from None
-            if path.is_file():
-                shutil.copymode(path, staged)
-        for staged, path in moves:
-            staged.replace(path)

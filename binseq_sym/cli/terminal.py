@@ -8,10 +8,10 @@ import typer
 from rich import box
 from rich.console import Console
 from rich.padding import Padding
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Column, Table
 from rich.text import Text
 
+from binseq_sym.progress import show_progress
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Basis, Erratum, Verdict
 from binseq_sym.proof.language.prose import plain
@@ -24,10 +24,15 @@ _COLOURS = {Verdict.HOLDS: "green", Verdict.REFUTED: "yellow", Verdict.CITED: "c
 
 
 def run(notebooks: Sequence[Notebook], require: Basis | None = None, for_print: bool = False) -> Report:
-    columns = ("Running", BarColumn(), MofNCompleteColumn(), "cells", TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
-        task = progress.add_task("", total=sum(len(notebook.cells) for notebook in notebooks))
-        runs = run_all(notebooks, lambda cells: progress.advance(task, cells), for_print)
+    """Run the notebooks, showing progress, and join their claims."""
+    done = 0
+
+    def advance(cells: int) -> None:
+        nonlocal done
+        update(done := done + cells)
+
+    with show_progress("Running cells", sum(len(notebook.cells) for notebook in notebooks)) as update:
+        runs = run_all(notebooks, advance, for_print)
     return build_report(runs, declared_elsewhere(notebooks), require)
 
 

@@ -3,16 +3,14 @@
 import pickle
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from binseq_sym import progress as display
 from binseq_sym.numeric.lock import LOCK, locked
 
 T = TypeVar("T")
-QUIET_SECONDS = 3.0
-"""A sweep that ends sooner prints nothing."""
 
 _TURN = threading.Lock()
 _thread = threading.local()
@@ -23,7 +21,7 @@ def sweep(
 ) -> Iterator[T]:
     """`function(*task)` for each task, in order, on whatever back end `joblib.parallel_config` has chosen.
 
-    With `progress=None` it reports only once it has run for `QUIET_SECONDS`, and never in a notebook, whose stored
+    With `progress=None` it reports only once it has run for a few seconds, and never in a notebook, whose stored
     output would then depend on the clock. A sweep within a task of another runs in place, and silently.
 
     >>> list(sweep(pow, [(2, 3), (3, 2)], "powers"))
@@ -37,7 +35,7 @@ def sweep(
     attempts = Parallel(return_as="generator")(delayed(_Job.attempt)(job) for job in jobs)
     results = (result if done else job.run() for (done, result), job in zip(attempts, jobs, strict=True))
     if progress is None and not _in_notebook():
-        return _reported(results, len(tasks), label, QUIET_SECONDS)
+        return _reported(results, len(tasks), label, display.QUIET_SECONDS)
     return _reported(results, len(tasks), label, 0) if progress else results
 
 
@@ -82,16 +80,8 @@ class _Job:
                 LOCK.release()
 
 
-def _reported(results: Iterator[T], total: int, label: str, quiet: float) -> Iterator[T]:
-    """`results`, counted on one line of a terminal, or on a line of a log for each tenth."""
-    start, terminal, shown = time.monotonic(), sys.stderr.isatty(), None
-    try:
+def _reported(results: Iterator[T], total: int, label: str, delay: float) -> Iterator[T]:
+    with display.show_progress(label, total, delay) as update:
         for done, result in enumerate(results, 1):
-            mark = done * (100 if terminal else 10) // total
-            if mark != shown and time.monotonic() - start >= quiet:
-                line, shown = f"{label}: {done:,} of {total:,} ({done * 100 // total}%)", mark
-                print(f"\r{line}" if terminal else line, end="" if terminal else "\n", file=sys.stderr, flush=True)
+            update(done)
             yield result
-    finally:
-        if terminal and shown is not None:
-            print(file=sys.stderr)

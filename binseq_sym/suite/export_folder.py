@@ -6,17 +6,17 @@ A manifest lists what an export wrote, with checksums. Only a file that still ma
 import hashlib
 import json
 from collections.abc import Collection, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from binseq_sym.staging import write_files
 
 MANIFEST = ".binseq-export.json"
 
 
 def write_tree(files: Mapping[str, bytes], folder: Path) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    """Write each file at its path below the folder, with no manifest."""
+    write_files({folder / name: [content] for name, content in files.items()})
 
 
 def check_room(names: Collection[str], folder: Path) -> None:
@@ -38,17 +38,7 @@ def publish(files: Mapping[str, bytes], folder: Path) -> None:
     manifest = {name: _checksum(content) for name, content in sorted(files.items())}
     new = {**files, MANIFEST: f"{json.dumps(manifest, indent=1)}\n".encode()}
     old = [name for name in [*_untouched(folder), MANIFEST] if (folder / name).exists()]
-    folder.mkdir(parents=True, exist_ok=True)
-    # Staged on the same disk, so that only renames are left, and those can be undone.
-    with TemporaryDirectory(prefix=".binseq-", dir=folder) as scratch, ExitStack() as undo:
-        staged, retired = Path(scratch, "new"), Path(scratch, "old")
-        write_tree(new, staged)
-        moves = [(folder / name, retired / name) for name in old] + [(staged / name, folder / name) for name in new]
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.rename(target)
-            undo.callback(target.rename, source)
-        undo.pop_all()
+    write_files({folder / name: [content] for name, content in new.items()}, remove=[folder / name for name in old])
     for parent in (parent for name in old for parent in Path(name).parents[:-1]):
         with suppress(OSError):  # unless it is empty now
             (folder / parent).rmdir()

@@ -11,6 +11,8 @@ import pytest
 from binseq_sym.cli.output import Job
 from binseq_sym.data import EXAMPLE_PRICES, SEATTLE
 
+POSIX = pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes, and links need a privilege there")
+
 
 @pytest.fixture(params=[("estimate", EXAMPLE_PRICES), ("density", SEATTLE)], ids=["estimate", "density"])
 def run(binseq, request):
@@ -21,11 +23,17 @@ def run(binseq, request):
     assert not list(Path().glob(".*"))
 
 
-def test_no_name_of_an_input_is_written(run):
+def test_an_input_is_not_overwritten(run):
+    outcome = run("-o", Path("in.csv").absolute())
+    assert (outcome.status, "would overwrite the input" in outcome.err) == (2, True)
+
+
+@POSIX
+def test_no_link_to_an_input_is_written(run):
     Path("soft.csv").symlink_to("in.csv")
     Path("hard.png").hardlink_to("in.csv")
     Path("here").symlink_to(".")
-    for arguments in (["-o", "in.csv"], ["-o", "soft.csv"], ["--plot", "hard.png"], ["-o", "here/here/in.csv"]):
+    for arguments in (["-o", "soft.csv"], ["--plot", "hard.png"], ["-o", "here/here/in.csv"]):
         outcome = run(*arguments)
         assert (outcome.status, "would overwrite the input" in outcome.err) == (2, True)
 
@@ -44,6 +52,7 @@ def test_a_bad_place_is_refused(run, arguments, cause):
     assert [path.name for path in Path().iterdir()] == ["in.csv"]
 
 
+@POSIX
 def test_an_old_result_is_replaced_through_its_link_and_keeps_its_mode(run):
     (old := Path("old.csv")).write_text("old")
     old.chmod(0o600)
@@ -68,14 +77,14 @@ def test_a_full_disk_leaves_all_as_it_was(run, monkeypatch):
 
 def test_a_stage_that_cannot_report_is_still_named(monkeypatch):
     told = threading.Event()
-    monkeypatch.setattr("binseq_sym.numeric.sweep.QUIET_SECONDS", 0.05)
+    monkeypatch.setattr("binseq_sym.progress.QUIET_SECONDS", 0.05)
     monkeypatch.setattr("builtins.print", lambda text, **_: text.endswith("Counting: 0%") and told.set())
     with Job([], None, None).progress("Counting"):
         assert told.wait(60)
 
 
 def test_long_work_shows_progress(run, monkeypatch):
-    monkeypatch.setattr("binseq_sym.numeric.sweep.QUIET_SECONDS", 0)
+    monkeypatch.setattr("binseq_sym.progress.QUIET_SECONDS", 0)
     outcome = run("-o", "out.csv")
     assert {"Reading: 0%", "Reading: 100%", "Writing: 100%"} < set(outcome.err.splitlines())
     assert "%" not in outcome.out

@@ -1,5 +1,3 @@
-import sys
-
 import joblib
 import pytest
 
@@ -19,19 +17,12 @@ def _outside_a_notebook(monkeypatch):
     [(1e9, None, False, 0), (0, None, False, 11), (0, False, False, 0), (0, None, True, 0), (1e9, True, True, 11)],
 )
 def test_progress_is_for_long_sweeps_and_goes_to_standard_error(monkeypatch, capsys, quiet, progress, notebook, lines):
-    monkeypatch.setattr(module, "QUIET_SECONDS", quiet)
+    monkeypatch.setattr("binseq_sym.progress.QUIET_SECONDS", quiet)
     monkeypatch.setattr(module, "_in_notebook", lambda: notebook)
     assert list(sweep(pow, TASKS, "Squares", progress)) == [x * x for x in range(200)]
     out, err = capsys.readouterr()
     assert (out, len(err.splitlines())) == ("", lines)
     assert not lines or err.endswith("Squares: 200 of 200 (100%)\n")
-
-
-def test_a_terminal_gets_one_line(monkeypatch, capsys):
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    list(sweep(pow, TASKS, "Squares", True))
-    err = capsys.readouterr().err
-    assert (err.count("\r"), err.count("\n")) == (101, 1)
 
 
 def test_a_sweep_within_a_sweep_is_silent_and_does_not_wait_for_itself(capsys):

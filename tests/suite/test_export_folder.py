@@ -1,5 +1,6 @@
 """An export never harms a file that it did not write."""
 
+import errno
 from pathlib import Path
 
 import pytest
@@ -43,14 +44,14 @@ def test_a_broken_manifest_stops_it(tmp_path, manifest):
 
 def test_a_failure_halfway_is_undone(tmp_path, monkeypatch):
     publish(OLD, tmp_path)
-    before, rename = contents(tmp_path), Path.rename
+    before, rename = contents(tmp_path), Path.replace
 
     def locked(source, target):
         if target == tmp_path / "claims/b.tex":
-            raise PermissionError
+            raise PermissionError(errno.EACCES, "locked")
         return rename(source, target)
 
-    monkeypatch.setattr(Path, "rename", locked)
+    monkeypatch.setattr(Path, "replace", locked)
     with pytest.raises(PermissionError):
         publish(NEW, tmp_path)
     assert contents(tmp_path) == before

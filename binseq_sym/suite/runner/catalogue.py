@@ -1,11 +1,11 @@
 """Finding notebooks: the suite's by name, and a user's by path."""
 
-import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
+from binseq_sym.staging import write_files
 from binseq_sym.suite.runner.notebook import SUITE, Notebook, name_of, read
 
 
@@ -39,9 +39,7 @@ def copy_suite(folder: Path) -> list[Path]:
     for copy in copies:
         if copy.exists() or copy.is_symlink():
             raise FileExistsError(f"{copy} already exists, so nothing was copied: choose another folder")
-    for copy, path in copies.items():
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
+    write_files({copy: [path.read_bytes()] for copy, path in copies.items()})
     return list(copies)
 
 
