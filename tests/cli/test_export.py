@@ -1,7 +1,9 @@
 """`binseq export`. The LaTeX itself, and the care of the folder, are tested with the suite package."""
 
 import os
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_markdown_cell
@@ -73,3 +75,36 @@ def test_what_would_stop_an_export_is_refused_before_the_run(binseq, write, tmp_
         assert cause in outcome.err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["main.tex", "n.ipynb"]
     assert (tmp_path / "main.tex").read_text() == "my manuscript"
+
+
+def test_only_the_markdown_files_that_are_named_are_published(binseq, write):
+    write("paper/n.ipynb", 'Claim("c", "proved")', new_markdown_cell("[notes](notes.md), [diary](../diary.md)"))
+    Path("paper/notes.md").write_text("# NOTES\n[referee](referee.md)")
+    for name in ("paper/referee", "diary", "unlinked"):
+        Path(f"{name}.md").write_text(Path(name).name.upper())
+
+    def published(*options):
+        outcome = binseq("export", "paper", "-o", "site", "--html", *options)
+        assert outcome.status == 0, outcome.err
+        pages = b"".join(path.read_bytes() for path in Path("site").rglob("*.html")).decode()
+        left_out = re.findall(r"(\w+)\.md is linked to, but was not published", outcome.err)
+        return set(re.findall("NOTES|REFEREE|DIARY|UNLINKED", pages)), left_out
+
+    named = published("--include", "paper/notes.md", "--include", "unlinked.md")
+    assert named == ({"NOTES", "UNLINKED"}, ["diary", "referee"])
+    assert "docs/unlinked.html" in Path("site/index.html").read_text(encoding="utf-8")
+    assert published() == (set(), ["diary", "notes"])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--include", "notes.md"], "needs --html"),
+        (["--html", "--include", "gone.md"], "gone.md is none"),
+        (["--html", "--include", "n.ipynb"], "n.ipynb is none"),
+    ],
+)
+def test_a_bad_include_is_refused_before_the_run(binseq, write, options, cause):
+    Path("notes.md").touch()
+    outcome = binseq("export", write("n.ipynb", "1 / 0"), "-o", "site", *options)
+    assert (outcome.status, cause in outcome.err, Path("site").exists()) == (2, True, False)

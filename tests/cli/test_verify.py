@@ -5,7 +5,9 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -40,7 +42,7 @@ def test_the_table_fits_80_columns_and_shows_text_as_it_is(binseq, write):
     ):
         assert part in outcome.out
     assert "\x1b" not in outcome.out
-    assert "4/4 cells" in outcome.err
+    assert "Running cells: 4 of 4 (100%)" in outcome.err
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
 
@@ -154,6 +156,33 @@ def test_the_kernel_is_this_python_in_the_notebooks_folder(binseq, write, monkey
     path.with_name("helper.py").touch()
     outcome = binseq("verify", path)
     assert outcome.status == 0, outcome.err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Jupyter has no IPC on Windows")
+@pytest.mark.parametrize("temporary", ["short", "long" * 40], ids=["short", "long"])
+def test_a_kernel_talks_through_private_sockets(binseq, write, monkeypatch, tmp_path, temporary):
+    (tmp_path / temporary).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / temporary))
+    checks = """
+import os, ipykernel
+connection = ipykernel.get_connection_info(unpack=True)
+assert connection["transport"] == "ipc"
+folder = os.path.dirname(connection["ip"])
+assert os.stat(folder).st_mode & 0o077 == 0
+open("sockets", "w").write(folder)
+"""
+    outcome = binseq("verify", write("n.ipynb", TRUE, checks))
+    assert outcome.status == 0, outcome.err
+    assert not Path(Path("sockets").read_text()).exists()
+
+
+def test_outputs_that_never_arrive_fail_the_notebook(binseq, write, monkeypatch):
+    monkeypatch.setattr("binseq_sym.suite.runner.kernels.OUTPUT_SECONDS", 2)
+    # The kernel's last message for a cell says that it is idle.
+    write("n.ipynb", TRUE, "get_ipython().kernel._publish_status = lambda *arguments, **options: None")
+    outcome = binseq("verify", "n.ipynb")
+    assert (outcome.status, "holds" in outcome.out) == (1, False)
+    assert "n.ipynb, cell 3: its outputs had not all arrived" in outcome.err
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")

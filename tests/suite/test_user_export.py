@@ -66,8 +66,8 @@ def report(notebooks):
 
 
 @pytest.fixture
-def folder(report, tmp_path):
-    write_tree(site.sources(report), tmp_path / "my site")
+def folder(notebooks, report, tmp_path):
+    write_tree(site.sources(report, [notebooks[0].path.with_name("my notes.md")]), tmp_path / "my site")
     return tmp_path / "my site"
 
 

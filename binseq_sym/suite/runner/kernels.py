@@ -3,8 +3,9 @@
 import asyncio
 import os
 import re
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+import sys
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import DEVNULL
@@ -13,7 +14,7 @@ from tempfile import TemporaryDirectory
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -25,6 +26,9 @@ from binseq_sym.suite.runner.notebook import Notebook
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {
     "VECLIB_MAXIMUM_THREADS": "1"
 }
+OUTPUT_SECONDS = 120
+"""How long a cell's outputs may take to arrive once it has finished. An error could be among any that are lost."""
+_LONGEST_SOCKET_FOLDER = 90  # bytes. macOS allows 103 for a socket's whole path
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -84,6 +88,8 @@ async def _run(notebook: Notebook, scratch: Path, advance: Callable[[int], None]
                 run.records = collect.load(saved)
     except DeadKernelError:
         run.stop = run.stop or (number, "the kernel died")
+    except CellTimeoutError:
+        run.stop = run.stop or (number, f"its outputs had not all arrived after {OUTPUT_SECONDS} seconds")
     except (RuntimeError, OSError) as error:
         run.stop = run.stop or (number, f"the kernel failed: {error}")
     if run.stop:
@@ -93,22 +99,38 @@ async def _run(notebook: Notebook, scratch: Path, advance: Callable[[int], None]
 
 @asynccontextmanager
 async def _kernel(folder: Path, scratch: Path) -> AsyncIterator[NotebookClient]:
-    """Not nbclient's own `setup_kernel`, which takes over Ctrl-C for one kernel of the many."""
-    # With no folder to search, the native name can only mean ipykernel in sys.executable.
-    manager = AsyncKernelManager(kernel_name=NATIVE_KERNEL_NAME, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(new_notebook(), km=manager, record_timing=False)
-    # An empty IPYTHONDIR keeps the user's start-up files out, and the inline back end keeps windows shut.
+    """Start a kernel, and kill it at the end. nbclient's `setup_kernel` would take over Ctrl-C for this one alone."""
+    # An empty IPYTHONDIR keeps the user's start-up files out, and the inline back end opens no window.
     own = {"IPYTHONDIR": str(scratch / ".ipython"), "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
-    try:
-        environment = os.environ | _ONE_THREAD | own
-        await client.async_start_new_kernel(cwd=str(folder), env=environment, stdout=DEVNULL, stderr=DEVNULL)
-        await client.async_start_new_kernel_client()
-        yield client
-    finally:
-        if client.kc:
-            client.kc.stop_channels()
-        if manager.has_kernel:
-            await manager.shutdown_kernel(now=True)
+    with _transport(scratch) as transport:
+        # With no folder to search, the native name can only mean ipykernel in sys.executable.
+        specs = KernelSpecManager(kernel_dirs=[])
+        manager = AsyncKernelManager(kernel_name=NATIVE_KERNEL_NAME, kernel_spec_manager=specs, **transport)
+        client = NotebookClient(
+            new_notebook(), km=manager, record_timing=False, iopub_timeout=OUTPUT_SECONDS, raise_on_iopub_timeout=True
+        )
+        try:
+            environment = os.environ | _ONE_THREAD | own
+            await client.async_start_new_kernel(cwd=str(folder), env=environment, stdout=DEVNULL, stderr=DEVNULL)
+            await client.async_start_new_kernel_client()
+            yield client
+        finally:
+            if client.kc:
+                client.kc.stop_channels()
+            if manager.has_kernel:
+                await manager.shutdown_kernel(now=True)
+
+
+@contextmanager
+def _transport(scratch: Path) -> Iterator[dict[str, str]]:
+    """The manager's options for sockets in a folder that only this user can open. Jupyter has none on Windows."""
+    if sys.platform == "win32":
+        yield {"transport": "tcp", "ip": "127.0.0.1"}
+        return
+    # A cluster's scheduler often sets a TMPDIR that is too long for a socket.
+    parent = scratch.parent if len(bytes(scratch)) <= _LONGEST_SOCKET_FOLDER else "/tmp"
+    with TemporaryDirectory(prefix="binseq-", dir=parent) as folder:
+        yield {"transport": "ipc", "ip": str(Path(folder, "kernel"))}
 
 
 async def _execute(client: NotebookClient, source: str, numbered: bool = True) -> str | None:

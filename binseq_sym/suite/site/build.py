@@ -1,9 +1,10 @@
 """Putting the site together: contents, verdicts, errata, the graph, and a page for each notebook."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -24,18 +25,38 @@ INDEX = "index.html"
 MENU = {INDEX: "Contents", "verdicts.html": "Verdicts", "errata.html": "Errata", "graph.html": "Graph"}
 
 
-def sources(report: Report) -> dict[str, bytes]:
-    """The contents of each file, by its path in the export."""
+def sources(
+    report: Report, markdown: Sequence[Path] = (), on_left_out: Callable[[Path], object] = lambda path: None
+) -> dict[str, bytes]:
+    """Make the site of a report.
+
+    Parameters
+    ----------
+    report : Report
+        The notebooks, with their outputs and claims.
+    markdown : sequence of Path
+        The user's Markdown files to publish. No other is, even if a notebook links to it.
+    on_left_out : callable
+        Called with each Markdown file that a page links to, and that is not published.
+
+    Returns
+    -------
+    dict of str to bytes
+        The contents of each file, by its path in the export.
+    """
     links = Links()
     sections: list[dict[str, Any]] = []
     for run, (notebook, entries) in zip(report.runs, report.sections, strict=True):
         name = links.free_name("notebooks", notebook.name if notebook.in_suite else notebook.path.stem)
         page = links.pages[notebook.path] = of_run(name, run, entries)
         sections.append({"page": page, "entries": entries, "part": outline.part(notebook)})
+    named = [links.add_markdown(path) for path in dict.fromkeys(path.resolve() for path in markdown)]
     links.resolve()
+    for path in sorted(links.left_out):
+        on_left_out(path)
 
     environment = _environment(report, links, sections)
-    made = {name: _rendered(environment, name, name, title=[Span(label)]) for name, label in MENU.items()}
+    made = {name: _rendered(environment, name, name, title=[Span(label)], named=named) for name, label in MENU.items()}
     notebooks = [section["page"] for section in sections]
     following = dict(zip((page.name for page in notebooks), notebooks[1:], strict=False))
     for page in links.pages.values():

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 from bs4 import Tag
 
+from binseq_sym.suite.runner.notebook import SUITE
 from binseq_sym.suite.site.markup import slug
 from binseq_sym.suite.site.page import IMAGES, Page, image, of_markdown
 
@@ -19,11 +20,21 @@ _PICTURES = {*IMAGES.values(), "jpeg"}
 
 
 class Links:
-    """The pages of a site, by their sources, and the images that they show."""
+    """The pages of a site, by their sources, and the images that they show.
+
+    `left_out` are the user's Markdown files that some page links to, and that the user did not ask to publish.
+    """
 
     def __init__(self) -> None:
         self.pages: dict[Path, Page] = {}
         self.images: dict[str, bytes] = {}
+        self.left_out: set[Path] = set()
+
+    def add_markdown(self, source: Path) -> Page:
+        """Publish a Markdown file, given by its resolved path."""
+        if source not in self.pages:
+            self.pages[source] = of_markdown(self.free_name("docs", source.stem), source)
+        return self.pages[source]
 
     def free_name(self, folder: str, stem: str) -> str:
         """A path that no page has, even where case does not count."""
@@ -38,7 +49,7 @@ class Links:
         return name
 
     def resolve(self) -> None:
-        """Rewrite every page. A Markdown file that one links to becomes a page too."""
+        """Rewrite every page. A page of this package's own docs is published if another links to it."""
         done = 0
         while done < len(self.pages):
             page = list(self.pages.values())[done]
@@ -55,7 +66,10 @@ class Links:
         path, _, fragment = address.partition("#")
         source = _file(path, page) if path else page.source
         if source and source.suffix.lower() == ".md" and source not in self.pages:
-            self.pages[source] = of_markdown(self.free_name("docs", source.stem), source)
+            if source.is_relative_to(SUITE.parent / "docs") or source == SUITE.parent / "CLAIMS.md":
+                self.add_markdown(source)
+            else:
+                self.left_out.add(source)
         if source is None or source not in self.pages:
             tag.name, tag.attrs = "span", {"class": "absent", "title": "Not part of this export"}
             return

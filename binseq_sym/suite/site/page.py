@@ -1,4 +1,4 @@
-"""A page of the site, made from a freshly run notebook or from a Markdown file that one links to."""
+"""A page of the site, made from a freshly run notebook or from a Markdown file."""
 
 import re
 from base64 import b64decode
