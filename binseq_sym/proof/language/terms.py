@@ -18,7 +18,10 @@ RELATIONS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": 
 NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 LIMITS = ("limit", "limit left", "limit right")
 # These bind the variable named by `value` in their first argument.
-BINDERS = ("integral", "sum", *LIMITS)
+BINDERS = (
+    *("integral", "sum", *LIMITS),
+    *("prod", "sequence limit", "derivative", "expectation", "tuple", "lambda", "forall", "exists", "surely"),
+)
 
 
 class OutOfReach(Exception):
@@ -49,12 +52,15 @@ class Term:
     integer           the hypothesis that its argument is an integer
     property          the hypothesis that the function named by its argument has the property `value`
     apply, diff       a user's function and a derivative, as typed; a `Scope` expands both
+
+    `formulas` lists the forms of logic and probability.
     """
 
     op: str
     args: tuple["Term", ...]
     value: Any
     free: frozenset[str]
+    height: int  # how deep its binders are nested
 
     def with_args(self, args: Any) -> "Term":
         return make(self.op, *args, value=self.value)
@@ -67,11 +73,12 @@ def make(op: str, *args: Term, value: Any = None) -> Term:
     spend(1 + len(args) / 8)
     term = _TERMS.get((op, args, value))
     if term is None:
-        scopes = [arg.free for arg in args]
+        scopes, heights = [arg.free for arg in args], [arg.height for arg in args]
         if op in BINDERS:
             scopes[0] -= {value}
+            heights[0] += 1
         free = frozenset([value]) if op == "var" else frozenset().union(*scopes)
-        term = _TERMS[op, args, value] = Term(op, args, value, free)
+        term = _TERMS[op, args, value] = Term(op, args, value, free, max(heights, default=0))
     return term
 
 
@@ -119,7 +126,7 @@ def subterms(*terms: Term) -> Iterator[Term]:
 
 
 def has_binder(*terms: Term) -> bool:
-    return any(part.op in BINDERS for part in subterms(*terms))
+    return any(term.height for term in terms)
 
 
 def rebuild(term: Term, rule: Callable[[Term], Term]) -> Term:
@@ -133,7 +140,7 @@ def rebuild(term: Term, rule: Callable[[Term], Term]) -> Term:
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
-    """Put values for free variables. A `Scope` names bound variables apart, so that none is captured."""
+    """Put values for free variables. A bound variable that would capture one of theirs is renamed."""
 
     @cache
     def visit(part: Term) -> Term:
@@ -141,9 +148,13 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
             return part
         if part.op == "var":
             return values[part.value]
-        if part.op in BINDERS and part.value in values:
-            outer = {name: value for name, value in values.items() if name != part.value}
-            return part.with_args([substitute(part.args[0], outer), *map(visit, part.args[1:])])
+        if part.op in BINDERS:
+            body, name = part.args[0], part.value
+            inner = {key: value for key, value in values.items() if key != name and key in body.free}
+            while any(name in value.free for value in inner.values()) or (name != part.value and name in body.free):
+                name += "#"
+            inner |= {part.value: var(name)} if name != part.value else {}
+            return make(part.op, substitute(body, inner), *map(visit, part.args[1:]), value=name)
         return part.with_args([visit(arg) for arg in part.args])
 
     return visit(term)

@@ -5,6 +5,7 @@ before the laws of that operation are used, so a proof also shows that both side
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from math import prod
 
@@ -15,6 +16,7 @@ from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.algebra.smt import Budget, Solver
 from binseq_sym.proof.kernel.algebra.tower import Tower
 from binseq_sym.proof.kernel.enclosure.balls import truth
+from binseq_sym.proof.language.formulas import conjunction, conjuncts, is_formula, numeric_arguments, numeric_positions
 from binseq_sym.proof.language.functions import ABS, EXP
 from binseq_sym.proof.language.parser import conditions, template
 from binseq_sym.proof.language.printer import text
@@ -44,11 +46,17 @@ class Forms:
         self._laws = Laws(self)
         self._powers: list[tuple[Ratio, Ratio, Ratio]] = []
         self._whole: list[Ratio] = []
+        self._unknowns: dict[tuple[object, ...], list[tuple[list[Ratio], Ratio]]] = {}  # the known (arguments, value)
         self._assuming = True
         # Short hypotheses first: they give the signs by which the roots in the long ones split.
-        for hypothesis in sorted(hypotheses, key=lambda h: (_is_piecewise(h), _size(h))):
-            self.assume(hypothesis)
-        self._assuming = False
+        pending = sorted(conjuncts(*hypotheses), key=lambda h: (_is_piecewise(h), _size(h)))
+        for implications in (False, True):
+            self._assuming = not implications
+            for hypothesis in (h for h in pending if (h.op == "implies") == implications):
+                try:
+                    self.assume(hypothesis)
+                except OutOfReach:  # to leave a hypothesis out is safe
+                    self.solver.complete = False
 
     def model(self) -> dict[str, Fraction]:
         variables = ((term.value, form.index) for term, form in self._forms.items() if term.op == "var")
@@ -66,6 +74,10 @@ class Forms:
         return self.entails(goal)
 
     def entails(self, relation: Term, briefly: bool = False) -> bool:
+        if relation.op == "defined":
+            return self(relation.args[0]) is not None
+        if relation.op not in (*RELATIONS, "integer"):
+            raise OutOfReach(f"algebra cannot decide {text(relation)}")
         if not relation.free and (known := _closed_truth(relation)) is not None:
             return known or self.solver.contradictory()
         if relation.op == "integer":
@@ -76,10 +88,19 @@ class Forms:
         return self(relation.args[0]) - self(relation.args[1])
 
     def assume(self, relation: Term, weak: bool = False) -> None:
-        if relation.op != "integer":
+        if relation.op in RELATIONS:
             self.solver.assume(self.gap(relation), relation.op, weak)
-            return
-        value = self(relation.args[0])
+        elif relation.op == "integer":
+            self._assume_whole(self(relation.args[0]))
+        elif relation.op == "defined":
+            self(relation.args[0])
+        else:
+            relations: list[Term] = []
+            shape = _clause(relation, relations)
+            with suppress(Fork):
+                self.solver.assume_clause(shape, [(self.gap(part), part.op) for part in relations])
+
+    def _assume_whole(self, value: Ratio) -> None:
         self._whole.append(value)
         if value.index < 0:
             self.solver.assume((generator := self.tower.generator(value)) - value, "=")
@@ -118,7 +139,7 @@ class Forms:
         if term.op == "if":
             return self._branch(*term.args)
         if term.op not in ("num", "var", "const", "add", "mul", "neg", "inv", "pow", "call", "guard"):
-            raise OutOfReach(f"no closed form was found for {text(term)}")
+            return self._unknown(term)
         args, tower = [self(arg) for arg in term.args], self.tower
         match term.op:
             case "num":
@@ -142,7 +163,37 @@ class Forms:
                 return self._call(term, args[0])
         return args[0]
 
+    def _unknown(self, term: Term) -> Ratio:
+        """A sum, an expectation or the like, as a function of its arguments. Only a hypothesis shows that it exists."""
+        if is_formula(term):
+            raise OutOfReach(f"algebra cannot decide {text(term)}")
+        numbers = numeric_arguments(term)
+        arguments = [self(arg) for arg in numbers]
+        fixed = [None if index in numeric_positions(term) else arg for index, arg in enumerate(term.args)]
+        graph = self._unknowns.setdefault((term.op, term.value, *fixed), [])
+        distances = [
+            (sum(((a - b) ** 2 for a, b in zip(arguments, known, strict=True)), start=self.tower.one * 0), value)
+            for known, value in graph
+        ]
+        for distance, value in distances:
+            if not distance or (not self._assuming and self.solver.entails(distance, "=", briefly=True)):
+                return value
+        if not self._assuming:
+            raise OutOfReach(f"no closed form was found for {text(term)}")
+        self.solver.complete = False
+        generator = self.tower.generator(*arguments)
+        for distance, value in distances:
+            if distance.rational is None:
+                self.solver.assume_zero_together(distance, generator - value)
+        graph.append((arguments, generator))
+        return generator
+
     def _branch(self, condition: Term, then: Term, otherwise: Term) -> Ratio:
+        if condition.op in ("and", "implies"):
+            first, rest = condition.args[0], make("if", conjunction(*condition.args[1:]), then, otherwise)
+            return self._branch(first, rest, otherwise if condition.op == "and" else then)
+        if condition.op not in RELATIONS:
+            raise OutOfReach(f"algebra cannot decide {text(condition)}")
         for case, branch in zip(cases(condition), (then, otherwise), strict=True):
             if self.entails(case):
                 return self(branch)
@@ -201,6 +252,16 @@ class Forms:
         """A term that stands for the form."""
         self._forms[name := make("var", value=f"#form{len(self._forms)}")] = form
         return name
+
+
+def _clause(formula: Term, relations: list[Term]) -> str:
+    """The connectives in z3's syntax, with {} for each relation. They are classical where all is defined."""
+    if formula.op in RELATIONS:
+        relations.append(formula)
+        return "{}"
+    if formula.op not in ("and", "implies"):
+        raise OutOfReach(f"algebra cannot use {text(formula)}")
+    return f"({'and' if formula.op == 'and' else '=>'} {' '.join(_clause(arg, relations) for arg in formula.args)})"
 
 
 def _typed_signs(term: Term) -> set[int]:

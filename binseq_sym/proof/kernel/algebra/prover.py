@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms, cases
 from binseq_sym.proof.kernel.algebra.smt import TOTAL_WORK, Budget
-from binseq_sym.proof.language.terms import OutOfReach, Term
+from binseq_sym.proof.kernel.theorem import Theorem, derive
+from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term
 
 MAX_CASES = 4  # nested splits
 
@@ -30,6 +31,14 @@ class Prover:
         except OutOfReach:
             return False
 
+    def theorem(self, goal: Term, *extra: Term) -> Theorem | None:
+        """The goal, from the hypotheses and `extra`, if a proof is found."""
+        self.needed_z3 = False
+        if not self.proves(goal, *extra):
+            return None
+        methods = ["exact algebra", *["z3"] * self.needed_z3]
+        return derive(goal, hypotheses=[*self.hypotheses, *extra], methods=methods)
+
     def attempt(self, goal: Term, extra: Sequence[Term] = ()) -> bool:
         """As `proves`, but raises `OutOfReach` unless both sides are at least shown to be defined."""
         return self._by_cases(goal, extra, Budget(self.work), MAX_CASES)
@@ -47,7 +56,7 @@ class Prover:
             # No short cut: each case must be shown to be defined, even after one has failed.
             outcomes = [self._by_cases(goal, [*extra, case], budget, splits - 1) for case in cases(fork.condition)]
             return all(outcomes)
-        self.needed_z3 |= proved and bool(goal.free) and goal.op != "integer" and bool(forms.gap(goal))
+        self.needed_z3 |= proved and bool(goal.free) and goal.op in RELATIONS and bool(forms.gap(goal))
         self.satisfied |= not proved and forms.solver.satisfied
         if not proved and forms.kinks and splits:
             with suppress(OutOfReach):

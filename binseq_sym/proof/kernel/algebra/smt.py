@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import z3
 
@@ -42,7 +43,7 @@ class Solver:
     """What is known of the generators of one `Field`."""
 
     def __init__(self, budget: Budget) -> None:
-        self.context, self.budget, self._spent = z3.Context(), budget, 0
+        self.budget, self._spent = budget, 0
         spend(1_000)
         self.facts: dict[str, _Fact] = {}
         self.sources: dict[int, frozenset[int]] = {}  # the generators from which each was built, and itself
@@ -52,6 +53,10 @@ class Solver:
         self.model: dict[int, Fraction] = {}  # from the last query that z3 satisfied
         self._signs: dict[str, frozenset[int]] = {}
         self._asked: dict[str, int] = {}
+
+    @cached_property
+    def context(self) -> z3.Context:
+        return z3.Context()
 
     def declare(self, generator: Ratio, *sources: Ratio) -> None:
         built_from = (self.sources[index] for source in sources for index in source.generators)
@@ -69,6 +74,10 @@ class Solver:
     def assume_same_sign(self, first: Ratio, second: Ratio) -> None:
         conditions = [(gap, relation) for relation in "<>" for gap in (first, second)]
         self._add("(and (= {} {}) (= {} {}))", conditions, weak=True)
+
+    def assume_clause(self, shape: str, conditions: list[tuple[Ratio, str]]) -> None:
+        """Take it that `shape` holds, with a condition `gap relation 0` for each {}."""
+        self._add(shape, conditions, weak=False)
 
     def assume_zero_together(self, first: Ratio, second: Ratio) -> None:
         """Take it that `second` is 0 wherever `first` is."""

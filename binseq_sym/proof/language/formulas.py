@@ -1,0 +1,259 @@
+"""The forms of logic and probability that the kernel works with, and what each means.
+
+A term has a real value, or none. A formula is true, false, or undefined, and *holds* only when it is true. A variable
+is a real number. A function, a family and a random variable are all measurable *partial* functions, applied by `app`:
+X is X(w) at the outcome w. So a theorem stays true when any formula is put for one, and that f is defined everywhere is
+a hypothesis like any other.
+
+Formulas
+    relations, integer   undefined if an argument is
+    and, implies         read from left to right: the rest matters only if the first part is true. `A or B` is
+                         `not A implies B`
+    forall, exists       false (or true) if some value makes the body so, and true (or false) if all do. They range
+                         over the reals, or over partial functions if the body applies the variable
+    surely               the body holds for almost every outcome. Never undefined
+    defined              its argument, a term or a formula, is not undefined. Never undefined
+    fact                 a named notion, such as independence or a law, whose meaning the library gives. Never undefined
+    event                a variable formula, applied to arguments
+    not                  stands only before the last four and `integer`; `negation` carries it inwards
+
+Terms
+    app                  its first argument, a variable, at the others
+    lambda               a function, as an argument of `fact` or `form`, or as the value of a variable
+    form                 a named operator, such as floor, sup or a conditional expectation
+    expectation          Lebesgue's integral over the outcome, so that it has a value only if it converges absolutely
+    integral             oriented, and improper at its ends if need be (the integral of Henstock and Kurzweil)
+    sum, prod            over the integers from lo to hi, for hi >= lo - 1
+    sequence limit       as its variable runs through the integers; the terms need only exist eventually
+    derivative           of the body, at a point, of a given order
+    tuple                the first n values of the body, as one object
+
+Bound variables are named by their depth, so that terms which differ only in those names are one object.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import count
+
+from binseq_sym.proof.language.terms import (
+    BINDERS,
+    INFINITIES,
+    NEGATIONS,
+    ONE,
+    RELATIONS,
+    ZERO,
+    OutOfReach,
+    Term,
+    make,
+    substitute,
+    var,
+)
+
+TWO_VALUED = ("surely", "defined", "fact")
+_FORMULAS = (*RELATIONS, *TWO_VALUED, "integer", "and", "implies", "forall", "exists", "event", "not")
+_TOTAL_FUNCTIONS = (
+    "exp",
+    "abs",
+    "sin",
+    "cos",
+    "atan",
+    "erf",
+    "erfc",
+    "Phi",
+    "phi",
+    "min",
+    "max",
+    "sinh",
+    "cosh",
+    "tanh",
+)
+TRUE, FALSE = make("=", ZERO, ZERO), make("!=", ZERO, ZERO)
+_LETTERS = {"sum": "ijk", "prod": "ijk", "tuple": "ijk", "sequence limit": "m", "expectation": "w", "surely": "w"}
+_SERIAL = count()
+
+
+def is_formula(term: Term) -> bool:
+    return term.op in _FORMULAS
+
+
+def fresh(name: str) -> Term:
+    """A variable that occurs nowhere yet, and is displayed as `name`."""
+    return var(f"{name.partition('#')[0]}#{next(_SERIAL):012}")
+
+
+def defined(term: Term) -> Term:
+    return make("defined", term)
+
+
+def conjuncts(*formulas: Term) -> list[Term]:
+    return [part for formula in formulas for part in (conjuncts(*formula.args) if formula.op == "and" else [formula])]
+
+
+def conjunction(*formulas: Term) -> Term:
+    parts = [part for part in conjuncts(*formulas) if part is not TRUE] or [TRUE]
+    return parts[0] if len(parts) == 1 else make("and", *parts)
+
+
+def implies(condition: Term, conclusion: Term) -> Term:
+    return conclusion if condition is TRUE else make("implies", condition, conclusion)
+
+
+def negation(formula: Term) -> Term:
+    """The formula that is true where this is false, false where it is true, and undefined where it is undefined."""
+    args = formula.args
+    match formula.op:
+        case op if op in RELATIONS:
+            return make(NEGATIONS[op], *args)
+        case "not":
+            return args[0]
+        case "and":
+            return implies(conjunction(*args[:-1]), negation(args[-1]))
+        case "implies":
+            return conjunction(args[0], negation(args[1]))
+        case "forall" | "exists":
+            return make("exists" if formula.op == "forall" else "forall", negation(args[0]), value=formula.value)
+    return make("not", formula)
+
+
+def between(low: Term, x: Term, high: Term, whole: bool) -> Term:
+    """That x is an integer from low to high, or else a real strictly between them. An end may be infinite."""
+    pairs = [pair for pair in ((low, x), (x, high)) if not INFINITIES.keys() & pair]
+    return conjunction(*[make("integer", x)] * whole, *(make("<=" if whole else "<", *pair) for pair in pairs))
+
+
+def bind(op: str, variable: Term, body: Term, *rest: Term) -> Term:
+    """The binder `op`, over `variable` in `body`."""
+    letters = _LETTERS.get(op, "tsuv")
+    name = letters[body.height % len(letters)] + "#" * (body.height + 1)
+    while name in body.free and name != variable.value:
+        name += "#"
+    return make(op, substitute(body, {variable.value: var(name)}), *rest, value=name)
+
+
+def function(variables: Sequence[Term], body: Term) -> Term:
+    for variable in variables[::-1]:
+        body = bind("lambda", variable, body)
+    return body
+
+
+def body_at(binder: Term, value: Term) -> Term:
+    return put(binder.args[0], {binder.value: value})
+
+
+def canonical(term: Term) -> Term:
+    """The term with its bound variables named by their depth."""
+
+    @cache
+    def visit(part: Term) -> Term:
+        if not part.height:
+            return part
+        if part.op not in BINDERS:
+            return part.with_args(map(visit, part.args))
+        x = fresh(part.value)
+        return bind(part.op, x, visit(substitute(part.args[0], {part.value: x})), *map(visit, part.args[1:]))
+
+    return visit(term)
+
+
+def put(term: Term, values: Mapping[str, Term]) -> Term:
+    """Put terms for real variables, and functions for those that are applied. Raises `OutOfReach` for a misfit."""
+
+    @cache
+    def visit(part: Term) -> Term:
+        if part.free.isdisjoint(values):
+            return part
+        if part.op == "var":
+            if (value := values[part.value]).op == "lambda" or is_formula(value) or value in INFINITIES:
+                raise OutOfReach(f"{part.value.partition('#')[0]} stands for a real number")
+            return value
+        if part.op in BINDERS:
+            x = fresh(part.value)
+            return bind(part.op, x, put(part.args[0], {**values, part.value: x}), *map(visit, part.args[1:]))
+        if part.op in ("app", "event"):
+            head = values.get(part.args[0].value, part.args[0])
+            return applied(head, [visit(arg) for arg in part.args[1:]], part.op)
+        return rejoined(part, [visit(arg) for arg in part.args])
+
+    return visit(term)
+
+
+def rejoined(term: Term, args: Sequence[Term]) -> Term:
+    """`term` with other arguments, and with `and` and `not` kept in their normal places."""
+    if term.op == "not":
+        return negation(args[0])
+    return conjunction(*args) if term.op == "and" else term.with_args(args)
+
+
+def applied(head: Term, args: Sequence[Term], op: str = "app") -> Term:
+    """A function at its arguments. It has no value where one of them has none, even if the function ignores it."""
+    if head.op == "var":
+        return make(op, head, *args)
+    names = [fresh("t") for _ in args]
+    for name in names:
+        if head.op != "lambda":
+            raise OutOfReach("a function was given the wrong number of arguments")
+        head = body_at(head, name)
+    if head.op == "lambda" or is_formula(head) != (op == "event"):
+        raise OutOfReach("a function was given the wrong number of arguments, or is of the wrong kind")
+    needed = set(strict_parts(head))
+    ignored = [arg for name, arg in zip(names, args, strict=True) if name not in needed and not is_total(arg)]
+    value = put(head, {name.value: arg for name, arg in zip(names, args, strict=True)})
+    if ignored and op == "event":
+        return conjunction(*(make("=", arg, arg) for arg in ignored), value)
+    return make("guard", value, *ignored) if ignored else value
+
+
+def numeric_positions(term: Term) -> list[int]:
+    """Which arguments are real numbers or formulas that must be defined, if the term is."""
+    if term.op in TWO_VALUED or term.op in ("forall", "exists", "lambda"):
+        return []
+    if term.op in ("if", "and", "implies"):
+        return [0]
+    first = int(term.op in BINDERS or term.op in ("app", "event"))
+    return [i for i, arg in enumerate(term.args) if i >= first and arg.op != "lambda" and arg not in INFINITIES]
+
+
+def numeric_arguments(term: Term) -> list[Term]:
+    return [term.args[index] for index in numeric_positions(term)]
+
+
+def strict_parts(*terms: Term) -> Iterator[Term]:
+    """The terms, and each part that is defined wherever they are."""
+    seen, stack = set(), list(terms[::-1])
+    while stack:
+        if (term := stack.pop()) not in seen:
+            seen.add(term)
+            stack += numeric_arguments(term)[::-1]
+            yield term
+
+
+def is_total_operation(term: Term) -> bool:
+    """Whether the term or formula is defined as soon as all its arguments are."""
+    match term.op:
+        case "pow":
+            return term.args[1].op == "num" and term.args[1].value >= 0 and term.args[1].value.denominator == 1
+        case "inv":
+            return term.args[0].op == "num" and term.args[0] is not ZERO
+        case "call":
+            return not hasattr(term.value, "examples") and term.value.name in _TOTAL_FUNCTIONS
+        case "const":
+            return term.value != "oo"
+        case "form":
+            return term.value == "floor"
+    return term.op in ("num", "var", "add", "mul", "neg", "guard", "if", "and", "implies", "not", "integer", *RELATIONS)
+
+
+def is_total(term: Term) -> bool:
+    """Whether its shape alone shows it to be defined."""
+    seen, stack = set(), [term]
+    while stack:
+        if (part := stack.pop()) not in seen and part.op not in TWO_VALUED:
+            if not is_total_operation(part):
+                return False
+            seen.add(part)
+            stack += part.args
+    return True
+
+
+def indicator(condition: Term) -> Term:
+    return make("if", condition, ONE, ZERO)
