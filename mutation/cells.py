@@ -14,12 +14,12 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
+from binseq_sym import StepFailed
 from binseq_sym.proof.claims import registry
-from binseq_sym.proof.claims.claim import StepFailed
 from binseq_sym.suite.runner.notebook import read
 
-SECONDS = 300
-OUTCOMES = {0: "survived", 3: "a claim", 4: "an exception", -signal.SIGALRM: "a time-out"}
+SECONDS = 300  # of CPU time, so that a busy machine catches no error by accident
+OUTCOMES = {0: "survived", 3: "a claim", 4: "an exception", -signal.SIGPROF: "a time-out"}
 
 
 def status(cells: Sequence[str], names: dict[str, Any]) -> int:
@@ -40,14 +40,14 @@ def main() -> int:
     for number, cell in enumerate(cells):
         for key, source in [(key, source) for key, place, source in mutants if place == number]:
             if not (child := os.fork()):
-                signal.alarm(SECONDS)
+                signal.setitimer(signal.ITIMER_PROF, SECONDS)
                 os._exit(status([source, *cells[number + 1 :]], names))
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             print(json.dumps([key, OUTCOMES.get(code, "an exception")]), flush=True)
-        signal.alarm(SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, SECONDS)
         if failure := status([cell], names):
             return failure
-        signal.alarm(0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
     return 0
 
 

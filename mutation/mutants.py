@@ -30,9 +30,13 @@ class Mutant:
     after: str  # the line that changed
 
     @property
+    def paper(self) -> str:
+        return Path(self.path).parts[1]
+
+    @property
     def key(self) -> str:
         """A name that lasts as long as the line does."""
-        return hashlib.sha256(f"{Path(self.path).parent.name} {self.before} {self.after}".encode()).hexdigest()[:8]
+        return hashlib.sha256(f"{self.paper} {self.before} {self.after}".encode()).hexdigest()[:8]
 
 
 def sample(mutants: list[Mutant], count: int, seed: int) -> list[Mutant]:

@@ -28,12 +28,11 @@ from binseq_sym.suite.runner.catalogue import under
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 PAPERS = ("correlation", "density")
-ENGINES = {
-    "correlation": "bounds doubles enclosure expansion factors formulas grid integrand likelihood limits mle model"
-    " panels shapes table tile wide",
-    "density": "arithmetic bits words",
+LEFT_OUT = {
+    "correlation": "likelihood conditions results densities.py model.py factor_means.py symbolic/expansion.py",
+    "density": "arithmetic.py bits.py words.py",
 }
-"""Modules whose arithmetic is step sizes, guard bits and packing, and no formula of a paper."""
+"""Folders and modules whose arithmetic is step sizes, guard bits, packing or layout, and no formula of a paper."""
 
 
 @dataclass
@@ -82,16 +81,21 @@ def try_module(source: Path, mutant: Mutant, trials: list[Trial]) -> str:
             reached = (mutant.path, mutant.line) in trial.lines
             if reached and (code := python(tree, HERE / "cells.py", trial.path).returncode):
                 return OUTCOMES.get(code, "an exception")
-        folder = tree / "tests" / path.parent.name
-        tests = sorted(folder.glob("test_*.py"), key=lambda test: path.stem not in test.stem)
-        alarmed = f"import pytest, signal; signal.alarm({SECONDS}); raise SystemExit(pytest.main())"
-        code = python(tree, "-c", alarmed, "-x", "-q", path, *tests).returncode
+        folder = tree / "tests" / mutant.paper
+        tests = sorted(folder.rglob("test_*.py"), key=lambda test: path.stem not in test.stem)
+        limited = (
+            f"import pytest, signal; signal.setitimer(signal.ITIMER_PROF, {SECONDS}); raise SystemExit(pytest.main())"
+        )
+        code = python(tree, "-c", limited, "-x", "-q", path, *tests).returncode
         return "a unit test" if code == 1 else OUTCOMES.get(code, "an exception") if code <= 0 else "an exception"
 
 
 def modules(tree: Path) -> list[Path]:
-    paths = [path for paper in PAPERS for path in sorted((tree / "binseq_sym" / paper).glob("*.py"))]
-    return [path for path in paths if path.stem not in ENGINES[path.parent.name].split()]
+    left_out = [tree / "binseq_sym" / paper / name for paper in PAPERS for name in LEFT_OUT[paper].split()]
+    if missing := [str(path.relative_to(tree)) for path in left_out if not path.exists()]:
+        raise SystemExit(f"LEFT_OUT names what is no longer there: {', '.join(missing)}")
+    paths = [path for paper in PAPERS for path in sorted((tree / "binseq_sym" / paper).rglob("*.py"))]
+    return [path for path in paths if not any(map(path.is_relative_to, left_out))]
 
 
 def report(groups: dict[str, list[Mutant]], outcomes: dict[str, str]) -> int:
@@ -127,7 +131,7 @@ def main() -> int:
         derived, printed = (
             [m for m in group if any(text in m.path for text in options.only)] for group in (derived, printed)
         )
-        papers, own = {Path(m.path).parent.name for m in derived}, {tree / m.path for m in printed}
+        papers, own = {m.paper for m in derived}, {tree / m.path for m in printed}
         notebooks = [path for path in notebooks if path in own or path.parent.name in papers]
         trials, outcomes = [], {}
         for trial in pool.map(lambda path: try_notebook(tree, path, printed), notebooks):

@@ -24,7 +24,7 @@ def test_verify_fails_on_a_planted_error(name, tmp_path):
     right, wrong, notebook, claim = PLANTED[name]
     package = shutil.copytree(Path(binseq_sym.__file__).parent, tmp_path / "binseq_sym")
     shutil.copytree(SUITE, package / "notebooks")
-    source = package / "correlation" / "derivation.py"
+    source = package / "correlation" / "symbolic" / "derivation.py"
     text = source.read_text(encoding="utf-8")
     assert text.count(right) == 1
     source.write_text(text.replace(right, wrong), encoding="utf-8")
