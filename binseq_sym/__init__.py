@@ -7,15 +7,21 @@ if TYPE_CHECKING:
     from binseq_sym.correlation.model import Model
     from binseq_sym.correlation.symbolic.derivation import Derivation
     from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
+    from binseq_sym.numeric.arithmetic import PrecisionError
     from binseq_sym.proof.checker import check
-    from binseq_sym.proof.claims.claim import Claim
+    from binseq_sym.proof.claims.claim import Claim, StepFailed
     from binseq_sym.proof.claims.evidence import agree, averages, below, decays
     from binseq_sym.proof.values import evaluate
+
+    __version__: str
 
 __all__ = [
     "Claim",
     "Derivation",
     "Model",
+    "PrecisionError",
+    "StepFailed",
+    "__version__",
     "agree",
     "averages",
     "below",
@@ -30,6 +36,8 @@ _HOMES = {
     "Claim": "proof.claims.claim",
     "Derivation": "correlation.symbolic.derivation",
     "Model": "correlation.model",
+    "PrecisionError": "numeric.arithmetic",
+    "StepFailed": "proof.claims.claim",
     "check": "proof.checker",
     "evaluate": "proof.values",
     "laplace_coefficient": "correlation.symbolic.laplace",
@@ -38,6 +46,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+import binseq_sym
 from binseq_sym.cli import check, density, derive, estimate, export, likelihood, notebooks, verify
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -26,9 +27,7 @@ app.command(context_settings={"ignore_unknown_options": True})(check.check)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"binseq {version('binseq_sym')}")
+        print(f"binseq {binseq_sym.__version__}")
         raise typer.Exit
 
 
