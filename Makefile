@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each file records that .venv has what one group of targets needs.
+READY_TO_RUN := .venv/ready-to-run
 READY := .venv/ready
+READY_FOR_LAB := .venv/ready-for-lab
 
-.PHONY: verify test bench mutate claims lint lab notebooks requirements
+.PHONY: verify test bench mutate claims api lint lab notebooks requirements
 
-verify: $(READY)
+verify: $(READY_TO_RUN)
 	$(BIN)/binseq verify
 
 test: $(READY)
@@ -22,13 +25,17 @@ claims: $(READY)
 	$(BIN)/binseq verify --markdown > .venv/CLAIMS.md
 	mv .venv/CLAIMS.md CLAIMS.md
 
+# The API reference, from the docstrings: open build/api/index.html.
+api: $(READY)
+	$(BIN)/python tools/api_reference.py build/api
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
 # Containers often have no user but root.
-lab: $(READY)
+lab: $(READY_FOR_LAB)
 	$(BIN)/jupyter lab --allow-root notebooks/00_overview.ipynb
 
 # Carry edits between each notebook and its text twin, then store fresh outputs. NB=path picks some.
@@ -43,8 +50,10 @@ requirements: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
 		--custom-compile-command "make requirements" pyproject.toml -o requirements.txt
 
-$(READY): requirements.txt pyproject.toml
+$(READY): EXTRAS := [dev,cluster]
+$(READY_FOR_LAB): EXTRAS := [lab]
+$(READY_TO_RUN) $(READY) $(READY_FOR_LAB): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("binseq_sym needs Python 3.11 or newer: name one with PYTHON=..." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt -e ".$(EXTRAS)"
 	@touch $@
