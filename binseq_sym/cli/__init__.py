@@ -47,7 +47,18 @@ def _binseq(
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, and return its exit status."""
+    """Run a `binseq` command in this process.
+
+    Parameters
+    ----------
+    arguments : sequence of str, optional
+        What would follow `binseq` on the command line. By default, `sys.argv[1:]`.
+
+    Returns
+    -------
+    int
+        The exit status: 0 when all is as stated, 1 when not, 2 for bad input.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no Greek
     try:

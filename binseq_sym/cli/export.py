@@ -33,7 +33,7 @@ def export(
             raise ValueError(f"--include takes a Markdown file, ending in .md, and {path} is none")
     notebooks = select(targets or [])
     products = [book.MAIN, *[pdf.PDF] * with_pdf, *[site.INDEX] * with_html]
-    export_folder.check_room([*products, book.PREAMBLE], output)
+    export_folder.check_no_overwrite([*products, book.PREAMBLE], output)
     if with_pdf:
         pdf.pdflatex()
 

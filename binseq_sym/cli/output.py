@@ -15,6 +15,8 @@ from binseq_sym import progress
 from binseq_sym.staging import write_files
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from binseq_sym.plots.picture import Picture
 
 Output = Annotated[
@@ -30,7 +32,15 @@ Columns = Mapping[str, Any]
 
 @dataclass
 class Job:
-    """A command's inputs and outputs. Whatever can be refused is, before the work starts."""
+    """The files of `estimate` or `density`. Making it refuses a bad output, before the work starts.
+
+    Parameters
+    ----------
+    inputs : sequence of Path
+        The files that are read, which must not be overwritten.
+    output, plot : Path or None
+        Where the table and the figure go, if they are wanted.
+    """
 
     inputs: Sequence[Path]
     output: Path | None
@@ -65,7 +75,21 @@ class Job:
     def finish(
         self, blocks: Iterable[Columns], size: int, picture: Callable[[], "Picture"], summary: str, notes: Iterable[str]
     ) -> None:
-        """Write the `size` rows of the table and the picture, as far as they were asked for, and then report."""
+        """Write the table and the figure, where they were asked for, and print the summary.
+
+        Parameters
+        ----------
+        blocks : iterable of mapping
+            The table, some rows at a time, as an array for each column.
+        size : int
+            The number of rows in all.
+        picture : callable
+            Makes the figure. It is called only if one is wanted.
+        summary : str
+            For standard output, unless the table goes there.
+        notes : iterable of str
+            For standard error.
+        """
         files: dict[Path, Iterable[bytes]] = {}
         if self.plot:
             with self.progress("Drawing"):
@@ -94,7 +118,7 @@ class Job:
                 show((done := done + len(rows)) / size)
 
 
-def cells(values: Any, digits: int = 10) -> list[str]:
+def cells(values: "NDArray[Any]", digits: int = 10) -> list[str]:
     """An array as text, with a blank for NaN. No column holds a user's text, so none needs quoting.
 
     >>> import numpy as np
@@ -126,7 +150,7 @@ def _real(path: Path) -> Path:
 
 
 def _same(one: Path, other: Path) -> bool:
-    """By any name or link."""
+    """Whether two paths lead to one file, through any link."""
     return one.samefile(other) if one.exists() and other.exists() else _real(one) == _real(other)
 
 

@@ -37,6 +37,7 @@ def run(notebooks: Sequence[Notebook], require: Basis | None = None, for_print: 
 
 
 def show(report: Report) -> None:
+    """Print the table of claims, the errata and the totals."""
     console = Console()
     if report.entries:
         console.print(_table(report, console.width), "")
@@ -52,6 +53,7 @@ def show(report: Report) -> None:
 
 
 def stop_on_faults(report: Report, outcome: str = "Not verified.") -> None:
+    """If there are faults, print them and then `outcome`, and exit with status 1."""
     if report.faults:
         sys.stdout.flush()  # so that the faults come last in a log of both streams
         print(*(_text(str(fault)).plain for fault in report.faults), outcome, sep="\n", file=sys.stderr)
@@ -59,7 +61,7 @@ def stop_on_faults(report: Report, outcome: str = "Not verified.") -> None:
 
 
 def _text(words: str, style: str = "") -> Text:
-    """Words on one line, as they are: neither rich nor the terminal finds an instruction in them."""
+    """A user's words on one line, with no control character and no markup for rich to interpret."""
     return Text(re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", words).strip(), style)
 
 

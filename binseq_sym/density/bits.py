@@ -1,4 +1,4 @@
-"""Arrays of bits, and sums over their positions at a byte a time."""
+"""Arrays of bits, and sums over their positions that take one table look-up for each byte."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ def bit_array(bits: ArrayLike) -> NDArray[np.uint8]:
 
 
 def empty_sample(size: int, depth: int) -> NDArray[np.uint8]:
-    """Room for a sample, as [bit][word], the order in which it is drawn."""
+    """An empty array [bit][word] for a sample, which is drawn one position at a time."""
     size, depth = whole(size, "size", 0, MAX_SAMPLE_BITS), whole(depth, "depth", 0, 10**6)
     if size * depth > MAX_SAMPLE_BITS:
         raise ValueError(f"a sample has at most {MAX_SAMPLE_BITS:,} bits, not {size * depth:,}")

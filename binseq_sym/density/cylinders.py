@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import sympy
 from sympy import Expr
@@ -18,8 +17,8 @@ from binseq_sym.numeric.exact import whole
 MAX_LISTED_DEPTH = 20
 
 
-def checked(word: Any) -> str:
-    """`word`, if it is a string of bits."""
+def checked(word: object) -> str:
+    """Return `word` if it is a string of 0 and 1, and raise ValueError otherwise."""
     if not isinstance(word, str):
         raise ValueError(f"a word is a string of 0 and 1, not of type {type(word).__name__}")
     if stray := re.search("[^01]", word):
@@ -28,8 +27,20 @@ def checked(word: Any) -> str:
 
 
 def partition(depth: int) -> list[str]:
-    """The words of the partition of Lemma 1, in order.
+    """List the words of one length: the partition of Lemma 1.
 
+    Parameters
+    ----------
+    depth : int
+        The length, from 0 to 20.
+
+    Returns
+    -------
+    list of str
+        All 2^depth words, in dictionary order.
+
+    Examples
+    --------
     >>> partition(2)
     ['00', '01', '10', '11']
     """
@@ -38,30 +49,82 @@ def partition(depth: int) -> list[str]:
 
 
 def words_up_to(depth: int) -> list[str]:
-    """All words of at most `depth` bits, shortest first: the top of the tree of cylinders."""
+    """List all words of at most `depth` bits: the top of the tree of cylinders.
+
+    Parameters
+    ----------
+    depth : int
+        The greatest length, from 0 to 20.
+
+    Returns
+    -------
+    list of str
+        The shortest first, starting with the empty word.
+    """
     deepest = partition(depth)
     return [word for length in range(len(deepest[0])) for word in partition(length)] + deepest
 
 
 def contains(outer: str, inner: str) -> bool:
-    """Whether the cylinder of `outer` contains that of `inner`."""
+    """Whether one cylinder contains another.
+
+    Parameters
+    ----------
+    outer, inner : str
+        The words of the two cylinders.
+
+    Returns
+    -------
+    bool
+        True if `inner` starts with `outer`.
+    """
     return checked(inner).startswith(checked(outer))
 
 
-def digit(position: Any, bit: Any) -> Expr:
-    """What one bit adds to a binary expansion."""
+def digit(position: int | Expr, bit: int | Expr) -> Expr:
+    """What one bit adds to a binary expansion: bit / 2^position.
+
+    Parameters
+    ----------
+    position : int or sympy.Expr
+        Counted from 1. It may be a symbol.
+    bit : int or sympy.Expr
+        0, 1, or a symbol for either.
+    """
     return bit / sympy.Integer(2) ** position
 
 
 def expansion(word: str) -> Expr:
-    """The number 0.word in binary: the left end of the interval that the cylinder maps onto."""
+    """The number 0.word in binary: the left end of the interval that the cylinder maps onto.
+
+    Parameters
+    ----------
+    word : str
+        A string of 0 and 1.
+
+    Returns
+    -------
+    sympy.Rational
+        A number in [0, 1).
+    """
     return sympy.Add(*(digit(position, int(bit)) for position, bit in enumerate(checked(word), 1)))
 
 
 @dataclass(frozen=True)
 class Point:
-    """The sequence `prefix`, then `period` for ever. Each is kept as short as it can be, so that == compares points.
+    """An infinite sequence that is periodic from some place on.
 
+    It is stored in its shortest form, so `==` compares the sequences themselves.
+
+    Parameters
+    ----------
+    prefix : str
+        The bits that come first. It may be empty.
+    period : str
+        The bits that then repeat for ever. At least one.
+
+    Examples
+    --------
     >>> Point("010", "1010"), Point("0", "1").expansion, Point("1", "0").expansion
     (Point(prefix='', period='01'), 1/2, 1/2)
     """
@@ -83,17 +146,38 @@ class Point:
         return f"{self.prefix}({self.period})"
 
     def word(self, depth: int) -> str:
-        """The first bits, whose cylinder is the point's cell at that depth."""
+        """The first bits, whose cylinder is the point's cell at that depth.
+
+        Parameters
+        ----------
+        depth : int
+            The number of bits, up to 10^8.
+        """
         depth = whole(depth, "depth", 0, 10**8)
         return (self.prefix + self.period * (depth // len(self.period) + 1))[:depth]
 
-    def fold(self, term: Callable[[Any, int], Expr], join: Any = sympy.Add, series: Any = geometric_sum) -> Expr:
-        """The sum of term(position, bit) over all positions; with another `join` and `series`, the product."""
-        lap = sympy.Symbol("j", integer=True)
+    def fold(
+        self,
+        term: Callable[[int | Expr, int], Expr],
+        join: Callable[..., Expr] = sympy.Add,
+        series: Callable[..., Expr] = geometric_sum,
+    ) -> Expr:
+        """Sum, or multiply, a term over all of the point's bits, in closed form.
+
+        Parameters
+        ----------
+        term : callable
+            `term(position, bit)`. It must be geometric in the position, which may be a symbol.
+        join : callable
+            Combines finitely many terms: `sympy.Add` or `sympy.Mul`.
+        series : callable
+            Combines infinitely many: `geometric_sum` or `geometric_product`.
+        """
+        cycle = sympy.Symbol("j", integer=True)
         head = (term(position, int(bit)) for position, bit in enumerate(self.prefix, 1))
-        first_lap = enumerate(self.period, len(self.prefix) + 1)
-        laps = (term(position + lap * len(self.period), int(bit)) for position, bit in first_lap)
-        return join(*head, *(series(terms, (lap, 0, sympy.oo)) for terms in laps))
+        first_cycle = enumerate(self.period, len(self.prefix) + 1)
+        cycles = (term(position + cycle * len(self.period), int(bit)) for position, bit in first_cycle)
+        return join(*head, *(series(terms, (cycle, 0, sympy.oo)) for terms in cycles))
 
     @property
     def expansion(self) -> Expr:
@@ -110,21 +194,39 @@ def first_difference(x: Point, y: Point) -> int | None:
 
 @dataclass(frozen=True)
 class Metric:
-    """A distance that depends only on where two points first differ: at a position, maybe a symbol, it is `at` that.
+    """A distance that depends only on the position at which two points first differ.
 
+    Call it with two `Point` objects. The paper's two are `d1`, which is 1/n at position n, and `d2`, which is 2^-n.
+
+    Parameters
+    ----------
+    name : str
+        Its name in the paper.
+    at : callable
+        The distance, as a function of that position, which may be a symbol.
+
+    Examples
+    --------
     >>> d1(Point("", "0"), Point("00", "1")), d2.diameter("010")
     (1/3, 1/16)
     """
 
     name: str
-    at: Callable[[Any], Expr]
+    at: Callable[[int | Expr], Expr]
 
     def __call__(self, x: Point, y: Point) -> Expr:
         position = first_difference(x, y)
         return sympy.S.Zero if position is None else self.at(position)
 
     def diameter(self, word: str) -> Expr:
-        """The diameter of a cylinder. Its two ends differ as early as any two of its points can."""
+        """The greatest distance between two points of a cylinder.
+
+        Parameters
+        ----------
+        word : str
+            The cylinder's word.
+        """
+        # Its two ends differ at the first free position, which is as early as any two of its points can.
         return self(Point(word, "0"), Point(word, "1"))
 
 

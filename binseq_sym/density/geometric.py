@@ -1,14 +1,12 @@
 """Sums and products of geometric sequences, in closed form. To infinity, a symbolic ratio is taken to be below 1."""
 
-from typing import Any
-
 import mpmath
 import sympy
 from sympy import Expr, oo
 
 from binseq_sym.numeric.lock import locked
 
-Limits = tuple[Any, Any, Any]
+Limits = tuple[sympy.Symbol, int | Expr, int | Expr]
 
 
 class QPochhammer(sympy.Function):
@@ -38,7 +36,7 @@ def _ratio(sequence: Expr, limits: Limits) -> Expr:
 
 @locked
 def geometric_sum(terms: Expr, limits: Limits) -> Expr:
-    """The sum of some geometric sequences, over (index, first, last)."""
+    """The sum of `terms`, each a geometric sequence in the index, over (index, first, last)."""
     index, first, last = limits
     total = sympy.S.Zero
     for part in filter(None, sympy.Add.make_args(sympy.expand(terms))):

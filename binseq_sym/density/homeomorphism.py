@@ -33,8 +33,17 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True)
 class Code:
-    """A complete prefix code for the blocks of `block` bits, if 3^block < 2^budget < 2 * 3^block.
+    """A complete prefix code for the blocks of one length.
 
+    Parameters
+    ----------
+    block : int
+        The bits in a block.
+    budget : int
+        The least L with 2^L > 3^block. A block with a zeros gets a code word of L - a bits, or of one fewer.
+
+    Examples
+    --------
     >>> Code(5, 8).encode("00011"), Code(5, 8).decode("0111" + "00")
     ('0111', ('00011', '00'))
     """
@@ -48,7 +57,11 @@ class Code:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """Lengths of budget - zeros leave some of the space unused. A word made one bit shorter takes 2^zeros of it."""
+        """The code words, in groups of one length.
+
+        Lengths of budget - zeros would leave the code incomplete. Shortening a word by one bit fills 2^zeros of the
+        unused places, so words are shortened until none is left.
+        """
         whole(self.block, "the length of a coded block", 1, MAX_BLOCK)
         unused, used, groups = 2**self.budget - 3**self.block, 0, []
         for zeros in range(self.block, -1, -1):
@@ -62,7 +75,13 @@ class Code:
         return groups
 
     def encode(self, block: str) -> str:
-        """The code word of a block."""
+        """The code word of a block.
+
+        Parameters
+        ----------
+        block : str
+            A word of `self.block` bits.
+        """
         if len(checked(block)) != self.block:
             raise ValueError(f"a block has {self.block} bits, not {len(block)}")
         rank, zeros = _rank(block), block.count("0")
@@ -70,7 +89,18 @@ class Code:
         return f"{group.first_code + rank - group.first_rank:0{group.length}b}"
 
     def decode(self, word: str) -> tuple[str, str] | None:
-        """The block whose code word starts `word`, and the rest of it; None if the word is too short to tell."""
+        """Read one code word from the start of a word.
+
+        Parameters
+        ----------
+        word : str
+            A string of 0 and 1.
+
+        Returns
+        -------
+        tuple of str, or None
+            The block, and the rest of the word. None if the word is too short to hold a code word.
+        """
         for group in self.groups:
             if group.length > len(checked(word)):
                 break
@@ -96,8 +126,22 @@ def _unrank(rank: int, length: int, zeros: int) -> str:
 
 
 def stages(count: int) -> list[Code]:
-    """The first codes. Their budget/block are the convergents of log2(3) that lie above it.
+    """The codes of the homeomorphism's first stages.
 
+    Their ratios budget/block are the convergents of log2(3) that lie above it.
+
+    Parameters
+    ----------
+    count : int
+        The number of stages, from 0 to 8. Only blocks of up to 2,000 bits can be coded.
+
+    Returns
+    -------
+    list of Code
+        In order.
+
+    Examples
+    --------
     >>> stages(3)
     [Code(block=1, budget=2), Code(block=5, budget=8), Code(block=41, budget=65)]
     """
@@ -107,7 +151,20 @@ def stages(count: int) -> list[Code]:
 
 
 def forward(word: str, codes: Iterable[Code]) -> str:
-    """The start of h(x) that these stages fix, for every x that starts with `word`."""
+    """Apply the homeomorphism h to the start of a sequence.
+
+    Parameters
+    ----------
+    word : str
+        The start of x.
+    codes : iterable of Code
+        The stages to use, from `stages`.
+
+    Returns
+    -------
+    str
+        As much of h(x) as the word and these stages determine.
+    """
     blocks = []
     for code in codes:
         if not (read := code.decode(word)):
@@ -118,7 +175,20 @@ def forward(word: str, codes: Iterable[Code]) -> str:
 
 
 def backward(word: str, codes: Iterable[Code]) -> str:
-    """The same for the inverse of h."""
+    """Apply the inverse of h to the start of a sequence.
+
+    Parameters
+    ----------
+    word : str
+        The start of h(x).
+    codes : iterable of Code
+        The stages to use, from `stages`.
+
+    Returns
+    -------
+    str
+        As much of x as the word and these stages determine.
+    """
     coded = []
     for code in codes:
         if len(checked(word)) < code.block:

@@ -1,46 +1,96 @@
 """Theorem 1 for any two measures: partitions, matched piece by piece, that a homeomorphism carries to one another."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from sympy import Expr
 
 from binseq_sym.density.measures import Measure, measure
-from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.exact import Number, rational, whole
 
 MAX_ROUNDS = 6
 MAX_DEPTH = 200
 
 
 class Piece(NamedTuple):
-    """A set that is open and closed, as disjoint cylinders of a measure."""
+    """A set that is both open and closed: a finite union of cylinders.
+
+    Attributes
+    ----------
+    measure : Measure
+        The measure that gives its mass.
+    words : tuple of str
+        The words of its cylinders, which are disjoint.
+    """
 
     measure: Measure
     words: tuple[str, ...]
 
     @property
     def mass(self) -> Expr:
+        """Its exact mass."""
         mass = sympy.Add(*map(self.measure.mass, self.words))
         if not mass.is_number:
             raise ValueError(f"a matching needs a number for each chance of {self.measure}")
         return mass
 
 
-def cut_under(mass: Any, rooms: tuple[Any, Any]) -> tuple[Expr, Expr]:
-    """The ends of the range of first parts into which `mass` can be cut, if the parts must be under these bounds."""
-    return sympy.Max(0, mass - rooms[1]), sympy.Min(mass, rooms[0])
+def cut_under(mass: Expr, bounds: tuple[Expr, Expr]) -> tuple[Expr, Expr]:
+    """Where a mass can be cut in two, if each part must be below a bound.
+
+    Parameters
+    ----------
+    mass : sympy.Expr
+        The mass to cut.
+    bounds : pair of sympy.Expr
+        The upper bounds on the first part and on the second.
+
+    Returns
+    -------
+    pair of sympy.Expr
+        The ends of the range that is left for the first part.
+    """
+    return sympy.Max(0, mass - bounds[1]), sympy.Min(mass, bounds[0])
 
 
-def cut_over(mass: Any, loads: tuple[Any, Any]) -> tuple[Expr, Expr]:
-    """The same, if the parts must be over these bounds."""
-    return loads[0], mass - loads[1]
+def cut_over(mass: Expr, bounds: tuple[Expr, Expr]) -> tuple[Expr, Expr]:
+    """Where a mass can be cut in two, if each part must be above a bound.
+
+    Parameters
+    ----------
+    mass : sympy.Expr
+        The mass to cut.
+    bounds : pair of sympy.Expr
+        The lower bounds on the first part and on the second.
+
+    Returns
+    -------
+    pair of sympy.Expr
+        The ends of the range that is left for the first part.
+    """
+    return bounds[0], mass - bounds[1]
 
 
-def matching(mu: str | Measure, nu: str | Measure, bound: Any, rounds: int) -> list[tuple[Piece, Piece]]:
-    """Pairs (A, B) with nu(B) < bound * mu(A). The A tile the space, as do the B, each within a cell of depth `rounds`.
+def matching(mu: str | Measure, nu: str | Measure, bound: Number, rounds: int) -> list[tuple[Piece, Piece]]:
+    """Run the first rounds of the back-and-forth proof of Theorem 1.
 
-    Both measures must have no atoms, and give each cylinder some mass. Each round refines the one before.
+    Parameters
+    ----------
+    mu, nu : str or Measure
+        Each must have no atom, and give every cylinder some mass.
+    bound : number or str
+        The bound on the density, above 1.
+    rounds : int
+        From 0 to 6. Each round refines the one before.
 
+    Returns
+    -------
+    list of (Piece, Piece)
+        Pairs (A, B) with nu(B) < bound * mu(A). The A partition the space, as do the B, and each lies within one cell
+        of depth `rounds`.
+
+    Examples
+    --------
     >>> from binseq_sym.density.measures import bernoulli, fair
     >>> [(a.mass, b.mass) for a, b in matching(fair(), bernoulli("1/3"), "3/2", rounds=0)]
     [(1, 1)]

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import sympy
@@ -19,26 +19,46 @@ from sympy import Expr
 
 from binseq_sym.density.bits import bit_array, empty_sample, sum_over_pairs
 from binseq_sym.density.cylinders import checked
-from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.exact import Number, rational, whole
 from binseq_sym.numeric.lock import locked
 
 
 class Rule(NamedTuple):
-    """The chance of a 1 at one position, after a 0 and after a 1 at position `parent`. Parent 0 means none."""
+    """How the bit at one position is drawn, given one earlier bit.
 
-    parent: Any
+    Parameters
+    ----------
+    parent : int or sympy.Expr
+        The position of that earlier bit, or 0 if the bit depends on none.
+    after_zero, after_one : sympy.Expr
+        The chance of a 1 if the earlier bit is 0, and if it is 1.
+    """
+
+    parent: int | Expr
     after_zero: Expr
     after_one: Expr
 
-    def factor(self, bit: Any, earlier: Any = 0) -> Expr:
-        """The chance of `bit` when the parent's bit is `earlier`. Either may be a symbol that stands for 0 or 1."""
+    def factor(self, bit: int | Expr, earlier: int | Expr = 0) -> Expr:
+        """The chance of a bit, given the earlier one.
+
+        Parameters
+        ----------
+        bit, earlier : int or sympy.Expr
+            0, 1, or a symbol for either.
+        """
         one = self.after_zero + earlier * (self.after_one - self.after_zero)
         return bit * one + (1 - bit) * (1 - one)
 
 
 @dataclass(frozen=True)
 class Measure(ABC):
-    """A probability on infinite binary sequences."""
+    """A probability on infinite binary sequences. A subclass defines `rule`, from which all else follows.
+
+    Parameters
+    ----------
+    name : str
+        How it is displayed.
+    """
 
     name: str = field(compare=False)
 
@@ -46,15 +66,33 @@ class Measure(ABC):
         return self.name
 
     @abstractmethod
-    def rule(self, position: Any) -> Rule:
-        """How the bit at a position is drawn. A symbol stands for any position after the first."""
+    def rule(self, position: int | Expr) -> Rule:
+        """How the bit at a position is drawn.
+
+        Parameters
+        ----------
+        position : int or sympy.Expr
+            Counted from 1. A symbol stands for any position after the first.
+        """
 
     def chance(self, word: str) -> Expr:
-        """The chance that the bit after `word` is 1."""
+        """The exact chance that the bit after a word is 1.
+
+        Parameters
+        ----------
+        word : str
+            A string of 0 and 1.
+        """
         return self._factor(checked(word) + "1", len(word) + 1)
 
     def mass(self, word: str) -> Expr:
-        """The exact mass of a cylinder."""
+        """The exact mass of a cylinder.
+
+        Parameters
+        ----------
+        word : str
+            The cylinder's word.
+        """
         mass = sympy.Mul(*(self._factor(word, position) for position in range(1, len(checked(word)) + 1)))
         return mass.expand() if mass.is_number else mass
 
@@ -64,16 +102,46 @@ class Measure(ABC):
         return _factors(rule.after_zero, rule.after_one)[earlier][int(word[position - 1])]
 
     def log_mass(self, bits: ArrayLike) -> NDArray[np.float64]:
-        """The natural log of the mass of each row of a [word][bit] array, in doubles; -inf where the mass is 0."""
+        """The natural logarithm of each word's mass, in doubles.
+
+        Parameters
+        ----------
+        bits : array_like, shape (words, bits)
+            A word of 0 and 1 in each row.
+
+        Returns
+        -------
+        numpy.ndarray, shape (words,)
+            It is -inf where the mass is 0.
+        """
         bits = bit_array(bits)
         return self.packed_log_mass(np.packbits(bits, axis=1), bits.shape[1])
 
     def packed_log_mass(self, packed: NDArray[np.uint8], depth: int) -> NDArray[np.float64]:
-        """The same for the first `depth` bits of each row of a [word][byte] array, as `numpy.packbits` makes it."""
+        """Like `log_mass`, for words that are packed eight bits to a byte.
+
+        Parameters
+        ----------
+        packed : numpy.ndarray of uint8, shape (words, bytes)
+            As `numpy.packbits(bits, axis=1)` makes it.
+        depth : int
+            How many bits of each row to read.
+        """
         return sum_over_pairs(packed, depth, self._log_rule)
 
     def running_log_mass(self, bits: ArrayLike) -> NDArray[np.float64]:
-        """The log-mass of each word's first bit, first two bits and so on, as [word][bit]."""
+        """The natural logarithm of the mass of each prefix of each word.
+
+        Parameters
+        ----------
+        bits : array_like, shape (words, bits)
+            A word of 0 and 1 in each row.
+
+        Returns
+        -------
+        numpy.ndarray, shape (words, bits)
+            Column j is for the first j + 1 bits.
+        """
         bits = bit_array(bits)
         rules = [self._log_rule(position) for position in range(1, bits.shape[1] + 1)]
         parents = np.array([parent for parent, _ in rules], dtype=int)
@@ -81,7 +149,22 @@ class Measure(ABC):
         return logs[np.arange(len(rules)), bits[:, parents - 1] * (parents > 0), bits].cumsum(axis=1)
 
     def sample(self, rng: np.random.Generator, size: int, depth: int) -> NDArray[np.uint8]:
-        """The first `depth` bits of `size` independent sequences, as [word][bit]."""
+        """Draw the first bits of independent sequences.
+
+        Parameters
+        ----------
+        rng : numpy.random.Generator
+            The source of randomness.
+        size : int
+            The number of words.
+        depth : int
+            The bits in each, up to 10^6. A sample has at most 2 x 10^9 bits in all.
+
+        Returns
+        -------
+        numpy.ndarray of uint8, shape (size, depth)
+            A word in each row.
+        """
         columns = empty_sample(size, depth)
         for position, column in enumerate(columns, 1):
             parent, logs = self._log_rule(position)
@@ -109,14 +192,14 @@ def _logs(after_zero: Expr, after_one: Expr) -> NDArray[np.float64]:
     return np.array([[float(sympy.log(x, evaluate=False).evalf(20)) if x else -np.inf for x in row] for row in rows])
 
 
-def exactly(value: Any, name: str) -> Expr:
-    """A sympy formula as it is, and a number as a rational."""
+def exact_value(value: Number | Expr, name: str) -> Expr:
+    """A sympy formula as it is, or a number as a sympy rational. `name` is for the error message."""
     return value if isinstance(value, Expr) and not value.is_Float else sympy.Rational(rational(value, name))
 
 
-def weight(value: Any, name: str = "a chance") -> Expr:
-    """A chance, exactly: a number from 0 to 1, or a sympy formula."""
-    chance = exactly(value, name)
+def exact_chance(value: Number | Expr, name: str = "a chance") -> Expr:
+    """Like `exact_value`, but a number must be from 0 to 1."""
+    chance = exact_value(value, name)
     if chance.is_number and not (chance.is_real and 0 <= chance <= 1):
         raise ValueError(f"{name} must be from 0 to 1, not {str(value)[:40]}")
     return chance
@@ -124,19 +207,33 @@ def weight(value: Any, name: str = "a chance") -> Expr:
 
 @dataclass(frozen=True, repr=False)
 class Bernoulli(Measure):
-    """Independent bits: the measure (3.2). The chances of a 1 repeat, or are a function of the position."""
+    """Independent bits: the measure (3.2). `bernoulli` makes one.
 
-    chances: tuple[Expr, ...] | Callable[[Any], Any]
+    Attributes
+    ----------
+    name : str
+        How it is displayed.
+    chances : tuple of sympy.Expr, or callable
+        The chances of a 1, which repeat; or a function of the position.
+    """
 
-    def rule(self, position: Any) -> Rule:
+    chances: tuple[Expr, ...] | Callable[[Expr], Number | Expr]
+
+    def rule(self, position: int | Expr) -> Rule:
         if callable(self.chances):
-            chance = weight(self.chances(sympy.S(position)), f"the chance at position {position}")
+            chance = exact_chance(self.chances(sympy.S(position)), f"the chance at position {position}")
         else:
             chance = self.chances[(position - 1) % len(self.chances) if self.chances[1:] else 0]
         return Rule(0, chance, chance)
 
-    def mass_by_count(self, depth: Any, ones: Any) -> Expr:
-        """For one coin: the mass of any word of a length with so many ones. Both may be symbols."""
+    def mass_by_count(self, depth: int | Expr, ones: int | Expr) -> Expr:
+        """The mass of any word with a given number of ones, if all bits have the same chance.
+
+        Parameters
+        ----------
+        depth, ones : int or sympy.Expr
+            The length of the word, and how many of its bits are 1. Either may be a symbol.
+        """
         if callable(self.chances) or len(set(self.chances)) > 1:
             raise ValueError("the number of ones gives a word's mass only if all bits have one chance")
         return sympy.powsimp(self.mass("1") ** ones * self.mass("0") ** (depth - ones))
@@ -144,13 +241,13 @@ class Bernoulli(Measure):
 
 @dataclass(frozen=True, repr=False)
 class Markov(Measure):
-    """A chain, by its chances of a 1."""
+    """A Markov chain, given by its chances of a 1."""
 
     after_zero: Expr
     after_one: Expr
     first: Expr
 
-    def rule(self, position: Any) -> Rule:
+    def rule(self, position: int | Expr) -> Rule:
         if position == 1:
             return Rule(0, self.first, self.first)
         return Rule(position - 1, self.after_zero, self.after_one)
@@ -163,15 +260,27 @@ class GaltonWatson(Measure):
     birth: Expr
     children: int
 
-    def rule(self, position: Any) -> Rule:
+    def rule(self, position: int | Expr) -> Rule:
         if position == 1:
             return Rule(0, self.birth, self.birth)
         return Rule((position - 2) // self.children + 1, sympy.S.Zero, self.birth)
 
 
-def bernoulli(*chances: Any) -> Bernoulli:
-    """Independent bits, with one chance of a 1; or several, which repeat; or a function of the position.
+def bernoulli(*chances: Number | Expr | Callable[[Expr], Number | Expr]) -> Bernoulli:
+    """The measure under which the bits are independent.
 
+    Parameters
+    ----------
+    *chances : number, str, sympy.Expr or callable
+        The chance of a 1. Several repeat in turn. A single function is called with each position.
+
+    Returns
+    -------
+    Bernoulli
+        The measure.
+
+    Examples
+    --------
     >>> bernoulli("1/3").mass("011"), bernoulli(lambda i: 1 / (i + 1)).mass("000")
     (2/27, 1/4)
     """
@@ -179,7 +288,7 @@ def bernoulli(*chances: Any) -> Bernoulli:
         raise ValueError("bernoulli needs the chance of a 1, as in bernoulli(1/3)")
     if len(chances) == 1 and callable(chances[0]) and not isinstance(chances[0], Expr):
         return Bernoulli("bernoulli(a function)", chances[0])
-    exact = tuple(map(weight, chances))
+    exact = tuple(map(exact_chance, chances))
     return Bernoulli(_written("bernoulli", *exact), exact)
 
 
@@ -188,15 +297,32 @@ def fair() -> Bernoulli:
     return Bernoulli("fair", (sympy.S.Half,))
 
 
-def markov(after_zero: Any, after_one: Any, first: Any = None) -> Markov:
-    """A chain with these chances of a 1. Without `first` it is stationary.
+def markov(after_zero: Number | Expr, after_one: Number | Expr, first: Number | Expr | None = None) -> Markov:
+    """The measure of a Markov chain of bits.
 
+    Parameters
+    ----------
+    after_zero, after_one : number, str or sympy.Expr
+        The chance of a 1 after a 0, and after a 1.
+    first : number, str or sympy.Expr, optional
+        The chance that the first bit is 1. By default the chain is stationary.
+
+    Returns
+    -------
+    Measure
+        The measure.
+
+    Examples
+    --------
     >>> markov("1/4", "1/2").mass("00")
     1/2
     """
-    up, stay = weight(after_zero, "the chance of a 1 after a 0"), weight(after_one, "the chance of a 1 after a 1")
+    up, stay = (
+        exact_chance(after_zero, "the chance of a 1 after a 0"),
+        exact_chance(after_one, "the chance of a 1 after a 1"),
+    )
     if first is not None:
-        start = weight(first, "the chance of a first 1")
+        start = exact_chance(first, "the chance of a first 1")
         return Markov(_written("markov", up, stay, start), up, stay, start)
     if up == 0 and stay == 1:
         raise ValueError("a chain that never moves needs the chance of a first 1, as in markov(0, 1, 1/2)")
@@ -209,17 +335,30 @@ def golden_mean() -> Markov:
     return Markov("golden-mean", chance, sympy.S.Zero, chance)
 
 
-def galton_watson(birth: Any, children: Any = 2) -> GaltonWatson:
-    """The root, and each of the `children` of a vertex that is present, is present with chance `birth`."""
-    birth, children = weight(birth), whole(children, "the number of children", 1, 10**6)
+def galton_watson(birth: Number | Expr, children: int = 2) -> GaltonWatson:
+    """The measure of a random tree, coded as in `trees.code`.
+
+    Parameters
+    ----------
+    birth : number, str or sympy.Expr
+        The chance that the root is present, and that each child of a vertex that is present is.
+    children : int
+        The most children that a vertex can have.
+
+    Returns
+    -------
+    Measure
+        The measure.
+    """
+    birth, children = exact_chance(birth), whole(children, "the number of children", 1, 10**6)
     return GaltonWatson(_written("galton-watson", birth, children), birth, children)
 
 
-def _written(name: str, *arguments: Any) -> str:
+def _written(name: str, *arguments: object) -> str:
     return f"{name}({', '.join(map(str, arguments))})"
 
 
-# For each name: its maker, how it is written, and the least and the most arguments that it takes.
+# For each name: its function, how it is written, and the least and the most arguments that it takes.
 NAMES: dict[str, tuple[Callable[..., Measure], str, int, int]] = {
     "fair": (fair, "fair", 0, 0),
     "bernoulli": (bernoulli, "bernoulli(P[, P2, ...])", 1, 10**4),
@@ -230,8 +369,26 @@ NAMES: dict[str, tuple[Callable[..., Measure], str, int, int]] = {
 
 
 def measure(name: str | Measure) -> Measure:
-    """The measure that a user names. Each number is a chance of a 1.
+    """Find a measure by the name that the command line uses.
 
+    Parameters
+    ----------
+    name : str or Measure
+        `fair`, `bernoulli(P[, P2, ...])`, `markov(AFTER_0, AFTER_1[, FIRST])`, `golden-mean` or `galton-watson(P[,
+        CHILDREN])`. A `Measure` is returned as it is.
+
+    Returns
+    -------
+    Measure
+        The measure.
+
+    Raises
+    ------
+    ValueError
+        If the name is unknown, or its arguments are wrong.
+
+    Examples
+    --------
     >>> measure("Markov(0.25, 1/2)")
     markov(1/4, 1/2)
     """

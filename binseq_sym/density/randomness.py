@@ -6,7 +6,6 @@ The level holds at any length, and however one decides when to stop. The alterna
 
 from collections import Counter
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 import sympy
@@ -16,22 +15,49 @@ from sympy import Expr
 from binseq_sym.density.bits import bit_array
 from binseq_sym.density.cylinders import checked
 from binseq_sym.density.measures import Measure, measure
-from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.exact import Number, rational, whole
 
 MAX_EXACT_LENGTH = 1_000
 _BLOCK_BITS = 2**20
 
 
 def log_ratios(bits: ArrayLike, alternative: str | Measure, null: str | Measure = "fair") -> NDArray[np.float64]:
-    """The log of the likelihood ratio after each bit, as [word][bit]. It is infinite once the null is impossible."""
+    """The logarithm of the likelihood ratio, of the alternative to the null, after each bit.
+
+    Parameters
+    ----------
+    bits : array_like, shape (words, bits)
+        A word of 0 and 1 in each row.
+    alternative : str or Measure
+        The measure to compare with. It must not be fitted to the same data.
+    null : str or Measure
+        The measure under test.
+
+    Returns
+    -------
+    numpy.ndarray, shape (words, bits)
+        It is infinite from the first bit that is impossible under the null.
+    """
     above, below = (measure(side).running_log_mass(bits) for side in (alternative, null))
     return np.subtract(above, below, out=np.full_like(above, np.inf), where=np.isfinite(below))
 
 
 def p_values(bits: ArrayLike, alternative: str | Measure, null: str | Measure = "fair") -> NDArray[np.float64]:
-    """For each row of a [word][bit] array, the reciprocal of the largest ratio that it reaches.
+    """The p-value of each of many words: the reciprocal of the largest likelihood ratio that it reaches.
 
-    It is in doubles, so a ratio that equals a threshold exactly may fall on either side of it.
+    Parameters
+    ----------
+    bits : array_like, shape (words, bits)
+        A word of 0 and 1 in each row.
+    alternative : str or Measure
+        The measure to compare with. It must not be fitted to the same data.
+    null : str or Measure
+        The measure under test.
+
+    Returns
+    -------
+    numpy.ndarray, shape (words,)
+        In doubles, so a p-value that equals a level exactly may fall on either side of it.
     """
     bits = bit_array(bits)
     blocks = np.array_split(bits, max(1, min(len(bits), bits.size // _BLOCK_BITS)))
@@ -39,19 +65,51 @@ def p_values(bits: ArrayLike, alternative: str | Measure, null: str | Measure = 
 
 
 def p_value(word: str, alternative: str | Measure, null: str | Measure = "fair") -> float:
-    """The same for one word.
+    """The p-value of one word: the reciprocal of the largest likelihood ratio that it reaches.
 
+    Parameters
+    ----------
+    word : str
+        A string of 0 and 1.
+    alternative : str or Measure
+        The measure to compare with. It must not be fitted to the same data.
+    null : str or Measure
+        The measure under test.
+
+    Returns
+    -------
+    float
+        Valid at any length, and under any rule for stopping.
+
+    Examples
+    --------
     >>> round(p_value("0000011", "bernoulli(1/3)"), 6), round((3 / 4) ** 5, 6)
     (0.237305, 0.237305)
     """
     return float(p_values([np.frombuffer(checked(word).encode(), np.uint8) - ord("0")], alternative, null)[0])
 
 
-def rejection_chance(truth: Any, alternative: Any, null: Any, length: int, level: Any) -> Expr:
-    """The exact chance of a p-value of at most `level`, for three coins given by their chances of a 1.
+def rejection_chance(truth: Number, alternative: Number, null: Number, length: int, level: Number) -> Expr:
+    """The exact chance that the test rejects, for independent bits.
 
-    It is the test's size if the `truth` is the `null`, and otherwise its power.
+    It is the test's size if `truth` equals `null`, and otherwise its power.
 
+    Parameters
+    ----------
+    truth, alternative, null : number or str
+        The chance of a 1 in the data, under the alternative, and under the null.
+    length : int
+        The bits in the word, up to 1,000.
+    level : number or str
+        The test rejects at a p-value of at most this.
+
+    Returns
+    -------
+    sympy.Rational
+        The chance.
+
+    Examples
+    --------
     >>> rejection_chance("1/2", "1/3", "1/2", length=10, level="1/4")
     77/1024
     """

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import comb
-from typing import Any
 
 import sympy
 from sympy import Expr
@@ -12,36 +11,46 @@ from sympy import Expr
 from binseq_sym.density.arithmetic import positive
 from binseq_sym.density.cylinders import partition
 from binseq_sym.density.densities import Density, Separable
+from binseq_sym.density.measures import exact_value
 from binseq_sym.density.words import MAX_DEPTH
-from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.exact import Number, whole
 
 MAX_ORDER = 24
 MAX_SAMPLES = 10**5
 _N, _MU, _LAMBDA = sympy.symbols("N mu lambda")
 
 
-def _exact(value: Any, name: str) -> Expr:
+def _exact(value: Number | Expr, name: str) -> Expr:
     """A sympy formula, a name for a symbol, or a number."""
-    if isinstance(value, Expr) and not value.is_Float:
-        return value
     if isinstance(value, str) and value.isidentifier() and value.lower() not in ("nan", "inf"):
         return sympy.Symbol(value)
-    return sympy.Rational(rational(value, name))
+    return exact_value(value, name)
 
 
 @dataclass(frozen=True)
 class Cell:
-    """The histogram of `size` independent words, on a cell that has `mass` under their law and `reference` mass.
+    """The exact law of the histogram's value on one cell.
 
-    Each is a number or a formula. Those left out are the symbols N, mu and lambda.
+    Each parameter is a number, a sympy formula, or the name of a symbol.
 
+    Parameters
+    ----------
+    size : number, str or sympy.Expr, default N
+        The number of independent words.
+    mass : number, str or sympy.Expr, default mu
+        The chance that a word lies in the cell.
+    reference : number, str or sympy.Expr, default lambda
+        The cell's mass under the reference measure.
+
+    Examples
+    --------
     >>> Cell().variance, Cell(8, "1/8", "1/8").mse(1)
     (-mu*(mu - 1)/(N*lambda**2), 7/8)
     """
 
-    size: Any = _N
-    mass: Any = _MU
-    reference: Any = _LAMBDA
+    size: Expr = _N
+    mass: Expr = _MU
+    reference: Expr = _LAMBDA
 
     def __post_init__(self) -> None:
         for name in ("size", "mass", "reference"):
@@ -54,32 +63,69 @@ class Cell:
             raise ValueError(f"a cell needs a positive reference mass, not {self.reference}")
 
     @staticmethod
-    def of(density: Density, word: str, size: Any = _N) -> "Cell":
+    def of(density: Density, word: str, size: Number | Expr = _N) -> "Cell":
+        """The cell of a word, for a sample from a known density.
+
+        Parameters
+        ----------
+        density : Density
+            The law of the sample, with its reference measure.
+        word : str
+            The cell's word.
+        size : number, str or sympy.Expr, default N
+            The number of independent words.
+        """
         return Cell(size, density.mass(word), density.reference.mass(word))
 
     @property
     def indicator(self) -> dict[int, Expr]:
-        """The law of one word: it misses the cell, or lies in it."""
+        """The law of one word's indicator: the chance of 0, that it misses the cell, and of 1."""
         return {0: 1 - self.mass, 1: self.mass}
 
-    def estimate(self, count: Any) -> Expr:
-        """The histogram's value when `count` words lie in the cell."""
+    def estimate(self, count: Number | Expr) -> Expr:
+        """The histogram's value when `count` words lie in the cell.
+
+        Parameters
+        ----------
+        count : int, str or sympy.Expr
+            A number, or a symbol.
+        """
         return _exact(count, "the count") / self.size / self.reference
 
-    def chance(self, count: Any) -> Expr:
-        """The chance that `count` words lie in the cell."""
+    def chance(self, count: Number | Expr) -> Expr:
+        """The chance that `count` words lie in the cell.
+
+        Parameters
+        ----------
+        count : int, str or sympy.Expr
+            A number, or a symbol.
+        """
         count = _exact(count, "the count")
         if count.is_number and (not count.is_Integer or (self.size - count).is_negative or count < 0):
             return sympy.S.Zero
         ways = sympy.expand_func(sympy.binomial(self.size, count))
         return ways * self.indicator[1] ** count * self.indicator[0] ** (self.size - count)
 
-    def generating(self, base: Any) -> Expr:
-        """The mean of base^count."""
+    def generating(self, base: Number | Expr) -> Expr:
+        """The probability generating function of the count: the mean of base^count.
+
+        Parameters
+        ----------
+        base : number, str or sympy.Expr
+            Where it is evaluated.
+        """
         return sum(chance * _exact(base, "the base") ** hit for hit, chance in self.indicator.items()) ** self.size
 
-    def moment(self, order: int, about: Any = 0) -> Expr:
-        """The mean of (estimate - about)^order."""
+    def moment(self, order: int, about: Number | Expr = 0) -> Expr:
+        """The mean of (estimate - about)^order.
+
+        Parameters
+        ----------
+        order : int
+            From 0 to 24.
+        about : number, str or sympy.Expr
+            The centre.
+        """
         share = _exact(about, "the centre") / self.size
         order = whole(order, "the order", 0, MAX_ORDER)
         parts = {self.estimate(hit) - share: chance for hit, chance in self.indicator.items()}
@@ -87,21 +133,42 @@ class Cell:
 
     @property
     def mean(self) -> Expr:
+        """The mean of the estimate."""
         return self.moment(1)
 
     @property
     def variance(self) -> Expr:
+        """The variance of the estimate."""
         return self.central_moment(2)
 
     def central_moment(self, order: int) -> Expr:
+        """The mean of (estimate - mean)^order.
+
+        Parameters
+        ----------
+        order : int
+            From 0 to 24.
+        """
         return self.moment(order, self.mean)
 
-    def bias(self, value: Any = "f") -> Expr:
-        """At a point of the cell where the density has this value."""
+    def bias(self, value: Number | Expr = "f") -> Expr:
+        """The bias of the estimate, at a point of the cell.
+
+        Parameters
+        ----------
+        value : number, str or sympy.Expr
+            The true density at that point. A name stands for a symbol.
+        """
         return self.moment(1, value)
 
-    def mse(self, value: Any = "f") -> Expr:
-        """The mean squared error, at a point of the cell where the density has this value."""
+    def mse(self, value: Number | Expr = "f") -> Expr:
+        """The mean squared error of the estimate, at a point of the cell.
+
+        Parameters
+        ----------
+        value : number, str or sympy.Expr
+            The true density at that point. A name stands for a symbol.
+        """
         return self.moment(2, value)
 
 
@@ -118,9 +185,23 @@ def _moment_of_sum(law: dict[Expr, Expr], size: Expr, order: int) -> Expr:
     return sympy.factor(moments[order].as_expr())
 
 
-def integrated_risk(density: Density, size: Any, depth: Any) -> Expr:
-    """The mean of the integral of (estimate - f)^2 against the reference measure. Size and depth may be symbols.
+def integrated_risk(density: Density, size: Number | Expr, depth: Number | Expr) -> Expr:
+    """The histogram's exact risk: the mean of the integral of (estimate - f)^2 against the reference measure.
 
+    Parameters
+    ----------
+    density : Density
+        One from `uniform`, `ramp`, `rademacher` or `riesz`, whose reference gives every cell some mass.
+    size, depth : int, str or sympy.Expr
+        The number of words, and the depth of the histogram. Either may be a symbol.
+
+    Returns
+    -------
+    sympy.Expr
+        The risk.
+
+    Examples
+    --------
     >>> from binseq_sym.density import ramp
     >>> integrated_risk(ramp(), 1024, 3)
     2305/196608
@@ -142,7 +223,20 @@ def integrated_risk(density: Density, size: Any, depth: Any) -> Expr:
 
 
 def all_samples(density: Density, size: int, depth: int) -> Iterator[tuple[tuple[str, ...], Expr]]:
-    """Every sample of `size` words of a depth, with its chance: for tests of a formula that use no binomial law."""
+    """List every possible sample, to test a formula without using the binomial law.
+
+    Parameters
+    ----------
+    density : Density
+        The law of each word.
+    size, depth : int
+        The number of words, and of bits in each. At most 10^5 samples are listed.
+
+    Returns
+    -------
+    iterator of (tuple of str, sympy.Expr)
+        Each sample, with its exact chance.
+    """
     size, depth = whole(size, "the size", 1, 64), whole(depth, "the depth", 0, 64)
     if 2 ** (size * depth) > MAX_SAMPLES:
         raise ValueError(f"there are 2^{size * depth} such samples, and at most {MAX_SAMPLES:,} are listed")

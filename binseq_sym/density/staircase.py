@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import sympy
 from sympy import Expr
@@ -19,18 +18,29 @@ _J, _K = sympy.symbols("j k", cls=sympy.Dummy, integer=True, nonnegative=True)
 @locked_methods
 @dataclass(frozen=True, repr=False)
 class Staircase(Density):
-    """Against a coin: height(n, b) on the sequences that start with n times `run`, then the other bit, then b.
+    """A density that depends on the length of a sequence's first run, and on the second bit after it.
 
-    At the one sequence that never leaves the run it is `summit`.
+    Parameters
+    ----------
+    name : str
+        How it is displayed.
+    reference : Measure
+        A coin.
+    run : str
+        The bit that the run repeats: "0" or "1".
+    height : callable
+        `height(n, b)` is the value on sequences that start with n times `run`, then the other bit, then b.
+    endless : sympy.Expr
+        The value at the one sequence whose run never ends.
     """
 
     run: str
-    height: Callable[[Any, int], Expr]
-    summit: Expr
+    height: Callable[[int | Expr, int], Expr]
+    endless: Expr
 
     def __call__(self, point: Point) -> Expr:
         if point == Point("", self.run):
-            return self.summit
+            return self.endless
         return self.average(point.word(len(point.prefix) + len(point.period) + 2))
 
     def average(self, word: str) -> Expr:
@@ -40,8 +50,14 @@ class Staircase(Density):
             return self.run_average(length)
         return self.height(length, int(rest[1])) if rest[1:] else self._stair(length)
 
-    def run_average(self, depth: Any) -> Expr:
-        """The mean over the summit's cell at a depth, which may be a symbol."""
+    def run_average(self, depth: int | Expr) -> Expr:
+        """The mean of f over the cell of the endless run.
+
+        Parameters
+        ----------
+        depth : int or sympy.Expr
+            The number of bits that fix a cell. It may be a symbol.
+        """
         return self._run_average.subs(_K, depth)
 
     @cached_property
@@ -50,12 +66,12 @@ class Staircase(Density):
         stairs = sympy.Add.make_args(sympy.expand(stay**_J * (1 - stay) * self._stair(_K + _J)))
         return sympy.Add(*(sympy.summation(sympy.powsimp(stair), (_J, 0, sympy.oo)) for stair in stairs))
 
-    def _stair(self, length: Any) -> Expr:
+    def _stair(self, length: int | Expr) -> Expr:
         return sum(self.reference.mass(str(bit)) * self.height(length, bit) for bit in (0, 1))
 
 
 def vanishing() -> Staircase:
-    """Continuous, and 0 at 111..., where it falls more slowly than the mass of the reference's cells.
+    """A continuous density that is 0 at 111..., where it falls more slowly than the reference mass of the cells.
 
     >>> vanishing().mass("111")
     1/64
@@ -65,10 +81,10 @@ def vanishing() -> Staircase:
 
 
 def flickering() -> Staircase:
-    """1/2 or 3/2 by the bit after the first 1, so that it is not continuous at 000..."""
+    """A density that is not continuous at 000...: it is 1/2 or 3/2, by the bit after the first 1."""
     return Staircase("flickering()", fair(), "0", lambda n, following: sympy.S.Half + following, sympy.S.One)
 
 
 def unbounded() -> Staircase:
-    """(n + 1)/2 after n zeros, so that it is infinite at 000..."""
+    """A density that is infinite at 000...: it is (n + 1)/2 after n zeros."""
     return Staircase("unbounded()", fair(), "0", lambda n, following: sympy.S.Half * (n + 1), sympy.oo)

@@ -18,8 +18,24 @@ def _shape(generations: int, children: int) -> tuple[int, int]:
 
 
 def code(tree: Tree, generations: int, children: int = 2) -> str:
-    """The word of a tree's first generations.
+    """Write a tree's first generations as a word.
 
+    Parameters
+    ----------
+    tree : tuple or None
+        None if it is empty, and otherwise the tuple of its subtrees.
+    generations : int
+        How many to write. The root is the first.
+    children : int
+        The most children that a vertex can have.
+
+    Returns
+    -------
+    str
+        A bit for each vertex of the full tree, in breadth-first order: 1 if it is present.
+
+    Examples
+    --------
     >>> code((None, ((),)), generations=3)
     '1010010'
     """
@@ -45,8 +61,27 @@ def _subtrees(vertex: Tree, children: int) -> list[Tree]:
 
 
 def all_trees(generations: int, children: int = 2) -> list[Tree]:
-    """Every tree of at most so many generations, the empty one too.
+    """List every tree of at most so many generations, the empty one too.
 
+    Parameters
+    ----------
+    generations : int
+        The greatest height. The root is the first generation.
+    children : int
+        The most children that a vertex can have.
+
+    Returns
+    -------
+    list of tuple or None
+        The trees, as `code` takes them.
+
+    Raises
+    ------
+    ValueError
+        If there are over 10^5.
+
+    Examples
+    --------
     >>> [len(all_trees(generations)) for generations in range(5)]
     [1, 2, 5, 26, 677]
     """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 MAX_DEPTH = 1000
 """The bits that are kept of each word. At this depth the fair coin's masses and densities are still doubles."""
@@ -21,7 +21,15 @@ Block = tuple[NDArray[Any], NDArray[Any] | int]
 
 
 class BadWord(ValueError):
-    """The entry at `index`, counted from 0, cannot be used."""
+    """A word of a sample cannot be used.
+
+    Parameters
+    ----------
+    index : int
+        Its place in the sample, counted from 0.
+    cause : str
+        What is wrong with it.
+    """
 
     def __init__(self, index: int, cause: str) -> None:
         super().__init__(f"word {index + 1:,} {cause}")
@@ -30,10 +38,17 @@ class BadWord(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """Words of any lengths, each cut to `MAX_DEPTH` bits.
+    """Many words of any lengths, packed. Each is cut to `MAX_DEPTH` bits. `of` and `from_bits` make one.
 
-    `packed` is [word][limb]. A word's first bit is the highest of its first limb, and all is 0 past its end.
+    Attributes
+    ----------
+    packed : numpy.ndarray of uint64, shape (words, limbs)
+        A limb holds 64 bits, the first in its highest place. Bits past a word's end are 0.
+    lengths : numpy.ndarray of int16, shape (words,)
+        The bits in each word.
 
+    Examples
+    --------
     >>> words = Words.of(["0010", "1"])
     >>> words.lengths.tolist(), words.cut(3).strings().tolist()
     ([4, 1], ['001', '1'])
@@ -43,8 +58,19 @@ class Words:
     lengths: NDArray[np.int16]
 
     @staticmethod
-    def of(words: Any) -> "Words":
-        """From strings (a list, an array or a pandas column), or from a matrix [word][bit] of numbers."""
+    def of(words: "Words | Iterable[str] | ArrayLike") -> "Words":
+        """Pack words, so that several calls can share the work.
+
+        Parameters
+        ----------
+        words : iterable of str, or array_like
+            Strings of 0 and 1, in a list, an array or a pandas column; or a matrix with a word in each row.
+
+        Raises
+        ------
+        BadWord
+            If one has a symbol that is not a bit.
+        """
         if isinstance(words, Words):
             return words
         if isinstance(words, str | bytes | Mapping) or not isinstance(words, Iterable):
@@ -59,8 +85,21 @@ class Words:
         return _gather(len(items), (read(items[start : start + _BLOCK], start) for start in _starts(items)))
 
     @staticmethod
-    def from_bits(bits: Any, lengths: Any = None) -> "Words":
-        """From a matrix [word][bit] of 0 and 1. With `lengths`, what stands past a word's end is not read."""
+    def from_bits(bits: ArrayLike, lengths: ArrayLike | None = None) -> "Words":
+        """Pack the rows of a matrix of bits.
+
+        Parameters
+        ----------
+        bits : array_like, shape (words, bits)
+            A word of 0 and 1 in each row.
+        lengths : array_like of int, optional
+            The bits in each word. What stands past a word's end is not read.
+
+        Raises
+        ------
+        BadWord
+            If one has a number that is not a bit.
+        """
         bits = _unmasked(bits)
         if bits.ndim != 2 or bits.dtype.kind not in "biuf":
             raise ValueError("the bits must be a matrix of numbers, with a row for each word")
@@ -81,6 +120,7 @@ class Words:
 
     @property
     def longest(self) -> int:
+        """The bits in the longest word."""
         return int(self.lengths.max(initial=0))
 
     @property
@@ -95,7 +135,13 @@ class Words:
         return np.bincount(self.lengths)[::-1].cumsum()[::-1]
 
     def cut(self, depth: int) -> "Words":
-        """The first `depth` bits of each word, or the whole of a shorter one."""
+        """Keep the start of each word.
+
+        Parameters
+        ----------
+        depth : int
+            The bits to keep. A shorter word stays whole.
+        """
         limbs = min(_limbs(depth), self.packed.shape[1])
         masks = _LEADING[np.clip(depth - LIMB * np.arange(limbs), 0, LIMB)]
         return Words(self.packed[:, :limbs] & masks, self.lengths.clip(0, min(depth, MAX_DEPTH)))
@@ -115,6 +161,13 @@ class Words:
         return codes.view(f"U{codes.shape[1]}")[:, 0]
 
     def string(self, index: int) -> str:
+        """One word, as a string.
+
+        Parameters
+        ----------
+        index : int
+            Its place, counted from 0.
+        """
         return str(self[np.array([index])].strings()[0])
 
 

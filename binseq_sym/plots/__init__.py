@@ -1,6 +1,7 @@
 """The one figure style, and the pictures that notebooks and commands share."""
 
 from binseq_sym.plots.curves import Panel, curves, panels
+from binseq_sym.plots.picture import Picture
 from binseq_sym.plots.tables import table
 
-__all__ = ["Panel", "curves", "panels", "table"]
+__all__ = ["Panel", "Picture", "curves", "panels", "table"]

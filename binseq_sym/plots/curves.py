@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
-from typing import Any
+from typing import Any, SupportsFloat
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,16 +11,32 @@ from matplotlib.ticker import LogLocator
 
 from binseq_sym.plots.picture import Picture
 
-Points = Mapping[Any, Any]
+# A narrower type of key would make a type checker reject a plain dict[int, float].
+Points = Mapping[Any, SupportsFloat]
 Series = Mapping[Any, Points]
 PANEL_INCHES = 3.3, 2.7
 
 
 @dataclass(frozen=True)
 class Panel:
-    """A curve for each label's {x: y}. `log` names the logarithmic axes.
+    """The curves on one pair of axes. Each curve is a mapping {x: y}.
 
-    `dashed` are curves to compare them with, `dots` are unjoined points, and `samples` are faint curves behind.
+    Parameters
+    ----------
+    series : mapping of label to curve
+        The main curves, in colour.
+    x, y : str
+        The labels of the axes. A formula goes between dollars.
+    log : {"", "x", "y", "xy"}
+        The axes that are logarithmic.
+    dashed : mapping of label to curve
+        Curves to compare with, in black dashes.
+    dots : mapping of label to curve
+        Points that are not joined.
+    samples : sequence of curve
+        Faint curves behind the others, with one entry in the legend.
+    title : str
+        Shown above the axes.
     """
 
     series: Series
@@ -33,6 +49,13 @@ class Panel:
     title: str = ""
 
     def draw(self, axes: Axes) -> None:
+        """Draw the curves, without a legend.
+
+        Parameters
+        ----------
+        axes : matplotlib.axes.Axes
+            Where to draw.
+        """
         for index, points in enumerate(self.samples):
             label = None if index else "one sample"
             axes.plot(*_floats(points), label=label, color="0.45", linestyle=":", linewidth=1, marker="")
@@ -57,7 +80,26 @@ class Panel:
 def curves(
     series: Series, x: str, y: str, log: str = "", dashed: Series | None = None, description: str = ""
 ) -> Picture:
-    """One `Panel`, with its legend. Without a `description`, its caption names the axes."""
+    """Plot curves on one pair of axes, with a legend. Each curve is a mapping {x: y}.
+
+    Parameters
+    ----------
+    series : mapping of label to curve
+        The main curves, in colour.
+    x, y : str
+        The labels of the axes. A formula goes between dollars.
+    log : {"", "x", "y", "xy"}
+        The axes that are logarithmic.
+    dashed : mapping of label to curve, optional
+        Curves to compare with, in black dashes.
+    description : str
+        The caption. By default it names the axes.
+
+    Returns
+    -------
+    Picture
+        The figure.
+    """
 
     def paint(figure: Figure) -> None:
         Panel(series, x, y, log, dashed or {}).draw(axes := figure.subplots())
@@ -67,7 +109,22 @@ def curves(
 
 
 def panels(description: str, rows: Sequence[Sequence[Panel]], same_y: bool = False) -> Picture:
-    """Rows of equally many panels. If the first panel has every label, its legend serves for all."""
+    """Plot a grid of panels. If the first has every label, they share its legend.
+
+    Parameters
+    ----------
+    description : str
+        The caption.
+    rows : sequence of sequence of Panel
+        The rows, all of one length.
+    same_y : bool
+        Whether the panels share one vertical scale.
+
+    Returns
+    -------
+    Picture
+        The figure.
+    """
 
     def paint(figure: Figure) -> None:
         figure.set_size_inches(PANEL_INCHES[0] * max(len(rows[0]), 2), PANEL_INCHES[1] * len(rows) + 0.6)

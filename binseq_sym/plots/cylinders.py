@@ -1,14 +1,14 @@
 """Pictures of Cantor space: the tree of cylinders, functions that are constant on cells, and matched partitions."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, SupportsFloat
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from binseq_sym.plots.picture import Picture
 
-ByWord = Mapping[str, Any]
+ByWord = Mapping[str, SupportsFloat]
 
 
 def _interval(word: str) -> tuple[float, float]:
@@ -22,7 +22,20 @@ def _place(word: str) -> tuple[float, int]:
 
 
 def tree(panels: Mapping[str, ByWord], description: str) -> Picture:
-    """A tree for each title's {word: mass}. A branch is as thick as its mass, and dotted if it has none."""
+    """Draw trees of cylinders, one above another. A branch is as thick as its mass, and dotted if it has none.
+
+    Parameters
+    ----------
+    panels : mapping of str to mapping
+        For each title, the mass of each word.
+    description : str
+        The caption.
+
+    Returns
+    -------
+    Picture
+        The figure.
+    """
 
     def paint(figure: Figure) -> None:
         figure.set_figheight(0.3 + 1.9 * len(panels))
@@ -50,7 +63,23 @@ def _tree(axes: Axes, masses: ByWord, colour: str) -> None:
 
 
 def steps(panels: Mapping[str, Mapping[str, ByWord]], y: str, description: str) -> Picture:
-    """For each title, a step function for each label's {word: value}, over a partition. The last is drawn in black."""
+    """Plot functions that are constant on cells, over [0, 1] through the binary expansion.
+
+    Parameters
+    ----------
+    panels : mapping of str to mapping
+        For each title, the functions by their labels. Each is {word: value} over a partition. The last is drawn in
+        black.
+    y : str
+        The label of the vertical axis.
+    description : str
+        The caption.
+
+    Returns
+    -------
+    Picture
+        The figure.
+    """
 
     def paint(figure: Figure) -> None:
         row = figure.subplots(1, len(panels), squeeze=False, sharey=True)[0]
@@ -69,8 +98,21 @@ def steps(panels: Mapping[str, Mapping[str, ByWord]], y: str, description: str) 
     return Picture(description, paint)
 
 
-def ribbons(rows: Mapping[str, Sequence[tuple[str, Any]]], description: str) -> Picture:
-    """Two partitions, each a title's [(word, mass)], as bars whose matching pieces are joined."""
+def ribbons(rows: Mapping[str, Sequence[tuple[str, SupportsFloat]]], description: str) -> Picture:
+    """Draw two partitions as bars, and join the pieces that match.
+
+    Parameters
+    ----------
+    rows : mapping of str to sequence
+        Two titles, each with its pieces as (word, mass). The pieces match in order.
+    description : str
+        The caption.
+
+    Returns
+    -------
+    Picture
+        The figure.
+    """
 
     def paint(figure: Figure) -> None:
         figure.set_figheight(2.8)

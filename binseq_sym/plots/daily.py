@@ -14,7 +14,18 @@ SPAN = 21
 
 
 def daily(estimates: pd.DataFrame) -> Picture:
-    """A panel for each of the columns `full`, `trinary` and `binary`, of a table that is indexed by date."""
+    """Plot each day's three estimates of the correlation, in a panel each.
+
+    Parameters
+    ----------
+    estimates : pandas.DataFrame
+        Indexed by date, with the columns `full`, `trinary` and `binary`, as `daily_estimates` returns it.
+
+    Returns
+    -------
+    Picture
+        The figure. An estimate below -1 is drawn at -1, as a triangle.
+    """
     days = pd.to_datetime(estimates.index).to_numpy()
 
     def paint(figure: Figure) -> None:

@@ -17,7 +17,15 @@ FORMATS: dict[str, dict[str, None]] = {"png": {"Software": None}, "pdf": {"Creat
 
 @dataclass(frozen=True)
 class Picture:
-    """What `paint` draws on an empty figure. A notebook shows it, and a command saves it."""
+    """A figure in the package's style. A notebook shows it, and `render` gives its file.
+
+    Parameters
+    ----------
+    description : str
+        Its caption. A formula goes between dollars.
+    paint : callable
+        Draws it on an empty `matplotlib.figure.Figure`.
+    """
 
     description: str
     paint: Callable[[Figure], object]
@@ -27,7 +35,20 @@ class Picture:
 
     @locked
     def render(self, kind: str, dpi: int | None = None) -> bytes:
-        """The contents of a file, of a kind in `FORMATS`."""
+        """Draw the figure. The same figure always gives the same bytes.
+
+        Parameters
+        ----------
+        kind : {"png", "pdf", "svg"}
+            The format.
+        dpi : int, optional
+            Dots per inch. By default, those of the style.
+
+        Returns
+        -------
+        bytes
+            The contents of the file.
+        """
         with style.context(STYLE, after_reset=True):
             self.paint(figure := Figure())
             figure.savefig(image := BytesIO(), format=kind, dpi=dpi, metadata=FORMATS[kind])

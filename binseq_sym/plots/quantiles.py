@@ -31,7 +31,22 @@ def quantile_panel(sample: ArrayLike, label: str, title: str = "") -> Panel:
 
 
 def quantiles(description: str, samples: Mapping[str, ArrayLike], label: str) -> Picture:
-    """A `quantile_panel` for each title's sample. They go in rows of three, if that fills each row."""
+    """Draw normal Q-Q plots, up to three in a row.
+
+    Parameters
+    ----------
+    description : str
+        The caption.
+    samples : mapping of str to array_like
+        For each title, two or more finite numbers.
+    label : str
+        The label of the vertical axes.
+
+    Returns
+    -------
+    Picture
+        The figure.
+    """
     if not samples:
         raise ValueError("a Q-Q plot needs a sample")
     drawn = [quantile_panel(sample, label, title) for title, sample in samples.items()]

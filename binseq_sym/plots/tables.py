@@ -1,8 +1,8 @@
 """Short tables of numbers, for notebooks."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 
 from binseq_sym.proof.claims.claim import prose
 from binseq_sym.proof.claims.markdown import markdown
@@ -10,6 +10,8 @@ from binseq_sym.proof.claims.markdown import markdown
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of text, the heading first. A notebook shows it as Markdown."""
+
     rows: list[list[str]]
 
     def __repr__(self) -> str:
@@ -20,9 +22,25 @@ class Table:
         return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["--:"] * len(head), *body))
 
 
-def table(columns: Mapping[Any, Mapping[Any, Any]], index: str = "`n`", digits: int = 6) -> Table:
-    """A column for each label's {row: number}, rounded to `digits`.
+def table(columns: Mapping[Any, Mapping[Any, SupportsFloat]], index: str = "`n`", digits: int = 6) -> Table:
+    """Make a short table of numbers, for a notebook to show.
 
+    Parameters
+    ----------
+    columns : mapping of label to mapping
+        For each heading, {row: number}. All columns have the same rows. A formula goes between backquotes.
+    index : str
+        The heading of the rows' labels.
+    digits : int
+        Significant digits.
+
+    Returns
+    -------
+    Table
+        It is shown as Markdown in a notebook, and as text elsewhere.
+
+    Examples
+    --------
     >>> table({"third": {10**6: 1 / 3, "limit": 0.25}}, digits=3)
     `n` | third
     `10^6` | 0.333
@@ -33,6 +51,6 @@ def table(columns: Mapping[Any, Mapping[Any, Any]], index: str = "`n`", digits: 
     return Table([[index, *map(str, columns)], *body])
 
 
-def _label(key: Any) -> str:
+def _label(key: Hashable) -> str:
     zeros = len(str(key)) - 1
     return f"`10^{zeros}`" if zeros > 1 and key == 10**zeros else str(key)

@@ -19,25 +19,46 @@ def write_tree(files: Mapping[str, bytes], folder: Path) -> None:
     write_files({folder / name: [content] for name, content in files.items()})
 
 
-def check_room(names: Collection[str], folder: Path) -> None:
-    """Raise if a file of the user's stands where one of these would go."""
-    ours = _untouched(folder)
+def check_no_overwrite(names: Collection[str], folder: Path) -> None:
+    """Raise an OSError if writing these files would overwrite one of the user's.
+
+    Parameters
+    ----------
+    names : collection of str
+        Paths within the folder.
+    folder : Path
+        It need not exist.
+    """
+    unedited = _unedited(folder)
     for name in names:
         path = folder / name
         for parent in path.parents:
             if parent.exists() and not parent.is_dir():
                 raise NotADirectoryError(f"{parent} is not a folder")
-        if name not in ours and (path.exists() or path.is_symlink()):
+        if name not in unedited and (path.exists() or path.is_symlink()):
             raise FileExistsError(f"{path} is not as an export wrote it: move it away, or choose another folder")
 
 
 def publish(files: Mapping[str, bytes], folder: Path) -> None:
-    """Replace the folder's earlier export by these files: wholly, or not at all."""
-    # An edited fragment or page of a claim that is gone can neither be deleted nor left to pass for a checked one.
-    check_room([*files, *(name for name in _manifest(folder) if name.endswith((".tex", ".html")))], folder)
+    """Replace the folder's earlier export, wholly or not at all.
+
+    Parameters
+    ----------
+    files : mapping of str to bytes
+        The contents of each file, by its path in the export.
+    folder : Path
+        It is made if need be.
+
+    Raises
+    ------
+    FileExistsError
+        If a file that the user wrote or edited is in the way.
+    """
+    # Refuse an edited file even if it is no longer needed: deleting it loses work, and keeping it looks checked.
+    check_no_overwrite([*files, *(name for name in _manifest(folder) if name.endswith((".tex", ".html")))], folder)
     manifest = {name: _checksum(content) for name, content in sorted(files.items())}
     new = {**files, MANIFEST: f"{json.dumps(manifest, indent=1)}\n".encode()}
-    old = [name for name in [*_untouched(folder), MANIFEST] if (folder / name).exists()]
+    old = [name for name in [*_unedited(folder), MANIFEST] if (folder / name).exists()]
     write_files({folder / name: [content] for name, content in new.items()}, remove=[folder / name for name in old])
     for parent in (parent for name in old for parent in Path(name).parents[:-1]):
         with suppress(OSError):  # unless it is empty now
@@ -57,7 +78,7 @@ def _manifest(folder: Path) -> dict[str, str]:
     return manifest
 
 
-def _untouched(folder: Path) -> list[str]:
+def _unedited(folder: Path) -> list[str]:
     return [
         name
         for name, checksum in _manifest(folder).items()

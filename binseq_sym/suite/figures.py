@@ -15,6 +15,8 @@ _PRINTABLE = {PDF_TYPE: "pdf", "image/png": "png", "image/jpeg": "jpg"}  # best 
 
 @dataclass(frozen=True)
 class Figure:
+    """An image that a cell showed, with the id of the claim that it goes with."""
+
     claim: str | None  # None if it comes before its notebook's first claim
     caption: str
     suffix: str
@@ -22,6 +24,7 @@ class Figure:
 
 
 def figures(run: Run) -> Iterator[Figure]:
+    """The figures of a run, in order, each in the best format that pdflatex can read."""
     for cell, outputs in enumerate(run.outputs, 1):
         for data in (output.get("data", {}) for output in outputs):
             if kind := next((kind for kind in _PRINTABLE if kind in data), None):
@@ -35,7 +38,7 @@ def caption(data: Mapping[str, Any]) -> str:
     return re.sub(r"^[a-z](?=[a-z]+\b)", lambda letter: letter[0].upper(), described[1]) if described else ""
 
 
-def worked_on(record: Record) -> list[int]:
+def cells_of(record: Record) -> list[int]:
     """The cells that made the claim or added a step to it."""
     cells = (record.cell, *(step.cell for step in record.steps + record.confirmations))
     return [cell for cell in cells if cell is not None]
@@ -43,5 +46,5 @@ def worked_on(record: Record) -> list[int]:
 
 def _owner(records: list[Record], cell: int) -> str | None:
     """The claim last worked on at or before the cell. Of several in one cell, the one made last."""
-    turns = [(at, order) for order, record in enumerate(records) for at in worked_on(record) if at <= cell]
+    turns = [(at, order) for order, record in enumerate(records) for at in cells_of(record) if at <= cell]
     return records[max(turns)[1]].id if turns else None

@@ -22,22 +22,27 @@ def overview(report: Report) -> Notebook | None:
 
 
 def title(report: Report) -> Prose:
+    """The title of an export: its overview's, if it has one."""
     first = overview(report)
     return heading(first) if first else [Span("Machine-checked claims")]
 
 
 def part(notebook: Notebook) -> str:
-    """Its folder of the suite, as a heading."""
+    """The heading of the part that a notebook is in: its folder of the suite."""
     return notebook.name.rpartition("/")[0].capitalize() if notebook.in_suite else "Notebooks"
 
 
 def counts(entries: Sequence[Entry]) -> list[int]:
+    """How many of these claims fall in each column of the table of verdicts."""
     found = Counter(str(entry.basis if entry.verdict == Verdict.HOLDS else entry.verdict) for entry in entries)
     return [found[column] for column in _COLUMNS]
 
 
 def stems(names: Sequence[str]) -> dict[str, str]:
-    """Names that differ only in case would be one file on macOS or Windows, so those with capitals get a suffix."""
+    """A file name, less its suffix, for each id of a claim.
+
+    Ids that differ only in case would be one file on macOS or Windows, so those with capitals get a hash added.
+    """
     alike = Counter(name.lower() for name in names)
 
     def suffix(name: str) -> str:

@@ -6,15 +6,28 @@ from itertools import groupby
 from binseq_sym.proof.language.prose import Formula, Prose
 from binseq_sym.suite.latex.abbreviations import Names
 from binseq_sym.suite.latex.escape import escape
-from binseq_sym.suite.latex.line_breaks import rows, spaced, terms
-from binseq_sym.suite.latex.widths import LINE, atoms, width
+from binseq_sym.suite.latex.line_breaks import rows, terms, with_thin_spaces
+from binseq_sym.suite.latex.widths import LINE_WIDTH, atoms, width
 
 _OPENING = r"""% Written by binseq derive. It needs \usepackage{amsmath}.
 \begingroup\allowdisplaybreaks\raggedright\def\binseqbreak{\allowbreak}"""
 
 
 def fragment(sections: Iterable[tuple[str, Sequence[Formula | Prose]]]) -> str:
-    """The LaTeX of titled sections. A part too wide for a line gets a name, which is defined below it."""
+    """Write titled sections as LaTeX that needs only amsmath.
+
+    A part of a formula that is too wide for a line gets a name, which is defined below it.
+
+    Parameters
+    ----------
+    sections : iterable of (str, sequence)
+        Each title with its formulas and paragraphs, as in the `sections` of what `derive` returns.
+
+    Returns
+    -------
+    str
+        The LaTeX, to paste or to input.
+    """
     names, lines = Names(), [_OPENING]
     for title, blocks in sections:
         lines.append(f"\n\\subsection*{{{escape(title)}}}")
@@ -27,7 +40,7 @@ def fragment(sections: Iterable[tuple[str, Sequence[Formula | Prose]]]) -> str:
 
 
 def _paragraph(spans: Prose) -> str:
-    return "".join(escape(span.text) if span.tex is None else f"${spaced(span.tex)}$" for span in spans)
+    return "".join(escape(span.text) if span.tex is None else f"${with_thin_spaces(span.tex)}$" for span in spans)
 
 
 def _display(lines: list[str]) -> list[str]:
@@ -45,7 +58,7 @@ def _broken(formula: Formula, names: Names) -> Iterator[str]:
     pieces = [piece for row in rows(formula) for side in row for piece in terms(names.shortened(side))]
     line, indent = pieces[0], ""
     for piece in pieces[1:]:
-        if width(atoms(f"{line} {piece}")) > LINE:
+        if width(atoms(f"{line} {piece}")) > LINE_WIDTH:
             yield f"&{indent}{line}"
             line, indent = piece, r"\quad {}"
         else:

@@ -33,7 +33,7 @@ def test_known_values():
     assert str(riesz()(Point("", "1")).evalf(15)) == "2.38423102903137"
 
 
-def test_the_staircases_at_their_summits():
+def test_the_staircases_at_their_endless_runs():
     assert [vanishing().mass("1" * k) for k in range(5)] == [Rational(1, 4**k) for k in range(5)]
     assert [unbounded().average("0" * k) * 2 for k in range(5)] == [2, 3, 4, 5, 6]
     assert {flickering().average("0" * k) for k in range(5)} == {flickering()(Point("", "0"))} == {1}

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from binseq_sym.suite.latex.widths import LINE, RELATIONS, Atom, atoms, factors, groups, width
+from binseq_sym.suite.latex.widths import LINE_WIDTH, RELATIONS, Atom, atoms, factors, groups, width
 
-_LONG = 3 * LINE  # past this, a formula's repeated parts are named
+_LONG = 3 * LINE_WIDTH  # past this, a formula's repeated parts are named
 _MOST_REPEATS = 4  # new names for those, in one formula
 _NARROW = 4  # ems. No such part is worth a name
 _SEPARATORS = RELATIONS | {",", "&", "\\\\", r"\quad", r"\uparrow", r"\downarrow"}
@@ -22,7 +22,7 @@ class Names:
         self._undefined: list[str] = []
 
     def shortened(self, tex: str, display: bool = True) -> str:
-        """The formula, with names for as many parts as it takes for each factor to fit a line."""
+        """Replace parts of a formula by names, until each of its factors fits a line."""
         most = len(self._names) + _MOST_REPEATS
         while len(self._names) < most and width(whole := atoms(tex, display)) > _LONG:
             if not (places := self._repeated(tex, whole)):
@@ -41,7 +41,7 @@ class Names:
             yield self._names[part], part
 
     def _repeated(self, tex: str, whole: list[Atom]) -> list[list[Atom]]:
-        """The places of the part whose name would save the most, if that is much."""
+        """The places of the repeated part whose name would save the most width, if over half a line."""
         places = defaultdict(list)
         for group in groups(whole):
             for part in [] if group.head.startswith(r"\begin") else _expressions(group):  # its brackets gave those
@@ -53,10 +53,10 @@ class Names:
             return copies * (width(places[part][0]) - 1) if copies > 1 else 0
 
         best = max(places, key=saving, default="")
-        return places[best] if best and saving(best) > LINE / 2 else []
+        return places[best] if best and saving(best) > LINE_WIDTH / 2 else []
 
     def _fitted(self, factor: str, display: bool) -> str:
-        while width(whole := atoms(factor, display)) > LINE - 2 and (part := _to_name(whole)):
+        while width(whole := atoms(factor, display)) > LINE_WIDTH - 2 and (part := _to_name(whole)):
             factor = self._replaced(factor, part)
         return factor
 
@@ -72,9 +72,9 @@ class Names:
 
 
 def _to_name(run: Sequence[Atom]) -> list[Atom]:
-    """The widest expression in these atoms' groups or, if a part of that nearly fills a line, the innermost such."""
+    """Choose the part to abbreviate: the widest, or the innermost within it that nearly fills a line."""
     part = _widest(run)
-    while width(inner := _widest(part)) > 0.7 * LINE:
+    while width(inner := _widest(part)) > 0.7 * LINE_WIDTH:
         part = inner
     return part if width(part) > _NARROW else []
 

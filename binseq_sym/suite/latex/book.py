@@ -21,7 +21,18 @@ PREAMBLE = "binseq-preamble.tex"
 
 
 def sources(report: Report) -> dict[str, bytes]:
-    """The contents of each file, by its path in the export."""
+    """Write the book of a report.
+
+    Parameters
+    ----------
+    report : Report
+        The notebooks, with their outputs and claims.
+
+    Returns
+    -------
+    dict of str to bytes
+        The contents of each file, by its path in the export.
+    """
     return _Book(report).files
 
 
@@ -49,7 +60,7 @@ class _Book:
         self.files[MAIN] = re.sub(r"<<(\w+)>>", lambda field: fields[field[1]], _template(MAIN)).encode()
 
     def place(self, found: Iterable[Figure]) -> dict[str | None, list[str]]:
-        """Keep a notebook's figures as files. The lines that show them, by claim."""
+        """Add a notebook's figures to the files. Return the lines that show them, by claim."""
         lines: dict[str | None, list[str]] = defaultdict(list)
         for item in found:
             # A fragment's figures are beside it. Those that open a section are beside main.tex.
@@ -103,12 +114,12 @@ class _Book:
 
 
 def _title(words: Prose) -> str:
-    """A heading has no room to define names, so a formula in it stays whole."""
+    """A heading as LaTeX. Its formulas are never abbreviated, since it has no room to define the names."""
     return "".join(escape(span.text) if span.tex is None else rf"\binseqmath{{{span.tex}}}" for span in words)
 
 
 def _heading(notebook: Notebook) -> str:
-    """With the plain words that a PDF's bookmark can hold."""
+    """A section's title, with a plain version for the PDF's bookmark."""
     words = notebook_text.heading(notebook)
     bookmark = re.sub(r"[^A-Za-z0-9 ,.:;'()/=+?!-]", "", unicodedata.normalize("NFKD", plain(words)))
     return rf"\texorpdfstring{{{_title(words)}}}{{{bookmark}}}"

@@ -7,11 +7,11 @@ from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Record, Step
 from binseq_sym.proof.language.prose import Formula, Span, listed
 from binseq_sym.suite.latex.escape import escape
-from binseq_sym.suite.latex.notebook_text import dollars
+from binseq_sym.suite.latex.notebook_text import parse_dollars
 from binseq_sym.suite.latex.typeset import Typesetter
 from binseq_sym.suite.latex.widths import atoms, width
 
-_RUN_IN = 14  # ems, below which a definition goes in the line
+_INLINE_WIDTH = 14  # ems, below which a definition goes in the line
 
 
 class Writer:
@@ -24,9 +24,10 @@ class Writer:
         self.setter = Typesetter()
 
     def fragment(self, figures: Iterable[str]) -> Iterator[str]:
+        """The lines of the claim's own file, which ends with these lines for its figures."""
         record, setter = self.record, self.setter
         yield rf"\begin{{binseqclaim}}{{{record.id}}}{{{setter.prose(record.title)}}}"
-        yield rf"\binseqsource{{{escape(record.place)}}}{{{typed(record.id)}}}{setter.where()}"
+        yield rf"\binseqsource{{{escape(record.place)}}}{{{typewriter_id(record.id)}}}{setter.where()}"
         yield from self._part("Hypotheses", setter.sentence(listed(record.given, "; ")))
         yield from self._part("Definitions", *self._definitions())
         yield from self._part("Uses", ", ".join(map(self._reference, record.uses)) + "." * bool(record.uses))
@@ -93,10 +94,14 @@ class Writer:
         ]
 
     def _reference(self, name: str) -> str:
-        return rf"\binseqref{{{name}}}{{{typed(name)}}}" if name in self.present else f"{typed(name)} (not run)"
+        return (
+            rf"\binseqref{{{name}}}{{{typewriter_id(name)}}}"
+            if name in self.present
+            else f"{typewriter_id(name)} (not run)"
+        )
 
     def _not_run(self) -> str:
-        names = ", ".join(map(typed, self.entry.not_run))
+        names = ", ".join(map(typewriter_id, self.entry.not_run))
         return f"Needed but not run, so neither checked nor counted in the basis: {names}." if names else ""
 
     def _part(self, name: str, *lines: str) -> list[str]:
@@ -106,15 +111,16 @@ class Writer:
 def figure(path: str, caption: str) -> str:
     """A figure, by its path from the file that holds this line."""
     setter = Typesetter()
-    return rf"\binseqfigure{{{path}}}{{{setter.sentence(dollars(caption))}{setter.where()}}}"
+    return rf"\binseqfigure{{{path}}}{{{setter.sentence(parse_dollars(caption))}{setter.where()}}}"
 
 
-def typed(name: str) -> str:
+def typewriter_id(name: str) -> str:
+    """A claim's id, in typewriter type."""
     return rf"\binseqid{{{escape(name)}}}"
 
 
 def _short(definition: Formula) -> bool:
-    return width(atoms(" ".join(definition.tex))) < _RUN_IN
+    return width(atoms(" ".join(definition.tex))) < _INLINE_WIDTH
 
 
 def _list(items: Iterable[tuple[str, str]]) -> list[str]:

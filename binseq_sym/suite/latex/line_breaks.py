@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from binseq_sym.proof.language.prose import Formula
-from binseq_sym.suite.latex.widths import LINE, OPERATORS, RELATIONS, Atom, atoms, factors, groups, width
+from binseq_sym.suite.latex.widths import LINE_WIDTH, OPERATORS, RELATIONS, Atom, atoms, factors, groups, width
 
 _SHORT = 20  # a statement this narrow stays on one line
 _AND = r"\quad \text{and} \quad "
@@ -46,12 +46,15 @@ def terms(tex: str, display: bool = True, products: bool = True) -> list[str]:
     """
     whole = atoms(tex, display)
     ranks = [0, 1, 2, 3, 4] if products else [0, 2]
-    return list(map(spaced, _pieces(tex, whole, ranks))) if whole else []
+    return list(map(with_thin_spaces, _pieces(tex, whole, ranks))) if whole else []
 
 
 def _pieces(tex: str, run: list[Atom], ranks: list[int]) -> Iterator[str]:
-    """Cuts are ranked: between terms, then factors; the same within plain brackets; between digits."""
-    if not ranks or (ranks[0] and width(run) <= LINE):
+    """Cut at the first kind of place in `ranks`, and at the next kinds in any piece that is still too wide.
+
+    The kinds are 0, between terms; 1, between factors; 2 and 3, the same within plain brackets; 4, between digits.
+    """
+    if not ranks or (ranks[0] and width(run) <= LINE_WIDTH):
         yield tex[run[0].start : run[-1].end]
         return
     rank, cuts, depth = ranks[0], [0], 0
@@ -89,14 +92,14 @@ def _is_name(run: list[Atom], start: int, end: int) -> bool:
 def _packed(stretches: list[list[Atom]]) -> list[list[Atom]]:
     lines = stretches[:1]
     for stretch in stretches[1:]:
-        if width(lines[-1]) + width(stretch) > LINE - 2:
+        if width(lines[-1]) + width(stretch) > LINE_WIDTH - 2:
             lines.append([])
         lines[-1] = lines[-1] + stretch
     return lines
 
 
-def spaced(tex: str) -> str:
-    """With a thin space after a root, which a factor would seem to be under, and before a name such as erf."""
+def with_thin_spaces(tex: str) -> str:
+    """Add a thin space after a root, lest the next factor seem to be under it, and before a name such as erf."""
     whole = atoms(tex) if r"\sqrt" in tex else []
     pairs = (pair for run in (whole, *(group.inside for group in groups(whole))) for pair in pairwise(run))
     for end in sorted((group.end for root, group in pairs if (root.head, group.head) == (r"\sqrt", "{")), reverse=True):

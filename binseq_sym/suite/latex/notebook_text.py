@@ -1,4 +1,4 @@
-"""A notebook's own words, for the book: its heading, its opening cell and its captions.
+"""A notebook's own text, for the book: its heading, its opening cell and its captions.
 
 Their formulas are a user's TeX. One is passed on only if it is plain mathematics, and otherwise prints as text.
 """
@@ -75,20 +75,23 @@ def _has_arguments(tex: str) -> bool:
     return True
 
 
-def dollars(words: str) -> Prose:
+def parse_dollars(words: str) -> Prose:
     """Text with formulas between dollars, as in a matplotlib label."""
     pieces = enumerate(re.split(r"(?<!\\)\$(.+?)(?<!\\)\$", words))
     return [formula(piece) if index % 2 else Span(piece.replace(r"\$", "$")) for index, piece in pieces if piece]
 
 
 def heading(notebook: Notebook) -> Prose:
-    """Its title without Markdown's marks, or else its name."""
+    """A notebook's title without Markdown's marks, or else its name."""
     titles = [token["children"] for token in _parsed(f"# {notebook.heading}")]
     return list(_spans(titles[0])) or [Span(notebook.name if notebook.in_suite else notebook.path.stem)]
 
 
 def opening(notebook: Notebook, headings: int = 0) -> Iterator[str]:
-    """The paragraphs and lists under its title, up to anything else. It passes over that many more headings."""
+    """The paragraphs and lists under a notebook's title, as LaTeX.
+
+    It stops at the first block of any other kind, but first skips as many further headings as `headings` says.
+    """
     first = notebook.document[0] if notebook.document else None
     tokens = _parsed(first.source)[1:] if first and first.cell_type == "markdown" and notebook.heading else []
     setter = Typesetter()

@@ -15,17 +15,36 @@ _PASSES = 3  # the contents appear in the second, and move the pages that the th
 
 
 class BuildFailed(Exception):
-    pass
+    """pdflatex stopped at an error."""
 
 
 def pdflatex() -> str:
+    """The path of pdflatex. If it is missing, the error says what to install."""
     if program := shutil.which("pdflatex"):
         return program
     raise FileNotFoundError("a PDF needs pdflatex: install texlive-latex-recommended and texlive-fonts-recommended")
 
 
 def build(files: Mapping[str, bytes]) -> tuple[bytes, str]:
-    """The PDF of main.tex, and pdflatex's log."""
+    """Compile main.tex with pdflatex.
+
+    Parameters
+    ----------
+    files : mapping of str to bytes
+        The contents of each file, by its path in the export.
+
+    Returns
+    -------
+    pdf : bytes
+        The document.
+    log : str
+        pdflatex's log.
+
+    Raises
+    ------
+    BuildFailed
+        With pdflatex's first error.
+    """
     command = [pdflatex(), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", MAIN]
     with TemporaryDirectory(prefix="binseq-") as scratch:
         folder = Path(scratch)

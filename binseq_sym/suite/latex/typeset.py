@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
 from binseq_sym.suite.latex.abbreviations import Names
 from binseq_sym.suite.latex.escape import escape
-from binseq_sym.suite.latex.line_breaks import rows, spaced, terms
+from binseq_sym.suite.latex.line_breaks import rows, terms, with_thin_spaces
 from binseq_sym.suite.latex.widths import atoms, width
 
 _UNBROKEN = 11  # ems, below which a formula in prose reads best in one piece
@@ -18,10 +18,12 @@ class Typesetter:
         self._names = Names()
 
     def prose(self, spans: Prose) -> str:
+        """Running text, with its formulas in the line."""
         return "".join(escape(span.text) if span.tex is None else self._inline(span.tex) for span in spans)
 
     def sentence(self, spans: Prose) -> str:
-        return self.prose(stopped(spans))
+        """Running text that ends in a full stop."""
+        return self.prose(with_full_stop(spans))
 
     def display(self, formula: Formula) -> str:
         """The formula on lines of its own, a link to a line, aligned at the relations."""
@@ -33,7 +35,7 @@ class Typesetter:
 
     def side_by_side(self, formulas: Iterable[Formula]) -> str:
         """Short formulas, displayed as many to a line as fit."""
-        boxes = (rf"\binseqmath{{\displaystyle {spaced(' '.join(formula.tex))}}}" for formula in formulas)
+        boxes = (rf"\binseqmath{{\displaystyle {with_thin_spaces(' '.join(formula.tex))}}}" for formula in formulas)
         return "\\binseqseveral{" + ",\\binseqgap\n  ".join(boxes) + "}"
 
     def where(self) -> str:
@@ -46,12 +48,12 @@ class Typesetter:
 
     def _inline(self, tex: str) -> str:
         short = width(atoms(tex, display=False)) < _UNBROKEN
-        pieces = [spaced(tex)] if short else terms(self._names.shortened(tex, display=False), display=False)
+        pieces = [with_thin_spaces(tex)] if short else terms(self._names.shortened(tex, display=False), display=False)
         return _marked(pieces, r"\binseqmath", r"\allowbreak")
 
 
-def stopped(spans: Prose) -> Prose:
-    """The words with a full stop, unless they end in one. The ! of a factorial is none."""
+def with_full_stop(spans: Prose) -> Prose:
+    """Add a full stop, unless the words end in punctuation. The ! of a factorial is not punctuation."""
     words = plain(spans).rstrip()
     return spans if not words or (words[-1] in ".:!?" and spans[-1].tex is None) else [*spans, Span(".")]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-LINE = 29  # ems that one piece may take. amsart has the narrowest page of the standard classes, with 36
+LINE_WIDTH = 29  # ems that one piece may take. amsart has the narrowest page of the standard classes, with 36
 RELATIONS = {"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\to", r"\in", r"\sim", r"\approx"}
 OPERATORS = RELATIONS | {"+", "-", r"\cdot"}
 
@@ -62,6 +62,7 @@ def atoms(tex: str, display: bool = True) -> list[Atom]:
 
 
 def width(run: Sequence[Atom]) -> float:
+    """The estimated width of these atoms, in ems."""
     return sum(atom.width for atom in run)
 
 
@@ -74,7 +75,7 @@ def groups(run: Sequence[Atom]) -> Iterator[Atom]:
 
 
 def factors(run: Sequence[Atom]) -> list[list[Atom]]:
-    """What spaces part. The printer puts one between factors, and none between a function and its argument."""
+    """Split atoms at spaces. The printer puts one between factors, and none before a function's argument."""
     found: list[list[Atom]] = []
     for atom in run:
         if not found or found[-1][-1].end < atom.start:

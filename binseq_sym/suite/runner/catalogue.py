@@ -16,7 +16,23 @@ def under(folder: Path) -> list[Path]:
 
 
 def select(targets: Sequence[str]) -> list[Notebook]:
-    """The notebooks that these names and paths stand for, each once. No target stands for the whole suite."""
+    """Find and read notebooks.
+
+    Parameters
+    ----------
+    targets : sequence of str
+        Names in the suite, and paths of notebooks or folders. With none, the whole suite.
+
+    Returns
+    -------
+    list of Notebook
+        Each once, in the order given.
+
+    Raises
+    ------
+    ValueError
+        If a target names nothing, or a file is no Python notebook.
+    """
     paths = [path for target in targets for path in _find(target)] if targets else _suite()
     return list({path.resolve(): read(path) for path in paths}.values())
 
@@ -26,10 +42,10 @@ def declared_elsewhere(notebooks: Sequence[Notebook]) -> set[str]:
     siblings = {path for notebook in notebooks for path in notebook.path.parent.glob("[!.]*.ipynb")}
     ids: set[str] = set()
     for path in {*under(SUITE), *siblings} - {notebook.path for notebook in notebooks}:
-        # A broken neighbour is not this run's fault, and a claim that is needed from it shows as missing.
+        # Skip an unreadable notebook that was not selected. A claim that is needed from it shows as missing.
         with suppress(ValueError, OSError):
             ids |= read(path).declared
-    # A claim that this run should have made is missing, even if a copy of its notebook lies next door.
+    # A claim that this run should have made is missing, even if a copy of its notebook is in the same folder.
     return ids.difference(*(notebook.declared for notebook in notebooks))
 
 

@@ -39,7 +39,15 @@ def _each_number(span: re.Match[str]) -> str:
 
 
 def claims_table(report: Report, home: Path) -> str:
-    """A section for each folder of notebooks. The links are for a file in the folder `home`."""
+    """Write the Markdown table from each numbered item to its claims, with a section for each folder.
+
+    Parameters
+    ----------
+    report : Report
+        The notebooks, with their outputs and claims.
+    home : Path
+        The folder in which the file will be. Notebooks below it are linked.
+    """
     blocks = ["# Claims", f"Computed by `binseq verify --markdown`. {report.tally}"]
     if report.faults:
         blocks += ["**Not verified.**", "\n".join(f"- {_text(str(fault))}" for fault in report.faults)]

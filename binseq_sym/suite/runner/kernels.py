@@ -22,7 +22,7 @@ from binseq_sym.proof.claims.record import Record
 from binseq_sym.suite.runner import collect
 from binseq_sym.suite.runner.notebook import Notebook
 
-# The notebooks already fill the cores.
+# One notebook runs on each core, so more threads would only compete.
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {
     "VECLIB_MAXIMUM_THREADS": "1"
 }
@@ -34,6 +34,8 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 @dataclass
 class Run:
+    """What running one notebook gave: the records of its claims, and its outputs."""
+
     notebook: Notebook
     records: list[Record] = field(default_factory=list)
     stop: tuple[int | None, str] | None = None  # the cell at which it stopped short, and why
@@ -43,9 +45,21 @@ class Run:
 def run_all(
     notebooks: Sequence[Notebook], advance: Callable[[int], None] = lambda cells: None, for_print: bool = False
 ) -> list[Run]:
-    """A run of each notebook, in the order given. `advance` is told of cells as they are done.
+    """Run notebooks, each in a fresh kernel.
 
-    With `for_print`, each figure among the outputs comes as a PDF and a sharp PNG.
+    Parameters
+    ----------
+    notebooks : sequence of Notebook
+        What to run.
+    advance : callable
+        Called with the number of cells that have just finished, or been skipped after an error.
+    for_print : bool
+        Whether each figure among the outputs should come as a PDF and a sharp PNG.
+
+    Returns
+    -------
+    list of Run
+        In the order given. A notebook's error is recorded in its run, and not raised.
     """
 
     async def gather() -> list[Run]:

@@ -18,6 +18,8 @@ _HEADING = re.compile(r"\s*# +([^\r\n]+)")
 
 @dataclass(frozen=True)
 class Notebook:
+    """A notebook as it was read from its file."""
+
     path: Path  # absolute
     name: str  # `correlation/lemma_1` in the suite; otherwise the path as the user gave it
     heading: str  # empty if it does not open with one
@@ -26,21 +28,23 @@ class Notebook:
 
     @property
     def in_suite(self) -> bool:
+        """Whether it ships with the package."""
         return self.path.is_relative_to(SUITE)
 
     @property
     def needs_claims(self) -> bool:
-        """Only the suite's overview and guides do not, nor a copy of one whose code is unchanged."""
+        """Whether it fails if it makes no claim. The suite's overview and guides, and unchanged copies, do not."""
         excused = [path for pattern in ("*overview.ipynb", "guides/*.ipynb") for path in SUITE.glob(pattern)]
         return not any(path.name == self.path.name and read(path).cells == self.cells for path in excused)
 
     @property
     def declared(self) -> set[str]:
-        """The ids that its source spells out as `Claim("id"`. That they exist is all that this shows."""
+        """The ids that its source spells out as `Claim("id"`. This shows that they exist, not that they hold."""
         return {name for cell in self.cells for name in _DECLARATION.findall(_COMMENT.sub("", cell))}
 
 
 def name_of(path: Path) -> str:
+    """A notebook's name in messages: `correlation/lemma_1` in the suite, and otherwise its path."""
     if not path.resolve().is_relative_to(SUITE):
         return path.as_posix()
     inside = path.resolve().relative_to(SUITE)
@@ -48,7 +52,7 @@ def name_of(path: Path) -> str:
 
 
 def read(path: Path) -> Notebook:
-    """The notebook at `path`, or a ValueError that says why it is none."""
+    """Read a notebook, or raise a ValueError that says why the file is not one."""
     try:
         # Given bytes, json tells UTF-8, -16 and -32 apart, and drops a byte-order mark.
         data = json.loads(path.read_bytes())

@@ -1,4 +1,4 @@
-"""What a run of notebooks shows: their claims, joined, and every reason why all is not as stated."""
+"""What a run of notebooks shows: their claims, joined, and every reason why verification fails."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
@@ -24,6 +24,8 @@ class _Unfinished(Record):
 
 @dataclass(frozen=True)
 class Fault:
+    """One reason why verification fails, and where it arose."""
+
     notebook: str
     cell: int | None
     claim: str | None
@@ -36,32 +38,53 @@ class Fault:
 
 @dataclass(frozen=True)
 class Report:
+    """The result of verification: each notebook with its claims, and every fault."""
+
     sections: list[tuple[Notebook, list[Entry]]]
-    faults: list[Fault]  # none if all is as stated
+    faults: list[Fault]  # empty if verification passes
     runs: Sequence[Run] = ()
 
     @property
     def entries(self) -> list[Entry]:
+        """Every claim, in the order of the notebooks."""
         return [entry for _, entries in self.sections for entry in entries]
 
     @property
     def errata(self) -> list[Entry]:
+        """The claims that are refuted."""
         return [entry for entry in self.entries if entry.verdict == Verdict.REFUTED]
 
     @property
     def tally(self) -> str:
+        """A sentence that counts the claims by verdict."""
         verdicts = [entry.verdict for entry in self.entries]
         counts = ", ".join(f"{verdict} {verdicts.count(verdict)}" for verdict in Verdict if verdict in verdicts)
         total = f"{_counted(len(verdicts), 'claim')} in {_counted(len(self.sections), 'notebook')}"
         return f"{total}: {counts}." if counts else f"{total}."
 
     def to_json(self) -> dict[str, Any]:
+        """The ledger that `binseq verify --json` prints."""
         claims = [_row(notebook, entry) for notebook, entries in self.sections for entry in entries]
         return {"format": 1, "claims": claims, "faults": [asdict(fault) for fault in self.faults]}
 
 
 def build_report(runs: Sequence[Run], elsewhere: Collection[str] = (), require: Basis | None = None) -> Report:
-    """Join the claims of these runs. With `require`, a weaker basis is a fault, as is a dependency that was not run."""
+    """Join the claims of several runs, and find every fault.
+
+    Parameters
+    ----------
+    runs : sequence of Run
+        From `run_all`.
+    elsewhere : collection of str
+        The ids of claims in notebooks that were not run. Using one is no fault, unless `require` is given.
+    require : Basis, optional
+        A weaker basis than this is a fault.
+
+    Returns
+    -------
+    Report
+        Verification passes if it has no faults.
+    """
     records = [_Unfinished(**vars(record)) if run.stop else record for run in runs for record in run.records]
     joined = iter(join(records, elsewhere))
     sections, faults = [], []

@@ -13,7 +13,7 @@ from pygments.formatters import HtmlFormatter
 from binseq_sym.proof.language.prose import Prose, Span, listed, plain
 from binseq_sym.suite import outline
 from binseq_sym.suite.latex.line_breaks import rows
-from binseq_sym.suite.latex.typeset import stopped
+from binseq_sym.suite.latex.typeset import with_full_stop
 from binseq_sym.suite.runner.report import Report
 from binseq_sym.suite.site import graph
 from binseq_sym.suite.site.links import Links, relative
@@ -107,7 +107,7 @@ def _rendered(environment: Environment, template: str, name: str, **context: Any
     mathematics = Mathematics()
 
     def sentence(words: Prose) -> str:
-        return mathematics.prose(stopped(words))
+        return mathematics.prose(with_full_stop(words))
 
     def url(target: str, anchor: str = "") -> str:
         return relative(target, name, anchor)

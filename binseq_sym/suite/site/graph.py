@@ -1,4 +1,4 @@
-"""The claims' dependencies. One picture of hundreds is a tangle, so there is one of the notebooks, and one for each."""
+"""The claims' dependencies. Hundreds would not fit one picture, so it draws the notebooks, and then each one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,13 +8,15 @@ from math import ceil
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.suite.site.layout import Edge, arrange
 
-WIDTH, _STRIDE = 168, 216  # of a box, and from one column to the next, in pixels
+WIDTH, _COLUMN_STEP = 168, 216  # of a box, and from one column to the next, in pixels
 CLAIM_HEIGHT = 76
 _TITLE_HEIGHT, _DOT, _DOTS_IN_A_ROW = 60, 19, 8
 
 
 @dataclass(frozen=True)
 class Box:
+    """A claim or a notebook, placed in pixels."""
+
     name: str
     x: int
     y: float
@@ -23,6 +25,8 @@ class Box:
 
 @dataclass(frozen=True)
 class Arrow:
+    """A dependency between two boxes."""
+
     ends: tuple[int, int]  # in `boxes`
     path: str  # for SVG
     kind: str  # uses or corrects; between notebooks, also back or both, for the end that has a head
@@ -30,6 +34,8 @@ class Arrow:
 
 @dataclass(frozen=True)
 class Drawing:
+    """One picture of the graph."""
+
     boxes: list[Box]
     arrows: list[Arrow]
     alone: list[str]  # those with no arrow
@@ -51,7 +57,7 @@ def of_claims(entries: Sequence[Entry]) -> Drawing:
 
 
 def of_notebooks(notebooks: Sequence[Sequence[Entry]]) -> Drawing:
-    """A box for each notebook, named by its index. One has an arrow from each that it uses, unless a path says so."""
+    """A box for each notebook, named by its index. An arrow that a longer path implies is left out."""
     sections = {str(number): entries for number, entries in enumerate(notebooks)}
     home = {entry.record.id: name for name, entries in sections.items() for entry in entries}
     used = {(home[a], b) for b, entries in sections.items() for entry in entries for a in needs(entry) if a in home}
@@ -75,7 +81,7 @@ def of_notebooks(notebooks: Sequence[Sequence[Entry]]) -> Drawing:
 def _drawn(heights: Mapping[str, float], edges: Mapping[Edge, str]) -> Drawing:
     joined = {name for edge in edges for name in edge}
     layout = arrange({name: height for name, height in heights.items() if name in joined}, list(edges))
-    boxes = [Box(name, c * _STRIDE, y - heights[name] / 2, heights[name]) for name, (c, y) in layout.boxes.items()]
+    boxes = [Box(name, c * _COLUMN_STEP, y - heights[name] / 2, heights[name]) for name, (c, y) in layout.boxes.items()]
     number = {box.name: index for index, box in enumerate(boxes)}
     arrows = [Arrow((number[a], number[b]), _path(route), edges[a, b]) for (a, b), route in layout.routes.items()]
     width = max((box.x + WIDTH for box in boxes), default=0)
@@ -84,9 +90,9 @@ def _drawn(heights: Mapping[str, float], edges: Mapping[Edge, str]) -> Drawing:
 
 def _path(route: list[tuple[int, float]]) -> str:
     """Level across each column, and curved between them."""
-    moves = [f"M{route[0][0] * _STRIDE + WIDTH} {route[0][1]}"]
+    moves = [f"M{route[0][0] * _COLUMN_STEP + WIDTH} {route[0][1]}"]
     for (column, start), (_, end) in pairwise(route):
-        left, right = column * _STRIDE + WIDTH, (column + 1) * _STRIDE
+        left, right = column * _COLUMN_STEP + WIDTH, (column + 1) * _COLUMN_STEP
         middle = (left + right) // 2 - 3
         moves.append(f"H{left}C{middle} {start} {middle} {end} {right - 6} {end}")
     return "".join(moves) + "h6"

@@ -44,6 +44,7 @@ class Links:
         return next(name for name in names if name.lower() not in taken)
 
     def keep(self, content: bytes, suffix: str) -> str:
+        """Add an image to the site, and return its path there."""
         name = f"images/{hashlib.sha256(content).hexdigest()[:16]}.{suffix}"
         self.images[name] = content
         return name

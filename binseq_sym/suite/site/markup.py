@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from markupsafe import Markup
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
-from binseq_sym.suite.site.mathml import Mathematics, tied
+from binseq_sym.suite.site.mathml import Mathematics, keep_punctuation
 
 HEADINGS = [f"h{level}" for level in range(1, 7)]
 _CLEANER = nh3.Cleaner(
@@ -36,11 +36,13 @@ class _Renderer(IPythonRenderer):
 
 
 def from_markdown(source: str) -> BeautifulSoup:
+    """Markdown as safe HTML, with its formulas marked for `finished`."""
     rendered = MarkdownWithMath(_Renderer(escape=False, exclude_anchor_links=True)).render(source)
     return from_html(re.sub(r'(<t[dh]) style="text-align:(\w+)"', r'\1 class="\2"', rendered))
 
 
 def from_html(source: str) -> BeautifulSoup:
+    """HTML without scripts, frames or styles, and with each table in a box that scrolls."""
     soup = BeautifulSoup(_CLEANER.clean(source), "html.parser")
     for table in soup.find_all("table"):
         table.wrap(soup.new_tag("div", attrs={"class": "scroll"}))
@@ -57,10 +59,10 @@ def slug(heading: str) -> str:
 
 
 def finished(soup: BeautifulSoup, mathematics: Mathematics) -> Markup:
-    """Its HTML, with the formulas typeset."""
+    """The final HTML of a block, with its formulas typeset."""
 
     def typeset(match: re.Match[str]) -> str:
         formula = mathematics.formula(html.unescape(match[2]).strip(), large=match[1] == "display")
         return f'<span class="display">{formula}</span>' if match[1] == "display" else formula
 
-    return tied(_FORMULA.sub(typeset, str(soup)))
+    return keep_punctuation(_FORMULA.sub(typeset, str(soup)))

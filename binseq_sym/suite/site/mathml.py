@@ -1,4 +1,4 @@
-"""Formulas as MathML, which browsers typeset. They break no line within one, so a long one goes in pieces."""
+"""Formulas as MathML, which browsers typeset. A browser never breaks one, so a long one is split into pieces."""
 
 import re
 
@@ -6,12 +6,12 @@ from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
 from binseq_sym.proof.language.prose import Prose
-from binseq_sym.suite.latex.line_breaks import spaced, terms
+from binseq_sym.suite.latex.line_breaks import terms, with_thin_spaces
 from binseq_sym.suite.latex.widths import atoms, width
 
 _UNBROKEN = 11  # ems
-# These reach over the rest of their formula, which must therefore stay whole.
-_REACHES = re.compile(
+# These commands apply to the rest of their formula, which therefore cannot be split.
+_UNSPLITTABLE = re.compile(
     r"\\(over|choose|atop|color|rm|bf|it|sf|tt|cal|\w+style|\w+set|stackrel|\w*command|def|let)(?![A-Za-z])|%"
 )
 # A font's prime is already small and raised, and a browser does both again.
@@ -35,8 +35,8 @@ class Mathematics:
         tex = re.sub(r"(\\begin|\\end)(\{[a-z*]+\})", lambda m: m[1] + _ENVIRONMENTS.get(m[2], m[2]), tex)
         if re.search(r"\\(tag|label)\b", tex) and not re.search(r"\\begin\{(equation|align|gather|multline)\*?\}", tex):
             tex = rf"\begin{{equation}}{tex}\end{{equation}}"
-        whole = width(atoms(tex, large)) < _UNBROKEN or _REACHES.search(tex)
-        pieces = [spaced(tex)] if whole else terms(tex, large, products=False)
+        whole = width(atoms(tex, large)) < _UNBROKEN or _UNSPLITTABLE.search(tex)
+        pieces = [with_thin_spaces(tex)] if whole else terms(tex, large, products=False)
         try:
             converted = [self._piece(piece, large, continues or n > 0) for n, piece in enumerate(pieces)]
         except LatexError:
@@ -44,7 +44,10 @@ class Mathematics:
         return Markup("<wbr>".join(converted))
 
     def prose(self, spans: Prose) -> Markup:
-        return tied(Markup().join(span.text if span.tex is None else self.formula(span.tex) for span in spans))
+        """Running text as HTML, with its formulas in the line."""
+        return keep_punctuation(
+            Markup().join(span.text if span.tex is None else self.formula(span.tex) for span in spans)
+        )
 
     def _piece(self, tex: str, large: bool, continues: bool) -> str:
         converted = self._converter.convert_with_global_state("{}" * continues + tex, displaystyle=large)
@@ -54,6 +57,6 @@ class Mathematics:
         return converted.replace('<math display="block"', '<math displaystyle="true"', 1)
 
 
-def tied(html: str) -> Markup:
+def keep_punctuation(html: str) -> Markup:
     """HTML in which no line starts with the stop or comma that follows a formula."""
     return Markup(_LAST_BEFORE_A_STOP.sub(r'<span class="tied">\g<0></span>', str(html)))

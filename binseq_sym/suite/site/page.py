@@ -19,7 +19,7 @@ from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import step_page
 from binseq_sym.proof.claims.record import Step
 from binseq_sym.proof.language.prose import Prose, Span
-from binseq_sym.suite.figures import caption, worked_on
+from binseq_sym.suite.figures import caption, cells_of
 from binseq_sym.suite.latex import notebook_text
 from binseq_sym.suite.runner.kernels import Run
 from binseq_sym.suite.site.markup import HEADINGS, from_html, from_markdown, slug
@@ -39,6 +39,8 @@ class Block:
 
 @dataclass
 class Page:
+    """One page of the site, as blocks for the template. Making it gives each heading an anchor."""
+
     name: str  # its path in the site
     source: Path
     title: Prose
@@ -55,10 +57,12 @@ class Page:
             self.anchors |= {str(tag[key]) for key in ("id", "name") if tag.get(key)}
 
     def soups(self) -> list[tuple[Block, BeautifulSoup]]:
+        """The blocks that are parsed HTML, each with its tree."""
         return [(block, block.content) for block in self.blocks if isinstance(block.content, BeautifulSoup)]
 
     @property
     def headed(self) -> bool:
+        """Whether the page opens with a title of its own."""
         return any(soup.h1 for _, soup in self.soups()[:1])
 
 
@@ -71,11 +75,13 @@ def image(data: Mapping[str, Any]) -> tuple[bytes, str] | None:
 
 
 def of_markdown(name: str, source: Path) -> Page:
+    """The page of a Markdown file. `name` is its path in the site."""
     soup = from_markdown(source.read_text(encoding="utf-8-sig", errors="replace"))
     return Page(name, source, [Span(soup.h1.get_text() if soup.h1 else source.stem)], [Block("prose", soup)])
 
 
 def of_run(name: str, run: Run, entries: list[Entry]) -> Page:
+    """The page of a notebook, with the outputs of this run. `name` is its path in the site."""
     outputs = _Outputs(entries)
     blocks, number = [], 0
     for cell in run.notebook.document:
@@ -89,7 +95,7 @@ def of_run(name: str, run: Run, entries: list[Entry]) -> Page:
 
 
 class _Outputs:
-    """A notebook knows only its own claims. So a finished one is shown afresh, with the whole run's verdict."""
+    """Turns outputs into blocks. A finished claim is shown with the verdict of the whole run, not its notebook's."""
 
     def __init__(self, entries: list[Entry]) -> None:
         self.unshown = {entry.record.id: entry for entry in entries}
@@ -112,14 +118,14 @@ class _Outputs:
         text = data.get("text/plain", "")
         if markdown := data.get("text/markdown"):
             entry = self.unshown.get(shown[1]) if (shown := _SHOWN_CLAIM.match(text)) else None
-            if entry and cell >= max(worked_on(entry.record), default=0):
+            if entry and cell >= max(cells_of(entry.record), default=0):
                 return Block("claim", self.unshown.pop(entry.record.id))
             if markdown in self.steps:
                 return Block("step", self.steps[markdown])
             return Block("result", from_markdown(markdown))
         if picture := image(data):
             width = metadata.get("image/png", {}).get("width")
-            return Block("figure", (picture, width, notebook_text.dollars(caption(data))))
+            return Block("figure", (picture, width, notebook_text.parse_dollars(caption(data))))
         if "text/latex" in data:
             return Block(
                 "result", from_markdown(re.sub(r"(?s)^\$\\displaystyle (.*)\$$", r"$$\1$$", data["text/latex"]))

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.proof.language.printer import formula, tex
 from binseq_sym.suite.latex.abbreviations import Names
-from binseq_sym.suite.latex.line_breaks import rows, spaced, terms
-from binseq_sym.suite.latex.widths import LINE, atoms, width
+from binseq_sym.suite.latex.line_breaks import rows, terms, with_thin_spaces
+from binseq_sym.suite.latex.widths import LINE_WIDTH, atoms, width
 
 WIDE = " + ".join(f"a{k}*x^{k}" for k in range(2, 14))
 FORMS = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "sqrt({})*exp({})", "({})^({})", "min({}, {})"]
@@ -46,7 +46,7 @@ def test_the_terms_make_up_the_formula_and_each_fits(source):
     for line in (short, *definitions.values()):
         pieces = terms(line)
         assert bare("".join(pieces)) == bare(line)
-        assert max(width(atoms(piece)) for piece in pieces) < LINE + 3
+        assert max(width(atoms(piece)) for piece in pieces) < LINE_WIDTH + 3
 
 
 @pytest.mark.parametrize(
@@ -99,6 +99,6 @@ def test_a_line_of_prose_breaks_between_statements_and_not_after_a_name():
 
 def test_a_factor_is_kept_from_under_a_root():
     assert (
-        spaced(r"\frac{\sqrt{a} z}{2} + \sqrt{b} - C \mathrm{erf}")
+        with_thin_spaces(r"\frac{\sqrt{a} z}{2} + \sqrt{b} - C \mathrm{erf}")
         == r"\frac{\sqrt{a}\, z}{2} + \sqrt{b} - C\,\mathrm{erf}"
     )
