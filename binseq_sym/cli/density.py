@@ -1,13 +1,16 @@
 """`binseq density`: the histogram of binary words."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from binseq_sym.cli.output import Columns, Job, Output, Plot, Sheet, grid
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from binseq_sym.data.words import Sample
     from binseq_sym.density import Histogram
     from binseq_sym.plots.picture import Picture
@@ -26,6 +29,9 @@ def density(
     plot: Plot = None,
     reference: Annotated[str, typer.Option(metavar="MEASURE", help=f"The reference measure: {MEASURES}.")] = "fair",
     level: Annotated[str, typer.Option(metavar="L", help="The confidence of each interval.")] = "0.95",
+    worst_case: Annotated[
+        bool, typer.Option("--worst-case", help="Intervals that hold however the short words would have gone on.")
+    ] = False,
     column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column of words, or those of bits as FIRST:LAST.")
     ] = None,
@@ -55,9 +61,9 @@ def density(
         except BadWord as error:
             raise sample.fault(error) from None
         numbers = {"count": found.counts, "mass": found.masses, "density": found.densities}
-        numbers |= found.intervals(level)._asdict()
+        numbers |= found.intervals(level, worst_case=worst_case)._asdict()
 
-    def rows(chosen: Any) -> Columns:
+    def rows(chosen: "slice | NDArray[np.intp]") -> Columns:
         return {"cylinder": found.labels(chosen)} | {name: values[chosen] for name, values in numbers.items()}
 
     def picture() -> "Picture":
@@ -67,17 +73,27 @@ def density(
 
     step = 2**21 // max(32, found.depth)
     blocks = (rows(slice(i, i + step)) for i in range(0, len(found), step))
-    summary = _summary(sample, found, rows(_heaviest(found)), level)
-    job.finish(blocks, len(found), picture, summary, sample.notes)
+    summary = _summary(sample, found, rows(_heaviest(found)), level, worst_case)
+    job.finish(blocks, len(found), picture, summary, [*sample.notes, *_length_notes(found)])
 
 
-def _heaviest(found: "Histogram") -> Any:
+def _length_notes(found: "Histogram") -> list[str]:
+    if not found.lengths_depend_on_bits:
+        return []
+    p_value = f"= {found.length_p_value:.1g}" if found.length_p_value > 1e-6 else "< 1e-6"
+    return [
+        f"a word's length depends on its bits (p {p_value}), so each interval allows for any way that the short words"
+        " might have gone on. The estimates assume that an ending says nothing of the bits that would have followed"
+    ]
+
+
+def _heaviest(found: "Histogram") -> "NDArray[np.intp]":
     import numpy as np
 
     return np.sort(np.argsort(-found.masses, kind="stable")[:SHOWN])
 
 
-def _summary(sample: "Sample", found: "Histogram", rows: Columns, level: str) -> str:
+def _summary(sample: "Sample", found: "Histogram", rows: Columns, level: str, worst_case: bool) -> str:
     from binseq_sym.density import MAX_DEPTH
 
     words = sample.words
@@ -97,7 +113,12 @@ def _summary(sample: "Sample", found: "Histogram", rows: Columns, level: str) ->
     if len(found) > SHOWN:
         lines.append(f"These are the {SHOWN} heaviest of {len(found):,} cylinders with mass.")
     lines.append(
-        f"Each interval has the level {level.strip()}"
-        + (", if the depth is fixed in advance." if found.scores else ".")
+        f"Each interval has the level {level.strip()}{', allowing for the choice of depth' * bool(found.scores)}."
     )
+    if found.short and (worst_case or found.lengths_depend_on_bits):
+        lines.append("They hold however the short words would have gone on.")
+    elif found.short:
+        lines.append(
+            f"They assume that lengths are independent of bits (p = {found.length_p_value:.2g}): see --worst-case."
+        )
     return "\n".join(lines)

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from binseq_sym.density.measures import Measure, fair
 from binseq_sym.density.words import MAX_DEPTH, BadWord, Words
 
+Numbers = NDArray[Any]
+"""An array of doubles, or of exact sympy numbers."""
 LEAST_MASS = 2.0 ** -(MAX_DEPTH + 10)
 """A density, or a sum of a few, can be as large as the reciprocal, and must stay a double."""
 

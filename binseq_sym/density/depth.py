@@ -1,9 +1,9 @@
 """The choice of depth, by leaving out one word at a time."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
+from sympy import Expr
 
 from binseq_sym.density.arithmetic import Arithmetic
 from binseq_sym.density.tally import tally
@@ -14,18 +14,41 @@ _TIE = 1e-12
 
 
 def deepest_tried(words: Words) -> int:
-    """The largest k such that 2^k words or more have k bits.
+    """Find the largest k such that 2^k words or more have k bits.
 
     Deeper than that, a word that occurs twice predicts itself, and the score can fall without end.
+
+    Parameters
+    ----------
+    words : Words
+        The sample.
+
+    Returns
+    -------
+    int
     """
     return max(depth for depth, count in enumerate(words.reaching().tolist()) if count >= 2**depth)
 
 
-def scores(words: Words, deepest: int, arithmetic: Arithmetic) -> dict[int, Any]:
-    """For each depth, the squared norm of the estimate, less twice its mean at a word that was left out.
+def scores(words: Words, deepest: int, arithmetic: Arithmetic) -> dict[int, float | Expr]:
+    """Score each depth: the squared norm of the estimate, less twice its mean at a word that was left out.
 
     Both are summed level by level. A level's change in that mean is taken over the words that reach the level, so
     words of differing lengths all count for as far as they go.
+
+    Parameters
+    ----------
+    words : Words
+        The sample.
+    deepest : int
+        The last depth to score.
+    arithmetic : Arithmetic
+        The reference measure, and whether the scores are doubles or exact.
+
+    Returns
+    -------
+    dict
+        The score of each depth from 0.
     """
     tree = tally(words.cut(deepest))
     above = tree.nodes(0)
@@ -47,8 +70,23 @@ def scores(words: Words, deepest: int, arithmetic: Arithmetic) -> dict[int, Any]
     return found if arithmetic.exact else {depth: float(score) for depth, score in found.items()}
 
 
-def best_depth(found: Mapping[int, Any]) -> int:
-    """The least depth that has the least score."""
+def best_depth(found: Mapping[int, float | Expr]) -> int:
+    """Choose the smallest depth that has the least score.
+
+    Parameters
+    ----------
+    found : mapping
+        The score of each depth.
+
+    Returns
+    -------
+    int
+
+    Raises
+    ------
+    ValueError
+        If a score has a symbol in it.
+    """
     try:
         values = {depth: float(score) for depth, score in found.items()}
     except TypeError:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ class Nodes(NamedTuple):
 
     first: NDArray[np.intp]
     last: NDArray[np.intp]
+    """The rows of the tally at which each run starts and ends."""
     seen: NDArray[np.int64]
     """How many words begin with the prefix."""
     going_on: NDArray[np.int64]
@@ -56,6 +57,17 @@ class Tally:
         return np.concatenate(([0], self.counts.cumsum()))
 
     def nodes(self, length: int) -> Nodes:
+        """List the prefixes of one length that occur.
+
+        Parameters
+        ----------
+        length : int
+            The number of bits in a prefix.
+
+        Returns
+        -------
+        Nodes
+        """
         lengths = self.words.lengths
         first = np.flatnonzero(self.shared < length)
         last = np.append(first[1:], len(lengths)) - 1
@@ -66,7 +78,19 @@ class Tally:
 
 
 def tally(words: Words) -> Tally:
-    """
+    """Sort a sample, and count each distinct word.
+
+    Parameters
+    ----------
+    words : Words
+        The sample.
+
+    Returns
+    -------
+    Tally
+
+    Examples
+    --------
     >>> found = tally(Words.of(["10", "0", "1", "10", "00"]))
     >>> found.words.strings().tolist(), found.counts.tolist(), found.extended.tolist()
     (['0', '00', '1', '10'], [1, 1, 1, 2], [True, False, True, False])
@@ -84,12 +108,12 @@ def tally(words: Words) -> Tally:
     return Tally(words[first], counts)
 
 
-def _distinct(keys: NDArray[Any], width: int) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    """Of keys that use their highest `width` bits. A table of all keys is made only if it is small beside them."""
+def _distinct(keys: NDArray[np.uint64], width: int) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+    """Count keys that use only their highest `width` bits: in a table if that is small, and otherwise by sorting."""
     if width and 2**width <= len(keys) // 4:
         counts = np.bincount((keys >> (LIMB - width)).view(np.int64))
         found = np.flatnonzero(counts)
-        return found.astype(np.uint64) << (LIMB - width), counts[found]
+        return found.astype(np.uint64) << np.uint64(LIMB - width), counts[found]
     keys = np.sort(keys)
     changes = keys[1:] != keys[:-1]
     if changes.all():
@@ -98,13 +122,13 @@ def _distinct(keys: NDArray[Any], width: int) -> tuple[NDArray[Any], NDArray[np.
     return keys[first], counts
 
 
-def _runs(changes: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+def _runs(changes: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
     edges = np.flatnonzero(np.concatenate(([True], changes, [True])))
     return edges[:-1], np.diff(edges)
 
 
 def _order(words: Words) -> NDArray[np.intp]:
-    """The first limb settles most of the order, so only its ties pay for a sort by every limb."""
+    """Sort by the first 64 bits, and then only the ties by the rest, which is faster than a full lexsort."""
     order = np.argsort(words.packed[:, 0])
     same = np.diff(words.packed[order, 0]) == 0
     tied = np.append(same, False) | np.append(False, same)

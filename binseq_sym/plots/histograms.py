@@ -14,12 +14,26 @@ from binseq_sym.plots.picture import Picture
 
 FINEST = 10
 """A figure has no room for more than 2^10 bars."""
-_NAMED = 4
-_CURVE = 7
+_LABEL_DEPTH = 4
+"""The axis names the cylinders of at most this depth."""
+_CURVE_DEPTH = 7
+"""A true density is drawn through its means over the cylinders of this depth."""
 
 
 def histograms(panels: Histogram | Mapping[str, Histogram], truth: Density | None = None) -> Picture:
-    """One histogram, or several side by side under their titles, with the true density if it is known."""
+    """Draw one histogram, or several side by side.
+
+    Parameters
+    ----------
+    panels : Histogram, or mapping of str to Histogram
+        One histogram, or several by title.
+    truth : Density, optional
+        The true density, to draw over them.
+
+    Returns
+    -------
+    Picture
+    """
     titled = {_title(panels): panels} if isinstance(panels, Histogram) else panels
 
     def paint(figure: Figure) -> None:
@@ -28,9 +42,9 @@ def histograms(panels: Histogram | Mapping[str, Histogram], truth: Density | Non
         if columns > 1:
             figure.set_size_inches(7.6, 0.6 + 2.1 * rows)
         grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
-        curve = [float(truth.average(word)) for word in partition(_CURVE)] if truth else []
+        curve = [float(truth.average(word)) for word in partition(_CURVE_DEPTH)] if truth else []
         for axes, (title, found) in zip(grid.flat, titled.items(), strict=False):
-            _draw(axes, found, curve, named=_NAMED if columns == 1 else 2)
+            _draw(axes, found, curve, label_depth=_LABEL_DEPTH if columns == 1 else 2)
             axes.set_title(title, fontsize="medium")
         for axes in grid.flat[len(titled) :]:
             axes.remove()
@@ -44,7 +58,18 @@ def histograms(panels: Histogram | Mapping[str, Histogram], truth: Density | Non
 
 
 def heights(found: Histogram) -> NDArray[np.float64]:
-    """The estimate's mean over each cell, in order, at the histogram's depth or at `FINEST` if that is less."""
+    """Compute the heights of the bars.
+
+    Parameters
+    ----------
+    found : Histogram
+        The estimate.
+
+    Returns
+    -------
+    ndarray
+        Its mean over each cell, in order, at its own depth or at `FINEST` if that is less.
+    """
     depth = min(found.depth, FINEST)
     words, lengths = partition(depth), found.cylinders.lengths
     cells = (found.cylinders.packed[:, 0] >> (LIMB - depth)).astype(np.intp)
@@ -63,18 +88,18 @@ def _title(found: Histogram) -> str:
     return f"{found.size:,} words at depth {found.depth}{shown}; reference {reference}"
 
 
-def _draw(axes: Axes, found: Histogram, curve: list[float], named: int) -> None:
+def _draw(axes: Axes, found: Histogram, curve: list[float], label_depth: int) -> None:
     bars = heights(found)
     edges = np.linspace(0, 1, len(bars) + 1)
     # An outline keeps a bar visible when it is narrower than a pixel.
     axes.stairs(bars, edges, fill=True, facecolor="C5", edgecolor="C5", linewidth=0.3, label="histogram", zorder=2)
-    if found.depth <= named + 2:
+    if found.depth <= label_depth + 2:
         axes.vlines(edges[1:-1], 0, np.maximum(bars[1:], bars[:-1]), color="white", linewidth=0.8)
     if curve:
         axes.plot((np.arange(len(curve)) + 0.5) / len(curve), curve, color="black", marker="", label="true density")
     else:
         axes.axhline(1, color="black", linestyle="--", linewidth=1, marker="", label="reference measure")
-    words = partition(min(found.depth, named))
+    words = partition(min(found.depth, label_depth))
     axes.set_xticks((np.arange(len(words)) + 0.5) / len(words), [f"[{word}]" for word in words])
     axes.set_xticks(np.linspace(0, 1, len(words) + 1), minor=True)
     axes.tick_params(axis="x", which="major", length=0, pad=6, labelrotation=90 if len(words) > 8 else 0)

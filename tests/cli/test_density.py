@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from scipy.stats import binomtest
 
 SAMPLE = "0110 1001 1010 1100 1101 1110 1111 1011"
 
@@ -36,6 +37,20 @@ def test_differing_lengths_get_the_product_limit(density):
         "[11],2,0.4,1.6",
     ]
     assert "product-limit" in density("0 01 10 11 110", "--depth", 2).out
+
+
+def test_lengths_that_depend_on_the_bits_get_worst_case_intervals(density):
+    matches = "word,count 11,110 00,50 011,28 101,25 100,20 010,17"
+    outcome = density(matches, "--count", "count", "--depth", 3, "-o", "-")
+    assert "length depends on its bits (p < 1e-6)" in outcome.err
+    ends = {row[:5]: list(map(float, row.split(",")[4:6])) for row in outcome.out.splitlines()[1:]}
+    assert ends["[011]"] == pytest.approx(binomtest(28, 250).proportion_ci())
+    assert ends["[111]"] == pytest.approx([0, binomtest(110, 250).proportion_ci().high])
+
+
+def test_the_summary_says_what_the_intervals_assume(density):
+    assert "independent of bits" in density("0 01 10 11 110", "--depth", 2).out
+    assert "however the short words" in density("0 01 10 11 110", "--depth", 2, "--worst-case").out
 
 
 def test_a_column_of_counts(density):

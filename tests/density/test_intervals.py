@@ -1,12 +1,16 @@
 """The intervals have their known ends, and cover."""
 
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
-from scipy.stats import binom
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import binom, chi2
 
-from binseq_sym.density import clopper_pearson, histogram, partition, ramp
+from binseq_sym.density import Words, clopper_pearson, histogram, partition, ramp
+from binseq_sym.density.intervals import binomial_limits
+from binseq_sym.density.short_words import homogeneity
 
 
 @pytest.mark.parametrize(
@@ -39,11 +43,82 @@ def test_an_interval_for_the_density_is_that_for_the_mass_over_the_reference():
     )
 
 
-def test_short_words_do_not_narrow_an_interval_but_it_holds_the_estimate():
-    found = histogram(["1"] * 1000 + ["00"] * 20 + ["11"], 2)
-    low, high = clopper_pearson([20, 1], 21)
-    ends = found.intervals()
-    assert (ends.mass_low.tolist(), ends.mass_high.tolist()) == ([found.masses[0], low[1]], [high[0], found.masses[1]])
+def coverage(size, depth, lengths=lambda bits: None, chance=0.5, samples=300, **options):
+    """The mean share of a table's intervals that cover, and how often the lengths were found to depend on the bits."""
+    rng, results = np.random.default_rng(size), []
+    for _ in range(samples):
+        bits = rng.random((size, 12)) < chance
+        if (found := histogram(Words.from_bits(bits, lengths(bits)), depth)).depth:
+            ones = found.cylinders.bits().sum(axis=1)
+            truth = chance**ones * (1 - chance) ** (found.cylinders.lengths - ones)
+            low, high, *_ = found.intervals(**options)
+            results.append((np.mean((low <= truth) & (truth <= high)), found.lengths_depend_on_bits))
+    assert len(results) > samples / 8
+    return np.mean(results, axis=0)
+
+
+@pytest.mark.parametrize("size", [30, 1000])
+def test_coverage_when_leave_one_out_is_fooled_by_a_fair_coin(size):
+    assert 0.95 < coverage(size, None, samples=600)[0] < 1
+
+
+@pytest.mark.parametrize(("depth", "chance"), [(12, 0.5), (8, 0.15)])
+def test_coverage_when_few_cylinders_have_a_row(depth, chance):
+    assert 0.95 < coverage(100, depth, chance=chance, samples=50)[0] < 1
+
+
+def test_the_lower_limit_of_a_count_that_cannot_be_0():
+    counts = np.array([1, 2, 5, 70])
+    low, _ = binomial_limits(counts, 100, 0.025, nonzero=True)
+    assert low[0] == 0
+    assert binom.sf(counts[1:] - 1, 100, low[1:]) / binom.sf(0, 100, low[1:]) == pytest.approx(0.025, rel=1e-9)
+
+
+@pytest.mark.parametrize("size", [20, 250])
+def test_coverage_in_best_of_three_matches(size):
+    covered, rejected = coverage(size, 3, lambda bits: 2 + (bits[:, 0] != bits[:, 1]), chance=0.6)
+    assert 0.95 < covered < 1
+    assert rejected > 0.95
+
+
+def test_coverage_when_the_test_often_misses_the_dependence():
+    rng = np.random.default_rng(0)
+    covered, rejected = coverage(400, 3, lambda bits: np.where(rng.random(400) < 0.45 + 0.1 * bits[:, 0], 1, 3))
+    assert covered > 0.95
+    assert 0.1 < rejected < 0.5
+
+
+def test_independent_lengths_pass_the_test():
+    rng = np.random.default_rng(0)
+    covered, rejected = coverage(300, 5, lambda bits: rng.integers(1, 13, 300))
+    assert covered > 0.95
+    assert rejected < 0.03
+
+
+def test_only_the_worst_case_allows_for_a_length_that_depends_on_an_unseen_bit():
+    plain, worst = (coverage(200, 1, lambda bits: bits[:, :2].max(axis=1) * 1, worst_case=w)[0] for w in (False, True))
+    assert plain < 0.5 < 0.95 < worst
+
+
+@settings(deadline=None, max_examples=60, derandomize=True)
+@given(st.lists(st.text("01", max_size=4), max_size=12), st.integers(1, 4))
+def test_the_worst_case_counts_every_word_that_could_lie_in_a_row(words, depth):
+    words = [*words, "0110"]
+    found = histogram(words, depth)
+    rows = found.cylinders.strings().tolist()
+    possible = [sum(word.startswith(row) or row.startswith(word) for word in words) for row in rows]
+    assert found.intervals(worst_case=True).mass_high == pytest.approx(clopper_pearson(possible, len(words))[1])
+    for low, high, *_ in (found.intervals(), found.intervals(worst_case=True)):
+        assert ((low <= found.masses) & (found.masses <= high + 1e-15)).all()
+
+
+def test_the_test_of_lengths_uses_the_exact_moments_of_pearson_s_statistic():
+    seen = np.array([1, 2, 3, 5])
+    tables = [np.bincount(ends, minlength=4) for ends in combinations(np.repeat(range(4), seen), 4)]
+    statistics = np.array([((ended - seen * 4 / 11) ** 2 / (seen * 4 / 11 * 7 / 11)).sum() for ended in tables])
+    scale = statistics.var() / statistics.mean() / 2
+    expected = chi2.sf(statistics / scale, statistics.mean() / scale)
+    assert [homogeneity(ended, seen) for ended in tables] == pytest.approx(expected)
 
 
 def test_coverage_with_differing_lengths():
