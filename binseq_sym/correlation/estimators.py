@@ -25,6 +25,8 @@ from binseq_sym.correlation.thresholds import (
     quantile,
 )
 
+LEVEL = 0.95
+"""The confidence of every interval for a correlation."""
 BLOCK = 200_000
 """The counts that are fitted at once, which bounds the memory that a fit takes."""
 ONE_THRESHOLD = "one threshold cannot estimate the correlation: give two or more"

@@ -4,24 +4,26 @@ Two edges have the correlation a if they share a node, and b if not.
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import sympy
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize.elementwise import find_root
-from scipy.special import ndtri, owens_t
+from scipy.special import chndtrix, ndtr, ndtri, owens_t
 from sympy import Expr, Symbol, sqrt
 
-from binseq_sym.correlation.estimators import Estimate
+from binseq_sym.correlation.estimators import LEVEL, Estimate
 from binseq_sym.correlation.moments import STANDARD
 from binseq_sym.correlation.simulation import Seed, draw_factors
 from binseq_sym.correlation.thresholds import Floats
-from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.exact import Number, rational, whole
 
 MAX_NODES = 10_000
 MAX_SYMBOLIC_NODES = 12
+MIN_NODES = 20
+"""A smaller graph gets no standard error and no interval."""
 
 a, b, Y = sympy.symbols("a b Y", real=True)
 # An edge is a factor common to all, plus one for each of its nodes, plus a noise that makes its variance 1.
@@ -29,18 +31,53 @@ COMMON, NODE = sqrt(b), sqrt(a - b)
 
 
 def own_weight(nodes: int = 2) -> Expr:
-    """The weight of an edge's own noise; a loop has one node."""
+    """Return the weight of an edge's own noise.
+
+    Parameters
+    ----------
+    nodes : int
+        How many nodes the edge has: 2, or 1 for a loop.
+
+    Returns
+    -------
+    Expr
+        A formula in the symbols `a` and `b`.
+    """
     return sqrt(1 - COMMON**2 - nodes * NODE**2)
 
 
-def pairs(m: Any) -> list[tuple[int, int]]:
-    """The edges of the complete graph on the nodes 1..m."""
+def pairs(m: int) -> list[tuple[int, int]]:
+    """List the edges of the complete graph on the nodes 1 to m.
+
+    Parameters
+    ----------
+    m : int
+        The number of nodes, from 2 to 12.
+
+    Returns
+    -------
+    list of (int, int)
+    """
     return list(combinations(range(1, whole(m, "m", 2, MAX_SYMBOLIC_NODES) + 1), 2))
 
 
 def edges(ends: Sequence[Collection[int]]) -> tuple[list[Expr], dict[Symbol, Sequence[int]]]:
-    """The latent variable of each edge, and the laws of the independent variables that they are made of.
+    """Write each edge's latent variable in terms of independent standard normal variables.
 
+    Parameters
+    ----------
+    ends : sequence of pairs of int
+        Each edge's two nodes, numbered from 1. They are equal for a loop.
+
+    Returns
+    -------
+    variables : list of Expr
+        The latent variable of each edge.
+    laws : dict
+        The moments of each independent variable, as `binseq_sym.correlation.moments` takes them.
+
+    Examples
+    --------
     >>> from binseq_sym.correlation.moments import covariance_matrix
     >>> covariance_matrix(*edges([(1, 2), (2, 3), (3, 4)]))
     Matrix([
@@ -60,11 +97,27 @@ def edges(ends: Sequence[Collection[int]]) -> tuple[list[Expr], dict[Symbol, Seq
     return variables, dict.fromkeys(sorted(parts, key=str), STANDARD)
 
 
-def graph(adjacent: Any, disjoint: Any, m: Any, *, seed: Seed, y: Any = None) -> NDArray[np.bool_]:
-    """The adjacency matrix of one graph on m nodes, with no loops, at a = `adjacent` and b = `disjoint`.
+def graph(adjacent: Number, disjoint: Number, m: Number, *, seed: Seed, y: float | None = None) -> NDArray[np.bool_]:
+    """Draw one graph from the model.
 
-    The common factor is drawn, unless `y` gives it.
+    Parameters
+    ----------
+    adjacent, disjoint : number or str
+        The correlations a and b, with 0 <= b <= a <= (1 + b)/2.
+    m : int
+        The number of nodes, from 2 to 10,000.
+    seed : int or numpy.random.Generator
+        The source of randomness.
+    y : float, optional
+        The value of the common factor. By default it is drawn.
 
+    Returns
+    -------
+    ndarray of bool
+        The adjacency matrix, with no loops.
+
+    Examples
+    --------
     >>> sample = graph("0.44", "0.2", m=5, seed=1)
     >>> sample.shape, bool((sample == sample.T).all())
     ((5, 5), True)
@@ -73,35 +126,97 @@ def graph(adjacent: Any, disjoint: Any, m: Any, *, seed: Seed, y: Any = None) ->
     if not 0 <= point[b] <= point[a] <= (1 + point[b]) / 2:
         raise ValueError("(2) is a covariance for every m only if 0 <= b <= a <= (1 + b)/2")
     common, node, own = (float(weight.subs(point)) for weight in (COMMON, NODE, own_weight()))
-    m = whole(m, "m", 2, MAX_NODES)
-    rng, factor = draw_factors(seed, 1, m, "normal", y)
-    halves = common * factor / 2 + node * rng.standard_normal(m)
-    upper = np.zeros((m, m), dtype=bool)
-    for i in range(m - 1):
-        upper[i, i + 1 :] = halves[i] + halves[i + 1 :] + own * rng.standard_normal(m - 1 - i) > 0
+    size = whole(m, "m", 2, MAX_NODES)
+    rng, factor = draw_factors(seed, 1, size, "normal", y)
+    halves = common * factor / 2 + node * rng.standard_normal(size)
+    upper = np.zeros((size, size), dtype=bool)
+    for i in range(size - 1):
+        upper[i, i + 1 :] = halves[i] + halves[i + 1 :] + own * rng.standard_normal(size - 1 - i) > 0
     return upper | upper.T
 
 
-def ratio(adjacency: ArrayLike) -> Estimate:
-    """The estimate of r = (a - b)/(1 - b) from one graph. It may be negative, and the diagonal is ignored.
+@dataclass(frozen=True)
+class RatioEstimate(Estimate):
+    """An estimate of r = (a - b)/(1 - b). Each attribute is an array of one number, which is NaN if it is undefined.
+
+    Attributes
+    ----------
+    value : ndarray
+        The r that matches the graph's shares of edges and of adjacent pairs of edges. It is too low by about 1/m.
+    error : ndarray
+        The standard error of `value`, including that bias: `value` +- 1.96 `error` is a 95% interval.
+    corrected : ndarray
+        `value` without the bias.
+    low, high : ndarray
+        A 95% interval around `corrected`, which is the shorter of the two.
+    """
+
+    corrected: Floats
+    low: Floats
+    high: Floats
+
+
+def ratio(adjacency: ArrayLike) -> RatioEstimate:
+    """Estimate r = (a - b)/(1 - b) from one graph.
 
     Given the common factor, r is the correlation of two adjacent edges. The estimate is the correlation at which two
-    thresholded normals have the graph's shares of edges and of adjacent pairs of edges. It is undefined for an empty or
-    a complete graph. Its error is the jackknife's, over nodes: too large near r = 0, and silent on a downward bias of
-    order 1/m, which matters in a small graph or near r = 1/2.
+    thresholded normals have the graph's shares of edges and of adjacent pairs of edges. The jackknife over nodes gives
+    its bias and its variance.
 
+    Parameters
+    ----------
+    adjacency : array_like
+        A symmetric matrix of 0 and 1, on 4 to 10,000 nodes. The diagonal is ignored.
+
+    Returns
+    -------
+    RatioEstimate
+        Its `value` may be negative, and is NaN for an empty or a complete graph. The rest is NaN for under 20 nodes, or
+        if the graph has fewer edges than nodes, or fewer missing edges: there the interval would not hold its level.
+
+    Raises
+    ------
+    ValueError
+        If `adjacency` is no such matrix.
+
+    Examples
+    --------
     >>> estimate = ratio(graph("0.44", "0.2", m=1000, seed=1))
-    >>> bool(abs(estimate.value - 0.3) < 3 * estimate.error < 0.03)
+    >>> bool(0.28 < estimate.low < 0.3 < estimate.high < 0.32)
     True
     """
     links = _links(adjacency)
     m, degrees = len(links), links.sum(axis=1)
-    wedges = degrees * (degrees - 1) // 2
+    present, possible, wedges = degrees.sum() // 2, m * (m - 1) // 2, degrees * (degrees - 1) // 2
+    value = _correlation(present, wedges.sum(), m)
+    if m < MIN_NODES or not m <= present <= possible - m:
+        return RatioEstimate(value, *np.full(4, np.nan))
     # Removing a node takes the wedges of which it is the middle, and those of which it is an end.
     lost = wedges + np.einsum("ij,j->i", links, degrees - 1)
-    value = _correlation(degrees.sum() // 2, wedges.sum(), m)
-    without = _correlation(degrees.sum() // 2 - degrees, wedges.sum() - lost, m - 1)
-    return Estimate(value, np.asarray(np.sqrt((m - 1) * without.var())))
+    without = _correlation(present - degrees, wedges.sum() - lost, m - 1)
+    bias = (m - 1) * (without.mean() - value)
+    corrected, spread = value - bias, np.sqrt((m - 1) * without.var())
+    # A sparse graph that happens to lack hubs gives both a low estimate and a low jackknife variance. So the model's
+    # own variance is a floor: at the estimate, and then one standard error above it.
+    for step in (0, 1):
+        spread = np.maximum(spread, np.sqrt(_limit_variance(corrected + step * spread, present / possible) / m))
+    z = ndtri((1 + LEVEL) / 2)
+    error = spread * np.sqrt(chndtrix(LEVEL, 1, (bias / spread) ** 2)) / z
+    return RatioEstimate(value, error, corrected, corrected - z * spread, corrected + z * spread)
+
+
+def _limit_variance(r: float, share: float) -> float:
+    """The limit of m times the estimate's variance, in a graph with this share of edges, by the delta method."""
+    r, height = np.clip(r, 0, 0.495), -ndtri(share)  # at r = 1/2 the kernel is a step, which the grid cannot follow
+    effects = np.linspace(-7, 7, 141)
+    weights = np.exp(-(effects**2) / 2)
+    weights /= weights.sum()
+    edge = ndtr((np.sqrt(r) * (effects[:, None] + effects) - height) / np.sqrt(1 - 2 * r))
+    degree = edge @ weights
+    # A node's influence on the share of wedges, as their middle and as an end, less what its edges alone explain.
+    influence = degree**2 + 2 * edge @ (weights * degree) - 4 * ndtr(-height * np.sqrt((1 - r) / (1 + r))) * degree
+    slope = np.exp(-(height**2) / (1 + r)) / (2 * np.pi * np.sqrt(1 - r**2))
+    return weights @ (influence - weights @ influence) ** 2 / slope**2
 
 
 def _links(adjacency: ArrayLike) -> NDArray[np.bool_]:
@@ -115,7 +230,7 @@ def _links(adjacency: ArrayLike) -> NDArray[np.bool_]:
     return links
 
 
-def _correlation(present: Any, wedges: Any, m: int) -> Floats:
+def _correlation(present: NDArray[np.int64], wedges: NDArray[np.int64], m: int) -> Floats:
     """The r at which a graph on m nodes is expected to have so many edges and wedges."""
     possible = m * (m - 1) // 2
     # Counted in whole numbers, the adjacent pairs with one edge present lose nothing to cancellation.

@@ -1,3 +1,4 @@
+from dataclasses import astuple
 from itertools import combinations, combinations_with_replacement, permutations
 
 import numpy as np
@@ -70,24 +71,30 @@ def test_names_of_nodes_loops_and_the_complement_change_nothing(links, random):
     np.testing.assert_allclose([first.value, first.error], [second.value, second.error], atol=1e-9)
 
 
-@quick
-@given(graphs)
-def test_the_error_is_the_jackknife_s(links):
-    m = len(links)
-    without = [ratio(np.delete(np.delete(links, i, 0), i, 1)).value for i in range(m)]
-    np.testing.assert_allclose(ratio(links).error, np.sqrt((m - 1) * np.var(without)), atol=1e-9)
+def test_the_correction_is_the_jackknife_s():
+    links = graph("0.3", 0, m=25, seed=1)
+    found, without = ratio(links), [ratio(np.delete(np.delete(links, i, 0), i, 1)).value for i in range(25)]
+    assert found.corrected == pytest.approx(25 * found.value - 24 * np.mean(without))
+
+
+@pytest.mark.parametrize("links", [graph("0.3", 0, m=19, seed=1), matrix(30, np.arange(435) % 20 == 0)])
+def test_a_small_or_nearly_empty_graph_has_a_value_but_no_interval(links):
+    for found in (ratio(links), ratio(~links)):
+        assert np.isfinite(found.value) and np.isnan([found.error, found.corrected, found.low, found.high]).all()
 
 
 def test_a_matching_has_no_wedge():
     assert ratio(matrix(4, [1, 0, 0, 0, 0, 1])).value == -1
 
 
-@pytest.mark.parametrize(("adjacent", "disjoint", "r"), [("0.3", 0, 0.3), ("0.65", "0.5", 0.3), ("0.6", "0.2", 0.5)])
-def test_the_error_is_the_spread_and_the_bias_is_of_order_1_over_m(adjacent, disjoint, r):
-    found = [ratio(graph(adjacent, disjoint, m=120, seed=seed, y=0.7)) for seed in range(100)]
-    values, errors = np.transpose([(estimate.value, estimate.error) for estimate in found])
-    assert 0 < r - values.mean() < 6 * r / 120
-    assert 0.75 < values.std() / errors.mean() < 1.3
+@pytest.mark.parametrize(("adjacent", "disjoint", "r"), [("0.3", 0, 0.3), ("0.49", 0, 0.49), ("0.725", "0.5", 0.45)])
+def test_the_intervals_cover_and_the_correction_removes_the_bias(adjacent, disjoint, r):
+    found = [astuple(ratio(graph(adjacent, disjoint, m=80, seed=seed, y=1.2))) for seed in range(150)]
+    value, error, corrected, low, high = np.transpose(found)
+    assert np.mean(abs(value - r) < 1.96 * error) > 0.91
+    assert np.mean((low < r) & (r < high)) > 0.91
+    assert np.mean(high - low) < 7 * corrected.std()
+    assert abs(corrected.mean() - r) < (r - value.mean()) / 3
 
 
 @pytest.mark.parametrize(
