@@ -8,6 +8,9 @@ import typer
 from binseq_sym.cli.output import Job, Output, Plot, Sheet, grid
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from binseq_sym.correlation.period import PeriodCorrelation
     from binseq_sym.plots.picture import Picture
 
 
@@ -44,10 +47,14 @@ def estimate(
         days = f"{len(table):,} {'days with every price' if complete else 'days'}"
         raise ValueError(f"--window {window} needs prices on {window + 2:,} days, and there are {days}")
 
-    from binseq_sym.correlation.daily import estimates, standardised_returns
+    from binseq_sym.correlation.daily import estimates, standardise
+    from binseq_sym.correlation.period import period_correlation
+    from binseq_sym.correlation.returns import from_prices
 
     with job.progress("Estimating"):
-        returns = standardised_returns(table, window)
+        returns = from_prices(table)
+        period = period_correlation(returns)
+        returns = standardise(returns, window)
         found = estimates(returns)
     if found["n"].max() < 2:
         cause = f"no day has two stocks with prices that move, on it and on the {window + 1:,} days before it"
@@ -60,7 +67,7 @@ def estimate(
 
     columns = {"date": found.index.strftime("%Y-%m-%d").to_numpy()} | {name: found[name].to_numpy() for name in found}
     notes = prices.notes + _gaps(prices.table, table, returns)
-    job.finish([columns], len(found), picture, _summary(table, window, found), notes)
+    job.finish([columns], len(found), picture, _summary(table, window, found, period), notes)
 
 
 def _gaps(read: Any, used: Any, returns: Any) -> list[str]:
@@ -81,21 +88,26 @@ def _gaps(read: Any, used: Any, returns: Any) -> list[str]:
     return notes
 
 
-def _summary(table: Any, window: int, found: Any) -> str:
+def _summary(table: "pd.DataFrame", window: int, found: "pd.DataFrame", period: "PeriodCorrelation") -> str:
     from binseq_sym.data.reading.table import listed
 
-    values, n = found[["full", "trinary", "binary"]], found["n"]
-    columns = {
-        "estimate": values.columns,
-        "median": values.median(),
-        "quartile 1": values.quantile(0.25),
-        "quartile 3": values.quantile(0.75),
-        "last day": values.iloc[-1],
-        "undefined": values.isna().sum(),
-    }
+    n, last = found["n"], found.iloc[-1]
     sizes = " to ".join(f"{size:,}" for size in dict.fromkeys((n.min(), n.max())))
-    return (
-        f"{table.shape[1]:,} stocks on {len(table):,} days: {listed(list(table.columns))}.\n"
+    values = found[["corrected", "full", "trinary", "binary"]]
+    columns = {"estimate": values.columns, "last day": values.iloc[-1], "days undefined": values.isna().sum()}
+    lines = [
+        f"{table.shape[1]:,} stocks on {len(table):,} days: {listed(list(table.columns))}.",
+        f"Correlation for the period: {period.value:.3f}, with {_interval(period.low, period.high)}.",
+        f"Mean pairwise correlation:  {period.mean_pairwise:.3f}{'' if period.all_pairs else ' (a sample of pairs)'}.",
+        "",
         f"Window {window}: {len(found):,} day(s) from {found.index[0]:%Y-%m-%d} to {found.index[-1]:%Y-%m-%d},"
-        f" with {sizes} stocks each.\n\n{grid({name: column.to_numpy() for name, column in columns.items()})}\n"
-    )
+        f" with {sizes} stocks each.",
+        grid({name: column.to_numpy() for name, column in columns.items()}),
+        f"On the last day, corrected has {_interval(last['corrected_low'], last['corrected_high'])}.",
+        "binary does not converge to the correlation, however many stocks there are.",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _interval(low: float, high: float) -> str:
+    return f"the 95% interval {low:.3f} to {high:.3f}" if low <= high else "no interval: too little data"

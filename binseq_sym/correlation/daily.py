@@ -2,14 +2,15 @@
 
 import warnings
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from binseq_sym.correlation import estimators
+from binseq_sym.correlation.daily_errors import daily_errors
 from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.returns import checked, describe_jumps, from_prices, jumps
+from binseq_sym.correlation.thresholds import Floats
 
 THRESHOLDS = (-0.5, 0.5)
 FLAT = 1e-9
@@ -21,12 +22,25 @@ CELLS = 2**20
 
 
 def standardised_returns(prices: pd.DataFrame, window: int = 100) -> pd.DataFrame:
-    """Each log return, less the mean and over the standard deviation of the `window` returns before it.
+    """Standardise each log return by the mean and the standard deviation of the returns before it.
 
-    `prices` has a row a day in any order, and a column a stock, with NaN for a gap. The dates are its index, or a
-    column `date`. Of yfinance's two levels of columns, the adjusted close is taken, or else the close. A row with no
-    price is no day. A result is NaN if it needs a missing price, or if the returns in its window are all equal.
+    Parameters
+    ----------
+    prices : DataFrame
+        A row a day in any order, and a column a stock, with NaN for a gap. The dates are its index, or a column `date`.
+        Of yfinance's two levels of columns, the adjusted close is taken, or else the close. A row with no price is
+        dropped.
+    window : int
+        How many returns standardise the next one: 2 or more.
 
+    Returns
+    -------
+    DataFrame
+        A row for each day that has a whole window. A value is NaN if it needs a missing price, or if the returns in its
+        window are all equal. ``attrs["window"]`` records the window, for `estimates`.
+
+    Examples
+    --------
     >>> prices = pd.DataFrame({"A": [1, 2, 1, 4]}, index=pd.date_range("2024-01-01", periods=4))
     >>> standardised_returns(prices, window=2)
                        A
@@ -36,9 +50,20 @@ def standardised_returns(prices: pd.DataFrame, window: int = 100) -> pd.DataFram
 
 
 def standardise(returns: pd.DataFrame, window: int = 100) -> pd.DataFrame:
-    """`standardised_returns`, from log returns: a row a day in order, a column a stock, and NaN for a gap."""
-    if not isinstance(window, Integral) or window < 2:
-        raise ValueError(f"the window must be a whole number of returns, 2 or more, not {window!r}")
+    """Do as `standardised_returns` does, from log returns.
+
+    Parameters
+    ----------
+    returns : DataFrame
+        A row a day in order, and a column a stock, with NaN for a gap.
+    window : int
+        How many returns standardise the next one: 2 or more.
+
+    Returns
+    -------
+    DataFrame
+    """
+    _check_window(window)
     if len(returns) <= window:
         days = f"{window + 2} days, and there are {len(returns) + 1}"
         raise ValueError(f"a window of {window} returns needs prices on {days}")
@@ -46,10 +71,17 @@ def standardise(returns: pd.DataFrame, window: int = 100) -> pd.DataFrame:
     result, step = np.empty((len(values) - window, values.shape[1])), CELLS // len(values) + 1
     for i in range(0, values.shape[1], step):
         result[:, i : i + step] = _standardise(values[:, i : i + step], int(window))
-    return pd.DataFrame(result, index=returns.index[window:], columns=returns.columns, copy=False)
+    table = pd.DataFrame(result, index=returns.index[window:], columns=returns.columns, copy=False)
+    table.attrs["window"] = int(window)
+    return table
 
 
-def _standardise(returns: Any, window: int) -> Any:
+def _check_window(window: int) -> None:
+    if not isinstance(window, Integral) or window < 2:
+        raise ValueError(f"the window must be a whole number of returns, 2 or more, not {window!r}")
+
+
+def _standardise(returns: Floats, window: int) -> Floats:
     before = pd.DataFrame(returns[:-1]).rolling(window)
     excess = returns[window:] - before.mean().to_numpy()[window - 1 :]
     # A price that ends where it began has a mean return of exactly 0. Rounding must not decide that day's bit.
@@ -77,6 +109,11 @@ def daily_estimates(
         In place of `prices`, and laid out as they are. Of simple returns r, give ``numpy.log1p(r)``.
     keep_jumps : bool
         Keep overnight changes of price by a factor of 1.8 or more. Otherwise each is a gap, and a warning names it.
+
+    Returns
+    -------
+    DataFrame
+        The columns of `estimates`.
     """
     if log_returns is not None and prices is None:
         return estimates(standardise(checked(log_returns, "return"), window))
@@ -89,31 +126,56 @@ def daily_estimates(
     return estimates(standardise(returns, window))
 
 
-def estimates(returns: pd.DataFrame) -> pd.DataFrame:
-    """For each row of standardised returns, the estimates of their correlation. An undefined one is NaN.
+def estimates(returns: pd.DataFrame, window: int | None = None) -> pd.DataFrame:
+    """Estimate the correlation of each day's standardised returns.
 
-    `n` counts the row's returns. `full` is equation 11, `trinary` equation 9 with the thresholds -0.5 and 0.5, and
-    `binary` the maximum likelihood estimate from the signs. Then come two standard errors, and the counts used.
+    Parameters
+    ----------
+    returns : DataFrame
+        Standardised returns: a row a day in order, and a column a stock, with NaN for a gap.
+    window : int, optional
+        How many returns standardised each one. By default it is ``returns.attrs["window"]``, which
+        `standardised_returns` sets. Without either, the true means and variances are taken to have been known.
 
-    >>> estimates(pd.DataFrame([[-1.0, 0.0, 0.0, 1.0]])).iloc[:, :5].round(3)
-       n   full  trinary  binary  full_se
-    0  4  0.333     0.45     0.0    0.297
+    Returns
+    -------
+    DataFrame
+        A row a day, with NaN for what is undefined. `n` counts the returns. `full` is equation 11, `trinary` equation 9
+        with the thresholds -0.5 and 0.5, and `binary` the maximum likelihood estimate from the signs. `full_se` and
+        `trinary_se` are standard errors that include the window's error. `positive`, `low`, `middle` and `high` are
+        the counts used. `corrected` is `full` without the window's bias, and `corrected_low` to `corrected_high` is
+        its 95% interval.
+
+    Examples
+    --------
+    >>> estimates(pd.DataFrame([[-1.0, 0.0, 0.0, 1.0]])).iloc[:, :4].round(3)
+       n   full  trinary  binary
+    0  4  0.333     0.45     0.0
     """
+    if (window := returns.attrs.get("window") if window is None else window) is not None:
+        _check_window(window)
     x = returns.to_numpy(dtype=float)
-    n, positive = (~np.isnan(x)).sum(axis=1), (x > 0).sum(axis=1)
+    days = pd.concat(map(_moments, np.array_split(x, x.size // CELLS + 1)), ignore_index=True)
+    n, positive = days["n"].to_numpy(), (x > 0).sum(axis=1)
     low, high = (x <= THRESHOLDS[0]).sum(axis=1), (x > THRESHOLDS[1]).sum(axis=1)
-    full = [estimators.full(block) for block in np.array_split(x, x.size // CELLS + 1)]
     trinary = estimators.trinary(np.column_stack([low, n - low - high, high]), THRESHOLDS)
+    errors = daily_errors(days, trinary, THRESHOLDS[1], window)
     columns = {
         "n": n,
-        "full": np.concatenate([block.value for block in full]),
+        "full": days["full"].to_numpy(),
         "trinary": trinary.value,
         "binary": estimators.binary(positive, n, Model()).value,
-        "full_se": np.concatenate([block.error for block in full]),
-        "trinary_se": trinary.error,
+        "full_se": errors.pop("full_se"),
+        "trinary_se": errors.pop("trinary_se"),
         "positive": positive,
         "low": low,
         "middle": n - low - high,
         "high": high,
     }
-    return pd.DataFrame(columns, index=returns.index)
+    return pd.DataFrame(columns | errors, index=returns.index)
+
+
+def _moments(x: Floats) -> pd.DataFrame:
+    """Each row's count, equation 11, mean and excess kurtosis."""
+    full, rows = estimators.full(x).value, pd.DataFrame(x.T, copy=False)
+    return pd.DataFrame({"n": rows.count(), "full": full, "mean": rows.mean(), "kurtosis": rows.kurt()})

@@ -1,5 +1,6 @@
 import io
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -46,9 +47,12 @@ def test_a_date_that_few_stocks_have_is_pointed_out(binseq):
 
 def test_the_example_has_a_short_summary_near_its_true_correlation(binseq):
     lines = binseq("estimate", "--example").out.splitlines()
-    assert len(lines) < 12
+    assert len(lines) < 16
     assert max(map(len, lines)) <= 80
-    assert abs(float(next(line for line in lines if line.startswith("full")).split()[1]) - 0.5) < 0.05
+    value, low, high = map(float, re.findall(r"-?\d\.\d+", lines[1]))
+    assert low < 0.5 < high < low + 0.15
+    assert lines[2] == f"Mean pairwise correlation:  {value:.3f}."
+    assert any(line.startswith("binary does not converge") for line in lines)
     assert not list(Path().iterdir())
 
 

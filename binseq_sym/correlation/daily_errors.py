@@ -1,0 +1,154 @@
+"""The error of a day's estimate of the correlation, including that of the window which standardised its returns.
+
+A window of W returns sees the common factor with the variance V, a chi-squared over its W - 1 degrees of freedom. All
+stocks share that error, so no number of stocks averages it away. The standardised returns then have the noise variance
+
+    theta = (1 - a) / (1 - a + a V).
+
+A day's estimate of theta is theta times a second chi-squared over its degrees of freedom, from the day's own sample.
+By Satterthwaite's approximation, 1 - a + a V is a chi-squared too, with (W - 1)/a^2 degrees. So the estimate, divided
+by 1 - a, follows an F distribution. The intervals and the standard errors here all come from inverting that.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.optimize.elementwise import find_root
+from scipy.special import fdtr, ndtri
+
+from binseq_sym.correlation.estimators import LEVEL, Estimate
+from binseq_sym.correlation.thresholds import Floats
+
+MIN_WINDOW = 5
+"""With a shorter window the standardised returns have tails too heavy for these approximations."""
+HISTORY = 250
+"""The days, up to and including the current one, on which the weight of the tails is measured."""
+MAX_KURTOSIS = 6
+"""The most that is allowed for in the factor: that of t(5). One crash would leave the window no degrees of freedom."""
+_INFINITE = 10**7
+"""So many degrees of freedom are as good as infinitely many."""
+
+
+@dataclass(frozen=True)
+class _NoiseShare:
+    """Each day's estimate of theta, with the degrees of freedom of the day's sample and of the window."""
+
+    theta: Floats
+    sample_df: Floats
+    window_df: Floats
+
+    def limit(self, chance: float) -> Floats:
+        """The correlation below which the truth lies, with the confidence `chance`."""
+
+        def miss(log_ratio: Floats, theta: Floats, *df: Floats) -> Floats:
+            return _confidence(theta * np.exp(log_ratio), theta, *df) - chance
+
+        found = find_root(miss, (-30.0, 30.0), args=(self.theta, self.sample_df, self.window_df))
+        return 1 - self.theta * np.exp(found.x)
+
+    def error(self, estimate: Floats) -> Floats:
+        """The standard error with which `estimate` +- 1.96 errors has 95% confidence. It includes the bias."""
+
+        def miss(log_ratio: Floats, centre: Floats, *law: Floats) -> Floats:
+            reach = centre * np.exp(log_ratio)
+            return _confidence(centre - reach, *law) - _confidence(centre + reach, *law) - LEVEL
+
+        found = find_root(miss, (-30.0, 30.0), args=(1 - estimate, self.theta, self.sample_df, self.window_df))
+        return (1 - estimate) * np.exp(found.x) / ndtri((1 + LEVEL) / 2)
+
+
+def _confidence(share: Floats, theta: Floats, sample_df: Floats, window_df: Floats) -> Floats:
+    """The chance of an estimate below `theta`, if 1 - a is `share`. A negative a has no common factor."""
+    denominator_df = np.minimum(window_df / np.maximum(1 - share, 0) ** 2, _INFINITE)
+    return np.where(share > 0, fdtr(sample_df, denominator_df, theta / share), 1)
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def daily_errors(days: pd.DataFrame, trinary: Estimate, cut: float, window: int | None) -> dict[str, Floats]:
+    """Compute each day's standard errors, and its corrected estimate with a 95% interval.
+
+    Parameters
+    ----------
+    days : DataFrame
+        A row a day, in order. The columns `n`, `mean` and `kurtosis` (the excess over a normal's) describe its
+        standardised returns, and `full` is 1 less their variance.
+    trinary : Estimate
+        Each day's estimate from three classes, with its sampling error.
+    cut : float
+        The classes are cut at `-cut` and `cut`.
+    window : int or None
+        How many returns gave each mean and standard deviation. None if those were known exactly.
+
+    Returns
+    -------
+    dict of ndarray
+        `full_se`, `trinary_se`, `corrected`, `corrected_low` and `corrected_high`. All are NaN if the window is shorter
+        than `MIN_WINDOW`.
+    """
+    n, mean, full = (days[name].to_numpy(dtype=float) for name in ("n", "mean", "full"))
+    variance = 1 - full
+    df = _INFINITE if window is None else window - 1 if window >= MIN_WINDOW else np.nan
+    inflation = 1 + 1 / (df + 1)  # subtracting the window's mean adds this much variance
+
+    # Each stock is divided by its own noisy standard deviation. That inflates its noise, and spreads the common move.
+    move = np.maximum(mean**2 - variance / n, 0)
+    theta = variance
+    for _ in range(8):
+        k = _stock_df(theta, df)
+        theta = variance / (inflation * k / (k - 2) + move / (2 * k - 4.5) / theta)
+
+    # Even normal returns come out with the kurtosis of Student's t. Heavier tails cost degrees of freedom.
+    noise_kurtosis = np.fmax(_student_kurtosis(k), _noise_kurtosis(days))
+    window_df = df / (1 + np.fmax(0, _factor_kurtosis(days) - _student_kurtosis(df)).clip(max=MAX_KURTOSIS) / 2)
+    by_variance = _NoiseShare(theta, 2 / (2 / (n - 1) + noise_kurtosis / n), window_df)
+
+    # A noisy standard deviation moves a stock's thresholds, which blurs the classes a little.
+    spread = 1 - trinary.value
+    blur = 1 / (2 * _stock_df(spread, df))
+    class_theta = spread * (1 - blur) / (inflation + cut**2 * blur / spread)
+    # The classes assume normal noise. Any other shape biases them, which shows as a lasting gap from the variance.
+    gap = np.log(class_theta / theta) - 1 / by_variance.sample_df
+    by_classes = _NoiseShare(class_theta / np.exp(_lasting(gap)), 2 * (spread / trinary.error) ** 2 + 2, window_df)
+    return {
+        "full_se": by_variance.error(full),
+        "trinary_se": by_classes.error(trinary.value),
+        "corrected": 1 - theta / (1 + 2 * np.maximum(1 - theta, 0) ** 2 / df),  # the mean of 1/(1 - a + a V)
+        "corrected_low": by_variance.limit((1 - LEVEL) / 2),
+        "corrected_high": by_variance.limit((1 + LEVEL) / 2),
+    }
+
+
+def _stock_df(theta: Floats, df: float) -> Floats:
+    """The degrees of freedom of one stock's variance in the window, given the common factor (Patnaik's formula)."""
+    return df / (1 - np.maximum(1 - theta, 0) ** 2)
+
+
+def _student_kurtosis(df: Floats | float) -> Floats:
+    """The excess kurtosis of Student's t, capped where it grows without bound."""
+    return 6 / np.maximum(df - 4, 2)
+
+
+def _noise_kurtosis(days: pd.DataFrame) -> Floats:
+    """The mean kurtosis within the recent days."""
+    weights = (days["n"] - 3).where(days["kurtosis"].notna())
+    total, size = (values.rolling(HISTORY, min_periods=1).sum() for values in (weights * days["kurtosis"], weights))
+    return _beyond_chance(total / size, size)
+
+
+def _factor_kurtosis(days: pd.DataFrame) -> Floats:
+    """The kurtosis of the recent days' means."""
+    means = days["mean"].rolling(HISTORY, min_periods=4)
+    return _beyond_chance(means.kurt(), means.count())
+
+
+def _beyond_chance(kurtosis: pd.Series, size: pd.Series) -> Floats:
+    """A sample's kurtosis less one standard error, so that normal returns seldom widen an interval."""
+    return (kurtosis - np.sqrt(24 / size)).to_numpy()
+
+
+def _lasting(values: Floats) -> Floats:
+    """The mean of the recent days' values, moved two standard errors towards 0."""
+    recent = pd.Series(values).rolling(HISTORY, min_periods=5)
+    mean = recent.mean().fillna(0).to_numpy()
+    return np.sign(mean) * np.fmax(abs(mean) - 2 * recent.sem().to_numpy(), 0)

@@ -1,0 +1,64 @@
+"""The daily intervals hold their level, in seeded simulations with a known correlation."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import chi2
+
+from binseq_sym.correlation.daily import daily_estimates, estimates, standardise
+from binseq_sym.correlation.simulation import latent
+
+ERRORS = ["full_se", "trinary_se", "corrected", "corrected_low", "corrected_high"]
+
+
+def covered(found, a):
+    trinary = found.dropna(subset="trinary")
+    return (
+        ((found.corrected_low < a) & (a < found.corrected_high)).mean(),
+        (abs(found.full - a) < 1.96 * found.full_se).mean(),
+        (abs(trinary.trinary - a) < 1.96 * trinary.trinary_se).mean(),
+    )
+
+
+@pytest.mark.parametrize(("a", "n", "window"), [(0.5, 10, 20), (0.2, 10, 250), (0.3, 500, 20), (0.7, 2000, 100)])
+def test_coverage_on_independent_days(a, n, window):
+    # Given the factor, a stock's variance in the window is a noncentral chi-squared.
+    rng, df, days = np.random.default_rng(n + window), window - 1, 1500
+    variances = (1 - a) * rng.noncentral_chisquare(df, a / (1 - a) * rng.chisquare(df, (days, 1)), (days, n)) / df
+    found = estimates(pd.DataFrame(latent(a, n, days, seed=rng) * np.sqrt((1 + 1 / window) / variances)), window)
+    corrected, full, trinary = covered(found, a)
+    assert 0.93 < corrected < 0.97 and 0.93 < full < 0.975 and trinary > 0.93
+    assert abs(found.corrected.mean() - a) < 3 * found.corrected.sem()
+
+
+def test_coverage_from_returns():
+    found = daily_estimates(log_returns=pd.DataFrame(latent(0.5, 300, 6000, seed=1) / 100), window=20)
+    assert covered(found, 0.5) == pytest.approx([0.955] * 3, abs=0.02)
+    assert abs(found.corrected.mean() - 0.5) < 0.015 < 0.06 < 0.5 - found.full.mean()
+
+
+def test_heavy_tails_widen_the_intervals():
+    returns = latent(0.3, 100, 3000, seed=1, noise="t(5)", factor="t(5)")
+    assert covered(daily_estimates(log_returns=pd.DataFrame(returns / 100)), 0.3)[0] > 0.9
+
+
+def test_with_no_window_the_interval_is_the_chi_squared_one():
+    found = estimates(pd.DataFrame([[-1.0, 0.0, 0.5, 1.0]])).iloc[0]
+    expected = 1 - (1 - found.full) * 3 / chi2.ppf([0.025, 0.975], 3)
+    assert [found.corrected, found.corrected_low, found.corrected_high] == pytest.approx([found.full, *expected], 1e-4)
+
+
+def test_a_crash_blanks_no_later_day_and_later_days_change_no_earlier_one():
+    returns = pd.DataFrame(latent(0.5, 10, 300, seed=1) / 100)
+    returns.iloc[200] -= 0.5
+    found = estimates(standardise(returns, 10))
+    assert (found.corrected_low < found.corrected).all() and (found.corrected < found.corrected_high).all()
+    pd.testing.assert_frame_equal(estimates(standardise(returns[:150], 10)), found[:140])
+
+
+def test_a_window_too_short_for_an_interval_gives_none():
+    returns = pd.DataFrame(latent(0.5, 30, 20, seed=1))
+    found = estimates(standardise(returns, 4))
+    assert found[ERRORS].isna().all(axis=None) and found["full"].notna().all()
+    with pytest.raises(ValueError, match="2 or more"):
+        estimates(returns, window=1)
