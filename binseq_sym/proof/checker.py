@@ -1,13 +1,15 @@
 """`check`: the grade of one statement."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.claims.markdown import markdown
-from binseq_sym.proof.claims.record import MACHINE_GRADES, Grade
+from binseq_sym.proof.claims.record import Grade
 from binseq_sym.proof.deciders import METHODS, Support, settle
 from binseq_sym.proof.kernel.algebra.prover import Prover
+from binseq_sym.proof.language import readings
 from binseq_sym.proof.language.budget import BudgetExceeded, metered
 from binseq_sym.proof.language.printer import formula, span, tex, text
 from binseq_sym.proof.language.prose import Formula, Prose, Span, listed, plain
@@ -29,13 +31,14 @@ class Result:
     detail: Prose
     witness: dict[str, str] | None = None
     given: list[Formula] = field(default_factory=list)
+    numerical: bool = field(default=False, kw_only=True)  # whether numerical evidence was asked for
 
     @property
     def accepted(self) -> bool:
-        return self.grade in MACHINE_GRADES
+        return self.grade in (Grade.PROVED, Grade.CERTIFIED) or (self.numerical and self.grade == Grade.SUPPORTED)
 
     def __bool__(self) -> bool:
-        """So that `assert check(...)` cannot pass on a refutation."""
+        """So that `assert check(...)` cannot pass on what was not proved."""
         return self.accepted
 
     def _words(self) -> Prose:
@@ -49,21 +52,49 @@ class Result:
         return f"**{self.grade}**: {markdown(self._words())}"
 
 
+@locked
 def check(
-    statement: Any, given: Iterable[Any] = (), *, let: Mapping[str, Any] | None = None, at: Iterable[Instance] = ()
+    statement: Any,
+    given: Iterable[Any] = (),
+    *,
+    let: Mapping[str, Any] | None = None,
+    at: Iterable[Instance] = (),
+    numerical: bool = False,
 ) -> Result:
     """Grade `statement` for all real values of its variables that meet the hypotheses `given`.
 
-    `let` defines names for use in both. With `at`, only those instances are checked, and the best grade is
-    `certified`. Bad syntax and contradictory hypotheses raise `ValueError`.
+    Parameters
+    ----------
+    statement : str or sympy relation
+        Such as ``"0 <= p*(1 - p) <= 1/4"``.
+    given : list of str or sympy relations
+        The hypotheses.
+    let : dict, optional
+        Definitions for use in both, such as ``{"c": "sqrt(a)", "F(z)": "c*z"}``.
+    at : list of dict, optional
+        Check only these instances, such as ``[{"n": 5}]``. The best grade is then `certified`.
+    numerical : bool
+        Accept `supported`, which is numerical evidence and no proof.
 
+    Returns
+    -------
+    Result
+        Truthy only if it is `proved` or `certified`, or `supported` with `numerical`.
+
+    Raises
+    ------
+    ValueError
+        For bad syntax, contradictory hypotheses, and a statement that could be read in two ways.
+
+    Examples
+    --------
     >>> check("sqrt(x^2) = x", given=["x >= 0"])
     proved: sqrt(x^2) = x, for x >= 0. By exact algebra.
     >>> check("(x - 7/13)^2 > 0").witness
     {'x': '7/13'}
     """
     scope = Scope(let)
-    return decide(scope, scope.statement(statement), chains(scope, given), at)
+    return decide(scope, scope.statement(statement), chains(scope, given), at, numerical)
 
 
 def chains(scope: Scope, sources: Any) -> list[list[Term]]:
@@ -72,9 +103,10 @@ def chains(scope: Scope, sources: Any) -> list[list[Term]]:
     return [scope.statement(source) for source in ([sources] if single else sources)]
 
 
-def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = ()) -> Result:
-    listing = [at] if isinstance(at, Mapping) else at
-    instances = [{name: scope.term(value) for name, value in instance.items()} for instance in listing]
+def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (), numerical: bool = False) -> Result:
+    if numerical not in (True, False):
+        raise ValueError(f"`numerical` is True or False, not {numerical!r}")
+    instances = [{name: scope.term(value) for name, value in instance.items()} for instance in _listed(at)]
     given = given + [[hypothesis] for hypothesis in scope.assumed]
     stated = [link for chain in given for link in chain]
     witness = None
@@ -84,8 +116,16 @@ def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (
         try:
             scope = scope.declaring(stated)
             goals = [scope.expand(link) for link in links]
-            hypotheses = [scope.expand(link) for link in stated if link.op != "property"]
-            grade, detail = _certify(scope, goals, hypotheses, instances) if instances else _grade(goals, hypotheses)
+            relations = [link for link in stated if link.op != "property"]
+            hypotheses = [scope.expand(link) for link in relations]
+            _refuse_misreadings(scope, links, relations, goals, hypotheses, instances)
+            try:
+                grade, detail = (
+                    _certify(scope, goals, hypotheses, instances) if instances else _grade(goals, hypotheses)
+                )
+            except (Counterexample, OutOfReach):
+                readings.refuse_false_universals(scope, links, relations)
+                raise
         except Counterexample as found:
             sides = f"{', where' if found.place else ':'} the sides are {found.sides}" if found.sides else ""
             grade, detail = Grade.REFUTED, [Span("False at " if found.place else "False"), *found.place, Span(sides)]
@@ -96,7 +136,30 @@ def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (
             grade, detail = Grade.UNDECIDED, [Span(f"{TRIED}: {reason}")]
         except (BudgetExceeded, RecursionError):
             grade, detail = Grade.UNDECIDED, [Span(f"{TRIED} within the budget")]
-    return Result(shown[0], grade, detail, witness, shown[1])
+    return Result(shown[0], grade, detail, witness, shown[1], numerical=bool(numerical))
+
+
+def _listed(at: Any) -> list[Instance]:
+    listing = list(at) if isinstance(at, Iterable) and not isinstance(at, Mapping | str) else [at]
+    if not all(isinstance(instance, Mapping) and all(isinstance(key, str) for key in instance) for instance in listing):
+        raise ValueError('`at` lists instances that map names, as text, to values, as in [{"n": 5}, {"n": 6}]')
+    return listing
+
+
+def _refuse_misreadings(
+    scope: Scope,
+    typed: list[Term],
+    stated: list[Term],
+    goals: list[Term],
+    hypotheses: list[Term],
+    instances: Sequence[Instance],
+) -> None:
+    """`goals` and `hypotheses` are the expansions of `typed` and `stated`."""
+    readings.refuse_captures(scope, typed + stated)
+    readings.refuse_indexed_constants(goals + hypotheses)
+    readings.refuse_ties(scope, typed, stated, Prover(hypotheses).proves)
+    varied = [part.value for part in subterms(*typed) if part.op == "diff"]
+    readings.refuse_bare_e(goals, hypotheses, [*varied, *(name for instance in instances for name in instance)])
 
 
 def _refuse_lookalikes(terms: list[Term]) -> None:

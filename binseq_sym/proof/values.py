@@ -8,9 +8,11 @@ import mpmath
 from flint import arb, ctx
 
 from binseq_sym.numeric.exact import MAX_DIGITS, whole
+from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.kernel.enclosure.balls import enclose
 from binseq_sym.proof.language.budget import BudgetExceeded, metered
 from binseq_sym.proof.language.printer import text
+from binseq_sym.proof.language.readings import refuse_captures, refuse_indexed_constants
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.terms import InsufficientPrecision, OutOfReach, Term, Undefined, num, substitute
 
@@ -18,16 +20,22 @@ from binseq_sym.proof.language.terms import InsufficientPrecision, OutOfReach, T
 class Evaluator:
     """One formula, ready for many points."""
 
+    @locked
     def __init__(self, formula: Any, let: Mapping[str, Any] | None = None) -> None:
         self._scope = Scope(let)
         try:
-            self._term = self._scope.expand(self._scope.term(formula))
+            self._term = self._scope.expand(typed := self._scope.term(formula))
+            refuse_captures(self._scope, [typed])
+            refuse_indexed_constants([self._term])
         except OutOfReach as reason:
             raise ValueError(str(reason)) from None
         self.variables = self._term.free
 
+    @locked
     def __call__(self, at: Mapping[str, Any], digits: int = 20) -> Any:
         """An `mpmath.mpf` with `digits` right significant digits, by ball arithmetic. Unused values are ignored."""
+        if not isinstance(at, Mapping):
+            raise ValueError(f'`at` maps variables to values, as in {{"x": 1}}, and is not a {type(at).__name__}')
         needed = int(3.33 * whole(digits, "digits", 1, MAX_DIGITS)) + 4
         values = {name: self._number(value) for name, value in at.items() if name in self.variables}
         term = substitute(self._term, values)
@@ -61,4 +69,4 @@ def evaluate(formula: Any, at: Mapping[str, Any] | None = None, *, let: Any = No
     >>> float(evaluate("log(Phi(z))", {"z": -40}))
     -804.6084420137538
     """
-    return Evaluator(formula, let)(at or {}, digits)
+    return Evaluator(formula, let)({} if at is None else at, digits)

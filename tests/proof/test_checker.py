@@ -106,9 +106,11 @@ def test_a_wrong_proof_is_caught_by_the_numerics(monkeypatch):
     assert grade("exp(x) >= 1 + 2*x") == "refuted"
 
 
-def test_a_truth_without_proof_is_only_supported_and_says_so():
-    result = check("Gamma(2*x) = 2^(2*x - 1)*Gamma(x)*Gamma(x + 1/2)/sqrt(pi)", given=["x > 0"])
+def test_a_truth_without_proof_is_only_supported_and_passes_only_on_request():
+    line = "Gamma(2*x) = 2^(2*x - 1)*Gamma(x)*Gamma(x + 1/2)/sqrt(pi)"
+    result = check(line, given=["x > 0"])
     assert result.grade == "supported"
+    assert not result and check(line, given=["x > 0"], numerical=True) and not check("x/x = 1", numerical=True)
     assert "no proof" in str(result)
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from binseq_sym import Claim, agree
-from binseq_sym.proof.claims import registry
+from binseq_sym.proof.claims import ledger, registry
 from binseq_sym.proof.claims.claim import StepFailed
 from binseq_sym.proof.claims.ledger import join
 from binseq_sym.proof.claims.record import Record
@@ -131,3 +131,78 @@ def test_a_record_survives_json():
     claim.confirm("a third", agree(1 / 3, "1/3", 12))
     claim.note("A misprint")
     assert Record.from_json(json.loads(json.dumps(claim.record.to_json()))) == claim.record
+
+
+def test_a_supported_step_fails_unless_numerical_evidence_is_asked_for():
+    line = "Gamma(2*x) = 2^(2*x - 1)*Gamma(x)*Gamma(x + 1/2)/sqrt(pi)"
+    strict, lenient = (Claim(name, "Duplication", given=["x > 0"]) for name in "ab")
+    with pytest.raises(StepFailed, match="numerical=True"):
+        strict.step(line)
+    lenient.step(line, numerical=True)
+    assert (strict.verdict, lenient.verdict, lenient.basis) == ("undecided", "holds", "instances")
+
+
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda claim: claim.cite("A theorem", "it applies"),
+        lambda claim: claim.argue("so it follows"),
+        lambda claim: claim.support("a third", agree(1 / 3, "1/3", 12)),
+    ],
+)
+@pytest.mark.parametrize("given", [["x > 1", "x < 0"], ["sin(x) > x", "x > 3"]])
+def test_impossible_hypotheses_fail_a_claim_with_no_checked_step(add, given):
+    claim = Claim("a", "Vacuous", given)
+    with pytest.raises((ValueError, StepFailed), match="contradict"):
+        add(claim)
+    assert claim.verdict == "undecided"
+
+
+def test_a_confirmation_is_no_proof():
+    claim = Claim("a", "Prose")
+    claim.argue("clearly")
+    claim.confirm("a third", agree(1 / 3, "1/3", 12))
+    assert claim.verdict == "undecided"
+
+
+def test_a_claim_is_shown_as_conditional_until_what_it_uses_is_made():
+    proved("middle", uses=["bottom"])
+    top = proved("top", uses=["middle"])
+    assert repr(top) == "top: holds if what it uses holds, basis at best proved: x^2 >= 0. Not run here: bottom"
+    assert top.verdict == "undecided" and "Verdict: holds." not in top._repr_markdown_()
+    bottom = proved("bottom")
+    assert (top.verdict, top.basis) == ("holds", "proved")
+    bottom.argue("and so on")
+    assert (top.verdict, top.basis) == ("holds", "argued")
+    with pytest.raises(StepFailed):
+        bottom.step("1 = 2")
+    assert top.verdict == "undecided"
+    proved("bottom")
+    assert (top.verdict, bottom.verdict) == ("holds", "undecided")
+
+
+def test_an_erratum_on_show_follows_its_correction_and_its_rivals():
+    wrong = Claim("wrong", "False")
+    wrong.refute("x > 0", **ERRATUM)
+    assert wrong.verdict == "refuted"
+    right = Claim("right", "True")
+    assert wrong.verdict == "undecided"
+    right.step("1 < 2")
+    assert wrong.verdict == "refuted"
+    Claim("twin", "Another").refute("x > 0", **ERRATUM)
+    assert wrong.verdict == "undecided"
+
+
+def test_showing_a_chain_of_claims_weighs_each_once(monkeypatch):
+    weighed = []
+    monkeypatch.setattr(ledger, "join", lambda records, *rest: weighed.extend(records) or join(records, *rest))
+    for index in range(60):
+        claim = Claim(f"c{index}", "A link", uses=[f"c{index - 1}"] if index else [])
+        claim.step("1 < 2")
+        assert "holds, basis proved" in repr(claim) and "Verdict: holds." in claim._repr_markdown_()
+    assert len(weighed) <= 2 * 60
+
+
+def test_assumptions_may_be_listed():
+    claim = proved("a", assume=["the draws are independent", "`n > 1`"])
+    assert "**Given** the draws are independent; $n > 1$." in claim._repr_markdown_()

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.checker import Instance, chains, decide
 from binseq_sym.proof.claims import registry
 from binseq_sym.proof.claims.evidence import Evidence
-from binseq_sym.proof.claims.ledger import Entry, join
-from binseq_sym.proof.claims.markdown import claim_page, step_page
+from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.markdown import claim_page, standing, step_page
 from binseq_sym.proof.claims.record import Basis, Erratum, Grade, Record, Severity, Step, Verdict
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.parser import parse_statement, parse_term
@@ -56,6 +57,7 @@ class Claim:
     doc.means: holds, basis proved: sqrt(x*y) <= (x + y)/2
     """
 
+    @locked
     def __init__(
         self,
         id: str,
@@ -63,57 +65,83 @@ class Claim:
         given: Iterable[Any] = (),
         *,
         let: Mapping[str, Any] | None = None,
-        assume: str = "",
+        assume: str | Iterable[str] = "",
         place: str = "",
         uses: Iterable[str] = (),
     ) -> None:
-        uses = [_checked_id(name) for name in ([uses] if isinstance(uses, str) else uses)]
+        uses = [_checked_id(name) for name in _several(uses)]
         self.record = Record(_checked_id(id), prose(title), str(place), uses=list(dict.fromkeys(uses)), cell=_cell())
         registry.RECORDS.append(self.record)
         self._scope = Scope(let)
         self._given = chains(self._scope, given)
-        self._assume = [prose(assume)] if assume else []
+        self._assume = [_required(words) for words in _several(assume or ())]
+        self._satisfiable = False  # whether a point is known that meets the hypotheses
         self._terms = [link for chain in self._given for link in chain]
         self._describe()
 
     @property
     def verdict(self) -> Verdict:
-        return self._entry().verdict
+        """`undecided` while a claim that it uses has not been made in this process."""
+        entry = self._entry()
+        return Verdict.UNDECIDED if entry.conditional else entry.verdict
 
     @property
     def basis(self) -> Basis:
         return self._entry().basis
 
-    def step(self, statement: Any, why: str = "", given: Iterable[Any] = (), at: Iterable[Instance] = ()) -> Line:
-        """Check a statement under the claim's hypotheses and any `given` for it alone; with `at`, only there."""
+    @locked
+    def step(
+        self,
+        statement: Any,
+        why: str = "",
+        given: Iterable[Any] = (),
+        at: Iterable[Instance] = (),
+        *,
+        numerical: bool = False,
+    ) -> Line:
+        """Check a statement under the claim's hypotheses and any `given` for it alone; with `at`, only there.
+
+        A statement that is only `supported` fails, unless `numerical` asks for numerical evidence.
+        """
         with self._attempt(statement):
-            step = self._decide(statement, why, given, at)
+            step = self._decide(statement, why, given, at, numerical)
+            if step.grade == Grade.SUPPORTED and not numerical:
+                advice = Span(". It is only supported: pass numerical=True to accept that")
+                step = replace(step, grade=Grade.UNDECIDED, detail=[*step.detail, advice])
         return self._add(step)
 
+    @locked
     def cite(self, name: str, statement: str) -> Line:
         """Take a standard theorem on trust. `statement` says what it gives here, and why its hypotheses are met."""
         with self._attempt(name):
+            self._require_satisfiable()
             step = Step(Grade.CITED, [*_required(name), Span(": "), *_required(statement)])
         return self._add(step)
 
+    @locked
     def argue(self, argument: str) -> Line:
         """Join computations by prose, which no machine checks."""
         with self._attempt(argument):
+            self._require_satisfiable()
             step = Step(Grade.ARGUED, _required(argument))
         return self._add(step)
 
+    @locked
     def support(self, statement: str, evidence: Evidence) -> Line:
         """A step that rests on numerics alone."""
         with self._attempt(statement):
+            self._require_satisfiable()
             step = _tested(statement, evidence)
         return self._add(step)
 
+    @locked
     def confirm(self, statement: str, evidence: Evidence) -> Line:
         """An independent numerical test, which must pass but is no part of the proof."""
         with self._attempt(statement):
             step = _tested(statement, evidence)
         return self._add(step, confirmation=True)
 
+    @locked
     def refute(
         self, statement: Any, *, severity: str, corrected_by: str, survives: str, at: Any = (), witness: str = ""
     ) -> Line:
@@ -137,18 +165,29 @@ class Claim:
                 step = replace(step, grade=Grade.UNDECIDED, detail=detail)
         line = self._add(step)
         self.record.erratum = erratum
+        registry.ledger().changed(self.record)
         return line
 
+    @locked
     def note(self, remark: str) -> None:
         """A misprint, or a gap in the printed proof, that leaves the claim standing."""
         self.record.notes.append(_required(remark))
 
-    def _decide(self, statement: Any, why: str, given: Iterable[Any], at: Any) -> Step:
+    def _decide(self, statement: Any, why: str, given: Iterable[Any], at: Any, numerical: bool = False) -> Step:
         links, local = self._scope.statement(statement), chains(self._scope, given)
-        result = decide(self._scope, links, self._given + local, at)
+        result = decide(self._scope, links, self._given + local, at, numerical)
+        self._satisfiable |= result.grade != Grade.UNDECIDED
         self._terms += links + [link for chain in local for link in chain]
         self._describe()
         return Step(result.grade, prose(why), result.statement, [formula(chain) for chain in local], result.detail)
+
+    def _require_satisfiable(self) -> None:
+        """A checked step finds a point that meets the hypotheses. Any other step needs one too."""
+        if self._given and not self._satisfiable:
+            result = decide(self._scope, parse_statement("0 = 0"), self._given)
+            if not result:
+                raise StepFailed(f"{self.record.id}: its hypotheses were not shown to be met. {plain(result.detail)}")
+            self._satisfiable = True
 
     def _describe(self) -> None:
         """Keep the record's hypotheses and definitions to those that the steps rest on."""
@@ -168,6 +207,7 @@ class Claim:
         except BaseException as error:
             cause = [Span(str(error) or type(error).__name__)]
             self.record.steps.append(Step(Grade.UNDECIDED, [Span(str(source)[:200])], detail=cause, cell=_cell()))
+            registry.ledger().changed(self.record)
             raise
 
     def _add(self, step: Step, confirmation: bool = False) -> Line:
@@ -176,22 +216,22 @@ class Claim:
             step = replace(step, grade=Grade.UNDECIDED, detail=[Span("A refutation is the last step of its claim")])
         step = replace(step, cell=_cell())
         (self.record.confirmations if confirmation else self.record.steps).append(step)
+        registry.ledger().changed(self.record)
         line = Line(step, "Confirmation" if confirmation else f"Step {len(self.record.steps)}")
         if step.failed:
             raise StepFailed(f"{self.record.id}: {line}. {plain(step.detail)}")
         return line
 
+    @locked
     def _entry(self) -> Entry:
         """The claim, weighed with the latest of each other claim made in this process."""
-        records = {record.id: record for record in (*registry.RECORDS, self.record)}
-        wanted = [
-            name for r in records.values() for name in (*r.uses, *([r.erratum.corrected_by] if r.erratum else []))
-        ]
-        return next(entry for entry in join(list(records.values()), wanted) if entry.record is self.record)
+        return registry.ledger().entry(self.record)
 
     def __repr__(self) -> str:
         entry = self._entry()
-        return f"{self.record.id}: {entry.verdict}, basis {entry.basis}: {plain(self.record.conclusion)}"
+        verdict, basis = standing(entry)
+        absent = f". Not run here: {', '.join(entry.not_run)}" if entry.conditional else ""
+        return f"{self.record.id}: {verdict}, basis {basis}: {plain(self.record.conclusion)}{absent}"
 
     def _repr_markdown_(self) -> str:
         return claim_page(self._entry())
@@ -210,6 +250,10 @@ def _formula_span(source: str) -> Span:
         return formula(parse_statement(source)).span if re.search("[=<>]", source) else span(parse_term(source))
     except ValueError:
         return Span(source)
+
+
+def _several(items: Any) -> list[Any]:
+    return [items] if isinstance(items, str) or not isinstance(items, Iterable) else list(items)
 
 
 def _required(words: str) -> Prose:

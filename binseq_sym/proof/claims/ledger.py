@@ -1,7 +1,7 @@
 """Joining claims: a claim stands only if all that it uses stands, and its basis is the weakest among them."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import ChainMap, Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
@@ -18,20 +18,29 @@ class Entry:
     faults: list[tuple[int | None, str]]  # each with the execution count of its cell; none if all is as stated
     not_run: list[str] = field(default_factory=list)  # what it rests on, at any depth, that this run left out
 
+    @property
+    def conditional(self) -> bool:
+        """Whether the verdict rests on a claim that was not run. An erratum's line is false without its correction."""
+        correction = self.record.erratum and self.record.erratum.corrected_by
+        return not self.faults and any(name != correction for name in self.not_run)
+
     def fail(self, cause: str) -> None:
         self.faults.append((self.record.cell, cause))
         self.verdict = Verdict.UNDECIDED
 
 
-def join(records: Sequence[Record], elsewhere: Collection[str] = ()) -> list[Entry]:
-    """An entry for each record, in order. An absent claim is a fault, unless it is known to be `elsewhere`."""
+def join(
+    records: Sequence[Record], elsewhere: Collection[str] = (), weighed: dict[str, Entry] | None = None
+) -> list[Entry]:
+    """An entry for each record, in order. An absent claim is a fault, unless it is `elsewhere` or already `weighed`."""
     entries = [Entry(record, record.verdict, record.basis, record.faults) for record in records]
-    by_id = {entry.record.id: entry for entry in entries}
+    own = {entry.record.id: entry for entry in entries}
+    by_id = ChainMap(own, weighed or {})
     copies = Counter(record.id for record in records)
     for entry in entries:
         if copies[entry.record.id] > 1:
             entry.fail("its id is repeated")
-    for name in _dependencies_first(by_id):
+    for name in _dependencies_first(own):
         _weigh_uses(by_id[name], by_id, elsewhere)
     corrections = Counter(record.erratum.corrected_by for record in records if record.erratum)
     for entry in entries:
@@ -44,6 +53,51 @@ def join(records: Sequence[Record], elsewhere: Collection[str] = ()) -> list[Ent
             elif name not in by_id:
                 _absent(entry, name, elsewhere)
     return entries
+
+
+class RunningLedger:
+    """The latest claim of each id in a growing list. An entry is kept until a claim that it rests on changes."""
+
+    def __init__(self, records: list[Record]) -> None:
+        self.records = records
+        self._read = 0
+        self._latest: dict[str, Record] = {}
+        self._entries: dict[str, Entry] = {}
+        self._needed_by: defaultdict[str, set[str]] = defaultdict(set)
+
+    def changed(self, record: Record) -> None:
+        for name in _needs(record):
+            self._needed_by[name].add(record.id)
+        self._entries.pop(record.id, None)
+        stale = list(self._needed_by[record.id])
+        while stale:
+            if self._entries.pop(name := stale.pop(), None):
+                stale += self._needed_by[name]
+
+    def entry(self, record: Record) -> Entry:
+        for new in self.records[self._read :]:
+            self._latest[new.id] = new
+            self.changed(new)
+        self._read = len(self.records)
+        if self._latest.get(record.id) is not record:
+            return RunningLedger([*self.records, record]).entry(record)
+        wanted, absent, pending = {record.id: record}, set(), [record]
+        while pending:
+            current = pending.pop()
+            # Errata are always weighed afresh, and together, since two may share a correction.
+            siblings = self._needed_by[current.erratum.corrected_by] if current.erratum else ()
+            for name in (*_needs(current), *(name for name in siblings if self._latest[name].erratum)):
+                if name not in self._latest:
+                    absent.add(name)
+                elif name not in wanted and (name not in self._entries or self._latest[name].erratum):
+                    wanted[name] = self._latest[name]
+                    pending.append(wanted[name])
+        self._entries |= zip(wanted, join(list(wanted.values()), absent, self._entries), strict=True)
+        return self._entries[record.id]
+
+
+def _needs(record: Record) -> list[str]:
+    return [*record.uses, *([record.erratum.corrected_by] if record.erratum else [])]
 
 
 def _dependencies_first(by_id: dict[str, Entry]) -> list[str]:
@@ -59,7 +113,7 @@ def _dependencies_first(by_id: dict[str, Entry]) -> list[str]:
                 graph[name] = []
 
 
-def _weigh_uses(entry: Entry, by_id: dict[str, Entry], elsewhere: Collection[str]) -> None:
+def _weigh_uses(entry: Entry, by_id: Mapping[str, Entry], elsewhere: Collection[str]) -> None:
     for name in entry.record.uses:
         used = by_id.get(name)
         if used is None:
@@ -68,7 +122,7 @@ def _weigh_uses(entry: Entry, by_id: dict[str, Entry], elsewhere: Collection[str
         if used.verdict not in (Verdict.HOLDS, Verdict.CITED):
             entry.fail(f"it uses {name}, which is {used.verdict}")
         entry.basis = weakest([entry.basis, used.basis])
-        entry.not_run += [absent for absent in used.not_run if absent not in entry.not_run]
+        entry.not_run = list(dict.fromkeys(entry.not_run + used.not_run))
 
 
 def _absent(entry: Entry, name: str, elsewhere: Collection[str]) -> None:

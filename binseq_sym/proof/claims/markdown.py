@@ -56,12 +56,19 @@ def claim_page(entry: Entry) -> str:
             f"**Erratum ({erratum.severity}).** Witness: {_sentence(erratum.witness)} "
             f"What survives: {_sentence(erratum.survives)} Corrected by `{erratum.corrected_by}`."
         )
-    verdict = f"> **Verdict: {entry.verdict}. Basis: {entry.basis}.**"
+    verdict = "> **Verdict: {}. Basis: {}.**".format(*standing(entry))
     conclusion = f" {'False as stated: ' if erratum else ''}{_sentence(record.conclusion)}" if record.steps else ""
     faults = "".join(f" **Not settled:** {_sentence([Span(cause)])}" for _, cause in entry.faults)
     absent = ", ".join(f"`{name}`" for name in entry.not_run)
     pending = f" *Not run here, and joined by* `binseq verify`: {absent}." if absent else ""
     return "\n\n".join([*blocks, verdict + conclusion + faults + pending])
+
+
+def standing(entry: Entry) -> tuple[str, str]:
+    """The verdict and the basis, in words that claim nothing of what was not run."""
+    if entry.conditional:
+        return f"{entry.verdict} if what it uses holds", f"at best {entry.basis}"
+    return entry.verdict, entry.basis
 
 
 def _sentence(prose: Prose) -> str:

@@ -104,8 +104,8 @@ class Record:
         if not self.steps:
             return [(self.cell, "it has no steps")]
         grades = {step.grade for step in self.steps}
-        if not self.confirmations and grades.isdisjoint(MACHINE_GRADES) and self.steps[-1].grade != Grade.CITED:
-            return [(self.cell, "nothing in it is checked by machine")]
+        if grades.isdisjoint(MACHINE_GRADES) and self.steps[-1].grade != Grade.CITED:
+            return [(self.cell, "none of its steps is checked by machine")]
         return []
 
     @property

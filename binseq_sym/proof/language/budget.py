@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 WORK = 2_500_000  # a unit is about one operation on small numbers: some 4 microseconds
-BACKSTOP_SECONDS = 60  # of this process's own time, which a busy machine does not use up
+BACKSTOP_SECONDS = 60  # of this thread's own time, which a busy machine does not use up
 
 
 class BudgetExceeded(Exception):
@@ -29,14 +29,14 @@ def spend(units: float) -> None:
     if meter := _METER.get():
         meter.left -= units
         meter.calls += 1
-        if meter.left < 0 or ((units > 100 or meter.calls % 1024 == 0) and time.process_time() > meter.deadline):
+        if meter.left < 0 or ((units > 100 or meter.calls % 1024 == 0) and time.thread_time() > meter.deadline):
             raise BudgetExceeded
 
 
 @contextmanager
 def metered() -> Iterator[None]:
     """A fresh budget, with stack room for a statement nested to the limit, however deep the caller is."""
-    token = _METER.set(_Meter(WORK, time.process_time() + BACKSTOP_SECONDS))
+    token = _METER.set(_Meter(WORK, time.thread_time() + BACKSTOP_SECONDS))
     depth = sys.getrecursionlimit()
     sys.setrecursionlimit(depth + 6_000)
     try:

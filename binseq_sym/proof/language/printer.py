@@ -110,7 +110,8 @@ def tex(term: Term, level: int = _SUM) -> str:
             raised = args[0].op == "var" and "^" in base
             return f"{_bracketed(base) if raised else base}^{{{tex(args[1])}}}"
         case "call" if term.value.name == "factorial":
-            return f"{tex(args[0], _ATOM)}!"
+            inner = tex(args[0], _ATOM)
+            return f"{_bracketed(inner) if inner.endswith('!') else inner}!"  # n!! is the double factorial
         case "call" if term.value.name == "binomial":
             return rf"\binom{{{tex(args[0])}}}{{{tex(args[1])}}}"
         case "apply" if term.value in ("O", "o") and len(args) == 3:

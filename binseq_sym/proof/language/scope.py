@@ -37,6 +37,9 @@ class Scope:
         self.assumed: list[Term] = []  # hypotheses that came in on sympy's symbols
         self.definitions: dict[str, tuple[Term, Term]] = {}
         self._open: list[str] = []
+        self._symbols: dict[str, Any] = {}  # sympy's, by name
+        if let is not None and not (isinstance(let, Mapping) and all(isinstance(left, str) for left in let)):
+            raise ValueError('`let` maps names, as text, to formulas, as in {"c": "sqrt(a)", "F(z)": "c*z"}')
         for left, right in (let or {}).items():
             self._define(left, right)
 
@@ -75,8 +78,9 @@ class Scope:
         if isinstance(source, str):
             return parse_term(source)
         if hasattr(source, "free_symbols"):
-            from binseq_sym.proof.language.sympy_terms import assumptions, from_sympy
+            from binseq_sym.proof.language.sympy_terms import assumptions, from_sympy, refuse_namesakes
 
+            refuse_namesakes(source, self._symbols)
             self.assumed += [hypothesis for hypothesis in assumptions(source) if hypothesis not in self.assumed]
             return from_sympy(source)
         value = rational(source, "a value")
@@ -97,7 +101,7 @@ class Scope:
 
     def expand(self, term: Term) -> Term:
         """`term` without definitions or derivatives, and with its bound variables named apart."""
-        term = self._without_order(term)
+        term = self.without_order(term)
         for part in subterms(term):
             if part.op == "property":
                 raise ValueError(f"{part.value}(...) can only be a hypothesis")
@@ -105,7 +109,7 @@ class Scope:
                 raise ValueError(f"{part.value} has a definition, so it cannot be the variable of {part.op}")
         return rebuild(term, self._expand_part)
 
-    def _without_order(self, relation: Term) -> Term:
+    def without_order(self, relation: Term) -> Term:
         """f = h + O(g, x, point) as a statement on the limit of |(f - h)/g|; likewise with o."""
         if relation.op != "=":
             return relation

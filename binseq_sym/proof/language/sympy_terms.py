@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache, reduce
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -54,6 +55,8 @@ def assumptions(expression: Any) -> list[Term]:
     """What sympy assumed of the symbols as it built `expression`, as hypotheses."""
     found = []
     for symbol in sorted(expression.free_symbols, key=str):
+        if symbol.is_complex and not symbol.is_real:
+            raise ValueError(f"the symbol {symbol} is complex, but the checker's variables are real")
         stated: dict[str, bool] = {"real": True}
         for name, condition in _ASSUMPTIONS.items():
             if getattr(symbol, f"is_{name}") and not getattr(sympy.Symbol("u", **stated), f"is_{name}"):
@@ -62,9 +65,26 @@ def assumptions(expression: Any) -> list[Term]:
         known = sympy.Symbol("u", **stated).assumptions0
         if unknown := [name for name, value in symbol.assumptions0.items() if known.get(name) != value]:
             raise ValueError(f"the symbol {symbol} has an assumption on {unknown[0]!r}: state it in `given` instead")
-    if len(expression.free_symbols) > len({symbol.name for symbol in expression.free_symbols}):
-        raise ValueError("two different sympy symbols have the same name")
     return found
+
+
+def refuse_namesakes(expression: Any, earlier: dict[str, Any]) -> None:
+    """Refuse different symbols that their name would make one. `earlier` gathers those of other expressions."""
+    if not isinstance(expression, sympy.Basic):
+        raise ValueError(f"a formula is text, a number or a sympy expression, not {type(expression).__name__}")
+    groups = [expression.free_symbols]
+    for part in expression.atoms(sympy.Integral, sympy.Sum, sympy.Derivative):
+        # The ends of the outermost range lie outside every bound variable's reach.
+        inside = part.args if isinstance(part, sympy.Derivative) else (*part.args[:-1], part.variables[-1])
+        groups.append(sympy.Tuple(*inside).atoms(sympy.Symbol))
+    for symbol in expression.atoms(sympy.Symbol):
+        other = earlier.get(symbol.name, symbol)
+        groups += [{symbol, other}] if symbol.is_Dummy or other.is_Dummy else []
+    for group in groups:
+        names = sorted(str(getattr(symbol, "name", symbol)) for symbol in group)
+        if repeated := [name for name, following in pairwise(names) if name == following]:
+            raise ValueError(f"two different sympy symbols have the same name, {repeated[0]}")
+    earlier |= {symbol.name: symbol for symbol in expression.free_symbols if symbol.is_Symbol}
 
 
 def from_sympy(expression: Any) -> Term:

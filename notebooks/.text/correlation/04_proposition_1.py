@@ -215,7 +215,7 @@ lower
 
 # %%
 line_17 = "F_n(z_star) - log(n)/(2*n) + log(gamma_star/(2*sqrt(-F_n''(z_star)))*I_n)/n"
-gap = {"g_n(x)": "-log(n)/(2*n) + log(x)/n"}
+gap = {"g(n, x)": "-log(n)/(2*n) + log(x)/n"}
 slow = {"C_n": "gamma_star*sqrt(pi)/(2*sqrt(-F_n''(z_star)))", "d_n": "epsilon*sqrt(-F_n''(z_star))"}
 logged = Claim(
     "correlation.eq17",
@@ -227,7 +227,7 @@ logged = Claim(
     uses=["correlation.eq16"],
 )
 logged.step(f"log(B_n)/n = {line_17}")
-logged.step("log(B_n)/n - F_n(z_star) = g_n(C_n*erf(d_n*sqrt(n)))", why="The gap to (14), for later")
+logged.step("log(B_n)/n - F_n(z_star) = g(n, C_n*erf(d_n*sqrt(n)))", why="The gap to (14), for later")
 logged.step("log(L_n)/n >= log(b)/n", given=["L_n >= b > 0"], why="The logarithm is increasing")
 logged.argue(f"With `b = B_n`, (16) gives `log(L_n)/n >= {line_17}`")
 logged.confirm("The exact likelihood is over the bound", below(flat(along(line_17, constants)), flat(exact), 20))
@@ -301,12 +301,12 @@ result = Claim(
     uses=["correlation.eq14", "correlation.eq17", "correlation.eq19"],
 )
 result.argue(
-    "The gap from (14) to (17) is `g_n(C_n*erf(d_n*sqrt(n)))`. By (19), its `C_n` and `d_n` have positive limits."
+    "The gap from (14) to (17) is `g(n, C_n*erf(d_n*sqrt(n)))`. By (19), its `C_n` and `d_n` have positive limits."
     " So almost surely they stay above some `C > 0` and `d > 0` in the end"
 )
 result.step("C_n*erf(d_n*sqrt(n)) >= C*erf(d*sqrt(n)) > 0", given=["C_n >= C > 0", "d_n >= d > 0", "n >= 1"])
 result.step(
-    "limit(g_n(C*erf(d*sqrt(n))), n, oo) = 0",
+    "limit(g(n, C*erf(d*sqrt(n))), n, oo) = 0",
     given=["C > 0", "d > 0"],
     why="So the gap between (17) and (14) closes",
 )

@@ -409,11 +409,11 @@ change.step(
 change.cite("Change of variables", "the map from `w` to `z` is affine and increasing")
 change.argue("Hence `L_n = integral(K*g(a), w, -oo, oo)/c_a`, where `K` is free of `a`")
 point = {"a": "9/25", "tau": 1, "n": 40, "k": 12}
-moved = {name: names[name] for name in ("g(a)", "K")}
+moved = {"g(a, w)": names["g(a)"], "K": names["K"]}
 change.confirm(
     "Arb's integral over `abs(w) <= 6`, which leaves out less than the last digit, against the exact likelihood",
     agree(
-        [case.value("integral(K*g(a), w, -6, 6)/c_a", moved, digits=13, **point) for case in CASES],
+        [case.value("integral(K*g(a, w), w, -6, 6)/c_a", moved, digits=13, **point) for case in CASES],
         [case.value("L_n", **point) for case in CASES],
         digits=12,
     ),

@@ -205,7 +205,7 @@ erratum
 magnified = {
     "m(a, w)": derived.mixing_density,
     "m_rho(b)": "sqrt(rho)*m(rho*b, sqrt(rho)*v - tau)",
-    "Y_v(b)": "(v*sqrt(1 - rho*b) + tau*b*sqrt(rho)/(1 + sqrt(1 - rho*b)))/sqrt(b)",
+    "Y_v(b, rho)": "(v*sqrt(1 - rho*b) + tau*b*sqrt(rho)/(1 + sqrt(1 - rho*b)))/sqrt(b)",
     "m_0(b)": "gamma(v/sqrt(b))/sqrt(b)",
     "l(b)": "abs(T - rho*b)/rho",
     "r_0(S)": "(a2 - a1)*S/2",
@@ -234,8 +234,8 @@ weak.step(
     why="`P` and `Q` are the integrals of `K*m_rho(a1)` and `K*m_rho(a2)`, where `K` sums to 1 over the sequences",
 )
 weak.argue("So `S >= integral(min(m_rho(a1), m_rho(a2)), v, -oo, oo)`, whatever `n` is")
-weak.step("m_rho(b) = sqrt(1 - rho*b)*gamma(Y_v(b))/sqrt(b)", given=["0 < b < 1", "0 < rho < 1"])
-weak.step("limit(sqrt(1 - rho*b)*gamma(Y_v(b))/sqrt(b), rho, 0, right) = m_0(b) > 0", given=["0 < b < 1"])
+weak.step("m_rho(b) = sqrt(1 - rho*b)*gamma(Y_v(b, rho))/sqrt(b)", given=["0 < b < 1", "0 < rho < 1"])
+weak.step("limit(sqrt(1 - rho*b)*gamma(Y_v(b, rho))/sqrt(b), rho, 0, right) = m_0(b) > 0", given=["0 < b < 1"])
 weak.cite("Fatou's lemma", "the lower limit of `S` is at least `S_0 = integral(min(m_0(a1), m_0(a2)), v, -oo, oo)`")
 weak.step("r_0(S_0) > 0", given=["S_0 > 0"], why="`S_0` is the integral of a positive function")
 weak.argue(
@@ -259,8 +259,9 @@ crossings = {
     "normal": "sqrt(a1*a2*log(a2/a1)/(a2 - a1))",
     "t(5)": "sqrt(3*((a2/a1)^(1/6) - 1)/(1/a1 - (a2/a1)^(1/6)/a2))",
 }
-overlap = "1 - integral(m_0(a1) - m_0(a2), v, -v_0, v_0)"
-floors = {case: case.value(overlap, magnified | {"v_0": crossings[case.factor]}, 12, **pair) for case in CASES}
+overlap = "1 - integral(m_0(a1, v) - m_0(a2, v), v, -v_0, v_0)"
+limiting = {"m_0(b, v)": magnified["m_0(b)"]}
+floors = {case: case.value(overlap, limiting | {"v_0": crossings[case.factor]}, 12, **pair) for case in CASES}
 
 
 def exact_overlap(case, root, n):

@@ -219,7 +219,7 @@ split
 
 # %%
 divergence = {
-    "g(b)": "phi(t/c(b))/c(b)",
+    "g(b, t)": "phi(t/c(b))/c(b)",
     "B": "log(c(b2)/c(b1))",
     "r_0(delta)": "delta*c(b1)/(4*c(b2))",
     "delta_a": "(1 - x)*(b2 - b1)/2",
@@ -240,9 +240,9 @@ hidden.step(
     why="So `a = A(x, b)`, at `b = b1` and at `b = b2`, gives two models in the range with the same ratio `x`",
 )
 hidden.step("A(x, b2) - A(x, b1) = 2*delta_a > 0 and b2 - b1 = 2*delta_b > 0", why="They differ in both correlations")
-hidden.step("integral(g(b1), t, -oo, s*c(b1)) = Phi(s)", why="So `g(b)` is the density of the shift `t = c(b)*Y`")
+hidden.step("integral(g(b1, t), t, -oo, s*c(b1)) = Phi(s)", why="So `g(b, t)` is the density of the shift `t = c(b)*Y`")
 hidden.step(
-    "log(g(b1)/g(b2)) = B - t^2*(b2 - b1)/(2*b1*b2) <= B",
+    "log(g(b1, t)/g(b2, t)) = B - t^2*(b2 - b1)/(2*b1*b2) <= B",
     why="Given `t`, the two models give a graph the same probability",
 )
 hidden.argue(

@@ -306,12 +306,12 @@ triples = {case: draw(case, 500, [-1, 1], 500, seed=2) for case in CASES}
 sampled = {case: np.transpose([models[case].log_likelihood(a, triples[case]) for a in grid]) / 500 for case in CASES}
 
 column_3 = Claim("correlation.fig2.col3", "The expected trinary log-likelihood peaks at the truth", place="Figure 2")
-integral = "log(integral((1 - S(-1))^3*(S(-1) - S(1))^12*S(1)^5*gamma(Y), Y, -9, 9))"
+integral = "log(integral((1 - S(-1, Y))^3*(S(-1, Y) - S(1, Y))^12*S(1, Y)^5*gamma(Y), Y, -9, 9))"
 column_3.confirm(
     "The likelihood of the counts 3, 12 and 5 is Arb's integral of the derived chances, at `a = 0.3`",
     agree(
         [models[case].log_likelihood(0.3, [3, 12, 5]).item() for case in CASES],
-        [case.value(integral, {"S(tau)": case.success}, 10, a=0.3) for case in CASES],
+        [case.value(integral, {"S(tau, Y)": case.success}, 10, a=0.3) for case in CASES],
         digits=9,
     ),
 )

@@ -112,7 +112,7 @@ limit.cite(
     "The argmax theorem",
     "`M_n(a)` tends to `m(a, W)` uniformly in `a`, and that has one well separated peak, so the maximisers converge",
 )
-limit.step("diff(m(a, W), a) = 0", given=["Y != 0", "a = a_0"], why="That peak is the peak of the term")
+limit.step("m'(a_0, W) = 0", given=["Y != 0"], why="That peak is the peak of the term")
 limit.argue(
     "With probability 1 the MLE tends to `a_0`, and `a_0 <= t` with probability `H(t) = 2*Phi(c(t)/c(a_star)) - 1`"
 )

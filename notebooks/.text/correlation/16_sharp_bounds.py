@@ -251,6 +251,9 @@ falling
 
 # %%
 crossing = {
+    "c_a": gaussian["c_a"],
+    "c(a)": "c_a",
+    "m(a, w)": normal.mixing_density,
     "kappa": square["kappa"],
     "w_1": "sqrt(log(c(a2)/c(a1))/kappa)",
     "E(x)": "1/2 - Phi(x/c(a1)) + Phi(x/c(a2))",
@@ -260,14 +263,14 @@ bayes = Claim(
     "correlation.ext.bayes-error",
     "The limit of the Bayes error",
     [*given, "tau = 0"],
-    let=gaussian | crossing,
+    let=crossing,
     assume="The factor is normal, and the noise has any positive density",
     uses=["correlation.ext.bayes-falls"],
 )
-bayes.step("log(m(a1)/m(a2)) = log(c(a2)/c(a1)) - kappa*w^2")
-bayes.step("kappa*w_1^2 = log(c(a2)/c(a1)) and kappa > 0", why="So `m(a1)` is the larger just when `abs(w) < w_1`")
+bayes.step("log(m(a1, w)/m(a2, w)) = log(c(a2)/c(a1)) - kappa*w^2")
+bayes.step("kappa*w_1^2 = log(c(a2)/c(a1)) and kappa > 0", why="So `m(a1, w)` is the larger just when `abs(w) < w_1`")
 bayes.step(
-    "(integral(m(a1), w, -oo, -x) + integral(m(a2), w, -x, x) + integral(m(a1), w, x, oo))/2 = E(x)",
+    "(integral(m(a1, w), w, -oo, -x) + integral(m(a2, w), w, -x, x) + integral(m(a1, w), w, x, oo))/2 = E(x)",
     given=["x > 0"],
     why="At `x = w_1` this is half the integral of the smaller density",
 )
@@ -281,7 +284,7 @@ bayes.argue("So the Bayes error `e_n` falls with `n` to `e = E(w_1) > 0`")
 
 # %%
 error = {case: {n: case.model().bayes_error(**pair, n=n, digits=None) for n in [*sizes, inf]} for case in CASES}
-e = normal.value("e", gaussian | crossing, **pair)
+e = normal.value("e", crossing, **pair)
 bayes.confirm("Quadrature gives the closed form", agree(normal.model().bayes_error(**pair, n=inf, digits=20), e, 19))
 bayes.confirm("It is between 0.30 and 0.31", below(["0.30", e], [e, "0.31"], digits=19))
 falls = [(after, before) for case in CASES for before, after in pairwise(error[case].values())]

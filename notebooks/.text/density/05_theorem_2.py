@@ -310,14 +310,14 @@ poisson = Claim(
     "density.ext.poisson-limit",
     "Under the fair coin the histogram tends to a Poisson variable",
     ["N >= 1", "0 <= s <= 1"],
-    let=let | {"lambda": "1/N", "f_N": cell.estimate("n"), "G(mu)": cell.generating("s")},
+    let=let | {"lambda": "1/N", "f_N": cell.estimate("n"), "G(mu, N)": cell.generating("s")},
     assume="`lambda` is the fair coin, `N = 2^k` grows, and the density is continuous at `x`",
     uses=["density.remark1", "density.thm2.by-hand"],
 )
-poisson.step("f_N = n and mu = f_k/N", why="So the mean of `s^f_N` is `G(f_k/N)`")
-poisson.step("limit(G(c/N), N, oo) = exp(c*(s - 1))", given=["c >= 0"])
-poisson.step("G'(mu) <= 0", given=["0 <= mu < 1"])
-poisson.argue("Since `G` is monotone and `f_k` tends to `f`, `G(f_k/N)` is squeezed to the limit `exp(f*(s - 1))`")
+poisson.step("f_N = n and mu = f_k/N", why="So the mean of `s^f_N` is `G(f_k/N, N)`")
+poisson.step("limit(G(c/N, N), N, oo) = exp(c*(s - 1))", given=["c >= 0"])
+poisson.step("G'(mu, N) <= 0", given=["0 <= mu < 1"])
+poisson.argue("Since `G` is monotone and `f_k` tends to `f`, `G(f_k/N, N)` is squeezed to the limit `exp(f*(s - 1))`")
 poisson.cite("Continuity theorem for generating functions", "that limit generates the Poisson law of mean `f`")
 poisson.step("MSE - f = (f_k - f) + (f_k - f)^2 - f_k^2/N", why="Each term tends to 0")
 poisson.argue("Hence `f_N(x)` tends in law to a Poisson variable of mean `f(x)`, and its mean squared error to `f(x)`")

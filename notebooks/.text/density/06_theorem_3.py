@@ -251,11 +251,11 @@ light
 # ## The constants
 #
 # The two lower curves settle at 4 and at 3. In general $R_m$ is a polynomial in $\mu$, $f_k$ and $1/a$, and as the
-# cell shrinks it tends to the bound $P_m(a f_k)/a^m$ that the groupings gave. We write $R_m(\mu)$ for its value at a
-# given $f_k$ and $a$.
+# cell shrinks it tends to the bound $P_m(a f_k)/a^m$ that the groupings gave. We write $R_m(\mu, a)$ for its value at a
+# given $f_k$.
 
 # %%
-limits = {"v": "mu*(1 - mu)", "w": "a*f_k*(1 - mu)"} | {f"R_{m}(mu)": f"S_{2 * m}/a^{m}" for m in orders}
+limits = {"v": "mu*(1 - mu)", "w": "a*f_k*(1 - mu)"} | {f"R_{m}(mu, a)": f"S_{2 * m}/a^{m}" for m in orders}
 constants = Claim(
     "density.ext.moment-constants",
     "The constants of Theorem 3",
@@ -265,15 +265,15 @@ constants = Claim(
     uses=["density.remark1", "density.thm3.alpha"],
 )
 constants.step(
-    " and ".join(f"R_{m}(0) = P_{m}(a*f_k)/a^{m}" for m in orders), why="In a small cell the bound is attained"
+    " and ".join(f"R_{m}(0, a) = P_{m}(a*f_k)/a^{m}" for m in orders), why="In a small cell the bound is attained"
 )
-constants.step("R_1(0) = f_k")
-constants.step("R_2(0) = 3*f_k^2 + f_k/a")
-constants.step("R_3(0) = 15*f_k^3 + 25*f_k^2/a + f_k/a^2")
-constants.step("R_4(0) = 105*f_k^4 + 490*f_k^3/a + 119*f_k^2/a^2 + f_k/a^3")
-constants.step(" and ".join(f"R_{m}(0) = P_{m}(f_k)" for m in orders), given=["a = 1"], why="Under the fair coin")
+constants.step("R_1(0, a) = f_k")
+constants.step("R_2(0, a) = 3*f_k^2 + f_k/a")
+constants.step("R_3(0, a) = 15*f_k^3 + 25*f_k^2/a + f_k/a^2")
+constants.step("R_4(0, a) = 105*f_k^4 + 490*f_k^3/a + 119*f_k^2/a^2 + f_k/a^3")
+constants.step(" and ".join(f"R_{m}(0, a) = P_{m}(f_k)" for m in orders), given=["a = 1"], why="Under the fair coin")
 constants.step(
-    " and ".join(f"limit(R_{m}(mu), a, oo) = {factorial2(2 * m - 1)}*(f_k*(1 - mu))^{m}" for m in orders),
+    " and ".join(f"limit(R_{m}(mu, a), a, oo) = {factorial2(2 * m - 1)}*(f_k*(1 - mu))^{m}" for m in orders),
     why="If `a` tends to infinity",
 )
 constants.argue("Each `R_m` is a polynomial in `mu`, `f_k` and `1/a`, so these may pass to their limits together")

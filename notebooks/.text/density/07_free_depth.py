@@ -329,13 +329,14 @@ score
 trap = Claim(
     "density.ext.duplicates",
     "Repeated words can send the score to minus infinity",
-    let={"N": 4, "lambda": "2^(-k)", "T(n)": term},
+    let={"N": 4, "lambda": "2^(-k)", "T(n, k)": term},
     uses=["density.ext.leave-one-out"],
 )
 trap.step(
-    "2*T(2) = -2^k/6", why="The score of two copies each of 000... and 111..., under the fair coin, at any depth from 1"
+    "2*T(2, k) = -2^k/6",
+    why="The score of two copies each of 000... and 111..., under the fair coin, at any depth from 1",
 )
-trap.step("limit(2*T(2), k, oo) = -oo")
+trap.step("limit(2*T(2, k), k, oo) = -oo")
 trap.argue("So with repeated words, the leave-one-out score can tend to minus infinity as the depth grows")
 twice = ["0" * 40, "1" * 40] * 2
 trap.confirm("At depth 40", agree(leave_one_out(twice, 40, exact=True)[40], -Rational(2**40, 6), 30))

@@ -181,11 +181,11 @@ class Solver:
         """z3's clock is the wall's. If a busy machine has used that up, the query starts again with more."""
         milliseconds = BACKSTOP_MS
         while True:
-            solver, start = z3.Tactic(tactic, self.context).solver(), time.process_time()
-            solver.set(rlimit=work, timeout=milliseconds)
+            solver, start = z3.Tactic(tactic, self.context).solver(), time.thread_time()
+            solver.set(rlimit=work, timeout=milliseconds, ctrl_c=False)
             solver.from_string(query)
             answer = solver.check()
-            starved = 1000 * (time.process_time() - start) < 0.9 * BACKSTOP_MS
+            starved = 1000 * (time.thread_time() - start) < 0.9 * BACKSTOP_MS
             if not (answer == z3.unknown and solver.reason_unknown() == "timeout" and starved):
                 return solver, answer
             milliseconds, self._spent = 2 * milliseconds, _work_done(solver)
