@@ -25,7 +25,7 @@ PUBLIC = {
 }
 NOT_YET_IN_NUMPYDOC = tuple(
     f"binseq_sym.{name}"
-    for name in "proof correlation distributions data density.hist density.depth density.intervals plots.hist".split()
+    for name in ["proof", "correlation", "distributions", "data", "density.hist", "density.depth", "density.intervals", "plots.hist"]
 )
 """The packages that define names whose docstrings are not checked."""
 

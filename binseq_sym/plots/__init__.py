@@ -1,6 +1,6 @@
 """The one figure style, and the pictures that notebooks and commands share."""
 
-from binseq_sym.plots.curves import Panel, curves, panels
+from binseq_sym.plots.line_plots import Panel, curves, panels
 from binseq_sym.plots.picture import Picture
 from binseq_sym.plots.tables import table
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import probplot
 
-from binseq_sym.plots.curves import Panel, panels
+from binseq_sym.plots.line_plots import Panel, panels
 from binseq_sym.plots.picture import Picture
 
 COLUMNS = 3
