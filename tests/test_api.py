@@ -23,9 +23,14 @@ PUBLIC = {
     for module, names in api_reference.public_names().items()
     for name in names
 }
-NOT_YET_IN_NUMPYDOC = tuple(
-    f"binseq_sym.{name}"
-    for name in ["proof", "correlation", "distributions", "data", "density.hist", "density.depth", "density.intervals", "plots.hist"]
+NOT_YET_IN_NUMPYDOC = (
+    "binseq_sym.proof",
+    "binseq_sym.correlation",
+    "binseq_sym.distributions",
+    "binseq_sym.data",
+    "binseq_sym.density.histograms",
+    "binseq_sym.density.intervals",
+    "binseq_sym.plots.histograms",
 )
 """The packages that define names whose docstrings are not checked."""
 
