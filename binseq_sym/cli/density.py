@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from binseq_sym.cli.output import Columns, Job, Output, Plot, Sheet, grid
+from binseq_sym.cli.output import Columns, Encoding, Job, Output, Plot, Sheet, grid
 
 if TYPE_CHECKING:
     import numpy as np
@@ -21,7 +21,9 @@ SHOWN = 16
 
 
 def density(
-    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="Words of 0 and 1: text, CSV or .xlsx.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="Words of 0 and 1: text, CSV, .inp or .xlsx.")
+    ] = None,
     depth: Annotated[
         int | None, typer.Option(min=0, max=1000, metavar="K", help="Bits in a cylinder. Else leave-one-out chooses.")
     ] = None,
@@ -36,12 +38,13 @@ def density(
         str | None, typer.Option(metavar="NAME", help="The column of words, or those of bits as FIRST:LAST.")
     ] = None,
     count: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column that says how often each word occurs.")
+        str | None, typer.Option(metavar="NAME", help="The column that says how often each word occurs, or none.")
     ] = None,
     pad: Annotated[
         int | None, typer.Option(metavar="K", help="Restore leading zeros up to K bits. 0 says that none was lost.")
     ] = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     example: Annotated[bool, typer.Option("--example", help="Use Seattle's wet days, which ship.")] = False,
 ) -> None:
     """Estimate the density of binary words by a histogram on cylinders, with confidence intervals."""
@@ -54,7 +57,9 @@ def density(
     job, against = Job([file or SEATTLE], output, plot), measure(reference)
     clopper_pearson([0], 1, level)  # a bad level is refused before the long work
     with job.progress("Reading") as show:
-        sample = read_words(job.inputs[0], column=column, count=count, pad=pad, sheet=sheet, progress=show)
+        sample = read_words(
+            job.inputs[0], column=column, count=count, pad=pad, sheet=sheet, encoding=encoding, progress=show
+        )
     with job.progress("Counting"):
         try:
             found = histogram(sample.words, depth, against)

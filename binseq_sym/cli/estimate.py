@@ -5,13 +5,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from binseq_sym.cli.output import Job, Output, Plot, Sheet, grid
+from binseq_sym.cli.output import Encoding, Job, Output, Plot, Sheet, grid
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from binseq_sym.correlation.period import PeriodCorrelation
     from binseq_sym.plots.picture import Picture
+
+READING = "If a message asks for them"
+
+
+def _reading(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=READING)
 
 
 def estimate(
@@ -22,11 +28,28 @@ def estimate(
     output: Output = None,
     plot: Plot = None,
     complete: Annotated[bool, typer.Option("--complete", help="Drop each date on which a stock has no price.")] = False,
-    date_order: Annotated[str | None, typer.Option(metavar="dmy|mdy|ymd", help="For dates like 01/02/2024.")] = None,
-    decimal: Annotated[str | None, typer.Option(metavar="point|comma", help="For prices like 1,234.")] = None,
-    price: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of prices.")] = None,
-    stock: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column that names each row's stock.")] = None,
+    keep_gaps: Annotated[
+        bool, typer.Option("--keep-gaps", help="Go on without a stock that missing prices drop from every day.")
+    ] = False,
+    keep_jumps: Annotated[
+        bool, typer.Option("--keep-jumps", help="Keep overnight changes by a factor of 1.8 or more.")
+    ] = False,
+    returns: Annotated[
+        str | None, typer.Option(metavar="KIND", help="The files hold returns: simple, percent, log or gross.")
+    ] = None,
+    price: Annotated[str | None, _reading("COLUMN", "The column of prices, or of returns.")] = None,
+    stock: Annotated[str | None, _reading("COLUMN", "The column that names each row's stock.")] = None,
+    ignore: Annotated[list[str] | None, _reading("COLUMN", "Leave out a column. * is any text.")] = None,
+    as_stocks: Annotated[
+        bool, typer.Option("--as-stocks", help="Each column of numbers is a stock.", rich_help_panel=READING)
+    ] = False,
+    where: Annotated[list[str] | None, _reading("COLUMN=VALUE", "Keep only such rows.")] = None,
+    rows: Annotated[str | None, _reading("FIRST:LAST", "Read only these rows.")] = None,
+    date_order: Annotated[str | None, _reading("dmy|mdy|ymd", "For dates like 01/02/2024.")] = None,
+    stamps: Annotated[str | None, _reading("next-day|same-day", "For times like Sunday 23:00.")] = None,
+    decimal: Annotated[str | None, _reading("point|comma", "For prices like 1,234.")] = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     example: Annotated[bool, typer.Option("--example", help="Use the made-up prices that ship.")] = False,
 ) -> None:
     """Estimate each day's correlation between stocks: from their returns, from three classes, and from their signs."""
@@ -38,27 +61,36 @@ def estimate(
     job = Job(price_files(files or EXAMPLE_PRICES), output, plot)
     with job.progress("Reading") as show:
         prices = read_prices(
-            job.inputs, date_order=date_order, decimal=decimal, price=price, stock=stock, sheet=sheet, progress=show
+            job.inputs,
+            returns=returns,
+            price=price,
+            stock=stock,
+            ignore=ignore or (),
+            as_stocks=as_stocks,
+            where=where or (),
+            rows=rows,
+            date_order=date_order,
+            stamps=stamps,
+            decimal=decimal,
+            sheet=sheet,
+            encoding=encoding,
+            progress=show,
         )
     table = prices.table.dropna() if complete else prices.table
-    if table.shape[1] < 2:
-        raise ValueError(f"a correlation needs two stocks or more, and there is only {table.columns[0]!r}")
-    if len(table) < window + 2:
-        days = f"{len(table):,} {'days with every price' if complete else 'days'}"
-        raise ValueError(f"--window {window} needs prices on {window + 2:,} days, and there are {days}")
+    _check_size(table, window, window + (1 if returns else 2), complete, keep_gaps)
+    log_returns, jumps = prices.log_returns(complete=complete, keep_jumps=keep_jumps)
 
     from binseq_sym.correlation.daily import estimates, standardise
     from binseq_sym.correlation.period import period_correlation
-    from binseq_sym.correlation.returns import from_prices
 
     with job.progress("Estimating"):
-        returns = from_prices(table)
-        period = period_correlation(returns)
-        returns = standardise(returns, window)
-        found = estimates(returns)
+        period = period_correlation(log_returns)
+        standardised = standardise(log_returns, window)
+        del log_returns  # as large as the prices
+        found = estimates(standardised)
     if found["n"].max() < 2:
         cause = f"no day has two stocks with prices that move, on it and on the {window + 1:,} days before it"
-        raise ValueError(f"{cause}. If their markets close on different days, give --complete")
+        raise ValueError(". ".join([cause, *jumps, "If their markets close on different days, give --complete"]))
 
     def picture() -> "Picture":
         from binseq_sym.plots.daily import daily
@@ -66,11 +98,28 @@ def estimate(
         return daily(found)
 
     columns = {"date": found.index.strftime("%Y-%m-%d").to_numpy()} | {name: found[name].to_numpy() for name in found}
-    notes = prices.notes + _gaps(prices.table, table, returns)
+    notes = prices.notes + jumps + _gaps(prices.table, table, standardised)
     job.finish([columns], len(found), picture, _summary(table, window, found, period), notes)
 
 
-def _gaps(read: Any, used: Any, returns: Any) -> list[str]:
+def _check_size(table: "pd.DataFrame", window: int, needed: int, complete: bool, keep_gaps: bool) -> None:
+    """A stock counts on a day only if it has values on so many days in a row."""
+    from binseq_sym.data.reading.table import listed
+
+    if table.shape[1] < 2:
+        cause = f"a correlation needs two stocks or more, and there is only {table.columns[0]!r}"
+        raise ValueError(f"{cause}. Give more files, or --as-stocks if each column is a stock's prices")
+    if len(table) < needed:
+        days = f"{len(table):,} {'days with every price' if complete else 'days'}"
+        raise ValueError(f"--window {window} needs prices on {needed:,} days, and there are {days}")
+    gappy = table.columns[table.count().between(needed, len(table) - 1)]
+    if not keep_gaps and (lost := [name for name in gappy if table[name].rolling(needed).count().max() < needed]):
+        cause = f"missing prices drop {listed(lost)} from every day, since each costs a stock {needed:,} days"
+        advice = f"Give --complete to use the {len(table.dropna()):,} dates on which every stock has a price"
+        raise ValueError(f"{cause}. {advice}, or --keep-gaps to go on with the other stocks")
+
+
+def _gaps(read: "pd.DataFrame", used: "pd.DataFrame", returns: "pd.DataFrame") -> list[str]:
     from binseq_sym.data.reading.table import listed
 
     notes = []

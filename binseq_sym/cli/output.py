@@ -24,6 +24,9 @@ Output = Annotated[
 ]
 Plot = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Draw the result: .png, .pdf or .svg.")]
 Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="Read only this sheet of a workbook.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252, as in cp1251.")
+]
 PICTURES = (".png", ".pdf", ".svg")
 STANDARD_OUTPUT = Path("-")
 

@@ -1,17 +1,17 @@
 """Users' files of binary words: a word a line, a column of words, or a bit a cell."""
 
-import re
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from binseq_sym.data.reading.files import Progress
-from binseq_sym.data.reading.spelling import is_remark, is_word, misspelling, spelled
-from binseq_sym.data.reading.table import TOTALS, Table, clean, key, listed, quoted, tables
+from binseq_sym.data.reading.files import TOTALS, Progress
+from binseq_sym.data.reading.mark import from_mark
+from binseq_sym.data.reading.spelling import is_remark, is_word, misspelling, spelled, whole_number
+from binseq_sym.data.reading.table import Rows, Table, clean, key, listed, quoted, tables
 from binseq_sym.data.reading.word_layout import Layout, NoWords, recognise
 from binseq_sym.density.words import MAX_DEPTH, BadWord, Words
 
@@ -22,18 +22,31 @@ DIGITS = 15
 EVIDENCE = 8
 """So many words that all look damaged are no accident."""
 _GAP, _OTHER = 2, 3
-_COUNT = re.compile(r"(\d{1,11})([.,]00?)?")
+
+Cells = NDArray[np.object_]
 
 
 @dataclass(frozen=True)
 class Sample:
+    """What `read_words` found.
+
+    Attributes
+    ----------
+    words : Words
+        Each as often as it occurs, ready for `binseq_sym.density.histogram`.
+    source : str
+        The columns that held them.
+    notes : list of str
+        What was left out, or looks wrong.
+    table, rows
+        The table, and the row of each word in it.
+    """
+
     words: Words
     source: str
-    """Where in the file they were found."""
     notes: list[str]
-    """What was left out, or looks wrong."""
     table: Table
-    rows: Any
+    rows: Rows
 
     def fault(self, error: BadWord) -> ValueError:
         """An error about one of the words, with its line."""
@@ -47,28 +60,57 @@ def read_words(
     count: str | None = None,
     pad: int | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
     progress: Progress = lambda share: None,
 ) -> Sample:
-    """Read a file of words. The options are those of `binseq density`: see docs/using/histogram-from-a-file.md.
+    """Read a file of words, with the options of `binseq density`. A plain file needs none.
 
+    Parameters
+    ----------
+    path : str or path
+        A text file or an .xlsx workbook.
+    column : str, optional
+        The column of words, by heading or by number from 1. For a bit a cell, "FIRST:LAST" or "A,B,C".
+    count : str, optional
+        The column that says how often each word occurs, or several to add up. With "none", each row counts once.
+    pad : int, optional
+        Restore leading zeros up to so many bits. 0 says that none was lost.
+    sheet, encoding : str, optional
+        The one sheet to read of a workbook, and the encoding of text.
+    progress : callable
+        Is told the share of the work that is done.
+
+    Returns
+    -------
+    Sample
+
+    Raises
+    ------
+    ValueError
+        If the file is faulty or unclear. The message names the cause, and the option that settles it.
+
+    Examples
+    --------
     >>> from binseq_sym.data import SEATTLE
     >>> read_words(SEATTLE).words
     <48 words of up to 31 bits>
     """
     if pad is not None and not 0 <= pad <= MAX_DEPTH:
         raise ValueError(f"--pad must be from 0 to {MAX_DEPTH:,}")
-    table, layout = _find(tables(Path(path), sheet, progress), column, count)
+    table, layout = _find(tables(Path(path), sheet, encoding, progress), column, count)
     if table.length > MAX_WORDS:
         raise ValueError(f"{table.name} has {table.length:,} lines, past the limit of {MAX_WORDS:,}")
     single = len(layout.columns) == 1
     if pad and not single:
         raise ValueError(f"{table.name} has a bit in each cell, so --pad does not apply")
     reader, parts, counts = _Reader(table, layout, pad), [], []
-    for rows, cells in table.blocks(layout.start, range(table.width), progress):
+    for rows, frame in table.frames(layout.start, dict.fromkeys(range(table.width), object), progress, na_filter=False):
+        cells = frame.to_numpy(copy=True)
         reader.blank_asides(cells)
         parts.append((reader.column if single else reader.cells)(rows, cells))
-        if layout.count is not None:
-            counts.append(reader.counts(parts[-1][0], cells[parts[-1][0] - rows[0], layout.count]))
+        if layout.counts:
+            kept = parts[-1][0]
+            counts.append(sum(reader.counts(kept, cells[kept - rows[0], j]) for j in layout.counts))
         if parts[-1][1].longest * table.length > MAX_BITS:
             raise ValueError(f"{table.name} is past the limit of {MAX_BITS:,} for its lines times its longest word")
     if not any(len(rows) for rows, _ in parts):
@@ -81,14 +123,16 @@ def read_words(
     if single and pad != 0:
         notes += _doubts(table, rows, words, padded=bool(pad))
     source = _source(layout, words)
-    if layout.count is not None:
+    if layout.counts:
         repeats = _repeats(table, np.concatenate(counts), words.longest)
         rows, words = rows[repeats], words[repeats]
-        notes.append(f"each word is counted as often as column {_heading(layout, layout.count)} says")
+        notes.append(
+            f"each word is counted as often as column {' plus '.join(_heading(layout, j) for j in layout.counts)} says"
+        )
     return Sample(words, source, [f"{table.name}: {note}" for note in notes], table, rows)
 
 
-def _repeats(table: Table, counts: Any, longest: int) -> Any:
+def _repeats(table: Table, counts: NDArray[np.int64], longest: int) -> Rows:
     """The place of each word, as often as it occurs."""
     total, limit = int(counts.sum()), min(MAX_WORDS, MAX_BITS // longest)
     if not 0 < total <= limit:
@@ -100,7 +144,8 @@ def _find(sheets: list[Table], column: str | None, count: str | None) -> tuple[T
     found, failures = [], []
     for table in sheets:
         try:
-            found.append((table, recognise(table, column, count)))
+            plain = from_mark(table)
+            found.append((plain or table, recognise(plain or table, column, count, counted=bool(plain))))
         except NoWords as error:
             failures.append(error)
     if len(found) > 1:
@@ -119,7 +164,7 @@ class _Reader:
     blank: int = 0
     """Rows that hold something, but no word: totals too."""
 
-    def blank_asides(self, cells: Any) -> None:
+    def blank_asides(self, cells: Cells) -> None:
         """A total or a comment may have bits in the words' columns."""
         if self.table.width > 1:
             totals = pd.Index(cells[:, 0], dtype=object).isin(TOTALS)
@@ -127,7 +172,7 @@ class _Reader:
             if "# " in "".join(cells[:, 0]):
                 cells[[is_remark(row) for row in cells]] = ""
 
-    def column(self, rows: Any, cells: Any) -> tuple[Any, Words]:
+    def column(self, rows: Rows, cells: Cells) -> tuple[Rows, Words]:
         texts = cells[:, self.layout.columns[0]]
         if "".join(texts).encode().translate(None, b"01"):
             texts = texts.copy()
@@ -135,7 +180,7 @@ class _Reader:
                 if text.strip("01"):
                     texts[i] = text = spelled(text)
                     if text and not is_word(text):
-                        self._excuse(rows[i], cells[i], text)
+                        self._excuse(rows[i], cells[i], self.layout.columns[0])
                         texts[i], cells[i] = "", ""
         kept = self._kept(rows, cells, texts != "")
         if self.layout.followed:
@@ -149,12 +194,12 @@ class _Reader:
             words = [word.zfill(self.pad) for word in words]
         return rows, Words.of(words)
 
-    def cells(self, rows: Any, cells: Any) -> tuple[Any, Words]:
+    def cells(self, rows: Rows, cells: Cells) -> tuple[Rows, Words]:
         codes, texts = pd.factorize(cells[:, self.layout.columns].ravel("F"))
         meanings = [{"0": 0, "1": 1, "": _GAP}.get(spelled(text), _OTHER) for text in texts]
         bits = np.array(meanings, np.uint8)[codes].reshape(len(rows), -1, order="F")
         for i in np.flatnonzero((bits == _OTHER).any(axis=1)):
-            self._excuse(rows[i], cells[i], clean(cells[i, self.layout.columns[bits[i].argmax()]]))
+            self._excuse(rows[i], cells[i], self.layout.columns[bits[i].argmax()])
             bits[i], cells[i] = _GAP, ""
         gaps = bits == _GAP
         for i, j in np.argwhere(gaps[:, :-1] & ~gaps[:, 1:])[:1]:
@@ -163,24 +208,27 @@ class _Reader:
         kept = self._kept(rows, cells, lengths > 0)
         return rows[kept], Words.from_bits(bits[kept], lengths[kept])
 
-    def counts(self, rows: Any, cells: Any) -> Any:
+    def counts(self, rows: Rows, cells: Cells) -> NDArray[np.int64]:
         codes, texts = pd.factorize(cells)
-        numbers = [_COUNT.fullmatch(clean(text)) for text in texts]
+        numbers = [whole_number(clean(text)) for text in texts]
         if None in numbers:
             i = (codes == numbers.index(None)).argmax()
             raise self.table.fault(rows[i], f"the count {quoted(cells[i])} is not a whole number in plain digits")
-        return np.array([int(number[1]) for number in numbers if number], np.int64)[codes]
+        return np.array(numbers, np.int64)[codes]
 
-    def _excuse(self, row: int, raw: Any, text: str) -> None:
+    def _excuse(self, row: int, raw: Cells, column: int) -> None:
         """A row that is not a word must be a remark, or the header again."""
         cells = list(map(clean, raw))
         if not is_remark(cells) and not (
             any(self.layout.names) and list(map(key, cells)) == list(map(key, self.layout.names))
         ):
-            cause = f"{quoted(text)} is several bits in one cell" if is_word(text) else misspelling(text)
+            text, columns = cells[column], self.layout.columns
+            cause = f"{quoted(text)} is several bits in one cell" if is_word(spelled(text)) else misspelling(text)
+            if len(columns) > 1 and whole_number(text) and not (any(cells[column + 1 :]) and column != columns[0]):
+                cause += f". If that column counts each row's word, give --count {column + 1}"
             raise self.table.fault(row, cause)
 
-    def _kept(self, rows: Any, cells: Any, kept: Any) -> Any:
+    def _kept(self, rows: Rows, cells: Cells, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Checks that no word spills past its columns, and counts the rows that have none."""
         for i, j in np.argwhere(cells[:, self.layout.width :] != ""):
             if (text := clean(cells[i, self.layout.width + j])) and not is_remark(list(map(clean, cells[i]))):
@@ -204,7 +252,7 @@ def _is_headed_by_pandas(table: Table, words: Words) -> bool:
     return lone and len(words) >= EVIDENCE and words.ragged and not words[1:].ragged
 
 
-def _fall_off(lengths: Any) -> bool:
+def _fall_off(lengths: NDArray[np.int16]) -> bool:
     """Whether the lengths are likelier under a geometric law down from the longest than under a uniform one.
 
     Words of one length follow the first once they have lost their leading zeros. Each side is the exponential of
@@ -215,7 +263,7 @@ def _fall_off(lengths: Any) -> bool:
     return bool((1 + mean) * (1 + 1 / mean) ** mean <= 1 + lost.max())
 
 
-def _doubts(table: Table, rows: Any, words: Words, padded: bool) -> list[str]:
+def _doubts(table: Table, rows: Rows, words: Words, padded: bool) -> list[str]:
     """Signs that a program took the words for numbers. Many words make them an error, and a few a note."""
     lengths, first = words.lengths, words[: 10**4].strings().tolist()
     tails = {word: word.lstrip("0")[DIGITS:] for word in first if len(word.lstrip("0")) > DIGITS}

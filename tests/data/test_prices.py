@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from binseq_sym.data import EXAMPLE_PRICES
 from binseq_sym.data.prices import read_prices
-from binseq_sym.data.reading.amounts import Amounts
+from binseq_sym.data.reading.numbers import number
 from binseq_sym.data.sets.made_up import made_up_prices
 
 CASES = Path(__file__).parents[1] / "fixtures" / "prices"
@@ -340,7 +340,7 @@ def test_limits(read, monkeypatch, limit):
 def test_any_amount_is_read_as_written(cents, thousands, mark):
     cells = [f"{cent // 100:,}.{cent % 100:02}".replace(",", thousands) for cent in cents]
     cells = cells if mark == "." else list(map(swapped, cells))
-    assert Amounts(np.array(cells, object)).values(mark).tolist() == [cent / 100 for cent in cents]
+    assert [number(cell, mark) for cell in cells] == [cent / 100 for cent in cents]
 
 
 @given(st.integers(0, len(WIDE) - 1), st.text(',;"\n -.x#\t', max_size=2), st.integers(0, 2))

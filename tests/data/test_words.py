@@ -132,7 +132,7 @@ REFUSED = {
     "--column b3:b0 or --column b0:b3": "b3,b2,b1,b0\n" + lines("{cells}"),
     "Give --count 3 if it counts": "month,word,count\n" + lines("2012-{i},{w},{i}"),
     "Give --count 2 if it counts": "word,count\n" + "".join(f"{word},{word.count('1')}\n" for word in WORDS),
-    "a column 'n'. Give --count": "word,n\n" + lines("{w},{i}"),
+    "column 'n'. Give --count": "word,n\n" + lines("{w},{i}"),
     "line 3: the count '0.5' is not a whole number": "word,freq\n00,3\n01,0.5\n",
     "add up to 99,000,000,003": "word,count\n00,3\n01,99000000000\n",
     "line 2: 'a' in 'abc'": "Ann,0101\nBob,abc\n" + lines("Max,{w}"),
@@ -159,7 +159,7 @@ def test_a_faulty_or_ambiguous_file_is_refused_with_its_cause(read, cause):
 def test_options_settle_what_the_file_cannot(read):
     assert strings(read("a,b\n" + lines("11,{w}"), column="B")) == WORDS
     assert strings(read(lines("11,{w}"), column="2")) == WORDS
-    assert strings(read("word,count\n" + lines("{w},{i}"), column="word")) == WORDS
+    assert strings(read("word,count\n" + lines("{w},{i}"), count="none")) == WORDS
     assert strings(read("sex,q1,q2,q3,q4\n" + lines("1,{cells}"), column="q1:q4")) == WORDS
     assert strings(read("b3,b2,b1,b0\n" + lines("{cells}", EVEN), column="b0:b3")) == [word[::-1] for word in EVEN]
     eaten = [str(int(word)) for word in EVEN * 2]
@@ -178,7 +178,6 @@ def test_options_settle_what_the_file_cannot(read):
         (pd.Series(EVEN[:4]).to_csv(index=False), "pandas writes as a heading"),
         (pd.Series(EVEN * 2).to_csv(index=False), "heading that pandas writes"),
         ("0,1\n1,1\n0,0\n", "header that pandas writes"),
-        ("  3 00\n  3 01\n  5 11\n", "give --count 1"),
         (SAME["column with a gap"], "1 row(s) with no word"),
     ],
 )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from binseq_sym.data.reading.table import clean, quoted
 
-ORDERS = ("dmy", "mdy", "ymd")
+ORDERS, STAMPS = ("dmy", "mdy", "ymd"), ("next-day", "same-day")
 EPOCH, SPREADSHEET_EPOCH = date(1970, 1, 1).toordinal(), date(1899, 12, 30).toordinal()
 _LANGUAGES = (
     "january february march april may june july august september october november december",
@@ -30,6 +30,7 @@ _MONTHS = {
 del _MONTHS["jui"]  # juin or juillet
 _TIME = re.compile(r"(t|,?\s+)(\d\d?:\d\d|\d{6}\b)(.*(?=\s\d{4}$)|.*)")
 _WORDS = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(of|de)\b|(?<=\d)(st|nd|rd|th|er)\b|[年月日]")
+_EVENING = re.compile(r"[t\s](1\d|2[0-3]):[03]0(?::00(?:\.0+)?)?\s*(z|utc|gmt|[-+]00:?(?:00)?)?\s*$", re.IGNORECASE)
 LAST_DAY = 10**6
 """No reading is so late."""
 
@@ -120,3 +121,35 @@ def decide(cells: Sequence[str], order: str | None, fault: Callable[[int, str], 
             cause += f" {quoted(cells[converted.argmin()])}, so a spreadsheet may have swapped its day and month"
             raise fault(i, f"{cause}. If it is right, give --date-order {first}")
     return chosen
+
+
+def _evening(cell: str) -> tuple[int, bool] | None:
+    """The hour of a time stamp that could be tomorrow's midnight further east, and whether it is known to be in UTC."""
+    if unix := re.fullmatch(r"\s*(\d{9,10})(?:000)?(?:\.0*)?\s*", cell):
+        hour, seconds = divmod(int(unix[1]) % 86400, 3600)
+        return (hour, True) if hour >= 10 and not seconds % 1800 else None
+    return (int(match[1]), bool(match[2])) if (match := _EVENING.search(cell)) else None
+
+
+def day_early(
+    cells: Sequence[str], days: NDArray[np.int32], stamps: str | None, fault: Callable[[int, str], ValueError]
+) -> NDArray[np.bool_]:
+    """Which time stamps are local midnights that were moved to UTC, and so name the day before their own.
+
+    At such an hour there are rows on a weekend, and none on a Friday. Daylight saving moves the hour by one.
+    """
+    early = np.zeros(len(cells), bool)
+    weekdays = (days - 1) % 7  # Monday is 0
+    if stamps == "same-day" or not (stamps or (weekdays >= 5).any()):
+        return early
+    hours, utc = np.array([_evening(cell) or (0, False) for cell in cells]).T
+    if stamps:
+        return hours > 0
+    free = [hour for hour in set(hours.tolist()) - {0} if 4 not in weekdays[hours == hour]]
+    shown = [hour for hour in free if (weekdays[hours == hour] >= 5).any()]
+    early = np.isin(hours, [hour for hour in free if {hour - 1, hour, hour + 1} & set(shown)])
+    # Otherwise this may be the close of a market that trades from Sunday to Thursday.
+    for i in np.flatnonzero(early & (weekdays >= 5) & ((utc == 0) | ~np.isin(hours, range(13, 24))))[:1]:
+        cause = f"{quoted(cells[i])} is on a weekend, and may be the next day's midnight in the market's own time"
+        raise fault(int(i), f"{cause}: give --stamps next-day if so, or else --stamps same-day")
+    return early

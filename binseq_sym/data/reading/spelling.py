@@ -2,6 +2,7 @@
 
 import re
 
+from binseq_sym.data.reading.numbers import number
 from binseq_sym.data.reading.table import clean, quoted
 
 ROUNDED = re.compile(r"1([.,][01]*)?[eE]\+?\d+")
@@ -25,7 +26,20 @@ def spelled(cell: str) -> str:
     return "" if text.lower() in _GAPS else {"true": "1", "false": "0"}.get(text.lower(), text)
 
 
+def whole_number(cell: str) -> int | None:
+    """A cell as a count, if it can be one.
+
+    >>> [whole_number(cell) for cell in ("17", "17.0", "1,700", "1.7e1", "1.7", "1.700", "-1")]
+    [17, 17, 1700, 17, None, None, None]
+    """
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell):  # thousands, or decimals?
+        return None
+    values = (value for mark in ".," if (value := number(cell, mark)) is not None)
+    return next((int(value) for value in values if 0 <= value < 10**11 and value.is_integer()), None)
+
+
 def is_word(text: str) -> bool:
+    """Whether a text is one or more bits."""
     return bool(text) and not text.strip("01")
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, repeat
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from binseq_sym.data.reading.files import Opener, Progress, texts
 
@@ -20,15 +21,13 @@ HEAD_ROWS, HEAD_CELLS = 200, 10**5
 BLOCK, FEWEST_ROWS = 2**19, 400
 """So many cells are in memory at once, or so many rows if they are wide: pandas pays dearly for each column."""
 MAX_COLUMNS, MAX_CELLS = 5 * 10**4, 10**9
+ALL_ROWS = range(MAX_CELLS)
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u202a-\u202e\u2060]|\x1b\\[[0-9;]*m")
 _KEPT_AS_TEXT = re.compile(r"""^=?"(.*)"$|^'(.*?)'?$""")
 _NUMERIC = re.compile(r"[^\d;|\t]*\d[^;|\t]*$")
 _ORNAMENT = re.compile(r"[\u0300-\u036f]|^\d\. |(?<=.)[(\[](?!adj)[^(\[]*[)\]]$")
-_TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean")
-TOTALS = frozenset(
-    case(name) + end for name in _TOTALS for case in (str.lower, str.title, str.upper) for end in ("", ":")
-)
-"""The labels of a row that sums up the others."""
+
+Rows = NDArray[np.int32]
 
 
 def clean(cell: str) -> str:
@@ -63,21 +62,21 @@ def is_counter(cells: Sequence[str]) -> bool:
     return len(cells) > 2 and any(all(cell == str(i) for i, cell in enumerate(cells, first)) for first in (0, 1))
 
 
-def listed(names: Sequence[Any], most: int = 5) -> str:
+def listed(names: Sequence[object], most: int = 5) -> str:
     """A few names, as a message quotes them."""
     return ", ".join(map(quoted, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def quoted(text: Any) -> str:
+def quoted(text: object) -> str:
     """Users' text, shortened, and with nothing in it that a terminal would obey."""
     return repr(text if len(text := str(text)) <= 40 else f"{text[:37]}...")
 
 
 class Table:
-    """A text file or a sheet. Its rows are numbered from 0, and the empty ones count."""
+    """A text file or a sheet. Its rows are numbered from 0, and the empty ones count. Only the rows `kept` are read."""
 
-    def __init__(self, path: Path, sheet: str | None, opener: Opener) -> None:
-        self.path, self.sheet, self._open = path, sheet, opener
+    def __init__(self, path: Path, sheet: str | None, opener: Opener, kept: range = ALL_ROWS) -> None:
+        self.path, self.sheet, self.open, self.kept = path, sheet, opener, kept
         self.name = f"{path}, sheet {quoted(sheet)}" if sheet else str(path)
         with opener() as file:
             lines = file.readlines(2**16) + file.readlines(2**18)[:50]
@@ -86,7 +85,8 @@ class Table:
         self.length, self.width = self._measure()
         self.head: dict[int, list[str]] = {}
         """The first rows that are neither empty nor a mark of the file's format, cleaned and of one width."""
-        rows = ((row, cells) for row, (_, cells) in enumerate(self._records()) if "".join(cells).strip())
+        records = islice(enumerate(self.records()), kept.start, kept.stop)
+        rows = ((row, cells) for row, (_, cells) in records if "".join(cells).strip())
         for row, cells in islice(rows, min(HEAD_ROWS, max(12, HEAD_CELLS // self.width))):
             if any(cells := list(map(clean, cells))) and not cells[0].startswith(("```", "sep=")):
                 self.head[row] = cells + [""] * (self.width - len(cells))
@@ -94,7 +94,7 @@ class Table:
     def _measure(self) -> tuple[int, int]:
         """The number of lines, and a bound on the cells in one: pandas must know it before it starts."""
         length, width = 0, 1
-        with self._open() as file:
+        with self.open() as file:
             while lines := file.readlines(2**20):
                 if "\0" in "".join(lines):  # where pandas would silently end a cell
                     line = next(i for i, text in enumerate(lines, length + 1) if "\0" in text)
@@ -105,10 +105,10 @@ class Table:
                     raise ValueError(f"{self.name} is past the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells")
         return length, width
 
-    def _records(self) -> Iterator[tuple[int, list[str]]]:
+    def records(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's first line, counted from 1, and its cells."""
         line = 1
-        with self._open() as file:
+        with self.open() as file:
             try:
                 for cells in (reader := csv.reader(file, delimiter=self.separator, skipinitialspace=True)):
                     if reader.line_num > line and self._swallows(cells):
@@ -125,11 +125,11 @@ class Table:
         return len(cells) > self.width or inside >= max(3, self.width - 1)
 
     @cached_property
-    def sizes(self) -> Any:
-        """How many cells each row has. `blocks` shows a missing cell as an empty one."""
-        return np.fromiter((len(cells) for _, cells in self._records()), np.int32)
+    def sizes(self) -> Rows:
+        """How many cells each row has. `frames` shows a missing cell as an empty one."""
+        return np.fromiter((len(cells) for _, cells in self.records()), np.int32)
 
-    def check_whole(self, rows: Any, suspects: Any, least: int = 0) -> None:
+    def check_whole(self, rows: Rows, suspects: Rows, least: int = 0) -> None:
         """A row that has lost a cell shows others in its place. No suspect may be shorter than most of the `rows`."""
         if len(suspects) and not self.sheet:
             usual = int(np.sort(self.sizes[rows])[len(rows) // 2])
@@ -138,12 +138,18 @@ class Table:
                 cause = f"the row has {self.sizes[row]} cells, and {others}"
                 raise self.fault(row, f"{cause}. Mark each gap with an empty cell, or with NA")
 
+    def cells(self, row: int) -> list[str]:
+        """One row, cleaned and of the table's width. This reads the file again, so it is for messages."""
+        _, cells = next(islice(self.records(), row, None))
+        return list(map(clean, cells)) + [""] * (self.width - len(cells))
+
     def place(self, row: int) -> str:
         """Where a row is, as an editor or a spreadsheet shows it."""
-        line, _ = next(islice(self._records(), row, None))
+        line, _ = next(islice(self.records(), row, None))
         return f"{self.name}, {'row' if self.sheet else 'line'} {line}"
 
     def fault(self, row: int, cause: str) -> ValueError:
+        """An error that names this row's place."""
         return ValueError(f"{self.place(row)}: {cause}")
 
     def column(self, names: Sequence[str], wanted: str) -> int:
@@ -156,30 +162,40 @@ class Table:
         headings = listed(list(filter(None, names)), 12) or "none, so give a number"
         raise ValueError(f"{self.name} has no one column {quoted(wanted)}. Its headings are: {headings}")
 
-    def blocks(self, start: int, columns: Collection[int], progress: Progress) -> Iterator[tuple[Any, Any]]:
-        """From the row `start` on: the numbers of some rows, and an array of their cells in `columns`."""
+    def columns(self, names: Sequence[str], wanted: str) -> list[int]:
+        """The columns that an option names: one, or several as A,B,C or A:C."""
+        if wanted in names:
+            return [self.column(names, wanted)]
+        found: list[int] = []
+        for part in wanted.split(","):
+            ends = [self.column(names, end.strip()) for end in part.split(":", 1)]
+            step = 1 if ends[0] <= ends[-1] else -1
+            found += range(ends[0], ends[-1] + step, step)
+        return found
+
+    def frames(
+        self, start: int, kinds: Mapping[int, object], progress: Progress, **options: Any
+    ) -> Iterator[tuple[Rows, pd.DataFrame]]:
+        """From the row `start` on: the numbers of some rows, and their cells as `pandas.read_csv` reads them.
+
+        `kinds` has a type for each column that is needed, or None for pandas to choose.
+        """
         # The other cells are cut to a byte, which spares making a string of each.
-        wanted = set(columns)
-        kinds = {j: object if j in wanted else "S1" for j in range(self.width)}
-        options: dict[str, Any] = {
-            "header": None,
-            "index_col": False,
-            "names": range(self.width),
-            "dtype": kinds,
-            "na_filter": False,
-        }
+        types = {j: kind for j in range(self.width) if (kind := kinds.get(j, "S1"))}
+        options |= {"header": None, "index_col": False, "names": range(self.width), "dtype": types}
         options |= {"sep": self.separator, "skipinitialspace": True, "skip_blank_lines": False, "low_memory": False}
-        done = 0
+        options |= {"chunksize": max(FEWEST_ROWS, BLOCK // self.width), "nrows": self.kept.stop - start}
+        line, _ = next(islice(self.records(), start, None), (self.length + 1, None))
+        done = start
         try:
-            with self._open() as file:
-                for frame in pd.read_csv(file, chunksize=max(FEWEST_ROWS, BLOCK // self.width), **options):
-                    skip, done = max(0, start - done), done + len(frame)
-                    if skip < len(frame):
-                        cells = np.column_stack([frame[j].to_numpy()[skip:] for j in columns])
-                        yield np.arange(done - len(cells), done, dtype=np.int32), cells
+            with self.open() as file:
+                deque(islice(file, line - 1), 0)
+                for frame in pd.read_csv(file, **options):
+                    if len(frame):
+                        yield np.arange(done, done := done + len(frame), dtype=np.int32), frame
                     progress(done / self.length)
             if done < self.length:
-                deque(self._records(), 0)  # some row spans lines, and that reading checks it
+                deque(self.records(), 0)  # some row spans lines, and that reading checks it
         except pd.errors.ParserError as error:
             if "EOF inside string" in str(error):
                 raise self.fault(len(self.sizes) - 1, "a quote is never closed") from None
@@ -205,8 +221,14 @@ def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
-def tables(path: Path, sheet: str | None, progress: Progress) -> list[Table]:
+def tables(
+    path: Path, sheet: str | None, encoding: str | None, progress: Progress, kept: range = ALL_ROWS
+) -> list[Table]:
     """The table of a text file, or those of a workbook's visible sheets that are not empty."""
-    if found := [table for name, opener in texts(path, sheet, progress) if (table := Table(path, name, opener)).head]:
+    try:
+        found = [Table(path, name, opener, kept) for name, opener in texts(path, sheet, encoding, progress)]
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(f"{path} cannot be read with --encoding {encoding}: {error}") from None
+    if found := [table for table in found if table.head]:
         return found
     raise ValueError(f"{path} is empty")

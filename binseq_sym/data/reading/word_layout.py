@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from binseq_sym.data.reading.spelling import ROUNDED, is_attempt, is_remark, is_word, misspelling, spelled
-from binseq_sym.data.reading.table import TOTALS, Table, extent, is_counter, key, listed, quoted
+from binseq_sym.data.reading.files import TOTALS
+from binseq_sym.data.reading.spelling import ROUNDED, is_attempt, is_remark, is_word, misspelling, spelled, whole_number
+from binseq_sym.data.reading.table import HEAD_ROWS, Table, extent, is_counter, key, listed, quoted
 
 NAMES = {"word", "words", "sequence", "sequences", "seq", "bits", "bitstring", "bit string", "binary", "pattern"}
-LABELS = {"id", "index", "row", "no", "nr", "number", "label", "class", "group", "name", "length", "unnamed 0"}
+LABELS = {"id", "index", "row", "label", "class", "group", "name", "length", "unnamed 0", "year", "month", "date"}
 COUNTS = {"count", "counts", "frequency", "freq", "occurrences"}
-TALLIES = COUNTS | {"n", "weight", "weights"}
-"""Headings that may be those of counts."""
+TALLIES = COUNTS | {"n", "obs", "weight", "weights", "percent", "proportion", "share", "probability", "prob"}
+"""Headings that may be those of counts, whatever stands below them."""
 TITLES = 5
 """Text above a column's first word counts against it only past so many cells."""
 _DIGITS = re.compile(r"\d+")
@@ -24,6 +25,8 @@ class NoWords(ValueError):
 
 @dataclass(frozen=True)
 class Layout:
+    """What each column of a table is. A column is known by its number from 0."""
+
     start: int
     """The first row of words."""
     columns: list[int]
@@ -31,15 +34,15 @@ class Layout:
     names: list[str]
     width: int
     """No row of words has a cell beyond so many."""
-    count: int | None = None
-    """The column that says how often each word occurs."""
+    counts: list[int]
+    """The columns whose sum says how often each word occurs."""
     followed: bool = False
     """Whether a later column has cells that would pass for words, in a row that has lost a cell."""
     notes: list[str] = field(default_factory=list)
 
 
-def recognise(table: Table, wanted: str | None, count: str | None) -> Layout:
-    """`wanted` names a column, or several as A,B,C or A:C. `count` names that of the words' counts."""
+def recognise(table: Table, wanted: str | None, count: str | None, counted: bool = False) -> Layout:
+    """The layout, given the options --column and --count. `counted` says that the file's format has counts."""
     kept = {row: cells for row, cells in table.head.items() if not is_remark(cells) and cells[0] not in TOTALS}
     kept = _below_details(kept)
     rows = {row: list(map(spelled, cells)) for row, cells in kept.items()}
@@ -59,24 +62,28 @@ def recognise(table: Table, wanted: str | None, count: str | None) -> Layout:
         raise _no_words(table, rows)
     names = [""] * table.width if header is None else kept[header]
     body = [cells for row, cells in rows.items() if header is None or row > header]
-    counted = table.column(names, count) if count else None
+    counts = table.columns(names, count) if count and count != "none" else []
     if wanted:
-        columns, notes = _asked(table, names, wanted), list[str]()
+        columns, notes = table.columns(names, wanted), list[str]()
+    elif counted:
+        columns, notes = [0], []
     else:
-        tallies = [j for j, name in enumerate(names) if key(name) in TALLIES and (key(name) != "n" or j not in found)]
-        columns, notes = _chosen(table, names, body, [j for j in found if j not in (counted, *tallies)])
-        columns = [j for j in columns if j not in (counted, *tallies)]
-        if not count:
-            counted = _count_column(table, names, body, columns, tallies, notes)
-    if counted in columns or not columns:
+        others = counts + [
+            j for j, name in enumerate(names) if key(name) in TALLIES and (key(name) != "n" or j not in found)
+        ]
+        columns, notes = _chosen(table, names, body, [j for j in found if j not in others])
+        columns = [j for j in columns if j not in others]
+    if not columns or set(counts) & set(columns):
         raise ValueError(f"{table.name} needs a column of words beside that of their counts")
+    if not count:
+        counts = _mark_counts(table) if counted else _counts(table, names, body, columns)
     start = header + 1 if headed and header is not None else _start(rows, columns) or 0
     used = [j for j in range(table.width) if 2 * sum(bool(cells[j]) for cells in body) > len(body)]
     width = max(1 + max(columns + used), extent(names) if len(used) > 1 or header == start - 1 else 0)
     followed = any(is_word(cell) for cells in body for cell in cells[max(columns) + 1 : width])
     if len(columns) == 2 and header is None and rows[start][: extent(rows[start])] == ["0", "1"]:
         notes.append("the first row, 0 and 1, is read as a word. If it is the header that pandas writes, remove it")
-    return Layout(start, columns, names, table.width if wanted else width, counted, followed, notes)
+    return Layout(start, columns, names, table.width if wanted else width, counts, followed, notes)
 
 
 def _below_details(rows: dict[int, list[str]]) -> dict[int, list[str]]:
@@ -93,26 +100,56 @@ def _below_details(rows: dict[int, list[str]]) -> dict[int, list[str]]:
     return rows
 
 
-def _count_column(
-    table: Table, names: list[str], body: list[list[str]], columns: list[int], tallies: list[int], notes: list[str]
-) -> int | None:
-    """A table of frequencies has each word once, and nothing else but row numbers. Other counts may be of anything."""
+def _counts(table: Table, names: list[str], body: list[list[str]], columns: list[int]) -> list[int]:
+    """The counts of a plain table of frequencies. Any other column that could be counts is an error."""
+    body = [cells for cells in body if is_word("".join(cells[j] for j in columns))]
     words = ["".join(cells[j] for j in columns) for cells in body]
     others = {j: [cells[j] for cells in body] for j in range(table.width) if j not in columns}
-    others = {j: cells for j, cells in others.items() if any(cells) and (j in tallies or not is_counter(cells))}
-    own = ([str(len(word)) for word in words], [str(word.count("1")) for word in words])
-    for j, cells in others.items():
-        plain = len(others) == 1 and len(set(words)) == len(words) and cells not in own
-        if j in tallies and plain and key(names[j]) in COUNTS:
-            return j
-        if j in tallies and (plain or key(names[j]) != "n"):
-            cause = f"{table.name} has a column {quoted(names[j])}. Give --count {j + 1} if it counts each row's word"
-            raise ValueError(f"{cause}, or name the column of words with --column to go on without it")
-        if plain and not names[j] and all(map(str.isdecimal, cells)) and len(set(cells)) < len(cells):
-            notes.append(
-                f"each row counts once. If column {j + 1} says how often its word occurs, give --count {j + 1}"
-            )
-    return None
+    others = {j: cells for j, cells in others.items() if any(cells) and not _numbers_rows(names, j, cells)}
+    whole = table.length <= HEAD_ROWS
+    suspects = [j for j, cells in others.items() if _could_count(key(names[j]), cells, words, whole)]
+    for j in sorted(suspects, key=lambda j: key(names[j]) not in TALLIES)[:1]:
+        plain = len(others) == 1 and key(names[j]) in COUNTS and len(set(words)) == len(words)
+        if not plain or _describes(others[j], words):
+            which = f"column{'s' * (len(suspects) > 1)} {listed([names[j] or j + 1 for j in suspects])}"
+            both = f", --count {','.join(str(j + 1) for j in suspects)} for their sum" * (len(suspects) > 1)
+            advice = f"Give --count {j + 1} if it counts each row's word{both}, or else --count none"
+            raise ValueError(f"{table.name} has numbers beside its words, in the {which}. {advice}")
+    return suspects
+
+
+def _numbers_rows(names: list[str], j: int, cells: list[str]) -> bool:
+    """pandas and R write no heading over their row numbers, which may skip some."""
+    unheaded = j == 0 and not names[0] and any(names) and len(set(cells)) == len(cells)
+    return unheaded or (is_counter(cells) and key(names[j]) not in TALLIES)
+
+
+def _describes(cells: list[str], words: list[str]) -> bool:
+    """Whether a column holds each word's length, or its number of ones."""
+    return list(map(whole_number, cells)) in ([len(word) for word in words], [word.count("1") for word in words])
+
+
+def _could_count(name: str, cells: list[str], words: list[str], whole: bool) -> bool:
+    """Whether a column could say how often each word occurs. `whole` says that these are all the rows."""
+    if name in TALLIES - {"n"}:
+        return True
+    values = [value for cell in cells if (value := whole_number(cell)) is not None]
+    if name in LABELS or name.endswith(" id") or 2 * len(values) <= (sum(map(bool, cells)) if name else len(cells)):
+        return False
+    if _describes(cells, words) or all(is_word(cell) and len(cell) > 1 for cell in cells):
+        return False
+    # A table of frequencies may be sorted by them, and so begin with many ones. But it seldom repeats a word.
+    if len(set(words)) < 0.75 * len(words):
+        return max(values) > 1 and values != sorted(set(values))
+    return max(values) > 1 or not whole
+
+
+def _mark_counts(table: Table) -> list[int]:
+    """MARK has a count for each group and then covariates, and the file does not say how many groups there are."""
+    if table.width > 2:
+        cause = f"{table.name} has {table.width - 1} numbers after each history. Say which are counts"
+        raise ValueError(f"{cause}: --count 2 for one group, --count 2:3 for the sum of two, and so on")
+    return [1]
 
 
 def _start(rows: dict[int, list[str]], columns: list[int]) -> int | None:
@@ -167,24 +204,13 @@ def _no_words(table: Table, rows: dict[int, list[str]]) -> ValueError:
     return NoWords(f"{table.name} has no words of 0 and 1")
 
 
-def _asked(table: Table, names: list[str], wanted: str) -> list[int]:
-    if wanted in names:
-        return [table.column(names, wanted)]
-    columns: list[int] = []
-    for part in wanted.split(","):
-        first, *rest = (table.column(names, end.strip()) for end in part.split(":", 1))
-        last = rest[0] if rest else first
-        columns += range(first, last + 1) if first <= last else range(first, last - 1, -1)
-    return columns
-
-
 def _chosen(table: Table, names: list[str], body: list[list[str]], found: list[int]) -> tuple[list[int], list[str]]:
     def label(j: int) -> str:
         return names[j] or str(j + 1)
 
     named = [j for j, name in enumerate(names) if key(name) in NAMES]
     long = [j for j in found if 2 * sum(len(cells[j]) > 1 for cells in body) > sum(bool(cells[j]) for cells in body)]
-    found = [j for j in found if key(names[j]) not in LABELS] or found
+    found = [j for j in found if key(names[j]) not in LABELS | {"no", "nr", "number"}] or found
     if len(named) == 1 and (named[0] in long or not (long or len(found) > 1)):
         return named, []
     if not found:
@@ -195,6 +221,9 @@ def _chosen(table: Table, names: list[str], body: list[list[str]], found: list[i
     if len(long) > 1:
         cause = f"{table.name} has words in the columns {listed(list(map(label, long)))}"
         raise ValueError(f"{cause}. Choose one with --column, or write each word without a break")
+    if long and len(found) > 2 and not any(cells[long[0]][:1] == "0" != cells[long[0]] for cells in body):
+        cause = f"{table.name} has bits beside the numbers in the column {quoted(label(long[0]))}"
+        raise ValueError(f"{cause}. Give --count {long[0] + 1} if those are counts, or --column {long[0] + 1} if words")
     singles = all(len(cells[j]) <= 1 for cells in body for j in found[:1])
     if long or (len(found) == 1 and not singles) or (sparse == found[1:] and not singles):
         return (long or found)[:1], []
