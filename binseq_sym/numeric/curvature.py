@@ -12,38 +12,23 @@ from typing import Any
 import sympy
 from flint import acb, arb, ctx
 
-from binseq_sym.numeric.arbs import magnitude, normal_cdf
+from binseq_sym.numeric.arbs import magnitude, normal_cdf, rounded_ball
 from binseq_sym.numeric.arithmetic import compiled
-from binseq_sym.numeric.ball_arithmetic import Balls, balls, student_pdf
+from binseq_sym.numeric.ball_arithmetic import Balls, balls
 from binseq_sym.numeric.exact import rational
-from binseq_sym.numeric.special import Phi, StudentCdf, in_small_exponential
+from binseq_sym.numeric.special import (
+    Phi,
+    StudentCdf,
+    disc,
+    in_small_exponential,
+    mills_remainder,
+    student_cdf,
+    student_pdf,
+)
 
 INFINITY = arb.pos_inf()
 TIGHT = 0.2
 """The share of a tile's bound that may be overestimate, before the tile is quartered."""
-FRACTION_DEPTH = 8
-
-
-def _disc(radius: Any) -> Any:
-    side = arb(0, radius.upper())
-    return acb(side, side)
-
-
-def mills_remainder(u: Any) -> Any:
-    """r, where phi(u) / Phi(-u) = u + 1/(u + r), on a ball with Re u > 0.
-
-    r = 2/(u + 3/(u + ...)). Each remainder j/(u + ...) has a positive real part, and so lies in the disc with the
-    diameter [0, j / Re u]. They are followed as discs, which a division maps to discs. It would inflate rectangles.
-    """
-    middle, spread = u.mid(), abs(u - u.mid()).upper()
-    centre = radius = FRACTION_DEPTH / (2 * u.real.lower())
-    for j in range(FRACTION_DEPTH - 1, 1, -1):
-        centre, radius = centre + middle, radius + spread
-        scale = j / (abs(centre) ** 2 - radius * radius)
-        if not scale > 0:
-            return acb(arb.nan())
-        centre, radius = centre.conjugate() * scale, radius * scale
-    return centre + _disc(radius)
 
 
 def normal_bend(z: Any) -> Any:
@@ -65,8 +50,8 @@ def normal_bend(z: Any) -> Any:
 
 def student_bend(z: Any, nu: Fraction) -> Any:
     """The second derivative of the logarithm of Student's distribution function, on a complex ball."""
-    arithmetic, centre, offset = balls(ctx.prec), z.mid(), z - z.mid()
-    degrees, cdf, density = arithmetic.number(nu), arithmetic.student_cdf(nu, centre), student_pdf(nu, z)
+    centre, offset = z.mid(), z - z.mid()
+    degrees, cdf, density = rounded_ball(nu), student_cdf(nu, centre), student_pdf(nu, z)
     ratio, inverse = density / (cdf + offset * density), 1 / (degrees + z * z)
     first, second = -(degrees + 1) * z * inverse, (degrees + 1) * inverse * (1 - 2 * degrees * inverse)
     score = -(degrees + 1) * centre / (degrees + centre * centre)
@@ -94,7 +79,7 @@ def gumbel_bend(z: Any) -> Any:
     """
     e, size = z.exp(), z.real.upper().exp()
     if size < 0.25:
-        return _disc(size * size / 5) - e / 2
+        return disc(size * size / 5) - e / 2
     slope = e * (-e).exp() / -(-e).expm1()
     return slope * (1 - e - slope)
 

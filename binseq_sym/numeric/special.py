@@ -1,115 +1,126 @@
-"""Distribution functions that keep their relative accuracy far into the lower tail.
+"""The normal and Student distribution functions, with their relative accuracy kept far into the lower tail.
 
-Each has a kernel on mpmath's raw numbers, which takes its precision in bits and reads no global state,
-and a sympy function that sympy does not rewrite into a form that cancels.
+Each is computed once, on Arb's balls; its value in mpmath is the ball's centre. Each also has a sympy function, which
+sympy does not rewrite into a form that cancels. On arrays of doubles, scipy's are used.
 """
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import sympy
+from flint import acb, arb, ctx
 from mpmath import libmp, mp
-from mpmath.libmp import fhalf, fone, mpf_add, mpf_div, mpf_mul, mpf_neg, mpf_shift, mpf_sub, to_fixed
 
-from binseq_sym.numeric.elementary import Raw, exp
+from binseq_sym.numeric.arbs import normal_cdf, rounded_ball
+from binseq_sym.numeric.elementary import MAX_EXPONENT_BITS, Raw
+from binseq_sym.numeric.lock import locked
 
-GRID_BITS = 3
+FRACTION_DEPTH = 8
+_LIMITS = {libmp.fninf: libmp.fzero, libmp.finf: libmp.fone, libmp.fnan: libmp.fnan}
 
 
-def normal_cdf(x: Raw, bits: int) -> Raw:
-    """Phi(x): from the Taylor series about the nearest point of a grid, which a quadrature's nodes share."""
-    sign, mantissa, exponent, length = x
-    if not mantissa or exponent + length > min(7, bits.bit_length() // 2 + 1):
-        return _normal_cdf(x, bits)
-    work = bits + 48
-    distance = to_fixed((0, mantissa, exponent, length), work + GRID_BITS)
-    index = int((distance >> work - 1) + 1) >> 1
-    (_, height, scale, _), coefficients = _normal_series(index, work)
-    offset, total = distance - (libmp.MPZ(index) << work), 0
-    for coefficient in coefficients:
-        total = (total * offset >> work) + coefficient
-    tail = libmp.from_man_exp(total * height, scale - work, bits)
-    return tail if sign else mpf_sub(fone, tail, bits, "n")
+def student_cdf(nu: Fraction, t: Any) -> Any:
+    """Student's distribution function T on a real or complex ball, at flint's precision.
+
+    It is T(c) + (t - c) T'(t) about the centre c, so that the series' cancellation does not inflate the radius of `t`.
+    For c <= 0, T(c) = I_y(nu/2, 1/2) / 2 with y = nu / (nu + c^2), and the incomplete beta function is summed as a
+    hypergeometric series in y or in 1 - y. Each series is analytic on either side of the imaginary axis.
+    """
+    centre = t.mid()
+    square = centre * centre
+    size, rate = float(abs(square)), float(abs(1 + square / float(nu)).log()) / math.log(2)
+    # The series in y gains `rate` bits a term. The other is a difference from 1/2, and cancels under `size` bits.
+    far = rate > 1 or 3 * size * rate > ctx.prec
+    with ctx.workprec(ctx.prec + 32 + (0 if far else 32 * (int(min(size, float(nu))) // 32))):
+        degrees, half, _ = _student(nu, ctx.prec)
+        total, front = degrees + centre * centre, centre * student_pdf(nu, centre)
+        if far:
+            # Left to choose, Arb would stop a slow complex series early. It bounds the rest either way.
+            terms = {} if isinstance(t, arb) else {"n": int(ctx.prec / rate) + 2}
+            series = (degrees / total).hypgeom([half, 1], [half + 0.5], **terms)
+            value = int(centre.real > 0) - front * series / degrees
+        else:
+            value = 0.5 + front * _series(half, 1.5, centre * centre / total)
+    return value if t.is_exact() else value + (t - centre) * student_pdf(nu, t)
+
+
+def student_pdf(nu: Fraction, t: Any) -> Any:
+    """Student's density on a real or complex ball, at flint's precision."""
+    degrees, half, height = _student(nu, ctx.prec)
+    return height * (-half * (t * t / degrees).log1p()).exp()
+
+
+def _series(top: Any, bottom: Any, x: Any) -> Any:
+    """The sum of (top)_j / (bottom)_j x^j. Arb allows terms in proportion to the precision, which may be too few."""
+    for multiple in (1, 2, 4, 8):
+        with ctx.workprec(multiple * ctx.prec):
+            if (value := x.hypgeom_2f1(top, 1, bottom)).is_finite():
+                break
+    return value
 
 
 @lru_cache(maxsize=256)
-def _normal_series(index: int, bits: int) -> tuple[Raw, list[int]]:
-    """With s the grid's step: Phi(-s index), and the series in t of Phi(-s (index + t)) over it, highest term first."""
-    x = libmp.from_man_exp(-index, -GRID_BITS)
-    height = _normal_cdf(x, bits)
-    # The j-th coefficient of the derivative is d_j, where (j + 1) d_(j+1) = -s^2 (index d_j + d_(j-1)).
-    before, term = 0, -to_fixed(mpf_div(_normal_pdf(x, bits), height, bits), bits - GRID_BITS)
-    coefficients = [libmp.MPZ_ONE << bits]
-    while (abs(term) + abs(before)) >> len(coefficients) + 16:
-        j = len(coefficients)
-        coefficients.append(term // j)
-        before, term = term, -(index * term + before) // (j << 2 * GRID_BITS)
-    return height, coefficients[::-1]
+def _student(nu: Fraction, bits: int) -> tuple[Any, Any, Any]:
+    """nu, (nu + 1) / 2, and the density at 0."""
+    with ctx.workprec(bits):
+        degrees, half = rounded_ball(nu), rounded_ball((nu + 1) / 2)
+        return degrees, half, half.gamma() / ((degrees * arb.pi()).sqrt() * (degrees / 2).gamma())
 
 
-def _normal_pdf(x: Raw, bits: int) -> Raw:
-    root = libmp.mpf_sqrt(mpf_shift(libmp.mpf_pi(bits), 1), bits)
-    return mpf_div(exp(mpf_neg(mpf_shift(mpf_mul(x, x), -1)), bits), root, bits)
+def disc(radius: Any) -> Any:
+    """A complex ball about 0 that holds the disc of that radius."""
+    side = arb(0, radius.upper())
+    return acb(side, side)
 
 
-def _normal_cdf(x: Raw, bits: int) -> Raw:
-    """Phi(x), directly. mpmath's own erfc allows too few bits for its cancellation when the precision is high."""
-    size = min(abs(libmp.to_float(x)), 1e9)
-    if size * size < bits / 4:
-        work = bits + 20 + int(size * size / 2 / math.log(2)) * x[0]
-        erf = libmp.mpf_erf(mpf_mul(x, _root_half(work), work), work)
-        return mpf_shift(mpf_add(fone, erf, bits), -1)
-    # The tail is phi(x) / (x + 1/(x + 2/(x + ...))). The convergents lie on alternate sides of it, so the
-    # gap between two bounds the error; `gap` follows its logarithm through the ratios of their denominators.
-    work, depth, gap, ratio = bits + 10, 0, 0.0, size
-    while gap > -work:
-        depth += 1
-        previous, ratio = ratio, size + depth / ratio
-        gap += math.log2(depth / (ratio * previous))
-    fraction = distance = to_fixed(libmp.mpf_abs(x), work)
-    for j in range(depth, 0, -1):
-        fraction = distance + (j << 2 * work) // fraction
-    tail = mpf_div(_normal_pdf(x, work), libmp.from_man_exp(fraction, -work), bits)
-    return tail if x[0] else mpf_sub(fone, tail, bits, "n")
+def mills_remainder(u: Any) -> Any:
+    """r, where phi(u) / Phi(-u) = u + 1/(u + r), on a ball with Re u > 0.
 
-
-@lru_cache(maxsize=1024)
-def _root_half(bits: int) -> Raw:
-    return libmp.mpf_sqrt(fhalf, bits)
-
-
-def student_cdf(nu: Fraction, t: Raw, bits: int) -> Raw:
-    """Student's distribution function: I_y(nu/2, 1/2) / 2 for t <= 0, with y = nu / (nu + t^2).
-
-    I_y(p, q) = y^p (1-y)^q / (p B(p, q)) * sum_j (p+q)_j / (p+1)_j y^j has positive terms. It is summed
-    at y or at 1 - y, whichever is below 1/2; the second way cancels at most nu/2 bits.
+    r = 2/(u + 3/(u + ...)). Each remainder j/(u + ...) has a positive real part, and so lies in the disc with the
+    diameter [0, j / Re u]. They are followed as discs, which a division maps to discs. It would inflate rectangles.
     """
-    work = bits + 30 + int(nu / 2)
-    degrees, square = libmp.from_rational(nu.numerator, nu.denominator, work), mpf_mul(t, t, work)
-    y, rest = (mpf_div(part, mpf_add(degrees, square, work), work) for part in (degrees, square))
-    far = libmp.mpf_lt(y, fhalf)
-    p, argument = (nu / 2, to_fixed(y, work)) if far else (Fraction(1, 2), to_fixed(rest, work))
-    unit = 2 * nu.denominator
-    top, bottom = nu.numerator + nu.denominator, int((p + 1) * unit)
-    total, term = 0, libmp.MPZ_ONE << work
-    while term:
-        total += term
-        term = (term * argument >> work) * top // bottom
-        top, bottom = top + unit, bottom + unit
-    front = mpf_mul(libmp.mpf_pow(y, mpf_shift(degrees, -1), work), libmp.mpf_sqrt(rest, work), work)
-    part = mpf_div(mpf_mul(front, libmp.from_man_exp(total, -work), work), _beta(degrees, work), work)
-    tail = mpf_div(part, degrees, work) if far else mpf_sub(fhalf, part, work)
-    return libmp.mpf_pos(tail, bits) if t[0] else mpf_sub(fone, tail, bits)
+    middle, spread = u.mid(), abs(u - u.mid()).upper()
+    centre = radius = FRACTION_DEPTH / (2 * u.real.lower())
+    for j in range(FRACTION_DEPTH - 1, 1, -1):
+        centre, radius = centre + middle, radius + spread
+        scale = j / (abs(centre) ** 2 - radius * radius)
+        if not scale > 0:
+            return acb(arb.nan())
+        centre, radius = centre.conjugate() * scale, radius * scale
+    return centre + disc(radius)
 
 
-@lru_cache(maxsize=64)
-def _beta(nu: Raw, bits: int) -> Raw:
-    """B(nu/2, 1/2)."""
-    p = mpf_shift(nu, -1)
-    first, second, both = (libmp.mpf_gamma(x, bits) for x in (p, fhalf, mpf_add(p, fhalf)))
-    return mpf_div(mpf_mul(first, second), both, bits)
+def _centre(function: Callable[[Any], Any], x: Raw, bits: int) -> Raw:
+    """A function of balls at an exact point, with more bits until its value has `bits` of them."""
+    if x in _LIMITS:
+        return _LIMITS[x]
+    sign, mantissa, exponent, length = x
+    point, before = arb((-int(mantissa) if sign else int(mantissa), int(exponent))), ctx.prec
+    # In a tail, a relative error in the argument grows by up to its square.
+    work = bits + 16 + 2 * min(max(0, int(exponent + length)), MAX_EXPONENT_BITS)
+    try:
+        for multiple in (1, 2, 4, 8, 16):
+            ctx.prec = multiple * work
+            if (value := function(point)).rel_accuracy_bits() >= bits:
+                return value._mpf_
+    finally:
+        ctx.prec = before
+    if abs(value) < arb((1, -(1 << 64))):
+        return libmp.fzero
+    raise ArithmeticError("Arb could not evaluate a distribution function")
+
+
+def normal_cdf_raw(x: Raw, bits: int) -> Raw:
+    """Phi on mpmath's raw numbers."""
+    return _centre(normal_cdf, x, bits)
+
+
+def student_cdf_raw(nu: Fraction, t: Raw, bits: int) -> Raw:
+    """Student's distribution function on mpmath's raw numbers."""
+    return _centre(partial(student_cdf, nu), t, bits)
 
 
 def in_small_exponential(formula: sympy.Expr, x: sympy.Symbol, side: int) -> sympy.Expr:
@@ -155,14 +166,15 @@ class Phi(sympy.Function):
         return (1 + sympy.erf(x / sympy.sqrt(2))) / 2
 
     def _eval_evalf(self, prec: int) -> sympy.Expr | None:
-        return _evaluate(normal_cdf, self.args[0], prec)
+        return _evaluate(normal_cdf_raw, self.args[0], prec)
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         return rf"\Phi{f'^{{{exp}}}' if exp else ''}\left({printer._print(self.args[0])}\right)"
 
     @staticmethod
+    @locked
     def _imp_(x: Any) -> Any:
-        return mp.make_mpf(normal_cdf(mp.mpf(x)._mpf_, mp.prec))
+        return mp.make_mpf(normal_cdf_raw(mp.mpf(x)._mpf_, mp.prec))
 
 
 class StudentCdf(sympy.Function):
@@ -192,18 +204,20 @@ class StudentCdf(sympy.Function):
         nu, t = self.args
         if not nu.is_Rational:
             return None
-        return _evaluate(lambda x, bits: student_cdf(Fraction(nu.p, nu.q), x, bits), t, prec)
+        return _evaluate(lambda x, bits: student_cdf_raw(Fraction(nu.p, nu.q), x, bits), t, prec)
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         nu, t = map(printer._print, self.args)
         return rf"T_{{{nu}}}{f'^{{{exp}}}' if exp else ''}\left({t}\right)"
 
     @staticmethod
+    @locked
     def _imp_(nu: Any, t: Any) -> Any:
         degrees = Fraction(*map(int, libmp.to_rational(mp.mpf(nu)._mpf_)))
-        return mp.make_mpf(student_cdf(degrees, mp.mpf(t)._mpf_, mp.prec))
+        return mp.make_mpf(student_cdf_raw(degrees, mp.mpf(t)._mpf_, mp.prec))
 
 
+@locked
 def _evaluate(kernel: Any, x: sympy.Expr, bits: int) -> sympy.Expr | None:
     rough = x.evalf(5) if x.is_number else x
     if not rough.is_Float:

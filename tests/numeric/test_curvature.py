@@ -9,8 +9,10 @@ from flint import acb, arb, ctx
 
 from binseq_sym.correlation.densities import X, distribution
 from binseq_sym.correlation.likelihood.integrand import logarithms
+from binseq_sym.numeric.arbs import normal_cdf
 from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.curvature import Curvature, gumbel_bend, normal_bend, student_bend
+from binseq_sym.numeric.special import student_cdf
 
 
 @pytest.fixture(autouse=True)
@@ -86,14 +88,15 @@ def test_a_rectangle_that_holds_a_zero_or_a_pole_has_no_bound(name, which, centr
 
 @pytest.mark.parametrize("x", [-9, -12, -15, -20, -50])
 def test_students_tail_keeps_its_accuracy_off_the_real_line(x):
-    assert balls(64).student_cdf(Fraction(1000), acb(x, 2)).rel_accuracy_bits() > 50
+    with ctx.workprec(64):
+        assert student_cdf(Fraction(1000), acb(x, 2)).rel_accuracy_bits() > 50
 
 
 def test_constants_are_enclosed_or_refused():
     ball = balls(128).number(sympy.gamma(sympy.Rational(1, 3)) * sympy.sqrt(sympy.pi) - sympy.log(sympy.EulerGamma))
     with ctx.workprec(300):
         assert ball.contains((arb(1) / 3).gamma() * arb.pi().sqrt() - arb.const_euler().log()) and ball.rad() < 1e-35
-    with pytest.raises(ValueError, match="no enclosure"):
+    with pytest.raises(ValueError, match="not a real number that can be computed"):
         balls(128).number(sympy.Float(0.1))
 
 
@@ -102,7 +105,7 @@ def test_the_tails_in_balls_keep_their_relative_accuracy(nu):
     arithmetic = balls(128)
     for t in (-(2.0**-30), -3, -9, -12, -24, -27, -33, -1e9):
         with arithmetic.precision():
-            normal, heavy = arithmetic.normal_cdf(arb(t)), arithmetic.student_cdf(nu, arb(t))
+            normal, heavy = normal_cdf(arb(t)), student_cdf(nu, arb(t))
         with ctx.workprec(3000):
             degrees = arb(nu.numerator) / nu.denominator
             assert heavy.contains(

@@ -35,15 +35,7 @@ def test_normal_cdf_agrees_with_arb_on_both_sides_of_each_switch(bits):
             for x in (-size, size):
                 # Arb's erfc gives up relative accuracy far out; its incomplete gamma function does not.
                 tail = (arb(x) ** 2 / 2).gamma_upper(0.5, regularized=True) / 2
-                assert_right(special.normal_cdf(libmp.from_float(x), bits), tail if x < 0 else 1 - tail, bits)
-
-
-@pytest.mark.parametrize("bits", [64, 224, 600])
-def test_normal_cdf_is_right_midway_between_the_points_of_its_grid(bits):
-    with ctx.workprec(3 * bits):
-        for x in (-j / 16 + shift for j in range(1, 1100, 38) for shift in (-1e-9, 1e-9)):
-            tail = (arb(x) ** 2 / 2).gamma_upper(0.5, regularized=True) / 2
-            assert_right(special.normal_cdf(libmp.from_float(x), bits), tail, bits)
+                assert_right(special.normal_cdf_raw(libmp.from_float(x), bits), tail if x < 0 else 1 - tail, bits)
 
 
 @pytest.mark.parametrize("nu", [Fraction(201, 100), Fraction(4), Fraction(5), Fraction(1000)])
@@ -53,8 +45,8 @@ def test_student_cdf_agrees_with_arb(nu, bits):
         degrees = arb(nu.numerator) / nu.denominator
         for t in [2.0**-40, 0.5, float(nu) ** 0.5 * 0.99, float(nu) ** 0.5 * 1.01, 1e9]:
             tail = (degrees / (degrees + arb(t) ** 2)).beta_lower(degrees / 2, 0.5, regularized=True) / 2
-            assert_right(special.student_cdf(nu, libmp.from_float(-t), bits), tail, bits)
-            assert_right(special.student_cdf(nu, libmp.from_float(t), bits), 1 - tail, bits)
+            assert_right(special.student_cdf_raw(nu, libmp.from_float(-t), bits), tail, bits)
+            assert_right(special.student_cdf_raw(nu, libmp.from_float(t), bits), 1 - tail, bits)
 
 
 def test_the_sympy_functions_evaluate_differentiate_and_print():

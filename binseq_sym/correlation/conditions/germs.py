@@ -8,7 +8,7 @@ from sympy import Expr, cos, exp, log, oo, pi, sin
 
 from binseq_sym.correlation.conditions.growth import FUNCTIONS, T, bounded, diverges, growth, limits
 from binseq_sym.correlation.densities import X
-from binseq_sym.numeric.formula.evaluate import ExpRatio
+from binseq_sym.numeric.formula.ball_functions import ExpRatio
 from binseq_sym.numeric.special import Phi
 from binseq_sym.proof.language.terms import OutOfReach
 

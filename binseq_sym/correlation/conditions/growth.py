@@ -11,7 +11,8 @@ from functools import cmp_to_key, lru_cache, partial, reduce
 import sympy
 from sympy import Expr, S, exp, log, oo, pi, sqrt
 
-from binseq_sym.numeric.formula.evaluate import ExpRatio, constant
+from binseq_sym.numeric.formula.ball_functions import ExpRatio
+from binseq_sym.numeric.formula.evaluate import constant
 from binseq_sym.numeric.special import Phi
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.language.budget import BudgetExceeded, metered

@@ -27,8 +27,7 @@ def log_likelihood(
             with arithmetic.precision():
                 if a == 0:
                     return integral.independent(arithmetic, size)
-                plan = integral.plan(arithmetic, size, cutoff_for(places))
-                return plan.unit + (integral.total(plan, arithmetic) + arb(0, plan.error.upper())).log()
+                return integral.enclosure(integral.plan(arithmetic, size, cutoff_for(places)), arithmetic)
 
         try:
             ball = with_enough_bits(compute, digits + extra, n, tau, [a], sharpness(noise, factor))

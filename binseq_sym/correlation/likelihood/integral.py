@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 from typing import Any, TypeVar
+
+from flint import arb
 
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integrand import (
@@ -143,31 +146,32 @@ class Integral:
         found, mass = self.survey(multiple(arithmetic.bits), size, SURVEY_CUTOFF).outline()
         return Bump(*map(arithmetic.number, found)), arithmetic.number(mass)
 
-    def total(self, plan: Plan, arithmetic: Multiple | Balls) -> Any:
+    def total(self, plan: Plan, arithmetic: Balls) -> Any:
         """The sum that `plan` prescribes, over exp(plan.unit)."""
-        unit, total = arithmetic.number(plan.unit), arithmetic.number(0)
+        unit, total = plan.unit, arb(0)
         weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
-        for ends in plan.closed:
-            start, end = (None if w is None else arithmetic.number(w) for w in ends)
+        for start, end in plan.closed:
             total += weight.mass(start, end, unit)
         for rule, depth in plan.rules:
             nodes, weights, scale = rule.rule(arithmetic)
             # A piece whose mass is exp(-depth) of the whole needs that many fewer bits.
             bits = arithmetic.bits - BITS_STEP * int(min(depth, plan.cutoff) / math.log(2) / BITS_STEP)
-            coarse = balls(bits) if isinstance(arithmetic, Balls) else multiple(bits)
-            with balls(bits).precision():
+            with (coarse := balls(bits)).precision():
                 values = list(map(scaled(self.noise, weight, self.n, self.k, unit, coarse), nodes))
-            total += scale * arithmetic.dot(values, weights)
+            total += scale * sum(map(mul, values, weights), arb(0))
         return total
 
     def planned(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
-        """The logarithm in mpmath, by rules whose error is bounded beforehand."""
+        """The logarithm, as the centre of an enclosure. It raises `PrecisionError` if that is too wide."""
         with (bounding := balls(arithmetic.bits)).precision():
             plan = self.plan(bounding, size, cutoff, patient=False)
-            total = self.total(plan, arithmetic)
-            if not (plan.error / bounding.number(total)).upper() < bounding.number(MARGIN - cutoff).exp() or total < 0:
+            if not (ball := self.enclosure(plan, bounding)).rad() < bounding.number(MARGIN - cutoff).exp():
                 raise PrecisionError("the integral is smaller than its plan allowed for")
-        return arithmetic.number(plan.unit) + arithmetic.log(total)
+        return arithmetic.number(ball)
+
+    def enclosure(self, plan: Plan, arithmetic: Balls) -> arb:
+        """A ball that holds the logarithm of the integral."""
+        return plan.unit + (self.total(plan, arithmetic) + arb(0, plan.error.upper())).log()
 
     def halved(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
         """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds."""

@@ -10,7 +10,6 @@ from itertools import repeat
 from operator import mul
 from typing import Any
 
-import mpmath
 import numpy as np
 from flint import arb, arb_mat
 
@@ -18,8 +17,8 @@ from binseq_sym.correlation.likelihood import table_float
 from binseq_sym.correlation.likelihood.integrand import log_kernel, log_pdf, log_tails
 from binseq_sym.correlation.likelihood.integrand_float import log_peaks
 from binseq_sym.correlation.likelihood.tile import Tile
-from binseq_sym.numeric.arithmetic import PrecisionError, log_of
-from binseq_sym.numeric.ball_arithmetic import balls, exact_ball
+from binseq_sym.numeric.arithmetic import PrecisionError, log_of, public
+from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.quadrature.shared_nodes import Box, Part, SplitNodes, accumulate, log_product, tightened
 
 CHUNK = 48
@@ -37,9 +36,7 @@ def logs(tile: Tile, relative: Any, cutoff: float) -> Any:
         middles = [total.log().mid() for total in sums.total.flat]
     if not np.allclose(np.array(middles, dtype=float), guide.ravel(), rtol=1e-11, atol=1e-11):
         raise PrecisionError("the table in doubles and the table in Arb disagree")
-    make, raw = mpmath.mp.make_mpf, mpmath.libmp.from_man_exp
-    values = (make(raw(int(man), int(exp))) for man, exp in map(arb.man_exp, middles))
-    return np.fromiter(values, dtype=object).reshape(tile.shape)
+    return _objects(map(public, middles), tile.shape)
 
 
 def _objects(values: Any, shape: Any) -> Any:
@@ -58,7 +55,7 @@ class _ArbSums:
         self.total = np.full(tile.shape, arb(0), dtype=object)
         self.tails = log_tails(tile.noise, tile.fine)
         self.density = log_pdf(tile.weights[0].factor, balls(tile.fine.bits))
-        self.columns = [(exact_ball(weight.shift), 1 / exact_ball(weight.loading)) for weight in tile.weights]
+        self.columns = [(arb(weight.shift), 1 / arb(weight.loading)) for weight in tile.weights]
 
     def band(self, part: Part, box: Box) -> Any:
         return table_float.band(self.tile, part, box, self.least[box])
@@ -80,9 +77,7 @@ class _ArbSums:
     def _product(self, nodes: list[Any], steps: Any, box: Box) -> Any:
         counts, columns, density = self.tile.counts[box[0]].tolist(), self.columns[box[1]], self.density
         kernels = arb_mat([self._kernels(w, step, counts) for w, step in zip(nodes, steps, strict=True)])
-        densities = [
-            [density((shift - w) * slope).exp() * slope for shift, slope in columns] for w in map(exact_ball, nodes)
-        ]
+        densities = [[density((shift - w) * slope).exp() * slope for shift, slope in columns] for w in map(arb, nodes)]
         return _objects((kernels.transpose() * arb_mat(densities)).entries(), (len(counts), len(columns)))
 
     def _kernels(self, w: Any, step: Any, counts: list[int]) -> list[Any]:
@@ -91,8 +86,8 @@ class _ArbSums:
         below, above = (max(tail, -1e300) for tail in self.tails(w))
         # Start from the larger end, which cannot underflow.
         k = counts[0] if below > above else counts[-1]
-        start = exact_ball(fine.number(log_kernel((below, above), self.tile.n - k, k))).exp() * exact_ball(step)
-        odds = exact_ball(fine.number(-abs(above - below))).exp()
+        start = arb(fine.number(log_kernel((below, above), self.tile.n - k, k))).exp() * arb(step)
+        odds = arb(fine.number(-abs(above - below))).exp()
         values = list(running(repeat(odds, len(counts) - 1), mul, initial=start))
         return values if below > above else values[::-1]
 

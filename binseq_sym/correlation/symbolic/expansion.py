@@ -5,10 +5,9 @@ The variable is the cut x = (tau - sqrt(a) z) / sqrt(1 - a). The phase then peak
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import factorial, prod
+from math import factorial
 from typing import Any
 
-import mpmath
 import sympy
 from flint import arb, arb_series, ctx
 from sympy import Expr, Rational, log, sqrt
@@ -17,10 +16,10 @@ from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.likelihood.integrand import kernel_bump, log_pdf, log_tails, sharpness
 from binseq_sym.correlation.symbolic.laplace import MAX_ORDER, coefficient
 from binseq_sym.numeric.arbs import rounded_ball
-from binseq_sym.numeric.arithmetic import PrecisionError
-from binseq_sym.numeric.ball_arithmetic import CONSTANTS, balls, raw
+from binseq_sym.numeric.arithmetic import PrecisionError, public
+from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.exact import MAX_DIGITS, whole
-from binseq_sym.numeric.formula.evaluate import series_precision
+from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
 
 MARGIN = Fraction(1, 10**30)
 """How near the mean may come to 0 and 1."""
@@ -78,7 +77,7 @@ def expansion(
                 zeros.add(j)
         unsettled = [j for j, ball in enumerate(terms) if j not in zeros and ball.rel_accuracy_bits() < needed]
         if not unsettled:
-            return [_midpoint(arb(0) if j in zeros else ball) for j, ball in enumerate(terms)]
+            return [public(arb(0) if j in zeros else ball) for j, ball in enumerate(terms)]
         cause = f"K_{unsettled[0]} is 0, or too near 0 to tell"
     raise PrecisionError(f"{digits} digits were out of reach: {cause}")
 
@@ -87,18 +86,21 @@ def _coefficients(
     noise: Distribution, factor: Distribution, z: Expr, level: Rational, peak: Any, order: int
 ) -> list[Any]:
     """Balls for K_0 to K_order. G is known at the peak, so its series needs only that of the density."""
-    x, below = arb_series([peak, 1]), _ball(level, None)
+    x, below = arb_series([peak, 1]), rounded_ball(level)
     rise = _log_density(noise, x).exp().integral()
     phase = _taylor(below * (1 + rise / below).log() + (1 - below) * (1 - rise / (1 - below)).log())
     # Through its logarithm, the weight is scaled to 1 at the peak with no loss, however far out in a tail that is.
-    slopes = _log_density(factor, _ball(z, x)).derivative()
+    slopes = _log_density(factor, value(z, x)).derivative()
     return _series(phase, _taylor(slopes.integral().exp()), order)
 
 
 def _log_density(density: Distribution, x: Any) -> Any:
     """The logarithm of `density` at a power series."""
     if not density.standard:
-        return _ball(sympy.expand_log(log(density.density), force=True), x)
+        series = value(sympy.expand_log(log(density.density), force=True), x)
+        if not series[0].is_finite():
+            raise _Blurred("the peak is at a kink, or too near one to tell")
+        return series
     if (series := density.standard.log_series(x)) is None:
         raise _Blurred("the peak is at a kink, or too near one to tell")
     return series
@@ -138,7 +140,7 @@ def _exact_quantile(noise: Distribution, level: Rational) -> Expr | None:
 def enclosed_quantile(noise: Distribution, level: Rational) -> Any:
     """A ball for the point at which G is `level`, at flint's precision, or `PrecisionError`."""
     exact = _exact_quantile(noise, level)
-    return _quantile(noise, level) if exact is None else _ball(exact, None)
+    return _quantile(noise, level) if exact is None else constant(exact, ctx.prec)
 
 
 def _quantile(noise: Distribution, level: Rational) -> Any:
@@ -169,34 +171,6 @@ def _quantile(noise: Distribution, level: Rational) -> Any:
         return low.union(high)
 
 
-def _ball(formula: Expr, x: Any) -> Any:
-    """`formula` at a ball, or at a power series with balls for coefficients."""
-    if formula == X:
-        return x
-    if formula.is_Rational:
-        return rounded_ball(formula)
-    if formula in CONSTANTS:
-        return CONSTANTS[formula]()
-    args = [_ball(arg, x) for arg in formula.args]
-    if formula.is_Add or formula.is_Mul:
-        return sum(args) if formula.is_Add else prod(args)
-    if formula.is_Pow:
-        base, power = args
-        return base ** int(formula.exp) if formula.exp.is_Integer else (power * base.log()).exp()
-    if formula.func is sympy.Abs:
-        centre = _taylor(args[0])[0] if isinstance(args[0], arb_series) else args[0]
-        if centre.contains(0):
-            raise _Blurred("the peak is at a kink, or too near one to tell")
-        return args[0] if centre > 0 else -args[0]
-    if formula.func not in (sympy.exp, sympy.log, sympy.gamma, sympy.erfinv):
-        raise ValueError(f"no series is known for {formula.func.__name__}")
-    return getattr(args[0], formula.func.__name__)()
-
-
 def _taylor(series: Any) -> list[Any]:
     """All the coefficients: Arb drops those at the end that are 0."""
     return [series[j] for j in range(series.prec)]
-
-
-def _midpoint(ball: Any) -> Any:
-    return mpmath.mp.make_mpf(raw(ball))

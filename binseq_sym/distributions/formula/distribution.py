@@ -4,14 +4,14 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
-from flint import ctx
+from flint import arb, ctx
 from sympy import Expr, S
 
 from binseq_sym.distributions.base import Distribution
 from binseq_sym.distributions.formula.monotone_cells import Outline
 from binseq_sym.distributions.formula.standardised import Standard
 from binseq_sym.distributions.formula.validation import read
-from binseq_sym.numeric.ball_arithmetic import Constant, exact_ball, raw
+from binseq_sym.numeric.formula.ball_functions import Constant
 from binseq_sym.numeric.formula.cancellation import cancelled, written_out
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree
 from binseq_sym.numeric.formula.local_forms import frames, local
@@ -101,8 +101,8 @@ def _tail(name: str, standard: Standard, density: Expr, which: int) -> Any:
         if not (x.is_number and x.is_real):
             return None
         with ctx.workprec((scaled := standard.scaled(bits)).work):
-            value = scaled.log_tails(scaled.z(exact_ball(x._to_mpmath(bits, allow_ints=False))))[which].exp()
-        return sympy.Float._new(raw(value), prec) if value.rel_accuracy_bits() > prec else None
+            value = scaled.log_tails(scaled.z(arb(x._to_mpmath(bits, allow_ints=False))))[which].exp()
+        return sympy.Float._new(value._mpf_, prec) if value.rel_accuracy_bits() > prec else None
 
     members = {"nargs": 1, "eval": classmethod(at_points), "fdiff": fdiff, "_eval_evalf": evalf, "is_positive": True}
     # sympy takes two classes of one name for the same function.

@@ -19,7 +19,7 @@ from binseq_sym.distributions.formula.masses import Masses
 from binseq_sym.distributions.formula.monotone_cells import Outline
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError
-from binseq_sym.numeric.ball_arithmetic import Balls, exact_ball, raw
+from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.formula.evaluate import constant, series_precision
 from binseq_sym.numeric.formula.pieces import BITS, cusps, zeros
 from binseq_sym.numeric.interpolant import Interpolant, graded
@@ -188,8 +188,8 @@ class Standard:
         make, lowest = arithmetic.context.make_mpf, arithmetic.number(-math.inf)
 
         def function(x: Any) -> Any:
-            values = self._centres(method, arithmetic.bits, exact_ball(x))
-            return tuple(make(raw(value)) if value.is_finite() else lowest for value in values)
+            values = self._centres(method, arithmetic.bits, arb(x))
+            return tuple(make(value._mpf_) if value.is_finite() else lowest for value in values)
 
         return function
 

@@ -3,7 +3,8 @@
 import sympy
 from sympy import Add, Expr, Mul, exp
 
-from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, ExpRatio, X, degree
+from binseq_sym.numeric.formula.ball_functions import ExpRatio
+from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree
 from binseq_sym.numeric.special import Phi
 
 MAX_EXPANDED = 60

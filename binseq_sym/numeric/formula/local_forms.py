@@ -11,17 +11,8 @@ import sympy
 from flint import arb
 from sympy import Add, Expr, Mul, S, exp, log
 
-from binseq_sym.numeric.formula.evaluate import (
-    MAX_DEGREE,
-    ExpRatio,
-    LogRatio,
-    Mills,
-    X,
-    degree,
-    evaluator,
-    terms_of,
-    value,
-)
+from binseq_sym.numeric.formula.ball_functions import ExpRatio, LogRatio, Mills
+from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree, evaluator, terms_of, value
 from binseq_sym.numeric.special import Phi
 
 ABYSS = 2**20

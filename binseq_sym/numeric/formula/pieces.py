@@ -10,7 +10,7 @@ import sympy
 from flint import acb, arb, ctx
 from sympy import Expr, oo
 
-from binseq_sym.numeric.ball_arithmetic import Constant
+from binseq_sym.numeric.formula.ball_functions import Constant
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree, value
 from binseq_sym.numeric.formula.local_forms import derivative, has_no_zero, tamed, zero_factors
 from binseq_sym.numeric.formula.rays import Ray, first_ray

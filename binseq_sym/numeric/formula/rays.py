@@ -8,7 +8,8 @@ import sympy
 from flint import arb, ctx
 from sympy import Expr, S
 
-from binseq_sym.numeric.formula.evaluate import FUNCTIONS, ExpRatio, LogRatio, Mills, X, constant
+from binseq_sym.numeric.formula.ball_functions import FUNCTIONS, ExpRatio, LogRatio, Mills
+from binseq_sym.numeric.formula.evaluate import X, constant
 
 INFINITY = arb.pos_inf()
 STEEPEST = 4000
@@ -88,7 +89,7 @@ class Ray:
         if e.func is Mills and parts[0].low > 0:
             return _times(_hull(S.Zero, S.Zero, arb(0), arb(2)), self._power(parts[0], S.NegativeOne))
         if e.func in (LogRatio, ExpRatio):
-            return _hull(S.Zero, S.Zero, FUNCTIONS[e.func](parts[0].low, arb.union(*self._over(parts[1]))))
+            return _hull(S.Zero, S.Zero, FUNCTIONS[e.func.__name__](parts[0].low, arb.union(*self._over(parts[1]))))
         return self._bounded(e.func, parts[0])
 
     def _bounded(self, function: Any, f: PowerBound) -> PowerBound:
@@ -100,7 +101,7 @@ class Ray:
         if function is sympy.atan:
             # atan(u) / u is between 1 / (1 + u^2) and 1.
             return _times(f, _hull(S.Zero, S.Zero, 1 / (1 + max(-low, high) ** 2), arb(1)))
-        return _hull(S.Zero, S.Zero, FUNCTIONS[function](low.union(high)))
+        return _hull(S.Zero, S.Zero, FUNCTIONS[function.__name__](low.union(high)))
 
     def _power(self, f: PowerBound, power: Expr) -> PowerBound:
         exponent = constant(power, ctx.prec)

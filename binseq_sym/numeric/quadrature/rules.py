@@ -1,6 +1,6 @@
 """Two quadrature rules, each with a proved bound on its error. docs/how-it-works/enclosures.md has the proofs.
 
-Ends are exact balls. The same rule gives its nodes in mpmath or in Arb.
+Ends are exact balls.
 """
 
 from functools import lru_cache
@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from flint import arb
 
-from binseq_sym.numeric.arithmetic import Multiple
-from binseq_sym.numeric.ball_arithmetic import Balls, balls
+from binseq_sym.numeric.ball_arithmetic import Balls
 
 COLUMNS = (-0.7, 0.7)
 """Where an ellipse is cut into the rectangles that cover it, as shares of its major semi-axis."""
@@ -58,11 +57,10 @@ class Trapezoid(NamedTuple):
     end: Any
     size: int
 
-    def rule(self, arithmetic: Multiple | Balls) -> tuple[list[Any], list[Any], Any]:
+    def rule(self, arithmetic: Balls) -> tuple[list[Any], list[Any], Any]:
         """The nodes, their weights, and a factor that the weights share."""
-        start = arithmetic.number(self.start)
-        step = (arithmetic.number(self.end) - start) / self.size
-        nodes = list(accumulate(repeat(step, self.size - 1), initial=start + step / 2))
+        step = (self.end - self.start) / self.size
+        nodes = list(accumulate(repeat(step, self.size - 1), initial=self.start + step / 2))
         return nodes, [arithmetic.number(1)] * self.size, step
 
 
@@ -92,10 +90,9 @@ class Gauss(NamedTuple):
     end: Any
     size: int
 
-    def rule(self, arithmetic: Multiple | Balls) -> tuple[list[Any], list[Any], Any]:
+    def rule(self, arithmetic: Balls) -> tuple[list[Any], list[Any], Any]:
         """The nodes, their weights, and a factor that the weights share."""
-        start, end = arithmetic.number(self.start), arithmetic.number(self.end)
-        centre, radius = (start + end) / 2, (end - start) / 2
+        centre, radius = (self.start + self.end) / 2, (self.end - self.start) / 2
         roots, weights = _legendre(self.size, arithmetic)
         offsets = [radius * root for root in roots]
         return [centre + x for x in offsets] + [centre - x for x in offsets], 2 * weights, radius
@@ -131,8 +128,8 @@ class Ellipse:
 
 
 @lru_cache(maxsize=256)
-def _legendre(size: int, arithmetic: Multiple | Balls) -> tuple[list[Any], list[Any]]:
+def _legendre(size: int, arithmetic: Balls) -> tuple[list[Any], list[Any]]:
     """The positive roots of the Legendre polynomial, and their weights."""
-    with balls(arithmetic.bits).precision():
+    with arithmetic.precision():
         pairs = [arb.legendre_p_root(size, j, weight=True) for j in range(size // 2)]
-    return [arithmetic.number(root) for root, _ in pairs], [arithmetic.number(weight) for _, weight in pairs]
+    return [root for root, _ in pairs], [weight for _, weight in pairs]

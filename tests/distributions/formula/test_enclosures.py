@@ -16,7 +16,8 @@ from binseq_sym.distributions.formula.masses import Masses
 from binseq_sym.distributions.formula.monotone_cells import Outline
 from binseq_sym.distributions.formula.standardised import Standard
 from binseq_sym.numeric.curvature import square
-from binseq_sym.numeric.formula.evaluate import ExpRatio, X, series_precision, value
+from binseq_sym.numeric.formula.ball_functions import ExpRatio
+from binseq_sym.numeric.formula.evaluate import X, series_precision, value
 from binseq_sym.numeric.formula.local_forms import local
 from binseq_sym.numeric.formula.pieces import SmoothPiece, pieces, zeros
 from binseq_sym.numeric.formula.rays import Ray, Unbounded
