@@ -29,7 +29,7 @@ class Gaussian:
 def error(rule):
     nodes, weights, scale = rule.rule(B)
     truth = (arb.pi() / 2).sqrt() * ((rule.end / arb(2).sqrt()).erf() - (rule.start / arb(2).sqrt()).erf())
-    return abs(scale * B.dot(((-w * w / 2).exp() for w in nodes), weights) - truth)
+    return abs(scale * sum((-w * w / 2).exp() * weight for w, weight in zip(nodes, weights, strict=True)) - truth)
 
 
 @pytest.mark.parametrize(("start", "end", "top"), [(-1, 3, 0), (2, 5, -2), (-7, -4, -8)])
