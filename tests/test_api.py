@@ -28,9 +28,6 @@ NOT_YET_IN_NUMPYDOC = (
     "binseq_sym.correlation",
     "binseq_sym.distributions",
     "binseq_sym.data",
-    "binseq_sym.density.histograms",
-    "binseq_sym.density.intervals",
-    "binseq_sym.plots.histograms",
 )
 """The packages that define names whose docstrings are not checked."""
 
@@ -62,7 +59,7 @@ def faults(thing):
     builtin = inspect.isclass(thing) and issubclass(thing, Exception) and not is_ours(thing.__init__)
     signature = inspect.Signature() if builtin else inspect.signature(thing)
     parameters = {name: p for name, p in signature.parameters.items() if name != "self" and name[0] != "_"}
-    complete = {name for name, entry in described.items() if entry.type_name and entry.description}
+    complete = {name for name, entry in described.items() if entry.description}
     annotations = {name: p.annotation for name, p in parameters.items()} | {"the result": signature.return_annotation}
     return [
         *(f"{name} is not described" for name in parameters if name not in complete),

@@ -13,15 +13,18 @@ from binseq_sym.density.words import MAX_DEPTH, BadWord, Words
 Numbers = NDArray[Any]
 """An array of doubles, or of exact sympy numbers."""
 LEAST_MASS = 2.0 ** -(MAX_DEPTH + 10)
-"""A density, or a sum of a few, can be as large as the reciprocal, and must stay a double."""
+"""The least reference mass in doubles. A density can be its reciprocal, and a sum of a few must not overflow."""
 
 
 @dataclass(frozen=True)
 class Arithmetic:
+    """Ratios and reference masses, as doubles or, if `exact`, as sympy numbers."""
+
     reference: Measure
     exact: bool
 
-    def ratios(self, tops: Any, bottoms: Any) -> NDArray[Any]:
+    def ratios(self, tops: Numbers, bottoms: Numbers | int) -> Numbers:
+        """Divide whole numbers, element by element."""
         return np.frompyfunc(sympy.Rational, 2, 1)(tops, bottoms) if self.exact else tops / bottoms
 
     def masses(self, words: Words) -> NDArray[Any]:
@@ -31,16 +34,16 @@ class Arithmetic:
         if self.reference == fair():
             return np.ldexp(1.0, -words.lengths) if words.ragged else np.full(len(words), 2.0**-words.longest)
         logs = _log_masses(self.reference, words)
-        if (faint := np.isfinite(logs) & (logs < np.log(LEAST_MASS))).any():
+        if (tiny := np.isfinite(logs) & (logs < np.log(LEAST_MASS))).any():
             raise ValueError(
-                f"{self.reference} gives {_shown(words.string(int(faint.argmax())))} a mass under {LEAST_MASS:.0e},"
+                f"{self.reference} gives {_shown(words.string(int(tiny.argmax())))} a mass under {LEAST_MASS:.0e},"
                 " so its density is beyond doubles: choose a smaller depth or another reference measure"
             )
         return np.exp(logs)
 
     def require_mass(self, words: Words) -> None:
-        """No density against the reference can produce a word that it gives no mass."""
-        if positive(self.reference, words.longest):
+        """Raise BadWord for a word to which the reference gives no mass, since no density could produce it."""
+        if has_full_support(self.reference, words.longest):
             return
         null = self.masses(words) == 0 if self.exact else np.isneginf(_log_masses(self.reference, words))
         if null.any():
@@ -50,8 +53,8 @@ class Arithmetic:
             raise BadWord(index, f"lies in {_shown(start)}, to which {self.reference} gives no mass")
 
 
-def positive(reference: Measure, depth: int) -> bool:
-    """Whether each bit, down to a depth, can always fall both ways."""
+def has_full_support(reference: Measure, depth: int) -> bool:
+    """Whether every cylinder of this depth has some mass."""
     rules = (reference.rule(position) for position in range(1, depth + 1))
     return not any(chance in (0, 1) for rule in rules for chance in (rule.after_zero, rule.after_one))
 

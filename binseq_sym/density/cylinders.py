@@ -17,7 +17,7 @@ from binseq_sym.numeric.exact import whole
 MAX_LISTED_DEPTH = 20
 
 
-def checked(word: object) -> str:
+def checked_word(word: object) -> str:
     """Return `word` if it is a string of 0 and 1, and raise ValueError otherwise."""
     if not isinstance(word, str):
         raise ValueError(f"a word is a string of 0 and 1, not of type {type(word).__name__}")
@@ -78,7 +78,7 @@ def contains(outer: str, inner: str) -> bool:
     bool
         True if `inner` starts with `outer`.
     """
-    return checked(inner).startswith(checked(outer))
+    return checked_word(inner).startswith(checked_word(outer))
 
 
 def digit(position: int | Expr, bit: int | Expr) -> Expr:
@@ -107,7 +107,7 @@ def expansion(word: str) -> Expr:
     sympy.Rational
         A number in [0, 1).
     """
-    return sympy.Add(*(digit(position, int(bit)) for position, bit in enumerate(checked(word), 1)))
+    return sympy.Add(*(digit(position, int(bit)) for position, bit in enumerate(checked_word(word), 1)))
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Point:
     period: str
 
     def __post_init__(self) -> None:
-        prefix, period = checked(self.prefix), checked(self.period)
+        prefix, period = checked_word(self.prefix), checked_word(self.period)
         if not period:
             raise ValueError("a point needs a period of at least one bit")
         period = period[: (period * 2).index(period, 1)]

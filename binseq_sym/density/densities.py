@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from sympy import Expr, oo
 
 from binseq_sym.density.bits import empty_sample
-from binseq_sym.density.cylinders import Point, checked, digit
+from binseq_sym.density.cylinders import Point, checked_word, digit
 from binseq_sym.density.geometric import geometric_product, geometric_sum
 from binseq_sym.density.measures import Measure, bernoulli, exact_chance, exact_value, fair, measure
 from binseq_sym.numeric.exact import Number
@@ -149,7 +149,7 @@ class Separable(Density):
         return self.join(self.start, self.series(self.moment(_I), (_I, _K + 1, oo)))
 
     def average(self, word: str) -> Expr:
-        return self.join(*(self.term(i, int(bit)) for i, bit in enumerate(checked(word), 1)), self.tail(len(word)))
+        return self.join(*(self.term(i, int(bit)) for i, bit in enumerate(checked_word(word), 1)), self.tail(len(word)))
 
     def sum_of_averages(self, depth: int | Expr) -> Expr:
         """The sum of the averages of all cells of a depth.

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sympy import Expr
 
 from binseq_sym.density.arithmetic import Arithmetic, Numbers
-from binseq_sym.density.cylinders import checked
+from binseq_sym.density.cylinders import checked_word
 from binseq_sym.density.depth import best_depth, deepest_tried, scores
 from binseq_sym.density.intervals import Floats, binomial_limits, tail_probability
 from binseq_sym.density.measures import Measure, measure
@@ -135,7 +135,7 @@ class Histogram:
         -------
         float or Expr
         """
-        if len(checked(word)) > MAX_DEPTH:
+        if len(checked_word(word)) > MAX_DEPTH:
             raise ValueError(f"a cylinder has at most {MAX_DEPTH:,} bits")
         # The rows that meet the cylinder are one that is a prefix of the word, or else a run that extends it.
         start = bisect_left(range(len(self)), word, key=self.cylinders.string)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import sympy
 
-from binseq_sym.density.cylinders import checked
+from binseq_sym.density.cylinders import checked_word
 from binseq_sym.numeric.exact import whole
 
 MAX_STAGES = 8
@@ -82,7 +82,7 @@ class Code:
         block : str
             A word of `self.block` bits.
         """
-        if len(checked(block)) != self.block:
+        if len(checked_word(block)) != self.block:
             raise ValueError(f"a block has {self.block} bits, not {len(block)}")
         rank, zeros = _rank(block), block.count("0")
         group = next(g for g in self.groups if g.zeros == zeros and rank < g.first_rank + g.size)
@@ -102,7 +102,7 @@ class Code:
             The block, and the rest of the word. None if the word is too short to hold a code word.
         """
         for group in self.groups:
-            if group.length > len(checked(word)):
+            if group.length > len(checked_word(word)):
                 break
             if (offset := int(word[: group.length], 2) - group.first_code) < group.size:
                 return _unrank(group.first_rank + offset, self.block, group.zeros), word[group.length :]
@@ -191,7 +191,7 @@ def backward(word: str, codes: Iterable[Code]) -> str:
     """
     coded = []
     for code in codes:
-        if len(checked(word)) < code.block:
+        if len(checked_word(word)) < code.block:
             break
         coded.append(code.encode(word[: code.block]))
         word = word[code.block :]

@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 from sympy import Expr
 
 from binseq_sym.density.bits import bit_array, empty_sample, sum_over_pairs
-from binseq_sym.density.cylinders import checked
+from binseq_sym.density.cylinders import checked_word
 from binseq_sym.numeric.exact import Number, rational, whole
 from binseq_sym.numeric.lock import locked
 
@@ -83,7 +83,7 @@ class Measure(ABC):
         word : str
             A string of 0 and 1.
         """
-        return self._factor(checked(word) + "1", len(word) + 1)
+        return self._factor(checked_word(word) + "1", len(word) + 1)
 
     def mass(self, word: str) -> Expr:
         """The exact mass of a cylinder.
@@ -93,7 +93,7 @@ class Measure(ABC):
         word : str
             The cylinder's word.
         """
-        mass = sympy.Mul(*(self._factor(word, position) for position in range(1, len(checked(word)) + 1)))
+        mass = sympy.Mul(*(self._factor(word, position) for position in range(1, len(checked_word(word)) + 1)))
         return mass.expand() if mass.is_number else mass
 
     def _factor(self, word: str, position: int) -> Expr:

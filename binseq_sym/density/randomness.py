@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from sympy import Expr
 
 from binseq_sym.density.bits import bit_array
-from binseq_sym.density.cylinders import checked
+from binseq_sym.density.cylinders import checked_word
 from binseq_sym.density.measures import Measure, measure
 from binseq_sym.numeric.exact import Number, rational, whole
 
@@ -86,7 +86,7 @@ def p_value(word: str, alternative: str | Measure, null: str | Measure = "fair")
     >>> round(p_value("0000011", "bernoulli(1/3)"), 6), round((3 / 4) ** 5, 6)
     (0.237305, 0.237305)
     """
-    return float(p_values([np.frombuffer(checked(word).encode(), np.uint8) - ord("0")], alternative, null)[0])
+    return float(p_values([np.frombuffer(checked_word(word).encode(), np.uint8) - ord("0")], alternative, null)[0])
 
 
 def rejection_chance(truth: Number, alternative: Number, null: Number, length: int, level: Number) -> Expr:

@@ -8,7 +8,7 @@ from math import comb
 import sympy
 from sympy import Expr
 
-from binseq_sym.density.arithmetic import positive
+from binseq_sym.density.arithmetic import has_full_support
 from binseq_sym.density.cylinders import partition
 from binseq_sym.density.densities import Density, Separable
 from binseq_sym.density.measures import exact_value
@@ -211,7 +211,7 @@ def integrated_risk(density: Density, size: Number | Expr, depth: Number | Expr)
         depth = whole(depth, "the depth", 0, MAX_DEPTH)
     if not isinstance(density, Separable):
         raise ValueError(f"the norms of {density} are not known in closed form")
-    if not positive(density.reference, depth if isinstance(depth, int) else MAX_DEPTH):
+    if not has_full_support(density.reference, depth if isinstance(depth, int) else MAX_DEPTH):
         raise ValueError(
             f"the risk needs a reference measure that gives every cell some mass, unlike {density.reference}"
         )

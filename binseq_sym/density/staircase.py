@@ -7,7 +7,7 @@ from functools import cached_property
 import sympy
 from sympy import Expr
 
-from binseq_sym.density.cylinders import Point, checked
+from binseq_sym.density.cylinders import Point, checked_word
 from binseq_sym.density.densities import Density
 from binseq_sym.density.measures import bernoulli, fair
 from binseq_sym.numeric.lock import locked_methods
@@ -44,7 +44,7 @@ class Staircase(Density):
         return self.average(point.word(len(point.prefix) + len(point.period) + 2))
 
     def average(self, word: str) -> Expr:
-        rest = checked(word).lstrip(self.run)
+        rest = checked_word(word).lstrip(self.run)
         length = sympy.Integer(len(word) - len(rest))
         if not rest:
             return self.run_average(length)
