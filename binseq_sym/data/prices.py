@@ -15,7 +15,7 @@ from binseq_sym.data.reading.dates import LAST_DAY, ORDERS, STAMPS
 from binseq_sym.data.reading.files import Progress, check_size, part_of
 from binseq_sym.data.reading.joining import join
 from binseq_sym.data.reading.numbers import MARKS
-from binseq_sym.data.reading.price_layout import Layout, NoDates, Options, recognise
+from binseq_sym.data.reading.price_layout import Layout, NoDates, Options, matching, recognise
 from binseq_sym.data.reading.quotes import Quotes, Reader, Stocks
 from binseq_sym.data.reading.returns import TO_LOG, mended
 from binseq_sym.data.reading.table import ALL_ROWS, Table, clean, listed, quoted, tables
@@ -190,6 +190,9 @@ def read_prices(
             for note in dict.fromkeys(layout.notes):
                 notes[note].append(layout.table.name)
             layout.table.head.clear()  # thousands of tables are kept, for the sake of a message
+    for pattern in ignore:
+        if not any(matching(block.layout.names, pattern) for block in blocks):
+            raise ValueError(f"--ignore {quoted(pattern)} fits no column")
     joined = join(blocks, np.flatnonzero(seen), stocks.names())
     blocks.clear()
     remarks = [

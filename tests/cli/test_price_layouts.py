@@ -67,6 +67,9 @@ LAYOUTS = {
     "nasdaq_old": (None, ""),
     "utc_shifted": (None, ""),
     "simple returns": (SIMPLE.to_csv(), "--returns simple"),
+    "losses in brackets": (SIMPLE[1:].map(lambda r: f"({-r:.10f})" if r < 0 else r).to_csv(), "--returns simple"),
+    "units below an unknown heading": (CLEAN.rename_axis("Tag").to_csv().replace("\n", "\n-,USD,USD,-,-\n", 1), ""),
+    "dates with a decimal point": (CLEAN.rename_axis("Tag").to_csv(date_format="%Y%m%d.0"), ""),
     "log returns": (np.log(CLEAN).diff().to_csv(), "--returns log"),
     "per cent signs": (SIMPLE[1:].map("{:.8%}".format).to_csv(), "--returns percent"),
     "gross returns, melted": (long(value=1 + SIMPLE), "--returns gross"),
@@ -178,6 +181,24 @@ def test_a_crash_that_the_files_own_return_confirms_is_kept(binseq):
     Path("in.csv").write_text(long(PRC=split(3), RET=split(3).pct_change()))
     assert set(estimates(binseq, "in.csv")["n"]) == {4}
     assert "'BBB' on 2024-03-14" in binseq("estimate", "in.csv", "--window", 5).err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--ignore EEE", "'EEE' fits no column"),
+        ("--where AAA", "needs a column and its value"),
+        ("--where AAA=x", "no price in the rows of --where"),
+        ("--rows 5", "FIRST:LAST"),
+        ("--rows 90:", "is empty"),
+        ("--returns net", "simple, percent, log, gross"),
+        ("--encoding klingon", "unknown encoding"),
+        ("--encoding utf-32", "cannot be read with --encoding"),
+    ],
+)
+def test_a_wrong_option_is_named(binseq, options, cause):
+    outcome = binseq("estimate", CASES / "clean_wide.csv", "--window", 5, *options.split())
+    assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
 
 
 def test_a_stock_keeps_its_last_ticker_as_its_name():

@@ -23,6 +23,8 @@ LAYOUTS = {
     "MARK with labels": ("/* two\n0101 5;\nlines */\nglabel(1)=All;\n" + lines("/* no. {i} */ {w}\t{n} ; /* x */"), ""),
     "MARK with losses": (lines("{w} {a};\n{w} -{b};"), ""),
     "MARK with two groups": (lines("{w} {a} {b} -0.25;"), "--count 2:3"),
+    "units": ("a,b,c,d,Obs\n-,-,-,-,-\n" + lines("{bits},{n}"), "--count 5"),
+    "remarks": ("word,count,Remarks\n" + lines("{w},{n},seen"), ""),
     "RMark": ("ch,freq,sex\n" + lines("{w},{n},F"), "--count 2"),
     "R's table": ('"","Var1","Freq"\n' + lines('"{i}","{w}",{n}'), ""),
     "uniq -c": (lines("{n:7} {w}"), "--count 1"),

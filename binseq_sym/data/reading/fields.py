@@ -12,7 +12,7 @@ def _keys(*lines: str) -> list[str]:
 
 DATES = _keys(
     "date,trade date,trading date,price date,datadate,dlycaldt,dates,datum,data,fecha,日期,日付,дата,dtyyyymmdd",
-    "traddt,datetime,date time,timestamp,day,time",
+    "caldt,traddt,datetime,date time,timestamp,day,time",
 )
 ALSO_TICKERS = _keys("data,day,time")
 """Headings of dates that are also tickers, so that their cells must decide."""
@@ -42,7 +42,8 @@ NAMES = _keys(
     "代码,股票代码,cusip,sedol,wkn,gvkey,company id,stock,security,instrument,asset,stock name,name,company",
     "company name,firm,aktie,variable",
 )
-ASIDES = _keys("year,month,week,weekday,quarter,remarks,notes,comment,comments,unnamed 0")
+REMARKS = _keys("remark,remarks,notes,comment,comments")
+ASIDES = REMARKS + _keys("year,month,week,weekday,quarter,unnamed 0")
 """Columns that may stand beside the stocks' own."""
 _KNOWN = {*CLOSES, *(name for names in EXTRAS.values() for name in names), "capital gains", "market cap"}
 _WORDS = set(

@@ -8,6 +8,7 @@ from binseq_sym.data.reading.table import clean
 
 MARKS = {"point": ".", "comma": ","}
 GAPS = "- -- \u2013 \u2014 . na n/a #n/a #nv n/d nd <na> nan null none".split() + ["", "#n/a n/a"]  # noqa: SIM905, RUF005
+_ACCOUNTING = re.compile(r"^\((.*\d.*)\)$|^(.*\d)-$")
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺]|USD|EUR|GBP|GBp|JPY|CHF|CAD|AUD|CNY|HKD|INR|SEK|NOK|DKK|PLN|BRL|zł|kr\.?)?"
 
 
@@ -28,7 +29,7 @@ def number(cell: str, mark: str) -> float | None:
     >>> [number(cell, ".") for cell in ("$1,234.50", "null", "1,5", "-2e3")]
     [1234.5, nan, None, -2000.0]
     """
-    text = clean(cell)
+    text = _ACCOUNTING.sub(r"-\1\2", clean(cell))
     if len(text) > 60 or not (match := _PATTERNS[mark].fullmatch(text)):
         return nan if text.lower() in GAPS else None
     value = float(match["digits"].replace(match["group"] or " ", "").replace(",", "."))

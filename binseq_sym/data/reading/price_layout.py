@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 
 from binseq_sym.data.reading import fields
 from binseq_sym.data.reading.dates import readings
@@ -117,16 +116,19 @@ def _but(cells: list[str], column: int) -> list[str]:
 
 def _columns(names: list[str], date: int, options: Options) -> dict[int, str]:
     """The heading of each column but that of the dates, and those of --ignore."""
-    columns = {j: name for j, name in enumerate(names) if j != date}
-    for pattern in map(str.lower, options.ignore):
-        matches = [j for j, name in columns.items() if name.lower() == pattern or fnmatchcase(name.lower(), pattern)]
-        columns = {j: name for j, name in columns.items() if j not in matches and (matches or str(j + 1) != pattern)}
-    return columns
+    ignored = {j for pattern in options.ignore for j in matching(names, pattern)}
+    return {j: name for j, name in enumerate(names) if j != date and j not in ignored}
+
+
+def matching(names: list[str], pattern: str) -> list[int]:
+    """The columns whose heading fits a pattern, in which * is any text, or else the column of that number."""
+    fits = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.IGNORECASE).fullmatch
+    return [j for j, name in enumerate(names) if fits(name)] or [j for j in range(len(names)) if str(j + 1) == pattern]
 
 
 def _is_date(cell: str) -> bool:
     """Without a heading to vouch for it, a plain number is a date only if it is like 20240131."""
-    return (not re.fullmatch(r"[\d,]*(\.\d*)?", cell) or (len(cell) == 8 and cell.isdecimal())) and any(readings(cell))
+    return not re.fullmatch(r"(?!\d{8}(\.0+)?$)[\d,]*(\.\d*)?", cell) and any(readings(cell))
 
 
 def _dates(table: Table) -> tuple[int, int]:

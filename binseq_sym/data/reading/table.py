@@ -25,6 +25,7 @@ ALL_ROWS = range(MAX_CELLS)
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u202a-\u202e\u2060]|\x1b\\[[0-9;]*m")
 _KEPT_AS_TEXT = re.compile(r"""^=?"(.*)"$|^'(.*?)'?$""")
 _NUMERIC = re.compile(r"[^\d;|\t]*\d[^;|\t]*$")
+_UNIT = re.compile(r"[-%$€£]|[(\[][^\d,]{1,12}[)\]]|USD|EUR|GBP")
 _ORNAMENT = re.compile(r"[\u0300-\u036f]|^\d\. |(?<=.)[(\[](?!adj)[^(\[]*[)\]]$")
 
 Rows = NDArray[np.int32]
@@ -84,11 +85,15 @@ class Table:
         self.separator = _separator(list(islice(sample, HEAD_ROWS)))
         self.length, self.width = self._measure()
         self.head: dict[int, list[str]] = {}
-        """The first rows that are neither empty nor a mark of the file's format, cleaned and of one width."""
+        """The first rows that are not empty, units or a mark of the file's format, cleaned and of one width."""
         records = islice(enumerate(self.records()), kept.start, kept.stop)
         rows = ((row, cells) for row, (_, cells) in records if "".join(cells).strip())
         for row, cells in islice(rows, min(HEAD_ROWS, max(12, HEAD_CELLS // self.width))):
-            if any(cells := list(map(clean, cells))) and not cells[0].startswith(("```", "sep=")):
+            if (
+                any(cells := list(map(clean, cells)))
+                and not cells[0].startswith(("```", "sep="))
+                and not _are_units(cells)
+            ):
                 self.head[row] = cells + [""] * (self.width - len(cells))
 
     def _measure(self) -> tuple[int, int]:
@@ -200,6 +205,12 @@ class Table:
             if "EOF inside string" in str(error):
                 raise self.fault(len(self.sizes) - 1, "a quote is never closed") from None
             raise ValueError(f"{self.name} is not a table: {error}") from None
+
+
+def _are_units(cells: list[str]) -> bool:
+    """USD, EUR and GBP side by side are rather the headings of exchange rates."""
+    filled = list(filter(None, cells))
+    return len(filled) > 1 and all(map(_UNIT.fullmatch, filled)) and len(set(filter(str.isalpha, filled))) < 2
 
 
 def _separator(lines: list[str]) -> str:

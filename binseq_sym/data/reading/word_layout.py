@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from binseq_sym.data.reading.fields import REMARKS
 from binseq_sym.data.reading.files import TOTALS
 from binseq_sym.data.reading.spelling import ROUNDED, is_attempt, is_remark, is_word, misspelling, spelled, whole_number
 from binseq_sym.data.reading.table import HEAD_ROWS, Table, extent, is_counter, key, listed, quoted
@@ -76,7 +77,7 @@ def recognise(table: Table, wanted: str | None, count: str | None, counted: bool
     if not columns or set(counts) & set(columns):
         raise ValueError(f"{table.name} needs a column of words beside that of their counts")
     if not count:
-        counts = _mark_counts(table) if counted else _counts(table, names, body, columns)
+        counts = _mark_counts(table, body) if counted else _counts(table, names, body, columns)
     start = header + 1 if headed and header is not None else _start(rows, columns) or 0
     used = [j for j in range(table.width) if 2 * sum(bool(cells[j]) for cells in body) > len(body)]
     width = max(1 + max(columns + used), extent(names) if len(used) > 1 or header == start - 1 else 0)
@@ -109,7 +110,12 @@ def _counts(table: Table, names: list[str], body: list[list[str]], columns: list
     whole = table.length <= HEAD_ROWS
     suspects = [j for j, cells in others.items() if _could_count(key(names[j]), cells, words, whole)]
     for j in sorted(suspects, key=lambda j: key(names[j]) not in TALLIES)[:1]:
-        plain = len(others) == 1 and key(names[j]) in COUNTS and len(set(words)) == len(words)
+        plain = (
+            len(suspects) == 1
+            and all(i == j or key(names[i]) in REMARKS for i in others)
+            and key(names[j]) in COUNTS
+            and len(set(words)) == len(words)
+        )
         if not plain or _describes(others[j], words):
             which = f"column{'s' * (len(suspects) > 1)} {listed([names[j] or j + 1 for j in suspects])}"
             both = f", --count {','.join(str(j + 1) for j in suspects)} for their sum" * (len(suspects) > 1)
@@ -144,10 +150,10 @@ def _could_count(name: str, cells: list[str], words: list[str], whole: bool) -> 
     return max(values) > 1 or not whole
 
 
-def _mark_counts(table: Table) -> list[int]:
+def _mark_counts(table: Table, body: list[list[str]]) -> list[int]:
     """MARK has a count for each group and then covariates, and the file does not say how many groups there are."""
-    if table.width > 2:
-        cause = f"{table.name} has {table.width - 1} numbers after each history. Say which are counts"
+    if (numbers := max(map(extent, body), default=0) - 1) > 1:
+        cause = f"{table.name} has {numbers} numbers after each history. Say which are counts"
         raise ValueError(f"{cause}: --count 2 for one group, --count 2:3 for the sum of two, and so on")
     return [1]
 
