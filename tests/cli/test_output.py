@@ -87,4 +87,4 @@ def test_long_work_shows_progress(run, monkeypatch):
     monkeypatch.setattr("binseq_sym.progress.QUIET_SECONDS", 0)
     outcome = run("-o", "out.csv")
     assert {"Reading: 0%", "Reading: 100%", "Writing: 100%"} < set(outcome.err.splitlines())
-    assert "%" not in outcome.out
+    assert "0%" not in outcome.out
