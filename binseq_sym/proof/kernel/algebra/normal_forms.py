@@ -27,7 +27,10 @@ MAX_ROOT = 24
 
 class MaybeUndefined(OutOfReach):
     def __init__(self, condition: Term) -> None:
-        super().__init__(f"it is defined only where {text(condition)}, which was not proved")
+        self.condition = condition
+
+    def __str__(self) -> str:
+        return f"it is defined only where {text(self.condition)}, which was not proved"
 
 
 class Fork(Exception):
@@ -64,8 +67,8 @@ class Forms:
 
     def proves(self, goal: Term) -> bool:
         """As `entails`, but products of exponentials are also compared by their logarithms."""
-        if self.entails(goal, briefly=True):
-            return True
+        if (proved := self.entails(goal, briefly=True)) or goal.op not in RELATIONS:
+            return proved
         positive = (self.entails(make(">", side, ZERO), briefly=True) for side in goal.args)
         if goal.op in ("<", "<=", ">", ">=") and self._laws.knows(EXP) and all(positive):
             logarithms = [self.tower.log(self(side)) for side in goal.args]
@@ -75,7 +78,7 @@ class Forms:
 
     def entails(self, relation: Term, briefly: bool = False) -> bool:
         if relation.op == "defined":
-            return self(relation.args[0]) is not None
+            return self._exists(relation.args[0])
         if relation.op not in (*RELATIONS, "integer"):
             raise OutOfReach(f"algebra cannot decide {text(relation)}")
         if not relation.free and (known := _closed_truth(relation)) is not None:
@@ -93,12 +96,18 @@ class Forms:
         elif relation.op == "integer":
             self._assume_whole(self(relation.args[0]))
         elif relation.op == "defined":
-            self(relation.args[0])
+            self._exists(relation.args[0])
         else:
             relations: list[Term] = []
             shape = _clause(relation, relations)
             with suppress(Fork):
                 self.solver.assume_clause(shape, [(self.gap(part), part.op) for part in relations])
+
+    def _exists(self, term: Term) -> bool:
+        """True, or else raises. A relation is defined where its sides are."""
+        for part in term.args if term.op in (*RELATIONS, "integer") else [term]:
+            self(part)
+        return True
 
     def _assume_whole(self, value: Ratio) -> None:
         self._whole.append(value)

@@ -10,6 +10,7 @@ from binseq_sym.proof.kernel.theorem import Theorem, derive
 from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term
 
 MAX_CASES = 4  # nested splits
+MANY = 4  # hypotheses that are worth leaving out at first
 
 
 class Prover:
@@ -33,11 +34,16 @@ class Prover:
 
     def theorem(self, goal: Term, *extra: Term) -> Theorem | None:
         """The goal, from the hypotheses and `extra`, if a proof is found."""
-        self.needed_z3 = False
+        known, self.needed_z3 = [*self.hypotheses, *extra], False
+        if goal in known:
+            return derive(goal, hypotheses=[goal], methods=["exact algebra"])
+        # Most goals follow at a glance from the hypotheses on their own variables, and the others are dear to read.
+        near = [hypothesis for hypothesis in known if hypothesis.free <= goal.free]
+        if len(known) - len(near) >= MANY and (theorem := Prover(near, 0).theorem(goal)):
+            return theorem
         if not self.proves(goal, *extra):
             return None
-        methods = ["exact algebra", *["z3"] * self.needed_z3]
-        return derive(goal, hypotheses=[*self.hypotheses, *extra], methods=methods)
+        return derive(goal, hypotheses=known, methods=["exact algebra", *["z3"] * self.needed_z3])
 
     def attempt(self, goal: Term, extra: Sequence[Term] = ()) -> bool:
         """As `proves`, but raises `OutOfReach` unless both sides are at least shown to be defined."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from math import prod
 from typing import Any
 
@@ -19,11 +19,26 @@ MAX_DEGREE = 2_500
 # Later generators come first in the order, so that r^q leads the relation r^q - f of a radical r.
 _RING = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in range(GENERATORS)), "lex")
 _GENERATORS = _RING.gens()
+UNIT = _RING.constant(1)
 Poly = Any
 
 
 def generators_of(poly: Poly) -> frozenset[int]:
     return frozenset(index for index, degree in enumerate(poly.degrees()) if degree > 0)
+
+
+def _factored(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
+    """A constant, and irreducible factors with coprime whole coefficients, the first of them positive."""
+    if poly.is_constant():
+        return poly.leading_coefficient() if poly else fmpq(0), []
+    if poly.total_degree() == 1:
+        size = reduce(fmpq.gcd, poly.coeffs(), fmpq(0))
+        constant = size if poly.leading_coefficient() > 0 else -size
+        return constant, [(poly / constant, 1)]
+    # FLINT's time grows with the number of variables of the ring, used or not.
+    ring = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in sorted(generators_of(poly))), "lex")
+    constant, factors = poly.project_to_context(ring).factor()
+    return constant, [(factor.project_to_context(_RING), int(exponent)) for factor, exponent in factors]
 
 
 def _times(left: Poly, right: Poly) -> Poly:
@@ -62,7 +77,9 @@ class Field:
 
     def ratio(self, top: Poly, bottom: Poly | None = None) -> "Ratio":
         """top/bottom in lowest terms, for a `bottom` that is nowhere 0. Each move keeps the value at every point."""
-        top, bottom = self._reduced(top), _RING.constant(1) if bottom is None else self._reduced(bottom)
+        top, bottom = self._reduced(top), UNIT if bottom is None else self._reduced(bottom)
+        if bottom.is_one():
+            return Ratio(self, top, bottom)
         for index, (degree, _) in sorted(self.relations.items()):
             if bottom and not bottom.is_constant() and not bottom % _GENERATORS[index]:
                 clearing = _GENERATORS[index] ** (degree - int(bottom.term_content().degrees()[index]))
@@ -95,7 +112,7 @@ class Ratio:
             return fraction(self.top.leading_coefficient()) if self.top else Fraction(0)
         return None
 
-    @property
+    @cached_property
     def generators(self) -> frozenset[int]:
         return generators_of(self.top) | generators_of(self.bottom)
 
@@ -110,6 +127,10 @@ class Ratio:
         return bool(self.top)
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         return f"({self.top})/({self.bottom})"
 
     def _like(self, other: "Ratio | Fraction | int") -> "Ratio":
@@ -120,6 +141,9 @@ class Ratio:
 
     def __add__(self, other: "Ratio | Fraction | int") -> "Ratio":
         other = self._like(other)
+        if self.bottom.is_one() and other.bottom.is_one():
+            spend(6 + len(self.top) + len(other.top))
+            return self.field.ratio(self.top + other.top)
         common = self.bottom.gcd(other.bottom)
         mine, theirs = self.bottom / common, other.bottom / common
         return self.field.ratio(_times(self.top, theirs) + _times(other.top, mine), _times(self.bottom, theirs))
@@ -149,10 +173,14 @@ class Ratio:
 
     def factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
         """A constant and irreducible polynomials, with their exponents."""
+        return self._factors
+
+    @cached_property
+    def _factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
         size = len(self.top) + len(self.bottom)
         spend(10 + size * int(5 + self.top.total_degree() + self.bottom.total_degree()) / 4)
-        (above, tops), (below, bottoms) = self.top.factor(), self.bottom.factor()
-        powers = [(f, int(e)) for f, e in tops] + [(f, -int(e)) for f, e in bottoms]
+        (above, tops), (below, bottoms) = _factored(self.top), _factored(self.bottom)
+        powers = tops + [(f, -e) for f, e in bottoms]
         return fraction(above / below), [(self.field.ratio(f), e) for f, e in powers]
 
     def summands(self) -> list["Ratio"]:

@@ -1,4 +1,4 @@
-"""Sign conditions on generators, decided by z3.
+"""Sign conditions on generators: decided term by term, by linear elimination, or else by z3.
 
 z3 sees polynomials alone. It is never shown a quotient or a root, to which it would give a value where there is none.
 """
@@ -6,13 +6,15 @@ z3 sees polynomials alone. It is never shown a quotient or a root, to which it w
 import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import prod
 
 import z3
 
-from binseq_sym.proof.kernel.algebra.ratios import Poly, Ratio
+from binseq_sym.proof.kernel.algebra.linear import Row, rows_of, solvable
+from binseq_sym.proof.kernel.algebra.ratios import UNIT, Poly, Ratio
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.terms import NEGATIONS, RELATIONS
 
@@ -23,15 +25,53 @@ BACKSTOP_MS = 4_000
 MAX_TERMS = 3_000
 MAX_BITS = 1_200
 MAX_DEGREE = 120
+MAX_EXPANDED = 64  # terms of a product that is multiplied out, for linear reasoning
 _ANY = frozenset((-1, 0, 1))
 _OPERATORS = {"!=": "distinct"}
 
 
 @dataclass(frozen=True)
+class _Condition:
+    """`sign` times the factors, in `relation` to 0."""
+
+    sign: int
+    factors: tuple[Ratio, ...]
+    relation: str
+
+    @cached_property
+    def text(self) -> str:
+        product = " ".join(["(- 1)" if self.sign < 0 else str(self.sign), "1", *map(_polynomial, self.factors)])
+        return f"({_OPERATORS.get(self.relation, self.relation)} (* {product}) 0)"
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        tops = [factor.top for factor in self.factors]
+        short = len(tops) == 1 or prod(map(len, tops)) <= MAX_EXPANDED
+        return rows_of(prod(tops, start=UNIT * self.sign), self.relation) if short else []
+
+    @cached_property
+    def linear(self) -> bool:
+        return sum(factor.top.total_degree() for factor in self.factors) <= 1
+
+
+@dataclass(frozen=True, eq=False)
 class _Fact:
-    text: str
+    shape: str
+    conditions: list[_Condition]
     generators: frozenset[int]
     weak: bool
+
+    @cached_property
+    def text(self) -> str:
+        return self.shape.format(*(condition.text for condition in self.conditions))
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.conditions[0].rows if self.shape == "{}" else []
+
+    @property
+    def linear(self) -> bool:
+        return not self.generators or (bool(self.rows) and self.conditions[0].linear)
 
 
 @dataclass
@@ -44,8 +84,8 @@ class Solver:
 
     def __init__(self, budget: Budget) -> None:
         self.budget, self._spent = budget, 0
-        spend(1_000)
-        self.facts: dict[str, _Fact] = {}
+        spend(50)
+        self.facts: dict[tuple[object, ...], _Fact] = {}
         self.sources: dict[int, frozenset[int]] = {}  # the generators from which each was built, and itself
         self.integers: list[int] = []
         self.complete = True  # whether every fact was small enough to pass on
@@ -53,9 +93,11 @@ class Solver:
         self.model: dict[int, Fraction] = {}  # from the last query that z3 satisfied
         self._signs: dict[str, frozenset[int]] = {}
         self._asked: dict[str, int] = {}
+        self._later: list[tuple[str, list[tuple[Ratio, str]]]] = []  # weak clauses, which only z3 can use
 
     @cached_property
     def context(self) -> z3.Context:
+        spend(1_000)
         return z3.Context()
 
     def declare(self, generator: Ratio, *sources: Ratio) -> None:
@@ -65,7 +107,7 @@ class Solver:
     def assume(self, gap: Ratio, relation: str, weak: bool = False) -> None:
         """Take it that `gap relation 0`."""
         self._add("{}", [(gap, relation)], weak)
-        constant, factors = gap.factors() if len(gap.top) <= 12 else (Fraction(0), [])
+        constant, factors = gap.factors()
         if len(factors) == 1 and factors[0][1] == 1:
             key = str(factors[0][0])
             signs = frozenset(sign if constant > 0 else -sign for sign in RELATIONS[relation])
@@ -73,7 +115,7 @@ class Solver:
 
     def assume_same_sign(self, first: Ratio, second: Ratio) -> None:
         conditions = [(gap, relation) for relation in "<>" for gap in (first, second)]
-        self._add("(and (= {} {}) (= {} {}))", conditions, weak=True)
+        self._later.append(("(and (= {} {}) (= {} {}))", conditions))
 
     def assume_clause(self, shape: str, conditions: list[tuple[Ratio, str]]) -> None:
         """Take it that `shape` holds, with a condition `gap relation 0` for each {}."""
@@ -81,33 +123,53 @@ class Solver:
 
     def assume_zero_together(self, first: Ratio, second: Ratio) -> None:
         """Take it that `second` is 0 wherever `first` is."""
-        self._add("(=> {} {})", [(first, "="), (second, "=")], weak=True)
+        self._later.append(("(=> {} {})", [(first, "="), (second, "=")]))
 
     def entails(self, gap: Ratio, relation: str, briefly: bool = False) -> bool:
         """Whether `gap relation 0` follows."""
+        if self._termwise(gap) <= RELATIONS[relation]:
+            return True
         constant, factors = gap.factors()
         if len(factors) > 1 and not self._product_signs(constant, factors) <= RELATIONS[relation]:
             for factor, _ in factors:
                 self.signs(factor)
         if self._product_signs(constant, factors) <= RELATIONS[relation]:
             return True
-        return self._impossible(self._formula(gap, NEGATIONS[relation]), gap.generators, GLANCE if briefly else WORK)
+        return self._impossible(self._condition(gap, NEGATIONS[relation]), gap.generators, GLANCE if briefly else WORK)
 
     def signs(self, factor: Ratio) -> frozenset[int]:
         """The signs that an irreducible polynomial may take, as far as a little work shows."""
         key = str(factor)
         known = self._signs.get(key, _ANY)
         if len(known) > 1 and self._asked.get(key) != len(self.facts):
+            known &= self._termwise(factor)
             for sign, relation in ((-1, "<"), (1, ">"), (0, "=")):
-                text = f"({relation} {_polynomial(factor.top)} 0)"
-                ask = sign in known and (sign or len(known) < 3) and _small(factor.top)
-                if ask and self._impossible(text, factor.generators, GLANCE):
+                ask = sign in known and len(known) > 1 and (sign or len(known) < 3) and _small(factor.top)
+                if ask and self._impossible(_Condition(1, (factor,), relation), factor.generators, GLANCE):
                     known -= {sign}
             self._signs[key], self._asked[key] = known, len(self.facts)
         return known
 
     def contradictory(self) -> bool:
-        return self._impossible("true", frozenset(self.sources), WORK)
+        return self._impossible(_Condition(0, (), "="), frozenset(self.sources), WORK)
+
+    def _termwise(self, value: Ratio) -> frozenset[int]:
+        """The signs of a quotient, if the signs of the generators give all terms above one sign, and all below one."""
+        own = {index: self._signs.get(str(value.field.by_index(index)), _ANY) for index in value.generators}
+        sides = []
+        for poly in (value.top, value.bottom):
+            total = {0}
+            for exponents, coefficient in poly.terms():
+                signs = {1 if coefficient > 0 else -1}
+                for index, factor in own.items():
+                    if exponent := int(exponents[index]):
+                        signs = {sign * other**exponent for sign in signs for other in factor}
+                if {-1, 1} <= total | signs:
+                    return _ANY
+                total = {first or second for first in total for second in signs}
+                spend(1 + len(own) / 2)
+            sides.append(total)
+        return frozenset(top * bottom for top in sides[0] for bottom in sides[1] - {0})
 
     def _product_signs(self, constant: Fraction, factors: list[tuple[Ratio, int]]) -> set[int]:
         signs = {(constant > 0) - (constant < 0)}
@@ -116,27 +178,27 @@ class Solver:
             signs = {sign * other ** abs(exponent) for sign in signs for other in own}
         return signs
 
-    def _formula(self, gap: Ratio, relation: str) -> str | None:
+    def _condition(self, gap: Ratio, relation: str) -> _Condition | None:
         """`gap relation 0`, without the factors whose sign is known; None if it is too large for z3."""
         constant, factors = gap.factors()
-        kept = []
+        sign, kept = (constant > 0) - (constant < 0), []
         for factor, exponent in factors:
             own = self._signs.get(str(factor), _ANY)
             if own in ({1}, {-1}):
-                constant *= min(own) ** abs(exponent)
+                sign *= min(own) ** abs(exponent)
             elif not _small(factor.top):
                 return None
             else:
-                kept += [_polynomial(factor.top)] * (2 - exponent % 2)
-        sign = "(- 1)" if constant < 0 else "1" if constant else "0"
-        return f"({_OPERATORS.get(relation, relation)} (* {sign} 1 {' '.join(kept)}) 0)"
+                kept += [factor] * (2 - exponent % 2)
+        return _Condition(sign, tuple(kept), relation)
 
-    def _add(self, shape: str, conditions: list[tuple[Ratio, str]], weak: bool) -> None:
-        formulas = [self._formula(*condition) for condition in conditions]
-        text = shape.format(*formulas)
-        self.complete &= all(formulas)
-        if all(formulas) and (text not in self.facts or not weak):
-            self.facts[text] = _Fact(text, frozenset(map(int, re.findall(r"x(\d+)", text))), weak)
+    def _add(self, shape: str, claims: list[tuple[Ratio, str]], weak: bool) -> None:
+        conditions = [condition for claim in claims if (condition := self._condition(*claim))]
+        key = shape, *((c.sign, c.relation, *map(str, c.factors)) for c in conditions)
+        self.complete &= len(conditions) == len(claims)
+        if len(conditions) == len(claims) and (key not in self.facts or not weak):
+            generators = frozenset().union(*(f.generators for condition in conditions for f in condition.factors))
+            self.facts[key] = _Fact(shape, conditions, generators, weak)
 
     def _attempts(self, generators: frozenset[int]) -> Iterator[list[_Fact]]:
         """Growing sets of facts: z3's cost explodes with variables that have nothing to do with the question."""
@@ -151,18 +213,32 @@ class Solver:
                     seen.append(facts)
                     yield facts
 
-    def _impossible(self, text: str | None, generators: frozenset[int], work: int) -> bool:
+    def _impossible(self, condition: _Condition | None, generators: frozenset[int], work: int) -> bool:
         self.satisfied = False
-        if text is None:
+        if condition is None:
             return False
-        declarations = "".join(f"(declare-const x{index} Real)" for index in self.sources)
+        known = [row for fact in self.facts.values() for row in fact.rows]
+        relations = "<>" if condition.relation == "!=" else [condition.relation]
+        outcomes = [solvable([*known, *replace(condition, relation=relation).rows]) for relation in relations]
+        if all(outcome is False for outcome in outcomes):
+            return True
+        if self.budget.work <= 0:
+            return False
+        while self._later:
+            self._add(*self._later.pop(0), weak=True)
+        *smaller, largest = self._attempts(generators)
+        # Where all is linear, z3 can only agree that there is a solution. It is still asked once, for a model.
+        solved = any(outcomes) and condition.linear
+        queries = [(facts, "") for facts in smaller if not (solved and all(fact.linear for fact in facts))]
+        queries += [(largest, "")] * (work == WORK or not (solved and all(fact.linear for fact in largest)))
         whole = "".join(f"(assert (is_int x{index}))" for index in self.integers)
-        queries = [("".join(f"(assert {fact.text})" for fact in facts), "") for facts in self._attempts(generators)]
-        for facts, integrality in queries + ([(queries[-1][0], whole)] if whole else []):
+        declarations = "".join(f"(declare-const x{index} Real)" for index in self.sources)
+        for facts, integrality in queries + ([(largest, whole)] if whole else []):
             self.satisfied = False
             if self.budget.work <= 0:
                 break
-            query = f"{declarations}{facts}{integrality}(assert {text})"
+            asserted = "".join(f"(assert {text})" for text in [*(fact.text for fact in facts), condition.text])
+            query = f"{declarations}{integrality}{asserted}"
             solver, answer = self._ask("smt" if integrality else "qfnra-nlsat", query, min(work, self.budget.work))
             spent = _work_done(solver)
             spend(150 + (spent - self._spent) / 5)
@@ -207,10 +283,10 @@ def _small(poly: Poly) -> bool:
     return short and len(poly) <= MAX_TERMS and poly.total_degree() <= MAX_DEGREE
 
 
-def _polynomial(poly: Poly) -> str:
-    terms = []
-    for exponents, coefficient in poly.terms():
+def _polynomial(factor: Ratio) -> str:
+    terms, indices = [], sorted(factor.generators)
+    for exponents, coefficient in factor.top.terms():
         size = f"(/ {abs(coefficient.p)} {coefficient.q})"
-        factors = "".join(f" x{index}" * int(exponent) for index, exponent in enumerate(exponents) if exponent)
+        factors = "".join(f" x{index}" * int(exponents[index]) for index in indices)
         terms.append(f"(* {size if coefficient > 0 else f'(- {size})'} 1{factors})")
     return f"(+ 0 {' '.join(terms)})"
