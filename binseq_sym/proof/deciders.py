@@ -20,26 +20,28 @@ from binseq_sym.proof.language.terms import (
     has_binder,
     make,
     neg,
-    rebuild,
     substitute,
     subterms,
     var,
 )
+from binseq_sym.proof.search.blind_spots import refuse_thin_sets, require_defined
 from binseq_sym.proof.search.counterexamples import COSTLY, Counterexample, Search
 from binseq_sym.proof.search.domain import Domain
+from binseq_sym.proof.search.last_resort import exhaust
 from binseq_sym.proof.search.sampling import Sample
 from binseq_sym.proof.tactics.closed_forms import ClosedForms
+from binseq_sym.proof.tactics.enumeration import by_enumeration
 from binseq_sym.proof.tactics.induction import by_induction, increments
 from binseq_sym.proof.tactics.monotone import by_covering, by_monotonicity
 
 CROSS_EXAMINATION = 36  # moves of the search around a proof
-SEARCH = 600  # moves before a statement without proof is called supported
-COSTLY_SEARCH = 18  # either of them, when each point takes a quadrature
+COSTLY_SEARCH = 18  # those moves, when each point takes a quadrature
 METHODS = (
     "an antiderivative",
     "induction",
     "the laws of limits",
     "monotonicity",
+    "a case for each integer",
     "balls that cover the domain",
     "ball arithmetic",
     "exact algebra",
@@ -112,15 +114,7 @@ def _settle(goal: Term, domain: Domain) -> list[str] | Support:
             raise OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
         return methods
     for search in searches:
-        with share(0.15):
-            search.look(search.world.samples(0 if search.costly else SEARCH), thorough=True)
-        if plain:
-            search.probe_zeros()
-            search.hunt()
-            with share(0.35):
-                search.scan()
-        elif goal.free:
-            search.probe_boundaries()
+        exhaust(search)
     if decided:
         raise OutOfReach("z3 finds it false, at a point that could not be written down")
     return _support(goal, domain, searches, trouble)
@@ -128,6 +122,7 @@ def _settle(goal: Term, domain: Domain) -> list[str] | Support:
 
 def _by_calculus(goal: Term, domain: Domain, defined: bool) -> list[str] | None:
     tactics = {"induction": by_induction, "balls that cover the domain": by_covering, "monotonicity": by_monotonicity}
+    tactics["a case for each integer"] = by_enumeration
     if not defined:
         del tactics["balls that cover the domain"]
     for name, tactic in tactics.items() if goal.free else ():
@@ -150,6 +145,7 @@ def _support(goal: Term, domain: Domain, searches: list[Search], trouble: OutOfR
     (search, *others), binders = searches, [part for part in subterms(goal) if part.op in BINDERS]
     if others:
         raise trouble or OutOfReach("no method proved it, and two examples are no evidence for every function")
+    refuse_thin_sets(goal, domain.hypotheses, search.world.sampler.whole)
     if binders:
         # That a sum or an integral exists rests on the numerics, so those must have worked at each ordinary point.
         # An inequality may also fail only far out, so it needs them everywhere.
@@ -157,9 +153,8 @@ def _support(goal: Term, domain: Domain, searches: list[Search], trouble: OutOfR
         if not search.probe_zeros() or any(ordinary) or (search.blurred and goal.op != "="):
             raise OutOfReach("a limit, sum or integral in it could not be enclosed, and may not exist")
         _refuse_coincidences(goal, domain, search)
-        names = {part: var(f"#{index}") for index, part in enumerate(binders)}
-        for side in rebuild(goal, lambda part: names.get(part, part)).args if goal.free else ():
-            domain.prover.attempt(make("=", side, side))
+        for side in goal.args if goal.free else ():
+            require_defined(side, domain.hypotheses)
     elif trouble and goal.free:
         raise trouble
     elif goal.free and any(map(_is_extreme, subterms(goal))):

@@ -56,3 +56,9 @@ def test_check(binseq, arguments, status, grade):
 def test_a_bad_statement_gets_one_line_and_status_2(binseq, arguments):
     outcome = binseq("check", *arguments)
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+
+
+def test_numerical_evidence_passes_only_on_request(binseq):
+    line = "integral(Phi(x - 2)*phi(x), x, -oo, oo) = Phi(-sqrt(2))"
+    strict, lenient = binseq("check", line), binseq("check", line, "--numerical")
+    assert (strict.status, lenient.status) == (1, 0) and strict.out.startswith("supported")

@@ -12,15 +12,22 @@ from hypothesis import strategies as st
 
 from binseq_sym import check
 from binseq_sym.proof.kernel.algebra import prover, smt
+from binseq_sym.proof.language.parser import parse_statement
+from binseq_sym.proof.tactics.enumeration import by_enumeration
 
 TABLE = [
     row
-    for name in ("statements.tsv", "appendix.tsv")
+    for name in ("statements.tsv", "appendix.tsv", "misjudged.tsv")
     for row in csv.DictReader(
         (Path(__file__).parents[1] / "fixtures" / name).read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
     )
 ]
 ACCEPTED = {"proved", "certified", "supported"}
+ALLOWED = {
+    "supported": ACCEPTED,
+    "not accepted": {"refuted", "undecided", "error"},
+    "no verdict": {"undecided", "error"},
+}
 
 
 def grade(statement, hypotheses=""):
@@ -32,10 +39,7 @@ def grade(statement, hypotheses=""):
 
 @pytest.mark.parametrize("row", TABLE, ids=lambda row: row["statement"])
 def test_the_table_of_statements(row):
-    allowed = {"supported": ACCEPTED, "not accepted": {"refuted", "undecided", "error"}}.get(
-        row["expected"], {row["expected"]}
-    )
-    assert grade(row["statement"], row["given"]) in allowed
+    assert grade(row["statement"], row["given"]) in ALLOWED.get(row["expected"], {row["expected"]})
 
 
 @pytest.mark.parametrize(
@@ -112,6 +116,14 @@ def test_a_truth_without_proof_is_only_supported_and_passes_only_on_request():
     assert result.grade == "supported"
     assert not result and check(line, given=["x > 0"], numerical=True) and not check("x/x = 1", numerical=True)
     assert "no proof" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("statement", "proved"), [("n^2 != 49", False), ("n^2 != 9", False), ("n^2 != 25", True), ("1/(n - 4) < 9", False)]
+)
+def test_enumeration_takes_each_integer_in_the_domain_and_no_other(statement, proved):
+    facts = parse_statement("integer(n) and 2 < n <= 7 and n != 5")
+    assert by_enumeration(*parse_statement(statement), facts) == proved
 
 
 def test_instances_are_certified_and_must_meet_the_hypotheses():

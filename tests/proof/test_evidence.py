@@ -1,8 +1,11 @@
+import math
 from math import log
 
 import mpmath
 import numpy as np
 import pytest
+import sympy
+from flint import arb
 
 from binseq_sym import agree, averages, below, decays, evaluate
 
@@ -72,3 +75,33 @@ def test_evaluate_gives_its_digits_or_raises():
     for formula, message in [("log(0)", "not defined"), ("x + 1", "no value for x"), ("sin(pi)", "out of reach")]:
         with pytest.raises(ValueError, match=message):
             evaluate(formula)
+
+
+def test_a_ball_counts_with_its_radius():
+    assert not below(arb(1, 100), 2, 10) and not below(1, arb(2, 100), 10) and below(arb(1, 0.5), 2, 10)
+    assert not agree(arb(1, 1e-3), 1, 10) and not agree(1, arb(1, 1e-3), 10) and agree(arb(1, 1e-12), 1, 10)
+    assert "+/-" in below(arb(1, 100), 2, 10).summary
+    with pytest.raises(ValueError, match="too wide"):
+        decays({10**j: arb(1, 5) / 10**j for j in range(4)}, 1)
+
+
+def test_equal_exact_values_may_be_one_object():
+    assert agree(math.comb(5, 2), 10, 10) and agree(sympy.Rational(2, 4), sympy.Rational(1, 2), 10)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: averages([], 1),
+        lambda: averages(3, 1),
+        lambda: averages([None, {}], 1),
+        lambda: decays(3, 1),
+        lambda: decays([1, 2], 1),
+        lambda: decays({0: 1, 1: 1, 10: 1, 100: 1}, 1),
+        lambda: decays({10**j: 1 for j in range(4)}, []),
+        lambda: below(arb("nan"), 1, 5),
+    ],
+)
+def test_input_of_the_wrong_shape_is_refused(call):
+    with pytest.raises(ValueError):
+        call()

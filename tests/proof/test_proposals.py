@@ -12,7 +12,7 @@ def test_sympy_is_stopped_wherever_its_budget_ends(monkeypatch, budget):
             next(item for item in (1, 2))
         return x
 
-    monkeypatch.setattr(proposals, "MAX_EVENTS", budget)
+    monkeypatch.setattr(proposals, "MAX_CALLS", budget)
     monkeypatch.setattr(proposals, "manualintegrate", discards_generators)
     with pytest.raises(OutOfReach):
         proposals.propose("integral", parse_term(f"x + {budget}"), ())

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from numbers import Real
+from typing import Any, NamedTuple
 
 import mpmath
 import numpy as np
+from flint import arb
 
 from binseq_sym.numeric.exact import MAX_DIGITS, rational, whole
+from binseq_sym.numeric.lock import locked
 
 _mp = mpmath.MPContext()
 _mp.dps = 1_100
+ROUNDING = 1e-12
 MAX_ERRORS = 4.5  # standard errors: a true mean is rejected at about one seed in 150,000
 
 
@@ -24,33 +28,64 @@ class Evidence:
         return self.passed
 
 
-def _numbers(values: Any) -> list[Any]:
+class _Ball(NamedTuple):
+    """Any number but an Arb ball has the radius 0."""
+
+    middle: Any
+    radius: Any = 0
+
+    def __str__(self) -> str:
+        return _mp.nstr(self.middle, 20) + (f" +/- {_mp.nstr(self.radius, 3)}" if self.radius else "")
+
+
+def _balls(values: Any) -> list[_Ball]:
+    if isinstance(values, arb):
+        if not values.is_finite():
+            raise ValueError(f"a value must be a finite number, not {values}")
+        return [_Ball(_mp.mpf(values.mid()), _mp.mpf(values.rad()))]
     if isinstance(values, str) or not isinstance(values, Iterable):
         if hasattr(values, "_mpf_") and mpmath.isfinite(values):
-            return [_mp.mpf(values)]
+            return [_Ball(_mp.mpf(values))]
         value = rational(values, "a value")
-        return [_mp.mpf(value.numerator) / value.denominator]
+        return [_Ball(_mp.mpf(value.numerator) / value.denominator)]
     if isinstance(values, Mapping):
         raise ValueError("give the values as a list, not a mapping")
-    return [number for value in values for number in _numbers(value)]
+    return [ball for value in values for ball in _balls(value)]
 
 
-def _pairs(first: Any, second: Any) -> list[tuple[Any, Any]]:
-    if first is second:
+def _numbers(values: Any) -> list[Any]:
+    """For a test that takes its numbers to be right but for rounding."""
+    balls = _balls(values)
+    if wide := [ball for ball in balls if ball.radius > abs(ball.middle) * ROUNDING]:
+        raise ValueError(f"the ball {wide[0]} is too wide: this test needs 12 digits")
+    return [ball.middle for ball in balls]
+
+
+def _number(value: Any) -> Any:
+    numbers = _numbers(value)
+    if len(numbers) != 1:
+        raise ValueError(f"one number is needed here, not {len(numbers)}")
+    return numbers[0]
+
+
+def _pairs(first: Any, second: Any) -> list[tuple[_Ball, _Ball]]:
+    # Python and sympy share equal exact values, even those that were computed apart.
+    if first is second and not (isinstance(first, int | str) or hasattr(first, "free_symbols")):
         raise ValueError("a value cannot be tested against itself")
-    left, right = _numbers(first), _numbers(second)
+    left, right = _balls(first), _balls(second)
     if not left or len(left) != len(right):
         raise ValueError(f"there must be equally many values on each side, and some: not {len(left)} and {len(right)}")
     return list(zip(left, right, strict=True))
 
 
-def _verdict(pairs: list[tuple[Any, Any]], good: list[bool], success: str) -> Evidence:
+def _verdict(pairs: list[tuple[_Ball, _Ball]], good: list[bool], success: str) -> Evidence:
     if all(good):
         return Evidence(True, success + (f", in all {len(good)} cases" if good[1:] else ""))
-    left, right = (_mp.nstr(value, 20) for value in pairs[good.index(False)])
+    left, right = pairs[good.index(False)]
     return Evidence(False, f"Case {good.index(False) + 1} has {left} against {right}")
 
 
+@locked
 def agree(values: Any, references: Any, digits: int) -> Evidence:
     """Each value equals its reference to `digits` significant digits.
 
@@ -61,19 +96,21 @@ def agree(values: Any, references: Any, digits: int) -> Evidence:
     pairs = _pairs(values, references)
     return _verdict(
         pairs,
-        [abs(x - y) <= tolerance * abs(y) for x, y in pairs],
+        [abs(x - y) + r + s <= tolerance * (abs(y) - s) for (x, r), (y, s) in pairs],
         f"They agree to {digits} digit{'s' * (digits != 1)}",
     )
 
 
+@locked
 def below(values: Any, bounds: Any, digits: int) -> Evidence:
     """Each value is under its bound, by more than the error of numbers that are right to `digits` digits."""
     error = _mp.mpf(10) ** -whole(digits, "digits", 1, MAX_DIGITS)
     pairs = _pairs(values, bounds)
-    good = [y - x > error * (abs(x) + abs(y)) for x, y in pairs]
+    good = [y - x > r + s + error * (abs(x) + abs(y)) for (x, r), (y, s) in pairs]
     return _verdict(pairs, good, "The inequality holds beyond the numerical error")
 
 
+@locked
 def decays(remainders: Any, order: Any, constant: Any = None) -> Evidence:
     """A remainder is of exact order n^-order: scaled by n^order it settles, at `constant` if that is given.
 
@@ -85,7 +122,12 @@ def decays(remainders: Any, order: Any, constant: Any = None) -> Evidence:
     >>> [decays(remainders, *claim).passed for claim in [(1, 3), (1, 3.01), ("1/2",), (2,)]]
     [True, False, False, False]
     """
-    series = [remainders] if isinstance(remainders, Mapping) else list(remainders)
+    several = isinstance(remainders, Iterable) and not isinstance(remainders, Mapping)
+    series = list(remainders) if several else [remainders]
+    if not all(
+        isinstance(values, Mapping) and all(isinstance(n, Real) and not n <= 0 for n in values) for values in series
+    ):
+        raise ValueError("remainders map each n, a positive number, to its remainder")
     constants = [None] * len(series) if constant is None else _numbers(constant)
     if not series or len(constants) != len(series):
         raise ValueError("give at least one sequence of remainders, and one constant for each")
@@ -93,10 +135,10 @@ def decays(remainders: Any, order: Any, constant: Any = None) -> Evidence:
         sizes = sorted(values)
         if len(sizes) < 4 or sizes[-1] < 1000 * sizes[0] or len({round(b / a, 6) for a, b in pairwise(sizes)}) > 1:
             raise ValueError("a rate needs four or more n, in equal ratios, over at least three decades")
-        scaled = [_numbers(values[n])[0] * _numbers(n)[0] ** _numbers(order)[0] for n in sizes]
+        scaled = [_number(values[n]) * _number(n) ** _number(order) for n in sizes]
         moves = [abs(b - a) for a, b in pairwise(scaled)]
         # A floor for rounding, without which a remainder that is exactly c/n would never seem to settle.
-        floor = abs(scaled[-1]) * 1e-12
+        floor = abs(scaled[-1]) * ROUNDING
         error = 2 * moves[-1] + floor
         settles = all(b <= a / 2 + floor for a, b in pairwise(moves)) and error < abs(scaled[-1]) / 100
         if not settles or (target is not None and abs(scaled[-1] - target) > error):
@@ -107,6 +149,7 @@ def decays(remainders: Any, order: Any, constant: Any = None) -> Evidence:
     return Evidence(True, f"The scaled remainder {limit}, to better than 1%{cases}")
 
 
+@locked
 def averages(draws: Any, mean: Any) -> Evidence:
     """Independent draws of a seeded simulation have the given mean, as far as their standard error can tell.
 
@@ -114,10 +157,14 @@ def averages(draws: Any, mean: Any) -> Evidence:
     so shift draws whose mean is 0 by a number of the size that matters.
     """
     means = [float(value) for value in _numbers(mean)]
-    samples = [np.asarray(sample, dtype=float) for sample in ([draws] if np.ndim(draws[0]) == 0 else draws)]
+    try:
+        several = np.ndim(next(iter(draws), 0)) > 0
+        samples = [np.asarray(sample, dtype=float) for sample in (draws if several else [draws])]
+    except (TypeError, ValueError):
+        raise ValueError("draws are a list of numbers, or a list of such lists") from None
     if len(samples) != len(means) or any(sample.ndim != 1 or sample.size < 100 for sample in samples):
         raise ValueError("give one mean for each sample, and at least 100 draws in each")
     errors = [MAX_ERRORS * sample.std(ddof=1) / np.sqrt(sample.size) for sample in samples]
-    pairs = [(sample.mean(), target) for sample, target in zip(samples, means, strict=True)]
-    good = [bool(abs(x - y) <= e and e < abs(y) / 10) for (x, y), e in zip(pairs, errors, strict=True)]
+    pairs = [(_Ball(sample.mean()), _Ball(target)) for sample, target in zip(samples, means, strict=True)]
+    good = [bool(abs(x - y) <= e and e < abs(y) / 10) for ((x, _), (y, _)), e in zip(pairs, errors, strict=True)]
     return _verdict(pairs, good, f"The simulation agrees within {MAX_ERRORS} standard errors")

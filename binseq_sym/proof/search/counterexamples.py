@@ -13,7 +13,7 @@ from flint import arb, ctx
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.algebra.smt import GLANCE
 from binseq_sym.proof.kernel.enclosure.balls import PRECISIONS, TIE, enclose, exact_point, order, rational_value, truth
-from binseq_sym.proof.language.budget import BudgetExceeded, share
+from binseq_sym.proof.language.budget import BudgetExceeded, share, spend
 from binseq_sym.proof.language.printer import span
 from binseq_sym.proof.language.prose import Prose, Span
 from binseq_sym.proof.language.terms import (
@@ -31,6 +31,7 @@ from binseq_sym.proof.language.terms import (
 from binseq_sym.proof.search.domain import World, at_example
 from binseq_sym.proof.search.sampling import Sample
 from binseq_sym.proof.search.special_points import descend, far_points, lattice, margin, named, near_zeros
+from binseq_sym.proof.tactics.induction import unrolled
 
 FINE = (128, 512, 4096)
 COSTLY = (80, 240)  # precisions for a statement with an integral; the second only if it has no variable
@@ -135,11 +136,20 @@ class Search:
         """Go through the integers in order, until the budget's share is spent."""
         sampler = self.world.sampler
         names = sorted(sampler.whole & self.goal.free)
-        for sample in lattice(self.world.start, names) if names and self.goal.op in RELATIONS else ():
-            with suppress(Undefined):
-                sign = order(self.goal, exact_point(sample), (64,))
-                if isinstance(sign, int) and sign not in RELATIONS[self.goal.op] and sampler.admits(sample):
-                    self.look([sample])
+        for sample in lattice(self.world.start, names) if names else ():
+            if sampler.admits(sample) and self.is_suspect(sample):
+                self.look([sample], thorough=True)
+            spend(1)
+
+    def is_suspect(self, sample: Sample) -> bool:
+        """Whether a glance shows the relation to fail at the point, or cannot part sides that should differ."""
+        try:
+            if self.goal.op not in RELATIONS:
+                return truth(self.goal, exact_point(sample)) is False
+            sign = order(self.goal, exact_point(sample), (64,))
+        except Undefined:
+            return True
+        return (sign if isinstance(sign, int) else 0) not in RELATIONS[self.goal.op]
 
     def reach(self) -> None:
         """Go to the ends of the domain."""
@@ -156,10 +166,11 @@ class Search:
         ranked = [(m, self.agreed[index]) for m, index in sorted(margins)]
         moderate = [(m, sample) for m, sample in ranked if all(1e-2 < abs(x) < 1e3 for x in sample.values())]
         for value, start in ranked[:1] + moderate[:DESCENTS] + moderate[DESCENTS :: max(1, len(moderate) // DESCENTS)]:
-            sample, vanishes = descend(self.goal, sampler, start, value)
-            self.look([sample])
-            # Sides may meet at an edge that the domain leaves out.
-            self.touches |= vanishes and self.probe(named(sample))
+            with share(0.1):
+                sample, vanishes = descend(self.goal, sampler, start, value)
+                self.look([sample])
+                # Sides may meet at an edge that the domain leaves out.
+                self.touches |= vanishes and self.probe(named(sample))
 
     def _holds(self, goal: Term, point: dict[str, Any], values: dict[str, Term], closely: bool) -> bool:
         """Raises where the goal fails; otherwise whether balls had anything to say."""
@@ -180,7 +191,7 @@ class Search:
             holds = sign in RELATIONS[goal.op]
         elif closely and goal.op in RELATIONS and not self.costly:
             self.settled += 1
-            if Prover([], GLANCE).proves(make(NEGATIONS[goal.op], *substitute(goal, values).args)):
+            if Prover([], GLANCE).proves(make(NEGATIONS[goal.op], *unrolled(substitute(goal, values)).args)):
                 holds, sign = False, 0 if 0 not in RELATIONS[goal.op] and sign == TIE else None
         if holds is False:
             sides = _sides(goal, point, COSTLY if self.costly else (256, 4096), equal=sign == 0)
@@ -189,6 +200,8 @@ class Search:
 
 
 def _sides(goal: Term, point: dict[str, Any], ladder: tuple[int, int], equal: bool) -> str:
+    if goal.op not in RELATIONS:
+        return ""
     texts: list[str] = []
     for bits, digits in ((ladder[0], 10), (ladder[1], 40), (ladder[1], 120)):
         with suppress(InsufficientPrecision):
@@ -203,5 +216,7 @@ def _decimal(term: Term, point: dict[str, Any], bits: int, digits: int) -> str:
         ball = arb(enclose(term, point, bits))
         if ball.contains(0) and ball.rad() < 1e-20:
             return "0" if ball == 0 else "about 0"
+        if ball.rel_accuracy_bits() < 4:
+            raise InsufficientPrecision
         mantissa, mark, exponent = ball.str(digits, radius=False).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent

@@ -32,10 +32,11 @@ SCALES = ("10^300", "10^10^4", "10^10^8", "10^10^40")
 
 def margin(goal: Term, sample: Sample) -> Fraction | None:
     """By how much the relation holds at the point, or None if that is not clear."""
-    with suppress(InsufficientPrecision, Undefined), ctx.workprec(320):
-        left, right = (enclose(side, exact_point(sample), 320) for side in goal.args)
+    bits = 64 if any(part.op == "integral" for part in subterms(goal)) else 320
+    with suppress(InsufficientPrecision, Undefined), ctx.workprec(bits):
+        left, right = (enclose(side, exact_point(sample), bits) for side in goal.args)
         gap = arb(left - right)
-        if gap == 0 or (gap.rel_accuracy_bits() > 40 and 2**-900 < abs(gap) < 2**900):
+        if gap == 0 or (gap.rel_accuracy_bits() > bits // 8 and 2**-900 < abs(gap) < 2**900):
             return {"<": -1, ">": 1}.get(goal.op[0], 1 if gap > 0 else -1) * fraction(gap)
     return None
 

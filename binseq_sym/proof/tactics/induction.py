@@ -24,17 +24,17 @@ def unrolled(term: Term) -> Term:
 
 
 def by_induction(goal: Term, facts: Sequence[Term]) -> bool:
-    return any(_on(name, goal, facts) for name in _integers(goal, facts))
+    return any(_on(name, goal, facts) for name in integers(goal, facts))
 
 
 def increments(goal: Term, facts: Sequence[Term]) -> list[Term]:
     """For an equation that is linear in its sums: that both sides grow alike from n to n + 1, which has no sum."""
-    pairs = filter(None, (_now_and_later(name, goal) for name in _integers(goal, facts)))
+    pairs = filter(None, (_now_and_later(name, goal) for name in integers(goal, facts)))
     gaps = [[add(relation.args[0], neg(relation.args[1])) for relation in pair] for pair in pairs]
     return [make("=", later, now) for now, later in gaps]
 
 
-def _integers(goal: Term, facts: Sequence[Term]) -> list[str]:
+def integers(goal: Term, facts: Sequence[Term]) -> list[str]:
     names = [fact.args[0].value for fact in facts if fact.op == "integer" and fact.args[0].op == "var"]
     return [name for name in names if name in goal.free]
 

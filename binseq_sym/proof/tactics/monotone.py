@@ -172,7 +172,7 @@ def by_covering(goal: Term, facts: Facts) -> bool:
     """For a goal that is known to be defined, and true with some room."""
     if goal.op == "=" or goal.op not in RELATIONS or has_binder(goal, *facts):
         return False
-    box = {name: _interval(name, facts) for name in sorted(goal.free)}
+    box = {name: interval(name, facts) for name in sorted(goal.free)}
     relevant = [fact for fact in facts if fact.free <= goal.free and fact.op in RELATIONS]
     if all(None not in ends for ends in box.values()):
         return _covered(goal, relevant, box)
@@ -188,13 +188,13 @@ def by_covering(goal: Term, facts: Facts) -> bool:
     return False
 
 
-def _interval(name: str, facts: Facts, seen: frozenset[str] = frozenset()) -> tuple[Fraction | None, Fraction | None]:
+def interval(name: str, facts: Facts, seen: frozenset[str] = frozenset()) -> tuple[Fraction | None, Fraction | None]:
     """Rational bounds, also through other variables, as in 0 < x < y < 1."""
 
     def numbers(terms: list[Term], side: int) -> Iterator[Fraction]:
         for term in terms:
             if term.op == "var" and term.value not in seen:
-                end = _interval(term.value, facts, seen | {name})[side]
+                end = interval(term.value, facts, seen | {name})[side]
                 yield from [] if end is None else [end]
             elif not term.free:
                 with suppress(InsufficientPrecision, Undefined):

@@ -8,7 +8,6 @@ from itertools import count
 from types import FrameType
 
 import sympy
-from sympy.core.cache import clear_cache
 from sympy.integrals.manualintegrate import manualintegrate
 
 from binseq_sym.proof.language.sympy_terms import from_sympy, to_sympy
@@ -16,7 +15,7 @@ from binseq_sym.proof.language.terms import OutOfReach, Term, subterms
 
 # sympy has no budget of its own, so it is shown only small formulas, and its calls are counted.
 MAX_PARTS = 40
-MAX_EVENTS = 9_000_000  # calls and returns: a few seconds
+MAX_CALLS = 2_500_000  # a few seconds; what is in sympy's cache costs none, which can only add a proposal
 MAX_EXPONENT = 16
 
 
@@ -27,12 +26,11 @@ def propose(op: str, body: Term, positive: tuple[str, ...]) -> Term:
     exponents = subterms(*(part.args[1] for part in parts if part.op == "pow"))
     if len(parts) > MAX_PARTS or any(e.op == "pow" or (e.op == "num" and e.value > MAX_EXPONENT) for e in exponents):
         raise OutOfReach("it is too large for sympy")
-    profiler = sys.getprofile()
-    clear_cache()  # so that the count of calls does not depend on what came before
+    tracer = sys.gettrace()
     signed = {sympy.Symbol(name, real=True): sympy.Symbol(name, positive=True) for name in positive}
     expression, x = to_sympy(body).xreplace(signed), sympy.Symbol("x", real=True)
     try:
-        sys.setprofile(_countdown())
+        sys.settrace(_countdown())
         if op == "sum":
             index = sympy.Dummy(integer=True)
             found = sympy.summation(expression.subs(x, index), (index, 1, x))
@@ -49,7 +47,7 @@ def propose(op: str, body: Term, positive: tuple[str, ...]) -> Term:
     except (Exception, _TooLong) as error:  # sympy fails in many ways, and a guess may always be declined
         raise OutOfReach("sympy proposed no closed form") from error
     finally:
-        sys.setprofile(profiler)
+        sys.settrace(tracer)
 
 
 class _TooLong(BaseException):
@@ -57,12 +55,12 @@ class _TooLong(BaseException):
 
 
 def _countdown() -> Callable[..., None]:
-    """A profiler that stops sympy after a fixed number of calls."""
+    """A tracer that stops sympy after a fixed number of calls. A profiler would displace the caller's for good."""
     events = count()
 
     def tick(frame: FrameType, *_: object) -> None:
-        # A generator may be closing as it is discarded. Python would then drop the exception, and the profiler too.
-        if next(events) > MAX_EVENTS and not frame.f_code.co_flags & CO_GENERATOR:
+        # A generator may be closing as it is discarded. Python would then drop the exception, and the tracer too.
+        if next(events) > MAX_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
             raise _TooLong
 
     return tick

@@ -75,6 +75,11 @@ class Laws:
         turns = argument.multiple_of(self.forms(template("pi"))) if function in (SIN, COS) else None
         if turns is not None and (value := _at_multiple_of_pi(turns + Fraction(function is COS, 2))):
             return self._learn(function, argument, self.forms(value))[1]
+        if turns is not None and not 0 <= turns <= Fraction(1, 2):
+            # Each angle is reflected into the first quadrant, so that equal values have one form.
+            negative = (turns + Fraction(function is COS, 2)) % 2 > 1
+            acute = self.value(function, self.forms(template("pi")) * min(turns % 1, 1 - turns % 1))
+            return -acute if negative else acute
         for angle, square in _SCHOOL.get(function.name, {}).items():
             for sign, relation in ((1, ">"), (-1, "<")) if (argument * argument).rational == square else ():
                 if self.solver.entails(argument, relation):
