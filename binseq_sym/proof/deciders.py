@@ -7,11 +7,14 @@ from flint import arb
 
 from binseq_sym.proof.kernel.enclosure.balls import enclose, exact_point, truth
 from binseq_sym.proof.language.budget import share
+from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.terms import (
     BINDERS,
+    INFINITIES,
     INFINITY,
     MINUS_INFINITY,
     RELATIONS,
+    ZERO,
     InsufficientPrecision,
     OutOfReach,
     Term,
@@ -20,24 +23,31 @@ from binseq_sym.proof.language.terms import (
     has_binder,
     make,
     neg,
+    num,
+    rebuild,
     substitute,
     subterms,
     var,
 )
 from binseq_sym.proof.search.blind_spots import refuse_thin_sets, require_defined
+from binseq_sym.proof.search.closed_values import cross_examine
 from binseq_sym.proof.search.counterexamples import COSTLY, Counterexample, Search
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.search.last_resort import exhaust
 from binseq_sym.proof.search.sampling import Sample
-from binseq_sym.proof.tactics.closed_forms import ClosedForms
+from binseq_sym.proof.tactics.closed_forms import CLOSABLE, extended_value
 from binseq_sym.proof.tactics.enumeration import by_enumeration
-from binseq_sym.proof.tactics.induction import by_induction, increments
+from binseq_sym.proof.tactics.induction import by_induction, increments, unrolled
 from binseq_sym.proof.tactics.monotone import by_covering, by_monotonicity
 
 CROSS_EXAMINATION = 36  # moves of the search around a proof
 COSTLY_SEARCH = 18  # those moves, when each point takes a quadrature
 METHODS = (
     "an antiderivative",
+    "a change of variable",
+    "a standard integral",
+    "a standard sum",
+    "telescoping",
     "induction",
     "the laws of limits",
     "monotonicity",
@@ -58,18 +68,35 @@ def settle(typed: Term, domain: Domain) -> list[str] | Support:
     """The methods of a proof, or else the evidence. Raises `Counterexample`, or `OutOfReach` with what went wrong."""
     if not typed.free and not has_binder(typed) and (method := _by_balls(typed)):
         return [method]
-    forms = ClosedForms(domain)
-    goal = forms.of(typed)
+    goal, methods = _closed(unrolled(typed), domain)
+    sides = ""
+    if methods and goal.op in RELATIONS and any(side in INFINITIES for side in goal.args):
+        # Where a side is infinite, any real number stands in for a finite one, which must still be defined.
+        sides = " and ".join(map(text, goal.args))
+        goal = goal.with_args(num(INFINITIES[s]) if s in INFINITIES else make("guard", ZERO, s) for s in goal.args)
     try:
         outcome = _settle(goal, domain)
     except Counterexample as found:
-        found.sides = forms.sides or found.sides
-        if forms.guessed:
-            raise OutOfReach("numerics speak against it, but a limit in it was not proved") from None
+        found.sides = sides or found.sides
         raise
-    if forms.guessed:
-        return outcome if isinstance(outcome, Support) else Support(forms.points)
-    return outcome if isinstance(outcome, Support) else forms.methods + outcome
+    return outcome if isinstance(outcome, Support) else methods + outcome
+
+
+def _closed(goal: Term, domain: Domain) -> tuple[Term, list[str]]:
+    """The goal with a value for each limit, integral and sum for which one is proved, and the methods of those."""
+    methods: list[str] = []
+
+    def rule(part: Term) -> Term:
+        found = None
+        if part.op in CLOSABLE and part.free <= goal.free:
+            with share(0.25):
+                found = extended_value(part, domain.hypotheses)
+        if found:
+            cross_examine(part, found[0], domain)
+            methods.extend(found[1].methods - {"exact algebra", "z3"} or ["exact algebra"])
+        return found[0] if found else part
+
+    return rebuild(goal, rule), methods
 
 
 def _by_balls(goal: Term) -> str | None:

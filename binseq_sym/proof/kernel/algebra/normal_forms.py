@@ -15,7 +15,7 @@ from binseq_sym.proof.kernel.algebra.function_values import Laws
 from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.algebra.smt import Budget, Solver
 from binseq_sym.proof.kernel.algebra.tower import Tower
-from binseq_sym.proof.kernel.enclosure.balls import truth
+from binseq_sym.proof.kernel.enclosure.balls import fraction, truth
 from binseq_sym.proof.language.formulas import conjunction, conjuncts, is_formula, numeric_arguments, numeric_positions
 from binseq_sym.proof.language.functions import ABS, EXP
 from binseq_sym.proof.language.parser import conditions, template
@@ -229,16 +229,40 @@ class Forms:
         if (signed and not whole) or not (self.solver.entails(exponent, ">=") or self.solver.entails(base, "!=")):
             # Not assumed even of a hypothesis: a power may also be defined at a negative base.
             raise MaybeUndefined(make(">", term.args[0], ZERO))
+        if whole and base and (split := self._whole_power(base, exponent)) is not None:
+            return split
         for known_base, known_exponent, value in self._powers:
             shift = (exponent - known_exponent).rational
             alike = not base - known_base and shift is not None and shift.denominator == 1
             if alike and (not shift or shift > 0 or self.solver.entails(base, "!=")):
                 return value * base ** int(shift or 0)
         value = self.tower.generator(base, exponent)
+        for known_base, known_exponent, known in self._powers:
+            if not base - known_base and (shift := (known_exponent - exponent).rational) and shift.denominator == 1:
+                self.solver.assume(known - value * base ** int(shift), "=")
         self._powers.append((base, exponent, value))
         if not signed:
             self.solver.assume(value, ">=")
+        if whole and base.rational == -1:
+            self.solver.assume(value * value - 1, "=")
+            self.tower.field.relate(value, 2, self.tower.one)
         return value
+
+    def _whole_power(self, base: Ratio, exponent: Ratio) -> Ratio | None:
+        """A power that is defined, as a product over the factors of its base or the terms of its whole exponent."""
+        one, (constant, factors) = self.tower.one, base.factors()
+        signs = [-1 if self.solver.signs(factor) <= {-1, 0} else 1 for factor, _ in factors]
+        constant *= prod(sign ** abs(count) for sign, (_, count) in zip(signs, factors, strict=True))
+        parts = [(factor * sign, exponent, count) for sign, (factor, count) in zip(signs, factors, strict=True)]
+        parts += [(one * c, exponent, 1) for c in (abs(constant), -1 if constant < 0 else 1) if c != 1]
+        if len(parts) == 1 and parts[0][2] == 1:
+            terms = [(term, fraction(term.top.leading_coefficient())) for term in exponent.summands()]
+            parts = [(base, term * (1 / count), int(count)) for term, count in terms]
+            whole = all(c.denominator == 1 for _, c in terms) and all(self._is_whole(part) for _, part, _ in parts)
+            natural = (count > 0 and self.solver.entails(part, ">=", briefly=True) for _, part, count in parts)
+            if [c for _, c in terms] == [1] or not whole or not (self.solver.entails(base, "!=") or all(natural)):
+                return None
+        return prod((self(make("pow", self.name(b), self.name(e))) ** count for b, e, count in parts), start=one)
 
     def _call(self, term: Term, argument: Ratio) -> Ratio:
         function = term.value
