@@ -3,11 +3,11 @@
 A standard error is that of the estimate given the sample's factor Y, for large n.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.mle import mle
@@ -24,6 +24,9 @@ from binseq_sym.correlation.thresholds import (
     pdf,
     quantile,
 )
+from binseq_sym.numeric.exact import Number
+
+Thresholds = Number | Sequence[Number] | Floats
 
 LEVEL = 0.95
 """The confidence of every interval for a correlation."""
@@ -34,7 +37,13 @@ ONE_THRESHOLD = "one threshold cannot estimate the correlation: give two or more
 
 @dataclass(frozen=True)
 class Estimate:
-    """An estimate for each sample, and its standard error. Either is NaN where it is undefined."""
+    """An estimate for each sample, with its standard error.
+
+    Attributes
+    ----------
+    value, error : ndarray
+        Either is NaN where it is undefined.
+    """
 
     value: Floats
     error: Floats
@@ -45,16 +54,26 @@ class Estimate:
         return np.where(np.isnan(self.value), 1.0, self.value)
 
 
-def _where(defined: Any, value: Any, error: Any) -> Estimate:
+def _where(defined: NDArray[np.bool_], value: ArrayLike, error: ArrayLike) -> Estimate:
     return Estimate(np.where(defined, value, np.nan), np.where(defined, error, np.nan))
 
 
 @np.errstate(divide="ignore", invalid="ignore")
 def full(x: ArrayLike) -> Estimate:
-    """Equation 11, which is 1 less the sample variance along the last axis. NaN entries are left out.
+    """Estimate the correlation by equation 11: 1 less the sample variance.
 
-    The error uses the sample's fourth moment, so it needs four values, and does not assume a normal noise.
+    Parameters
+    ----------
+    x : array_like
+        The latent variables, with a sample's units along the last axis. NaN entries are left out.
 
+    Returns
+    -------
+    Estimate
+        The value needs two units. The error needs four: it uses the fourth moment, so the noise need not be normal.
+
+    Examples
+    --------
     >>> full([[0.5, 1.5, 1.0], [0.5, np.nan, np.nan]]).value
     array([0.75,  nan])
     """
@@ -68,8 +87,20 @@ def full(x: ArrayLike) -> Estimate:
 
 @np.errstate(divide="ignore", invalid="ignore")
 def differences(x: ArrayLike) -> Estimate:
-    """Remark 1: 1 less half the mean square of x1 - x2, x3 - x4, .... NaN entries and an odd last one are left out.
+    """Estimate the correlation as in Remark 1: 1 less half the mean square of x1 - x2, x3 - x4, ....
 
+    Parameters
+    ----------
+    x : array_like
+        The latent variables, with a sample's units along the last axis. NaN entries are left out.
+
+    Returns
+    -------
+    Estimate
+        An odd last unit is not used. The value needs two units, and the error four.
+
+    Examples
+    --------
     >>> float(differences([0.5, np.nan, 1.5, 1.0, 1.0, 9.0]).value)
     0.75
     """
@@ -89,11 +120,25 @@ def _latent(x: ArrayLike) -> Floats:
     return values.astype(float, copy=False)
 
 
-def trinary(counts: ArrayLike, thresholds: Any, noise: str | Distribution = "normal") -> Estimate:
-    """Equation 9, from the counts in three intervals: along the last axis, the lowest first.
+def trinary(counts: ArrayLike, thresholds: Thresholds, noise: str | Distribution = "normal") -> Estimate:
+    """Estimate the correlation by equation 9, from the counts in three intervals.
 
-    It is undefined if an interval is empty, and may be negative.
+    Parameters
+    ----------
+    counts : array_like of int
+        The units in each interval, along the last axis, the lowest interval first.
+    thresholds : sequence of numbers
+        The two cuts, in increasing order.
+    noise : str or Distribution
+        The density of each unit's own noise.
 
+    Returns
+    -------
+    Estimate
+        It may be negative, and is NaN if an interval is empty.
+
+    Examples
+    --------
     >>> estimate = trinary([[80, 840, 80], [0, 900, 100]], thresholds=[-1, 1])
     >>> estimate.value.round(4), estimate.error.round(4)
     (array([0.4935,    nan]), array([0.0281,    nan]))
@@ -104,14 +149,29 @@ def trinary(counts: ArrayLike, thresholds: Any, noise: str | Distribution = "nor
     return intervals(counts, thresholds, noise)
 
 
-def intervals(counts: ArrayLike, thresholds: Any, noise: str | Distribution = "normal") -> Estimate:
-    """The efficient estimate from the counts in three or more intervals. It is undefined unless three are occupied.
+def intervals(counts: ArrayLike, thresholds: Thresholds, noise: str | Distribution = "normal") -> Estimate:
+    """Estimate the correlation efficiently, from the counts in three or more intervals.
 
     G^-1 of the share below a threshold is nearly linear in that threshold, with the slope 1/sqrt(1 - a). The line is
     fitted twice: with a weight for each point, and then by generalised least squares, with the covariance that the
-    first fit implies. A threshold with no unit on one side is left out. Counts that are far from the model can give a
-    line that does not rise, and then too it is undefined.
+    first fit implies. A threshold with no unit on one side is left out.
 
+    Parameters
+    ----------
+    counts : array_like of int
+        The units in each interval, along the last axis, the lowest interval first.
+    thresholds : sequence of numbers
+        Two or more cuts, in increasing order.
+    noise : str or Distribution
+        The density of each unit's own noise.
+
+    Returns
+    -------
+    Estimate
+        NaN if under three intervals are occupied, or if the counts are so far from the model that the line falls.
+
+    Examples
+    --------
     >>> print(intervals([80, 420, 420, 80], thresholds=[-1, 0, 1]).value.round(4))
     0.4935
     """
@@ -129,7 +189,7 @@ def intervals(counts: ArrayLike, thresholds: Any, noise: str | Distribution = "n
     return _where(slope > 0, 1 - slope**-2, 2 * error / slope**3)
 
 
-def _fit(noise: Distribution, counts: Any, thresholds: Floats) -> tuple[Floats, Floats]:
+def _fit(noise: Distribution, counts: NDArray[np.int64], thresholds: Floats) -> tuple[Floats, Floats]:
     """For each row of counts, the line's slope and its standard error."""
     below, n = counts.cumsum(axis=1)[:, :-1], counts.sum(axis=1, keepdims=True)
     x = quantile(noise, below, n - below)
@@ -160,9 +220,29 @@ def _slope_weights(noise: Distribution, x: Floats, run: Floats, rise: Floats) ->
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def asymptotic_variance(a: Any, y: ArrayLike, thresholds: Any, noise: str | Distribution = "normal") -> Floats:
-    """The variance of the limit law of sqrt(n) times the error of `intervals`, given each value `y` of the factor.
+def asymptotic_variance(
+    a: Number, y: ArrayLike, thresholds: Thresholds, noise: str | Distribution = "normal"
+) -> Floats:
+    """Compute the limit of n times the variance of `intervals`, given the factor.
 
+    Parameters
+    ----------
+    a : number or str
+        The correlation, between 0 and 1.
+    y : array_like
+        Values of the factor.
+    thresholds : sequence of numbers
+        Two or more cuts, in increasing order.
+    noise : str or Distribution
+        The density of each unit's own noise.
+
+    Returns
+    -------
+    ndarray
+        The variance for each value of `y`.
+
+    Examples
+    --------
     >>> asymptotic_variance("1/2", [0, 1], thresholds=[-1, 1]).round(6)
     array([0.76927 , 2.212406])
     """
@@ -177,10 +257,23 @@ def asymptotic_variance(a: Any, y: ArrayLike, thresholds: Any, noise: str | Dist
 
 
 def binary(k: ArrayLike, n: ArrayLike, model: Model) -> Estimate:
-    """The maximum likelihood estimate from k ones in n bits. It has no standard error, since it does not converge.
+    """Estimate the correlation from bits, by maximum likelihood. This does not converge to the truth as n grows.
 
-    It is undefined where the likelihood has no one highest point below a = 1, as is usual when all the bits agree.
+    Parameters
+    ----------
+    k, n : array_like of int
+        Each sample has k ones in n bits.
+    model : Model
+        The densities and the threshold.
 
+    Returns
+    -------
+    Estimate
+        The value is NaN where the likelihood has no single maximum below a = 1, as is usual when all the bits agree.
+        The error is always NaN.
+
+    Examples
+    --------
     >>> binary(k=[0, 2, 5, 20], n=[10, 10, 10, 63], model=Model()).value.round(4)
     array([   nan, 0.3564, 0.    , 0.1672])
     """

@@ -1,35 +1,55 @@
 """Seeded samples from the model. Given the factor the units are independent, so their counts are drawn directly."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.estimators import Thresholds
 from binseq_sym.correlation.model import MAX_CELLS, MAX_N, correlation
 from binseq_sym.correlation.thresholds import Floats, as_density, as_factors, as_thresholds, cuts, log_sides
-from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.exact import Number, whole
 
 Seed = int | np.random.Generator
 Density = str | Distribution
 
 
 def counts(
-    a: Any,
-    n: Any,
-    thresholds: Any,
-    size: Any,
+    a: Number,
+    n: Number,
+    thresholds: Thresholds,
+    size: Number,
     *,
     seed: Seed,
     noise: Density = "normal",
     factor: Density = "normal",
     y: ArrayLike | None = None,
 ) -> NDArray[np.int64]:
-    """The array [sample][interval] of how many of n units fall in each interval, the lowest first.
+    """Draw how many units fall in each interval. The time does not depend on n.
 
-    Each sample draws its own factor, unless `y` gives one for all or one for each. The time does not depend on n.
-    With one threshold, the second column is the number of ones.
+    Parameters
+    ----------
+    a : number or str
+        The correlation, between 0 and 1.
+    n : int
+        The units in a sample, up to 10^18.
+    thresholds : number, or sequence of numbers
+        The cuts, in increasing order.
+    size : int
+        The number of samples. The result may hold 10^8 numbers.
+    seed : int or numpy.random.Generator
+        The source of randomness.
+    noise, factor : str or Distribution
+        The densities of each unit's own noise, and of the common factor.
+    y : array_like, optional
+        The factor's value: one for all samples, or one for each. By default each sample draws its own.
 
+    Returns
+    -------
+    ndarray of int
+        A row a sample, and a column an interval, the lowest first. With one threshold, column 1 counts the ones.
+
+    Examples
+    --------
     >>> counts("1/2", 10**15, thresholds=[-1, 1], size=2, seed=1).sum(axis=1)
     array([1000000000000000, 1000000000000000])
     """
@@ -47,17 +67,39 @@ def counts(
 
 
 def latent(
-    a: Any,
-    n: Any,
-    size: Any,
+    a: Number,
+    n: Number,
+    size: Number,
     *,
     seed: Seed,
     noise: Density = "normal",
     factor: Density = "normal",
     y: ArrayLike | None = None,
 ) -> Floats:
-    """The array [sample][unit] of the latent variables themselves, for the estimators that need them.
+    """Draw the latent variables themselves.
 
+    Parameters
+    ----------
+    a : number or str
+        The correlation, between 0 and 1.
+    n : int
+        The units in a sample.
+    size : int
+        The number of samples. The result may hold 10^8 numbers.
+    seed : int or numpy.random.Generator
+        The source of randomness.
+    noise, factor : str or Distribution
+        The densities of each unit's own noise, and of the common factor.
+    y : array_like, optional
+        The factor's value: one for all samples, or one for each. By default each sample draws its own.
+
+    Returns
+    -------
+    ndarray
+        A row a sample, and a column a unit.
+
+    Examples
+    --------
     >>> latent("1/2", n=5, size=2, seed=1).shape
     (2, 5)
     """
@@ -67,9 +109,22 @@ def latent(
 
 
 def draw_factors(
-    seed: Seed, size: Any, width: int, factor: Density, y: ArrayLike | None
+    seed: Seed, size: Number, width: int, factor: Density, y: ArrayLike | None
 ) -> tuple[np.random.Generator, Floats]:
-    """The generator, and a factor for each of `size` samples that have `width` numbers each."""
+    """Start a simulation: check its size, and draw each sample's factor.
+
+    Parameters
+    ----------
+    seed, size, factor, y
+        As for `counts`.
+    width : int
+        The numbers in one sample, which limits `size`.
+
+    Returns
+    -------
+    rng : numpy.random.Generator
+    factors : ndarray
+    """
     size = whole(size, "size", 1, MAX_CELLS // width)
     rng = seed if isinstance(seed, np.random.Generator) else np.random.default_rng(whole(seed, "seed", 0, 2**128))
     if y is None:

@@ -45,7 +45,17 @@ def clopper_pearson(counts: ArrayLike, size: int, level: Number = 0.95) -> tuple
 
 
 def tail_probability(level: Number) -> float:
-    """Return the probability that an interval at `level` leaves on each side, or raise ValueError if it is no level."""
+    """Find the probability that a confidence interval leaves on each side.
+
+    Parameters
+    ----------
+    level : number or str
+        The confidence. Unless it is between 0 and 1, a ValueError is raised.
+
+    Returns
+    -------
+    float
+    """
     tail = float((1 - rational(level, "the level")) / 2)
     if not 1e-16 <= tail < 1 / 2:
         raise ValueError(f"the level must be between 0 and 1, such as 0.95, not {str(level)[:40]}")
