@@ -175,7 +175,18 @@ def estimates(returns: pd.DataFrame, window: int | None = None) -> pd.DataFrame:
     return pd.DataFrame(columns | errors, index=returns.index)
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def _moments(x: Floats) -> pd.DataFrame:
     """Each row's count, equation 11, mean and excess kurtosis."""
-    full, rows = estimators.full(x).value, pd.DataFrame(x.T, copy=False)
-    return pd.DataFrame({"n": rows.count(), "full": full, "mean": rows.mean(), "kurtosis": rows.kurt()})
+    if np.isinf(x).any():
+        raise ValueError("a standardised return must be a finite number, or NaN for a gap")
+    present = ~np.isnan(x)
+    n = present.sum(axis=1)
+    mean = x.sum(axis=1, where=present) / n
+    squares = np.where(present, x - mean[:, None], 0) ** 2
+    variance = np.where(n > 1, squares.sum(axis=1) / (n - 1), np.nan)
+    # The usual correction for a small sample, which makes a normal one's kurtosis average 0.
+    kurtosis = (
+        (n * (n + 1) / (n - 1) * np.vecdot(squares, squares) / variance**2 - 3 * (n - 1) ** 2) / (n - 2) / (n - 3)
+    )
+    return pd.DataFrame({"n": n, "full": 1 - variance, "mean": mean, "kurtosis": np.where(n > 3, kurtosis, np.nan)})

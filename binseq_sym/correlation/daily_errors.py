@@ -10,6 +10,7 @@ By Satterthwaite's approximation, 1 - a + a V is a chi-squared too, with (W - 1)
 by 1 - a, follows an F distribution. The intervals and the standard errors here all come from inverting that.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,22 +41,26 @@ class _NoiseShare:
 
     def limit(self, chance: float) -> Floats:
         """The correlation below which the truth lies, with the confidence `chance`."""
-
-        def miss(log_ratio: Floats, theta: Floats, *df: Floats) -> Floats:
-            return _confidence(theta * np.exp(log_ratio), theta, *df) - chance
-
-        found = find_root(miss, (-30.0, 30.0), args=(self.theta, self.sample_df, self.window_df))
-        return 1 - self.theta * np.exp(found.x)
+        return 1 - _solve(_confidence, chance, self.theta, self.theta, self.sample_df, self.window_df)
 
     def error(self, estimate: Floats) -> Floats:
         """The standard error with which `estimate` +- 1.96 errors has 95% confidence. It includes the bias."""
 
-        def miss(log_ratio: Floats, centre: Floats, *law: Floats) -> Floats:
-            reach = centre * np.exp(log_ratio)
-            return _confidence(centre - reach, *law) - _confidence(centre + reach, *law) - LEVEL
+        def within(reach: Floats, centre: Floats, *law: Floats) -> Floats:
+            return _confidence(centre - reach, *law) - _confidence(centre + reach, *law)
 
-        found = find_root(miss, (-30.0, 30.0), args=(1 - estimate, self.theta, self.sample_df, self.window_df))
-        return (1 - estimate) * np.exp(found.x) / ndtri((1 + LEVEL) / 2)
+        reach = _solve(within, LEVEL, 1 - estimate, 1 - estimate, self.theta, self.sample_df, self.window_df)
+        return reach / ndtri((1 + LEVEL) / 2)
+
+
+def _solve(chance: Callable[..., Floats], target: float, scale: Floats, *args: Floats) -> Floats:
+    """For each day, the positive x at which chance(x, *args) is `target`. It is within a factor e^20 of `scale`."""
+
+    # On these two scales the equation is nearly linear, which saves steps.
+    def miss(log_ratio: Floats, scale: Floats, *args: Floats) -> Floats:
+        return ndtri(chance(scale * np.exp(log_ratio), *args).clip(1e-300, 1 - 1e-16)) - ndtri(target)
+
+    return scale * np.exp(find_root(miss, (-20.0, 20.0), args=(scale, *args), tolerances={"xatol": 1e-11}).x)
 
 
 def _confidence(share: Floats, theta: Floats, sample_df: Floats, window_df: Floats) -> Floats:

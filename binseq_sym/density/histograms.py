@@ -212,7 +212,7 @@ class Histogram:
         """
         low, high, lengths = np.empty(len(self)), np.empty(len(self)), self.cylinders.lengths
         for length in np.flatnonzero(np.bincount(lengths)):
-            rows, size = lengths == length, int(self.reaching[length])
+            rows, size = np.flatnonzero(lengths == length), int(self.reaching[length])
             counts = self.counts[rows]
             least, most = binomial_limits(counts, size, tail, nonzero=sparse)
             shift = self.masses[rows].astype(float) * size / np.maximum(counts, 1)

@@ -44,13 +44,18 @@ def short_words(tree: Tally, arithmetic: Arithmetic) -> ShortWords:
     """
     weights, steps = arithmetic.ratios(tree.counts, tree.counts), np.zeros(len(tree.counts) + 1, np.int64)
     lengths, p_values = tree.words.lengths, []
-    # Past the longest prefix that two words share, there is no weight to pass on and nothing to compare.
-    deepest = max(tree.shared.max(), lengths[tree.counts > 1].max(initial=0))
-    for length in np.flatnonzero(np.bincount(lengths)[: min(deepest + 1, tree.words.longest)]).tolist():
-        first, last, seen, going_on = tree.nodes(length)
-        p_values.append(homogeneity(seen - going_on, seen))
-        passing = (going_on > 0) & (going_on < seen)
-        first, last, seen, going_on = first[passing], last[passing], seen[passing], going_on[passing]
+    # Past the longest prefix that a word shares with another, it passes on no weight and has none to be compared with.
+    company = np.where(tree.counts > 1, lengths, np.maximum(tree.shared, np.append(tree.shared[1:], np.int16(0))))
+    part, rows = tree, np.arange(len(lengths))
+    for length in np.flatnonzero(np.bincount(lengths[company == lengths])[: tree.words.longest]).tolist():
+        if 2 * np.count_nonzero(company >= length) < len(rows):
+            rows = np.flatnonzero(company >= length)
+            part = Tally(tree.words[rows], tree.counts[rows])
+        first, last, seen, going_on = part.nodes(length)
+        shared = np.flatnonzero(seen > 1)
+        p_values.append(homogeneity(seen[shared] - going_on[shared], seen[shared]))
+        passing = np.flatnonzero((going_on > 0) & (going_on < seen))
+        first, last, seen, going_on = rows[first[passing]], rows[last[passing]], seen[passing], going_on[passing]
         # The product of seen/going_on along a path is what remains of the product-limit formula when it telescopes.
         spans = last - first + 1
         weights[np.repeat(first, spans) + offsets(spans)] *= np.repeat(arithmetic.ratios(seen, going_on), spans)

@@ -69,11 +69,10 @@ class Tally:
         Nodes
         """
         lengths = self.words.lengths
-        first = np.flatnonzero(self.shared < length)
-        last = np.append(first[1:], len(lengths)) - 1
-        long_enough = lengths[first] >= length
-        first, last = first[long_enough], last[long_enough]
-        seen = self._before[last + 1] - self._before[first]
+        starts = np.flatnonzero(np.append(self.shared < length, True))
+        long_enough = np.flatnonzero(lengths[starts[:-1]] >= length)
+        first, stop = starts[long_enough], starts[1:][long_enough]
+        seen, last = self._before[stop] - self._before[first], stop - 1
         return Nodes(first, last, seen, seen - self.counts[first] * (lengths[first] == length))
 
 
