@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from binseq_sym.correlation.factor_means import edges, settled
-from binseq_sym.correlation.likelihood.integrand_float import log_densities, log_peaks
+from binseq_sym.correlation.likelihood.integrand_float import log_peaks
 from binseq_sym.correlation.model import Model, correlation
 from binseq_sym.correlation.thresholds import Floats, cuts, log_sides
 from binseq_sym.numeric.exact import rational
@@ -68,9 +68,9 @@ def second_limit(model: Model, a: Iterable[Any], a_star: Any, reach: Any) -> Flo
 
     def compute(y: Floats, weights: Floats) -> Floats:
         x = cuts(truth, y, tau)[:, 0]
-        width = (np.log(2 * np.pi) + log_sides(model.noise, x).sum(axis=0)) / 2 - log_densities(model.noise, x)
+        width = (np.log(2 * np.pi) + log_sides(model.noise, x).sum(axis=0)) / 2 - model.noise.log_pdf_float(x)
         # At each a, the factor that gives the same cut.
-        density = log_densities(model.factor, (tau - np.sqrt(1 - grid) * x) / np.sqrt(grid))
+        density = model.factor.log_pdf_float((tau - np.sqrt(1 - grid) * x) / np.sqrt(grid))
         return np.exp(density + np.log(1 / grid - 1) / 2 + width + weights).sum(axis=1)
 
     # At each a, the factor's own panels are stretched and moved.

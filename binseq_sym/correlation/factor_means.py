@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.likelihood.integrand_float import log_densities
 from binseq_sym.correlation.thresholds import Floats, quantile
 from binseq_sym.numeric.arithmetic import PrecisionError
 
@@ -41,7 +40,7 @@ def rule(factor: Distribution, ends: Floats, order: int) -> tuple[Floats, Floats
     """The nodes for a mean over the factor between the first and last of `ends`, and their weights' logarithms."""
     halves, (offsets, weights) = np.diff(ends)[:, None] / 2, np.polynomial.legendre.leggauss(order)
     nodes = (ends[:-1, None] + halves * (1 + offsets)).ravel()
-    return nodes, (np.log(halves) + np.log(weights)).ravel() + log_densities(factor, nodes)
+    return nodes, (np.log(halves) + np.log(weights)).ravel() + factor.log_pdf_float(nodes)
 
 
 def settled(compute: Callable[..., Any], factor: Distribution, ends: Floats, negligible: float = 0) -> Floats:

@@ -6,15 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from binseq_sym.correlation.densities import Distribution, distribution
-from binseq_sym.correlation.likelihood.integrand import log_tails
-from binseq_sym.correlation.likelihood.integrand_float import log_densities
 from binseq_sym.correlation.model import MAX_N, MAX_THRESHOLD
-from binseq_sym.numeric.arithmetic import DOUBLES, PrecisionError
+from binseq_sym.distributions.base import Floats
+from binseq_sym.distributions.quantiles import float_quantiles
 from binseq_sym.numeric.exact import rational
 from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST
-
-Floats = NDArray[np.float64]
 
 
 def as_density(density: str | Distribution) -> Distribution:
@@ -55,13 +52,13 @@ def cuts(a: float, y: Floats, thresholds: Floats) -> Floats:
 
 @locked
 def pdf(density: Distribution, x: Floats) -> Floats:
-    return np.exp(log_densities(density, x.ravel())).reshape(x.shape)
+    return np.exp(density.log_pdf_float(x.ravel())).reshape(x.shape)
 
 
 @locked
 def log_sides(density: Distribution, x: Floats) -> Floats:
     """log G(x) and log(1 - G(x)), along a new first axis."""
-    return np.maximum(log_tails(density, DOUBLES)(x.ravel()), LOWEST).reshape(2, *x.shape)
+    return np.maximum(density.log_tails_float(x.ravel()), LOWEST).reshape(2, *x.shape)
 
 
 def log_chances(density: Distribution, x: Floats) -> Floats:
@@ -88,18 +85,8 @@ def quantile(density: Distribution, below: ArrayLike, above: ArrayLike) -> Float
     >>> quantile(distribution("t(5)"), [0, 1, 39], [1, 1, 1]).round(6)
     array([    -inf, 0.      , 1.991164])
     """
-    from scipy.optimize import elementwise
-
-    def miss(x: Floats, log_odds: Floats) -> Floats:
-        return np.subtract(*log_sides(density, x)) - log_odds
-
     with np.errstate(divide="ignore", invalid="ignore"):
         x = np.array(np.log(np.divide(below, above)))
     distinct, places = np.unique(x[np.isfinite(x)], return_inverse=True)
-    if len(distinct):
-        bracket = elementwise.bracket_root(miss, -1.0, 1.0, args=(distinct,)).bracket
-        root = elementwise.find_root(miss, bracket, args=(distinct,), tolerances={"xatol": 1e-17})
-        if not root.success.all():
-            raise PrecisionError(f"a quantile of {density.name} was not found")
-        x[np.isfinite(x)] = root.x[places]
+    x[np.isfinite(x)] = float_quantiles(density, distinct)[places]
     return x

@@ -7,8 +7,8 @@ import sympy
 from scipy import stats
 
 from binseq_sym.correlation.densities import X, distribution
-from binseq_sym.correlation.likelihood.integrand import log_pdf, log_tails
-from binseq_sym.numeric.arithmetic import DOUBLES, multiple
+from binseq_sym.numeric.arithmetic import multiple
+from binseq_sym.numeric.quadrature.shared_nodes import LOWEST
 
 NAMES = ["normal", "logistic", "laplace", "gumbel", "t(5)", "t(9/2)"]
 every_density = pytest.mark.parametrize("density", list(map(distribution, NAMES)), ids=NAMES)
@@ -38,14 +38,15 @@ def test_the_formulas_agree_with_each_other(density, x):
 @every_density
 def test_draws_follow_the_distribution_function(density):
     draws = density.sample(np.random.default_rng(1), 50_000)
-    assert stats.kstest(draws, lambda x: np.exp(log_tails(density, DOUBLES)(x)[0])).pvalue > 1e-3
+    assert stats.kstest(draws, lambda x: np.exp(density.log_tails_float(x)[0])).pvalue > 1e-3
 
 
 @every_density
 def test_doubles_agree_with_mpmath_far_into_both_tails(density):
     points, fine = np.array([-500, -38.2, -6, -0.3, 0, 1e-9, 2, 38.2, 570, 1e5]), multiple(1200)
-    truth = np.array([[*log_tails(density, fine)(w), log_pdf(density, fine)(w)] for w in map(fine.number, points)])
-    values = np.vstack([log_tails(density, DOUBLES)(points), log_pdf(density, DOUBLES)(points)])
+    truth = np.array([[*density.log_tails(fine)(w), density.log_pdf(fine)(w)] for w in map(fine.number, points)])
+    values = np.vstack([density.log_tails_float(points), density.log_pdf_float(points)])
+    truth[:, 2] = np.maximum(truth[:, 2], LOWEST)
     np.testing.assert_allclose(values.T, truth.astype(float), rtol=1e-12, atol=1e-280)
 
 

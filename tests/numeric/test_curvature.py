@@ -8,7 +8,6 @@ import sympy
 from flint import acb, arb, ctx
 
 from binseq_sym.correlation.densities import X, distribution
-from binseq_sym.correlation.likelihood.integrand import logarithms
 from binseq_sym.numeric.arbs import normal_cdf
 from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.curvature import Curvature, gumbel_bend, normal_bend, student_bend
@@ -62,7 +61,7 @@ CDFS = {
 
 
 def curvature(name, which):
-    return Curvature.of(*(logarithms(distribution(name), side)[which] for side in (-1, 1)), X)
+    return Curvature.of(*(distribution(name).logarithms(side)[which] for side in (-1, 1)), X)
 
 
 @pytest.mark.parametrize("name", CDFS)

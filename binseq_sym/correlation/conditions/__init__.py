@@ -12,7 +12,7 @@ from sympy import Expr, oo
 
 from binseq_sym.correlation.conditions import suprema, tails
 from binseq_sym.correlation.conditions.finding import Finding, decisive
-from binseq_sym.correlation.conditions.kinks import smooth_pieces, smoothness
+from binseq_sym.correlation.conditions.kinks import smoothness
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.checker import Result
@@ -72,7 +72,7 @@ def conditions(noise: Distribution, factor: Distribution) -> Conditions:
 @lru_cache(maxsize=64)
 def condition_a(factor: Distribution) -> Condition:
     """The factor's density has a derivative everywhere, and that is bounded."""
-    findings = decisive(smoothness(factor, 1) + tails.in_tails(tails.slope, smooth_pieces(factor)))
+    findings = decisive(smoothness(factor, 1) + tails.in_tails(tails.slope, factor.pieces))
     found = suprema.steepest(factor) if _accepted(findings) else None
     if found and found.rim < found.value / 2:
         return _graded("A", factor, findings, found.value, found.place)
@@ -82,8 +82,8 @@ def condition_a(factor: Distribution) -> Condition:
 @lru_cache(maxsize=64)
 def condition_b(noise: Distribution) -> Condition:
     """log G and log(1 - G) have third derivatives everywhere, and those are bounded."""
-    findings = decisive(smoothness(noise, 2) + tails.in_tails(tails.third_derivatives, smooth_pieces(noise)))
-    ends = [tails.third_limit(f) for f in tails.far(smooth_pieces(noise))]
+    findings = decisive(smoothness(noise, 2) + tails.in_tails(tails.third_derivatives, noise.pieces))
+    ends = [tails.third_limit(f) for f in tails.far(noise.pieces)]
     # The search stops somewhere, so it is made only where the limits beyond are known.
     if _accepted(findings) and None not in ends and (found := suprema.most_bent(noise)):
         limit, end = max(zip((float(end * noise.spread**3) for end in ends), (-math.inf, math.inf), strict=True))
@@ -95,15 +95,15 @@ def condition_b(noise: Distribution) -> Condition:
 @lru_cache(maxsize=64)
 def condition_c(factor: Distribution) -> Condition:
     """The factor's density is continuous, and far out it is at most a constant times any wider copy of itself."""
-    findings = decisive(smoothness(factor, 0) + tails.in_tails(tails.ratio, smooth_pieces(factor)))
-    powers = [tails.ratio_limit(f) for f in tails.far(smooth_pieces(factor))]
+    findings = decisive(smoothness(factor, 0) + tails.in_tails(tails.ratio, factor.pieces))
+    powers = [tails.ratio_limit(f) for f in tails.far(factor.pieces)]
     known = _accepted(findings) and None not in powers
     return _graded("C", factor, findings, float(powers != [oo, oo]) if known else None)
 
 
 def has_ell(factor: Distribution) -> bool:
     """Whether Theorem 1's ratio is shown to be bounded on the whole line. A jump does no harm, but a zero may."""
-    findings = tails.in_tails(tails.ratio, smooth_pieces(factor))
+    findings = tails.in_tails(tails.ratio, factor.pieces)
     return not factor.zeros and _accepted(decisive(findings))
 
 

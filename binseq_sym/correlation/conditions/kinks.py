@@ -1,6 +1,5 @@
 """How smooth a density is. It is analytic between its kinks, so only the one-sided limits at those matter."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
@@ -14,7 +13,7 @@ from binseq_sym.correlation.conditions.germs import germ
 from binseq_sym.correlation.conditions.growth import T, diverges, limits, sign
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
-from binseq_sym.numeric.formula.pieces import SmoothPiece, pieces
+from binseq_sym.numeric.formula.pieces import SmoothPiece
 from binseq_sym.proof.claims.record import Grade
 from binseq_sym.proof.language.terms import OutOfReach
 
@@ -22,17 +21,12 @@ BITS, DIGITS = 1024, 150
 _SUBJECTS = ("the density", "the density's slope", "the density's second derivative")
 
 
-def smooth_pieces(density: Distribution) -> Sequence[SmoothPiece]:
-    """The intervals on which the density's formula is analytic."""
-    return density.standard.outline.pieces if density.standard else pieces(density.shape)
-
-
 def smoothness(density: Distribution, order: int) -> list[Finding]:
     """Whether the density has `order` continuous derivatives on the whole line, for an order up to 2."""
     # Only an `if`, or 0^0, can make a formula jump. That settles a kink whose place has no closed form.
     jumps = density.shape.has(sympy.Piecewise) or any(power.exp.has(X) for power in density.shape.atoms(sympy.Pow))
     orders = range(0 if jumps else 1, order + 1)
-    faults = (_fault(*pair, j) for j in orders for pair in pairwise(smooth_pieces(density)))
+    faults = (_fault(*pair, j) for j in orders for pair in pairwise(density.pieces))
     return [Finding(Grade.PROVED, f"{_SUBJECTS[order]} is continuous"), *filter(None, faults)]
 
 

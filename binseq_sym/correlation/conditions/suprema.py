@@ -15,9 +15,8 @@ import sympy
 from flint import arb, arb_series, ctx
 
 from binseq_sym.correlation.conditions.growth import limits
-from binseq_sym.correlation.conditions.kinks import beside, smooth_pieces
+from binseq_sym.correlation.conditions.kinks import beside
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.likelihood.integrand import log_pdf, log_tails
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.arithmetic import PrecisionError, multiple
 from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
@@ -44,7 +43,7 @@ class _Density:
     """The standardised density and two derivatives, in balls. They are None where the formula has no value."""
 
     def __init__(self, density: Distribution) -> None:
-        self.pieces = smooth_pieces(density)
+        self.pieces = density.pieces
         constants = (density.mass, density.centre, density.spread)
         self.mass, self.centre, self.spread = (constant(number, 96).mid() for number in constants)
         self._kinks = {self.x(piece.start): piece for piece in self.pieces[1:]}
@@ -124,7 +123,7 @@ def _third_derivatives(density: Distribution, x: float) -> tuple[float, float]:
     for bits in (BITS // 2, BITS) if (values := _density(density).at(x)) else ():
         fine, thirds = multiple(bits), []
         with ctx.workprec(BITS):
-            for side, logarithm in zip((1, -1), log_tails(density, fine)(fine.number(x)), strict=True):
+            for side, logarithm in zip((1, -1), density.log_tails(fine)(fine.number(x)), strict=True):
                 tail = (arb(logarithm) + arb(0, 1) * (1 + abs(arb(logarithm))) * arb(2) ** (16 - bits)).exp()
                 p, p1, p2 = (side * value / tail for value in values or ())
                 thirds.append(p2 - 3 * p * p1 + 2 * p * p * p)
@@ -148,7 +147,7 @@ def largest_log_ratio(density: Distribution, slope: sympy.Expr, shift: sympy.Exp
     """
     lost = -magnitude(constant(1 - slope, 8192))  # the bits that cancel between the two heights
     known, fine = _density(density), multiple(64 + max(lost, 64))
-    height, scale, move = log_pdf(density, fine), fine.number(slope), fine.number(shift)
+    height, scale, move = density.log_pdf(fine), fine.number(slope), fine.number(shift)
     fixed = float(move / (1 - scale))
     grid = {*known.grid, *(float((x - move) / scale) for x in known.grid), *(fixed * j / 32 for j in range(-32, 33))}
 

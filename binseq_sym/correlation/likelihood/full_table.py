@@ -14,7 +14,7 @@ import numpy as np
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood import table_arb, table_float
 from binseq_sym.correlation.likelihood.integral import TooFewBits, cutoff_for, log_likelihood, with_enough_bits
-from binseq_sym.correlation.likelihood.integrand import Weight, log_kernel, log_tails, sharpness
+from binseq_sym.correlation.likelihood.integrand import Weight, log_kernel, sharpness
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels, log_peaks
 from binseq_sym.correlation.likelihood.tile import Tile
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple, public
@@ -105,7 +105,7 @@ def _independent(
     noise: Distribution, tau: Fraction, n: int, counts: Any, places: int | None, fine: Multiple, size: Any
 ) -> Any:
     """The column a = 0, which is the kernel at tau."""
-    tails = log_tails(noise, fine)(fine.number(tau))
+    tails = noise.log_tails(fine)(fine.number(tau))
     if places is None and min(tails) > -1e200:
         return log_kernels([np.array([float(tail)]) for tail in tails], n, counts)[:, 0]
     values = [log_kernel(tails, n - k, k) for k in counts.tolist()]

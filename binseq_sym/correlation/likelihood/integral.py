@@ -10,16 +10,7 @@ from typing import Any, TypeVar
 from flint import arb
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.likelihood.integrand import (
-    Weight,
-    kernel_bump,
-    kinks,
-    landmarks,
-    log_kernel,
-    log_tails,
-    scaled,
-    sharpness,
-)
+from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, log_kernel, scaled, sharpness
 from binseq_sym.correlation.likelihood.integrand_bounds import Bounds
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, multiple
 from binseq_sym.numeric.ball_arithmetic import Balls, balls
@@ -95,7 +86,7 @@ class Integral:
     k: int
 
     def log_kernel(self, arithmetic: Multiple | Balls) -> Callable[[Any], Any]:
-        tails = log_tails(self.noise, arithmetic)
+        tails = self.noise.log_tails(arithmetic)
         return lambda w: log_kernel(tails(w), self.n - self.k, self.k)
 
     def independent(self, arithmetic: Multiple | Balls, size: Any) -> Any:
@@ -109,7 +100,7 @@ class Integral:
         weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
         kernel, log_weight = self.log_kernel(arithmetic), weight.logarithm(arithmetic)
         bumps = [
-            [kernel_bump(self.noise, self.n, self.k, arithmetic), *landmarks(self.noise, arithmetic)],
+            [kernel_bump(self.noise, self.n, self.k, arithmetic), *self.noise.landmarks(arithmetic)],
             weight.bumps,
         ]
         survey = Survey(lambda w: (kernel(w), log_weight(w)), bumps, cutoff, arithmetic)
@@ -119,7 +110,7 @@ class Integral:
 
     def plan(self, arithmetic: Balls, size: Any, cutoff: float, patient: bool = True) -> Plan:
         """If not `patient`, it raises `PrecisionError` wherever halving would be much the faster."""
-        formula = bool(self.noise.standard or self.factor.standard)
+        formula = not (self.noise.closed_form and self.factor.closed_form)
         patient = patient or not formula
         if not patient and self.n < FORMULA_LEAST_N:
             raise PrecisionError("the kernel is broad")
@@ -176,7 +167,7 @@ class Integral:
     def halved(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
         """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds."""
         weight, survey = Weight.of(self.factor, self.a, self.tau, arithmetic), self.survey(arithmetic, size, cutoff)
-        pieces = survey.pieces([*kinks(self.noise, arithmetic), *weight.kinks])
+        pieces = survey.pieces([*self.noise.kink_points(arithmetic), *weight.kinks])
         integrand = summed(scaled(self.noise, weight, self.n, self.k, survey.top, arithmetic), arithmetic)
         return survey.top + arithmetic.log(integrate(integrand, within(cutoff, arithmetic), pieces, cutoff, arithmetic))
 

@@ -4,60 +4,32 @@ It uses two facts of a density: where its maxima may be, and that it is analytic
 """
 
 from fractions import Fraction
-from functools import lru_cache
 from itertools import compress
 from typing import Any
 
 from flint import arb
 
-from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.likelihood.integrand import (
-    Weight,
-    kinks,
-    log_kernel,
-    log_pdf,
-    log_tails,
-    logarithms,
-    piece_of,
-)
+from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.likelihood.integrand import Weight, log_kernel
 from binseq_sym.numeric.ball_arithmetic import Balls
-from binseq_sym.numeric.curvature import Curvature
 
-
-@lru_cache(maxsize=64)
-def _curvatures(density: Distribution, side: int) -> tuple[Curvature, ...]:
-    """For log p, log G and log(1 - G). With a `side`, for their continuations from that side of the kinks."""
-    if density.standard:
-        from binseq_sym.distributions.formula.log_curvature import Bends
-
-        return Bends(density.standard, piece_of(side) or 0).curvatures
-    left, right = logarithms(density, side or -1), logarithms(density, side or 1)
-    return tuple(Curvature.of(*pair, X) for pair in zip(left, right, strict=True))
-
-
-@lru_cache(maxsize=64)
-def _summits(density: Distribution, arithmetic: Balls) -> list[tuple[Any, Any]]:
-    """Balls, each with an upper bound of log p on it. On any interval, p is highest at an end or in one of them."""
-    if density.standard:
-        return density.standard.summits(arithmetic.bits)
-    mode = arithmetic.number(density.mode)
-    return [(mode, log_pdf(density, arithmetic)(mode))]
+Pieces = tuple[int | None, int | None]
 
 
 class Bounds:
     """The logarithm H of the integrand, in balls. An end of None is infinite.
 
-    `sides` picks, for the noise and the factor, the side of a kink whose formula is continued; 0 is the true function.
+    `pieces` picks, for the noise and the factor, the piece whose formula is continued. None is the true function.
     """
 
     def __init__(
-        self, noise: Distribution, weight: Weight, n: int, k: int, arithmetic: Balls, sides: tuple[int, int] = (0, 0)
+        self, noise: Distribution, weight: Weight, n: int, k: int, arithmetic: Balls, pieces: Pieces = (None, None)
     ) -> None:
-        self.noise, self.weight, self.n, self.k, self.arithmetic, self.sides = noise, weight, n, k, arithmetic, sides
-        self.kinks = kinks(noise, arithmetic) + weight.kinks
-        self._tails, self._weight = log_tails(noise, arithmetic, sides[0]), weight.logarithm(arithmetic, sides[1])
+        self.noise, self.weight, self.n, self.k, self.arithmetic, self.pieces = noise, weight, n, k, arithmetic, pieces
+        self.kinks = noise.kink_points(arithmetic) + weight.kinks
+        self._tails, self._weight = noise.log_tails(arithmetic, pieces[0]), weight.logarithm(arithmetic, pieces[1])
         self._samples: dict[Any, tuple[Any, Any, Any]] = {}
-        self._branches = {sides: self}
+        self._branches = {pieces: self}
         shares = [arithmetic.number(Fraction(count, n)).log() for count in (n - k, k)]
         self._kernel_top = log_kernel((shares[0], shares[1]), n - k, k)
         self._mode_odds = shares[0] - shares[1] if 0 < k < n else arb.neg_inf() if k else arb.pos_inf()
@@ -65,9 +37,7 @@ class Bounds:
     @property
     def cusps(self) -> list[Any]:
         """The kinks across which a formula has no continuation."""
-        densities = self.noise, self.weight.factor
-        flags = [flag for d in densities for flag in (d.standard.cusps if d.standard else [False] * len(d.kinks))]
-        return list(compress(self.kinks, flags))
+        return list(compress(self.kinks, self.noise.cusps + self.weight.factor.cusps))
 
     def _sample(self, w: Any) -> tuple[Any, Any, Any]:
         """At an exact point: the logarithms of the kernel, the weight, and the odds G / (1 - G)."""
@@ -91,42 +61,43 @@ class Bounds:
 
     def ceiling(self, start: Any, end: Any) -> Any:
         factor, shift, loading = self.weight.factor, self.weight.shift, self.weight.loading
-        # Past its kink a named density's continuation is monotone. Nothing is known of a formula's.
-        if factor.standard and self.sides[1] and self._factor_side(start, end) != self.sides[1]:
+        continued = self.pieces[1] is not None and not factor.monotone_past_kinks
+        if continued and self._factor_piece(start, end) != self.pieces[1]:
             return arb.pos_inf()
         weight, low, high = (
             self._sample(start)[1].max(self._sample(end)[1]),
             (shift - end) / loading,
             (shift - start) / loading,
         )
-        for place, top in _summits(factor, self.arithmetic):
+        for place, top in factor.summits(self.arithmetic):
             if not (high < place or place < low):
                 weight = weight.max(top - loading.log())
-        return self._kernel_ceiling(start, end) + weight + (factor.standard.outline.wave if factor.standard else 0)
+        return self._kernel_ceiling(start, end) + weight + factor.oscillation
 
     def curvature(self, start: Any, end: Any, reach: Any) -> Any:
         # An overestimate of `slack` costs a term about 4 in the logarithm, on the rectangle's top or along its base.
         slack = 8 / (reach * reach + (end - start) ** 2 / 16)
         shift, loading = self.weight.shift, self.weight.loading
-        density = _curvatures(self.weight.factor, self.sides[1])[0]
+        density = self.weight.factor.curvatures(self.pieces[1])[0]
         total = density.bound((shift - end) / loading, (shift - start) / loading, reach / loading, slack * loading**2)
         total /= loading**2
-        for count, tail in zip((self.n - self.k, self.k), _curvatures(self.noise, self.sides[0])[1:], strict=True):
+        for count, tail in zip((self.n - self.k, self.k), self.noise.curvatures(self.pieces[0])[1:], strict=True):
             if count and total.is_finite():
                 total += count * tail.bound(start, end, reach, slack / count)
         return total
 
     def branch(self, start: Any, end: Any) -> "Bounds | None":
-        noise, factor = _side(start, end, self.kinks[: len(self.noise.kinks)]), self._factor_side(start, end)
+        noise, factor = _piece(start, end, self.kinks[: len(self.noise.kinks)]), self._factor_piece(start, end)
         if noise is None or factor is None:
             return None
-        if (sides := (noise, factor)) not in self._branches:
-            self._branches[sides] = Bounds(self.noise, self.weight, self.n, self.k, self.arithmetic, sides)
-        return self._branches[sides]
+        pieces = noise if self.noise.kinks else None, factor if self.weight.factor.kinks else None
+        if pieces not in self._branches:
+            self._branches[pieces] = Bounds(self.noise, self.weight, self.n, self.k, self.arithmetic, pieces)
+        return self._branches[pieces]
 
-    def _factor_side(self, start: Any, end: Any) -> int | None:
+    def _factor_piece(self, start: Any, end: Any) -> int | None:
         # z falls as w rises.
-        return _side(start, end, self.kinks[len(self.noise.kinks) :], falling=True)
+        return _piece(start, end, self.kinks[len(self.noise.kinks) :], falling=True)
 
     def mass(self, start: Any, end: Any) -> Any:
         if start is not None and end is not None:
@@ -143,9 +114,9 @@ class Bounds:
         return shortfall.log() + self.weight.log_mass_bound(start, end)
 
 
-def _side(start: Any, end: Any, points: list[Any], falling: bool = False) -> int | None:
-    """The side of the kinks `points` on which an interval lies: see `piece_of`. None if one may be inside it."""
+def _piece(start: Any, end: Any, points: list[Any], falling: bool = False) -> int | None:
+    """The number of the piece, between the kinks `points`, in which an interval lies. None if it may hold a kink."""
     before, after = sum(start >= kink for kink in points), sum(end <= kink for kink in points)
     if before + after != len(points):
         return None
-    return 2 * (after if falling else before) - 1 if points else 0
+    return after if falling else before

@@ -1,15 +1,9 @@
-"""The two factors of the likelihood's integrand on arrays of doubles: the kernel, and the factor's density."""
+"""The kernel G(w)^(n-k) (1 - G(w))^k of the likelihood's integrand, on arrays of doubles."""
 
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import sympy
 
-from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.likelihood.integrand import log_pdf, logarithms
-from binseq_sym.numeric.arithmetic import DOUBLES, compiled
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST
 
 
@@ -33,31 +27,3 @@ def log_kernels(tails: Any, n: int, counts: Any) -> Any:
         side[count == 0] = -n * np.exp(tail)
         sides.append(side)
     return np.add(sides[0], sides[1], out=sides[0])
-
-
-def log_densities(density: Distribution, z: Any) -> Any:
-    """`log_pdf` on an array of any shape, held above `LOWEST`, with no slow path in the tails of a named density."""
-    if density.standard:
-        return np.maximum(log_pdf(density, DOUBLES)(z), LOWEST)
-    with np.errstate(all="ignore"):
-        logs = _without_overflow(density)(z)[0]
-    if not (finite := np.isfinite(logs)).all():
-        careful = log_pdf(density, DOUBLES)
-        for far in (~finite & (z < 0), ~finite & (z >= 0)):
-            # With one mode, a density that is beyond the range of doubles stays so further out.
-            if far.any():
-                beyond = careful(z[far][[abs(z[far]).argmin()]])[0] < LOWEST
-                logs[far] = LOWEST if beyond else careful(z[far])
-    return np.maximum(logs, LOWEST, out=logs)
-
-
-@lru_cache(maxsize=64)
-def _without_overflow(density: Distribution) -> Callable[[Any], Any]:
-    """The log-density, with the larger term taken out of each log(e^u + e^v)."""
-    formula = logarithms(density, 0)[0]
-    for call in formula.atoms(sympy.log):
-        terms = sympy.Add.make_args(call.args[0])
-        if [term.func for term in terms] == [sympy.exp, sympy.exp]:
-            u, v = (term.args[0] for term in terms)
-            formula = formula.xreplace({call: (u + v + abs(u - v)) / 2 + sympy.log(1 + sympy.exp(-abs(u - v)))})
-    return compiled((formula,), X, DOUBLES)

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, log_tails, passage
+from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, passage
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.correlation.likelihood.table_float import relative_logs
 from binseq_sym.correlation.likelihood.tile import ALL, Tile
-from binseq_sym.numeric.arithmetic import DOUBLES, Multiple, PrecisionError, multiple
+from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple
 from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.quadrature.shared_nodes import SplitNodes
 from binseq_sym.numeric.sweep import sweep
@@ -97,11 +97,11 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any,
     for first in range(runs):
         logs[:, first::runs] = table(slice(None), lattice[first::runs] * step)
     logs = np.maximum(logs, 2 * logs.max(axis=1, keepdims=True) - DEPTH)
-    tails, start = log_tails(noise, DOUBLES)(np.array([float(tau)])), np.empty(len(counts))
+    tails, start = noise.log_tails_float(np.array([float(tau)])), np.empty(len(counts))
     for size in np.unique(sizes).tolist():
         start[sizes == size] = log_kernels(tails, size, counts[sizes == size])[:, 0]
     # As a -> 1 all the bits are equal, and the factor alone decides them.
-    below, above = log_tails(factor, DOUBLES)(np.array([float(tau)]))[:, 0]
+    below, above = factor.log_tails_float(np.array([float(tau)]))[:, 0]
     end = np.where(counts == 0, below, np.where(counts == sizes, above, -np.inf))
     end = np.where((counts > 0) & (counts < sizes) & (logs.argmax(axis=1) == len(lattice) - 1), logs[:, -1], end)
 

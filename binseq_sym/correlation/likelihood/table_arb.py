@@ -14,7 +14,7 @@ import numpy as np
 from flint import arb, arb_mat
 
 from binseq_sym.correlation.likelihood import table_float
-from binseq_sym.correlation.likelihood.integrand import log_kernel, log_pdf, log_tails
+from binseq_sym.correlation.likelihood.integrand import log_kernel
 from binseq_sym.correlation.likelihood.integrand_float import log_peaks
 from binseq_sym.correlation.likelihood.tile import Tile
 from binseq_sym.numeric.arithmetic import PrecisionError, log_of, public
@@ -53,8 +53,8 @@ class _ArbSums:
         powers = np.floor((guide - cutoff) / math.log(2)).astype(np.int64)
         self.limits = _objects((arb((1, power)) for power in powers.ravel().tolist()), tile.shape)
         self.total = np.full(tile.shape, arb(0), dtype=object)
-        self.tails = log_tails(tile.noise, tile.fine)
-        self.density = log_pdf(tile.weights[0].factor, balls(tile.fine.bits))
+        self.tails = tile.noise.log_tails(tile.fine)
+        self.density = tile.weights[0].factor.log_pdf(balls(tile.fine.bits))
         self.columns = [(arb(weight.shift), 1 / arb(weight.loading)) for weight in tile.weights]
 
     def band(self, part: Part, box: Box) -> Any:

@@ -13,9 +13,9 @@ import numpy as np
 from sympy import Piecewise
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, kinks, landmarks, log_tails, sharpness
-from binseq_sym.correlation.likelihood.integrand_float import log_densities, log_kernels
-from binseq_sym.numeric.arithmetic import DOUBLES, Multiple, PrecisionError, log_of
+from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, sharpness
+from binseq_sym.correlation.likelihood.integrand_float import log_kernels
+from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST, Part, SplitNodes, log_product
 from binseq_sym.numeric.quadrature.survey import cuts, extent
 from binseq_sym.numeric.quadrature.trapezoid import HalfLine, Window
@@ -45,31 +45,28 @@ class Tile:
             if sharpness(density) > (SHARPEST_JUMP if density.shape.has(Piecewise) else SHARPEST):
                 raise PrecisionError(f"{density.name[:60]} has a feature that is too narrow for doubles")
         self._fine_loadings = SplitNodes.joined([SplitNodes.at(weight.loading, np.zeros(1)) for weight in weights])
-        self._bumps = [kernel_bump(noise, n, k, fine) for k in _spaced(n, counts)] + landmarks(noise, fine)
+        self._bumps = [kernel_bump(noise, n, k, fine) for k in _spaced(n, counts)] + noise.landmarks(fine)
         self._bumps += [bump for weight in weights for bump in weight.bumps]
-        self._kinks = [*kinks(noise, fine), *(kink for weight in weights for kink in weight.kinks)]
+        self._kinks = [*noise.kink_points(fine), *(kink for weight in weights for kink in weight.kinks)]
         self._cuts = cuts(self._kinks, self._bumps)
         self._places = SplitNodes.joined([SplitNodes.at(bump.centre, np.zeros(1)) for bump in self._bumps])
         self._widths = np.array([float(bump.width) for bump in self._bumps])
 
     def kernels(self, nodes: SplitNodes, rows: Any = ALL) -> Any:
         """The array [k][node] of `log_kernels`."""
-        if standard := self.noise.standard:
-            tails = standard.log_tails_doubles((points := nodes.normal).high, points.low)
-        else:
-            tails = log_tails(self.noise, DOUBLES)(nodes.rounded)
+        tails = self.noise.log_tails_float((points := nodes.normal).high, points.low)
         return log_kernels(tails, self.n, self.counts[rows])
 
     def densities(self, nodes: SplitNodes, columns: slice = ALL) -> Any:
         """The array [node][a] of the logarithms of the densities of w."""
         high, low, loadings = self._shifts.high[columns], self._shifts.low[columns], self._loadings[columns]
-        if (standard := self.weights[0].factor.standard) and standard.sharpness:
+        if (factor := self.weights[0].factor).sharpness:
             # One double would not place z within a narrow mode that is far from 0.
             gaps = SplitNodes(high, low).minus(SplitNodes(nodes.high[:, None], nodes.low[:, None]))
             points = gaps.over(SplitNodes(loadings, self._fine_loadings.low[columns]))
-            return np.maximum(standard.log_pdf_doubles(points.high, points.low), LOWEST) - np.log(loadings)
+            return factor.log_pdf_float(points.high, points.low) - np.log(loadings)
         z = ((high - nodes.high[:, None]) + (low - nodes.low[:, None])) / loadings
-        return log_densities(self.weights[0].factor, z) - np.log(loadings)
+        return factor.log_pdf_float(z) - np.log(loadings)
 
     def layout(self, cutoff: float) -> tuple[list[Part], Any]:
         """Parts that hold all but exp(-cutoff) of every cell, and a lower bound on the logarithm of every cell."""

@@ -12,17 +12,15 @@ from sympy import Expr
 from binseq_sym.correlation.conditions import has_ell
 from binseq_sym.correlation.conditions.suprema import largest_log_ratio
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.likelihood.integrand import log_tails
 from binseq_sym.correlation.results import parts
 from binseq_sym.correlation.results.parts import ANY, SHORT, P, c_a, named, q, x, z_0
 from binseq_sym.correlation.results.request import Request
 from binseq_sym.correlation.results.sheet import EULER, Sheet
 from binseq_sym.correlation.symbolic import derivation
 from binseq_sym.correlation.symbolic.derivation import CENTRE, LOADING, G, factored, gamma, mean, n, p, tau, u
-from binseq_sym.correlation.symbolic.expansion import enclosed_quantile
 from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
-from binseq_sym.distributions.formula.standardised import Standard
 from binseq_sym.distributions.formula.validation import parsed
+from binseq_sym.distributions.quantiles import enclosed_quantile
 from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.formula.evaluate import constant, series_precision
@@ -59,7 +57,7 @@ def densities(sheet: Sheet, asked: Request) -> None:
     if noise.formula is None and not noise.below.has(StudentCdf):
         sheet.define("G(u)", noise.cdf(u))
     else:
-        sheet.compute("G", lambda point: log_tails(noise, balls(ctx.prec))(point)[0].exp())
+        sheet.compute("G", lambda point: noise.log_tails(balls(ctx.prec))(point)[0].exp())
         sheet.show("G(u)", "integral(p(t), t, -oo, u)")
     _density(sheet, factor, "gamma")
     kinks = " Derivatives are taken off the kinks." if noise.kinks or factor.kinks else ""
@@ -70,17 +68,16 @@ def densities(sheet: Sheet, asked: Request) -> None:
 
 def _score(sheet: Sheet, density: Distribution, name: str, letter: str) -> None:
     score = parts.score(density, name)
-    if density.standard:
-        slopes = [partial(_log_derivative, density.standard, order) for order in range(MAX_SCORE_ORDER + 2)]
-        sheet.extend(name, [lambda point: slopes[0](point).exp()])
-        sheet.extend(letter, slopes[1:])
-        _, centre, spread = parts.constants(density, name)
-        # The shift is written once.
-        if centre.is_Symbol and (own := parts.unscaled_score(density)).count(X) > 1 and _is_plain(own):
-            sheet.define(f"h_{name}(u)", _without_sign(own.subs(X, u)))
-            sheet.define(f"{letter}(u)", f"{spread}*h_{name}({centre} + {spread}*u)")
-            return
-    sheet.define(f"{letter}(u)", _without_sign(score) if _is_plain(score) else f"{name}'(u)/{name}(u)")
+    slopes = [partial(_log_derivative, density, order) for order in range(MAX_SCORE_ORDER + 2)]
+    sheet.extend(name, [lambda point: slopes[0](point).exp()])
+    sheet.extend(letter, slopes[1:])
+    _, centre, spread = parts.constants(density, name)
+    # The shift is written once.
+    if centre.is_Symbol and (own := parts.unscaled_score(density)).count(X) > 1 and _is_plain(own):
+        sheet.define(f"h_{name}(u)", _without_sign(own.subs(X, u)))
+        sheet.define(f"{letter}(u)", f"{spread}*h_{name}({centre} + {spread}*u)")
+    else:
+        sheet.define(f"{letter}(u)", _without_sign(score) if _is_plain(score) else f"{name}'(u)/{name}(u)")
 
 
 def _is_plain(score: Expr) -> bool:
@@ -91,9 +88,9 @@ def _without_sign(score: Expr) -> Expr:
     return score.replace(sympy.sign, lambda y: y / abs(y))
 
 
-def _log_derivative(standard: Standard, order: int, point: Any) -> Any:
+def _log_derivative(density: Distribution, order: int, point: Any) -> Any:
     with series_precision(ctx.prec, order + 2):
-        series = standard.log_series(arb_series([point, 1]))
+        series = density.log_series(arb_series([point, 1]))
     return arb.nan() if series is None else series[order] * math.factorial(order)
 
 

@@ -9,17 +9,17 @@ from math import factorial
 from typing import Any
 
 import sympy
-from flint import arb, arb_series, ctx
+from flint import arb, arb_series
 from sympy import Expr, Rational, log, sqrt
 
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.correlation.likelihood.integrand import kernel_bump, log_pdf, log_tails, sharpness
+from binseq_sym.correlation.likelihood.integrand import sharpness
 from binseq_sym.correlation.symbolic.laplace import MAX_ORDER, coefficient
+from binseq_sym.distributions.quantiles import enclosed_quantile, exact_quantile
 from binseq_sym.numeric.arbs import rounded_ball
 from binseq_sym.numeric.arithmetic import PrecisionError, public
-from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.exact import MAX_DIGITS, whole
-from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
+from binseq_sym.numeric.formula.evaluate import series_precision, value
 
 MARGIN = Fraction(1, 10**30)
 """How near the mean may come to 0 and 1."""
@@ -29,10 +29,6 @@ FORMULA_TRIES = 2
 """How many of them a formula gets, since its mass and variance must be integrated afresh for each."""
 MAX_EXACT_ORDER = 3
 """Past this, sympy's derivatives are too slow to show that a coefficient is 0."""
-
-
-class _Blurred(PrecisionError):
-    """The balls are too wide to go on; the message says where."""
 
 
 def expansion(
@@ -55,7 +51,7 @@ def expansion(
         raise ValueError("mean must be from 10^-30 to 1 - 10^-30: at 0 and 1 the phase has no peak")
     level = Rational(1 - mean)
     z = (Rational(tau) - sqrt(Rational(1 - a)) * X) / sqrt(Rational(a))
-    exact_peak = _exact_quantile(noise, level)
+    exact_peak = exact_quantile(noise, level)
     for role, density, argument in (("noise", noise, X), ("factor", factor, z)):
         if exact_peak is not None and argument.subs(X, exact_peak) in density.kinks:
             raise ValueError(
@@ -63,14 +59,14 @@ def expansion(
                 " there is no series in 1/n"
             )
 
-    needed, zeros, closed = int(3.33 * digits) + 4, set(), not (noise.standard or factor.standard)
+    needed, zeros, closed = int(3.33 * digits) + 4, set(), noise.closed_form and factor.closed_form
     for spare in SPARE_BITS if closed else SPARE_BITS[:FORMULA_TRIES]:
         try:
             with series_precision(needed + spare + sharpness(noise, factor), 2 * order + 3):
                 peak = enclosed_quantile(noise, level)
                 terms = _coefficients(noise, factor, z, level, peak, order)
-        except _Blurred as blur:
-            cause = str(blur)
+        except PrecisionError as error:
+            cause = str(error)
             continue
         for j, ball in enumerate(terms):
             if closed and j not in zeros and ball.contains(0) and _vanishes(noise, factor.pdf(z), level, exact_peak, j):
@@ -96,13 +92,8 @@ def _coefficients(
 
 def _log_density(density: Distribution, x: Any) -> Any:
     """The logarithm of `density` at a power series."""
-    if not density.standard:
-        series = value(sympy.expand_log(log(density.density), force=True), x)
-        if not series[0].is_finite():
-            raise _Blurred("the peak is at a kink, or too near one to tell")
-        return series
-    if (series := density.standard.log_series(x)) is None:
-        raise _Blurred("the peak is at a kink, or too near one to tell")
+    if (series := density.log_series(x)) is None:
+        raise PrecisionError("the peak is at a kink, or too near one to tell")
     return series
 
 
@@ -129,46 +120,6 @@ def _vanishes(noise: Distribution, weight: Expr, level: Rational, peak: Expr | N
 def _side(noise: Distribution, level: Rational) -> Expr:
     """The formula for G on the side of 0 where it reaches `level`."""
     return noise.below if level < noise.cdf(0) else 1 - noise.above
-
-
-def _exact_quantile(noise: Distribution, level: Rational) -> Expr | None:
-    if noise.cdf(0) == level:
-        return sympy.S.Zero
-    return None if noise.inverse is None else noise.quantile(level)
-
-
-def enclosed_quantile(noise: Distribution, level: Rational) -> Any:
-    """A ball for the point at which G is `level`, at flint's precision, or `PrecisionError`."""
-    exact = _exact_quantile(noise, level)
-    return _quantile(noise, level) if exact is None else constant(exact, ctx.prec)
-
-
-def _quantile(noise: Distribution, level: Rational) -> Any:
-    """A ball for a quantile with no closed form. Newton's method proposes it, and a change of sign proves it."""
-    arithmetic, share = balls(ctx.prec), Fraction(level.p, level.q)
-    tails, density = log_tails(noise, arithmetic), log_pdf(noise, arithmetic)
-    with arithmetic.precision():
-        target = arithmetic.number(share / (1 - share)).log()
-
-        def excess(x: Any) -> Any:
-            below, above = tails(x)
-            return below - above - target
-
-        # The kernel of very many bits peaks at the quantile, so near it that Newton's method cannot stray.
-        n = 10**20 * round(1 / min(share, 1 - share))
-        x, width = kernel_bump(noise, n, round(n * (1 - share)), arithmetic)
-        radius = ((abs(x) + width * 10**10) * arb(2) ** (-3 * ctx.prec // 4)).mid()
-        for _ in range(200):
-            step = excess(x) * (sum(tails(x)) - density(x)).exp()
-            if not abs(step) < width * 10**10:
-                break
-            x = (x - step).mid()
-            if not abs(step) > radius:
-                break
-        low, high = (x - radius).mid(), (x + radius).mid()
-        if not excess(low) < 0 < excess(high):
-            raise _Blurred("the peak could not be enclosed")
-        return low.union(high)
 
 
 def _taylor(series: Any) -> list[Any]:

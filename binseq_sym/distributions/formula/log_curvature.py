@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from flint import acb, arb, ctx
 
-from binseq_sym.distributions.formula.standardised import Standard
+from binseq_sym.distributions.formula.standardised import Scaled
 from binseq_sym.numeric.curvature import Curvature, sharpened, square
 
 
@@ -22,11 +22,11 @@ class _SquareBounds(NamedTuple):
     central_score: Any
 
 
-class Bends:
-    """For the analytic continuation of one piece of `standard`."""
+class LogCurvatures:
+    """For the analytic continuation of one piece of the density."""
 
-    def __init__(self, standard: Standard, piece: int) -> None:
-        self.scaled, self.piece = standard.scaled(standard.double_bits), piece
+    def __init__(self, scaled: Scaled, piece: int) -> None:
+        self.scaled, self.piece = scaled, piece
         self._square = lru_cache(maxsize=1 << 14)(self._measure)
         self._foot = lru_cache(maxsize=1 << 14)(self._tails_at_foot)
         functions = self._density, partial(self._tail, 0), partial(self._tail, 1)

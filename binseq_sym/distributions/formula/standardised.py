@@ -1,31 +1,24 @@
-"""A density by formula, scaled to mass 1, mean 0 and variance 1: its logarithms in balls, mpmath and doubles.
+"""A density by formula, scaled to mass 1, mean 0 and variance 1: its logarithms on balls, at one precision.
 
 Here x is the scaled variable, and z = centre + spread x is the formula's own. A `piece` picks the smooth formula that
 is continued past its kinks; None is the true density.
 """
 
-import math
 from bisect import bisect
-from collections.abc import Callable
-from functools import cached_property, lru_cache, reduce
+from functools import reduce
 from itertools import accumulate
 from typing import Any
 
-import numpy as np
 from flint import arb, arb_series, ctx
 from sympy import Expr
 
 from binseq_sym.distributions.formula.masses import Masses
 from binseq_sym.distributions.formula.monotone_cells import Outline
 from binseq_sym.numeric.arbs import magnitude
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError
-from binseq_sym.numeric.ball_arithmetic import Balls
+from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.formula.evaluate import constant, series_precision
-from binseq_sym.numeric.formula.pieces import BITS, cusps, zeros
-from binseq_sym.numeric.interpolant import Interpolant, graded
-from binseq_sym.numeric.quadrature.survey import Bump
+from binseq_sym.numeric.formula.pieces import BITS
 
-DOUBLE_BITS = 64
 MARGIN = 100
 """A tail's asymptotic series is tried only if the logarithm at every feature ahead is lower by this and the bits."""
 LAST_BITS = 4400
@@ -124,131 +117,3 @@ class Scaled:
 def _both(side: int, tail: Any) -> tuple[Any, ...]:
     """log G and log(1 - G), from the tail on one side."""
     return (tail.log(), (-tail).log1p())[::-side]
-
-
-class Standard:
-    """The density that `outline` describes, scaled. `centre` is its mean, if that is known exactly."""
-
-    def __init__(self, outline: Outline, centre: Expr | None = None) -> None:
-        self.outline, self.centre = outline, centre
-        self._scaled = lru_cache(maxsize=6)(lambda bits: Scaled(outline, bits, centre))
-        rough = self.scaled(DOUBLE_BITS)
-        with ctx.workprec(rough.work):
-            self.sharpness = max(
-                0, *(magnitude((abs(z - rough.centre) + rough.spread) / width) - 4 for z, width in outline.features)
-            )
-            """The bits that x loses in resolving the narrowest feature."""
-        self.double_bits = DOUBLE_BITS + self.sharpness
-        with ctx.workprec((fine := self.scaled(self.double_bits)).work):
-            self.features = [Bump(fine.x(z).mid(), (width / fine.spread).mid()) for z, width in outline.features]
-
-    def scaled(self, bits: int) -> Scaled:
-        """The form for results with `bits` bits. Nearby requests share one."""
-        return self._scaled(32 + 64 * math.ceil((bits - 32) / 64))
-
-    def log_pdf(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
-        if isinstance(arithmetic, Balls):
-            return self._on_balls(Scaled.log_pdf, arithmetic.bits, piece)
-        function = self._in_mpmath(Scaled.near_log_pdf, arithmetic)
-        return lambda x: function(x)[0]
-
-    def log_tails(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
-        if isinstance(arithmetic, Balls):
-            return self._on_balls(Scaled.log_tails, arithmetic.bits, piece)
-        return self._in_mpmath(Scaled.near_log_tails, arithmetic)
-
-    def log_series(self, x: Any) -> Any:
-        """The logarithm of the density at a power series. None if that may start at a kink."""
-        scaled = self.scaled(ctx.prec)
-        with ctx.workprec(scaled.work):
-            z = scaled.z(x)
-            if any(map(z[0].overlaps, scaled.kinks)):
-                return None
-            return self.outline.form(z[0].mid())(z) + scaled.offset + 0 * x
-
-    def _on_balls(self, method: Any, bits: int, piece: int | None) -> Callable[[Any], Any]:
-        scaled = self.scaled(bits)
-
-        def function(x: Any) -> Any:
-            with ctx.workprec(scaled.work):
-                return method(scaled, scaled.z(x), piece)
-
-        return function
-
-    def _centres(self, method: Any, bits: int, x: Any) -> Any:
-        """`method` at an exact x, with more bits if too many cancel."""
-        for more in (bits, 2 * bits + 128):
-            with ctx.workprec((scaled := self.scaled(more)).work):
-                values = method(scaled, scaled.z(x).mid())
-            if all(value.rel_one_accuracy_bits() > bits - 10 or value == arb.neg_inf() for value in values):
-                return values
-        raise PrecisionError(f"the density could not be computed at {x.str(6, radius=False)} standard deviations")
-
-    def _in_mpmath(self, method: Any, arithmetic: Multiple) -> Callable[[Any], Any]:
-        make, lowest = arithmetic.context.make_mpf, arithmetic.number(-math.inf)
-
-        def function(x: Any) -> Any:
-            values = self._centres(method, arithmetic.bits, arb(x))
-            return tuple(make(value._mpf_) if value.is_finite() else lowest for value in values)
-
-        return function
-
-    def kinks(self, bits: int) -> list[Any]:
-        with ctx.workprec((scaled := self.scaled(bits)).work):
-            return [scaled.x(kink) for kink in scaled.kinks]
-
-    @cached_property
-    def cusps(self) -> list[bool]:
-        """For each kink, whether the logarithm of a formula beside it has no analytic continuation."""
-        pieces = self.outline.pieces
-        points = [constant(point, BITS) for piece in pieces for point in (*cusps(piece), *zeros(piece))]
-        return [any(map(piece.ends()[0].overlaps, points)) for piece in pieces[1:]]
-
-    def summits(self, bits: int) -> list[tuple[Any, Any]]:
-        """See `Outline.summits`."""
-        with ctx.workprec((scaled := self.scaled(bits)).work):
-            return [(scaled.x(z), top + scaled.offset) for z, top in self.outline.summits]
-
-    def _interpolant(self, function: Callable[[Any], Any]) -> Interpolant:
-        return Interpolant(function, self._edges, [float(kink) for kink in self.kinks(self.double_bits)])
-
-    @cached_property
-    def _edges(self) -> Any:
-        kinks = [(kink, 1) for kink in self.kinks(self.double_bits)]
-        return graded([(float(x), max(float(width), 1e-290)) for x, width in (*self.features, *kinks)])
-
-    @cached_property
-    def log_pdf_doubles(self) -> Interpolant:
-        return self._interpolant(lambda x: self._centres(Scaled.near_log_pdf, self.double_bits, x)[0])
-
-    @cached_property
-    def log_odds(self) -> Interpolant:
-        """log(G / (1 - G)) on doubles."""
-
-        def function(x: Any) -> Any:
-            below, above = self._centres(Scaled.near_log_tails, self.double_bits, x)
-            with ctx.workprec(2 * DOUBLE_BITS):
-                return below.mid() - above.mid()
-
-        return self._interpolant(function)
-
-    def log_tails_doubles(self, x: Any, rest: Any = 0) -> Any:
-        odds = self.log_odds(x, rest)
-        with np.errstate(invalid="ignore"):
-            return -np.logaddexp(0, [-odds, odds])
-
-    def draw(self, rng: np.random.Generator, size: Any) -> Any:
-        """Independent draws. The log-odds of G at a draw are logistic, so they are drawn and inverted."""
-        from scipy.optimize.elementwise import find_root
-
-        targets = rng.logistic(size=size)
-        # By Chebyshev's inequality these hold all but 1e-20 of the mass, which no double's draw reaches.
-        edges = self._edges[abs(self._edges) < 1.5e10]
-        middle = np.searchsorted(edges, 0)
-        ends = [
-            next((j for j in run if abs(self.log_odds(edges[j])) > 45), run[-1])
-            for run in (range(middle, -1, -1), range(middle, len(edges)))
-        ]
-        grid = np.interp(np.arange(16 * ends[0], 16 * ends[1] + 1) / 16, np.arange(len(edges)), edges)
-        upper = np.searchsorted(np.maximum.accumulate(self.log_odds(grid)), targets)
-        return find_root(lambda x, target: self.log_odds(x) - target, (grid[upper - 1], grid[upper]), args=(targets,)).x

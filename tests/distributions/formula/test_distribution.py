@@ -19,8 +19,7 @@ from binseq_sym import Model
 from binseq_sym.correlation import estimators
 from binseq_sym.correlation.densities import X, distribution
 from binseq_sym.correlation.likelihood import integral
-from binseq_sym.correlation.likelihood.integrand import log_pdf, log_tails
-from binseq_sym.numeric.arithmetic import DOUBLES, PrecisionError, multiple
+from binseq_sym.numeric.arithmetic import PrecisionError, multiple
 
 TWINS = {
     "normal": "7*exp(-(z - 1e6)^2*1e4)",
@@ -214,10 +213,10 @@ def test_the_scaling_constants_have_their_digits(formula, mass, centre, variance
 def test_the_tails_are_right_far_out(name):
     points, fine = np.array([-500, -38.2, -6, -0.3, 0, 1e-9, 2, 38.2, 570, 1e5]), multiple(128)
     ours, named = distribution(TWINS[name]), distribution(name)
-    for function in (log_pdf, log_tails):
-        np.testing.assert_allclose(function(ours, DOUBLES)(points), function(named, DOUBLES)(points), 1e-12, 1e-15)
+    for method in ("log_pdf", "log_tails"):
+        np.testing.assert_allclose(*(getattr(d, f"{method}_float")(points) for d in (ours, named)), 1e-12, 1e-15)
         for x in map(fine.number, points):
-            value, truth = (np.atleast_1d(function(density, fine)(x)) for density in (ours, named))
+            value, truth = (np.atleast_1d(getattr(density, method)(fine)(x)) for density in (ours, named))
             assert all(abs(value - truth) <= 1e-33 * (1 + abs(truth)))
 
 

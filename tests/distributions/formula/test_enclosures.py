@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from sympy import Abs, Rational, atan, exp, log, oo, sin, sqrt
 
 from binseq_sym.distributions.formula.dominant_terms import pruned
-from binseq_sym.distributions.formula.log_curvature import Bends
+from binseq_sym.distributions.formula.log_curvature import LogCurvatures
 from binseq_sym.distributions.formula.masses import Masses
 from binseq_sym.distributions.formula.monotone_cells import Outline
-from binseq_sym.distributions.formula.standardised import Standard
+from binseq_sym.distributions.formula.standardised import Scaled
 from binseq_sym.numeric.curvature import square
 from binseq_sym.numeric.formula.ball_functions import ExpRatio
 from binseq_sym.numeric.formula.evaluate import X, series_precision, value
@@ -114,7 +114,7 @@ def test_a_tail_is_enclosed_however_small_it_is(formula, upper, z):
 
 @pytest.mark.parametrize(("scale", "i", "j"), [(-3, -9, 0), (-4, 5, 6), (-5, 70, 11), (-3, 0, 1)])
 def test_the_bends_hold_the_truth_at_the_corners_of_a_square(scale, i, j):
-    curvatures = Bends(Standard(Outline(pieces(SECH))), 0).curvatures
+    curvatures = LogCurvatures(Scaled(Outline(pieces(SECH)), 96, None), 0).curvatures
     s = mpmath.pi / 2
     with mpmath.workdps(60):
         functions = [
