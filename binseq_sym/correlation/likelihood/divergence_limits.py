@@ -13,8 +13,8 @@ from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integral import TooFewBits, cutoff_for, with_enough_bits
 from binseq_sym.correlation.likelihood.integrand import Weight, sharpness
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple
+from binseq_sym.numeric.quadrature.shared_nodes import integrate
 from binseq_sym.numeric.quadrature.survey import cuts, whole_line
-from binseq_sym.numeric.quadrature.trapezoid import integrate, summed, within
 
 
 def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, places: int) -> tuple[Any, Any]:
@@ -30,10 +30,9 @@ def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fractio
             return fine.exp(height) * (height - second(w)) if height > -math.inf else 0
 
         # The integrand changes sign, so its tails are found from a positive bound on it.
-        bound = summed(lambda w: abs(integrand(w)) + fine.exp(first(w)), fine)
         cutoff = cutoff_for(places)
-        pieces = whole_line(bound, within(cutoff, fine), cuts(kinks, bumps), bumps, fine)
-        value = integrate(summed(integrand, fine), within(cutoff, fine, least=1), pieces, cutoff, fine)
+        parts = whole_line(lambda w: abs(integrand(w)) + fine.exp(first(w)), cuts(kinks, bumps), bumps, cutoff, fine)
+        value = integrate(integrand, parts, cutoff, fine, least=1)
         if not value < math.inf:
             raise PrecisionError("the divergence is too large to be represented")
         _allow(fine.log(1 + abs(value)), size)
@@ -43,23 +42,28 @@ def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fractio
 
 
 def bayes_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, digits: int) -> Any:
-    """Half the integral of min(f1, f2), cut where the densities cross. A crossing that is missed does not settle."""
+    """Half the integral of min(f1, f2), cut where the densities cross."""
     if not (a1 and a2):
         return multiple(64).number(0)
 
     def compute(fine: Multiple, size: Any) -> Any:
         first, second, kinks, bumps = _densities(factor, tau, a1, a2, fine)
         cutoff = cutoff_for(digits)
-        smaller, settled = summed(lambda w: fine.exp(min(first(w), second(w))), fine), within(cutoff, fine)
+
+        def smaller(w: Any) -> Any:
+            return fine.exp(min(first(w), second(w)))
+
+        def larger(w: Any) -> Any:
+            return fine.exp(max(first(w), second(w)))
+
         # The larger density reaches further, and so past every crossing that matters.
-        larger = summed(lambda w: fine.exp(max(first(w), second(w))), fine)
-        rough = [piece for f in (smaller, larger) for piece in whole_line(f, settled, cuts(kinks, bumps), bumps, fine)]
-        samples = sorted({w for piece in rough for level in (0, 1) for w in piece.rule(level, cutoff, fine)[0]})
-        crossings = _crossings(lambda w: first(w) > second(w), samples, fine.bits)
+        rough = [part for f in (smaller, larger) for part in whole_line(f, cuts(kinks, bumps), bumps, cutoff, fine)]
+        samples = sorted({w for part in rough for w in part.rule(range(2), cutoff, fine)[0]})
+        crossings = _crossings(lambda w: 1 if first(w) > second(w) else -1, samples, fine)
         height = max((first(w) for w in crossings), default=-math.inf)
         _allow(abs(height), size)
-        pieces = whole_line(smaller, settled, cuts([*kinks, *crossings], bumps), bumps, fine)
-        return integrate(smaller, settled, pieces, cutoff, fine) / 2
+        parts = whole_line(smaller, cuts([*kinks, *crossings], bumps), bumps, cutoff, fine)
+        return integrate(smaller, parts, cutoff, fine) / 2
 
     # Where a1 and a2 are close, the difference of the logarithms that places a crossing cancels.
     return with_enough_bits(compute, digits + len(str(int(1 / abs(a1 - a2)))), 1, tau, [a1, a2], sharpness(factor))
@@ -76,13 +80,10 @@ def _allow(logarithm: Any, size: Any) -> None:
         raise TooFewBits(logarithm)
 
 
-def _crossings(test: Callable[[Any], bool], samples: list[Any], bits: int) -> list[Any]:
-    """A point between each two neighbouring samples at which `test` differs, by bisection."""
-    found = []
-    for (low, before), (high, after) in pairwise((w, test(w)) for w in samples):
-        if before != after:
-            for _ in range(bits):
-                middle = (low + high) / 2
-                low, high = (middle, high) if test(middle) == before else (low, middle)
-            found.append(low)
-    return found
+def _crossings(sign: Callable[[Any], int], samples: list[Any], fine: Multiple) -> list[Any]:
+    """A point between each two neighbouring samples at which `sign` differs. Only bisection can find a jump."""
+    return [
+        fine.context.findroot(sign, (low, high), solver="bisect", tol=0, maxsteps=fine.bits, verify=False)
+        for (low, before), (high, after) in pairwise((w, sign(w)) for w in samples)
+        if before != after
+    ]

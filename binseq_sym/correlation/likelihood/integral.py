@@ -16,8 +16,8 @@ from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, mult
 from binseq_sym.numeric.ball_arithmetic import Balls, balls
 from binseq_sym.numeric.exact import MAX_DIGITS
 from binseq_sym.numeric.quadrature.plan import Plan
+from binseq_sym.numeric.quadrature.shared_nodes import integrate
 from binseq_sym.numeric.quadrature.survey import Bump, Survey
-from binseq_sym.numeric.quadrature.trapezoid import integrate, summed, within
 
 T = TypeVar("T")
 GUARD_BITS = 24
@@ -165,11 +165,14 @@ class Integral:
         return plan.unit + (self.total(plan, arithmetic) + arb(0, plan.error.upper())).log()
 
     def halved(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
-        """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds."""
+        """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds.
+
+        It is kept beside the plan, which takes over 10 times as long on a formula with a cusp or a zero.
+        """
         weight, survey = Weight.of(self.factor, self.a, self.tau, arithmetic), self.survey(arithmetic, size, cutoff)
-        pieces = survey.pieces([*self.noise.kink_points(arithmetic), *weight.kinks])
-        integrand = summed(scaled(self.noise, weight, self.n, self.k, survey.top, arithmetic), arithmetic)
-        return survey.top + arithmetic.log(integrate(integrand, within(cutoff, arithmetic), pieces, cutoff, arithmetic))
+        parts = survey.parts_with_mass([*self.noise.kink_points(arithmetic), *weight.kinks])
+        integrand = scaled(self.noise, weight, self.n, self.k, survey.top, arithmetic)
+        return survey.top + arithmetic.log(integrate(integrand, parts, cutoff, arithmetic))
 
 
 def log_likelihood(

@@ -168,6 +168,7 @@ def _vertex(values: Any) -> tuple[Any, Any]:
     curve = _interpolation(reach) @ (values.T - top)
     slope, best = poly.polyder(curve), values.argmax(axis=1) / reach - 1
     low, high = np.maximum(best - 1 / reach, -1), np.minimum(best + 1 / reach, 1)
+    # scipy's root finder would add about a fifth to each estimate, and its import far more to the first.
     for _ in range(40):
         middle = (low + high) / 2
         rising = poly.polyval(middle, slope, tensor=False) > 0

@@ -16,9 +16,9 @@ from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, sharpness
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of
+from binseq_sym.numeric.quadrature.regions import HalfLine, Window
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST, Part, SplitNodes, log_product
 from binseq_sym.numeric.quadrature.survey import cuts, extent
-from binseq_sym.numeric.quadrature.trapezoid import HalfLine, Window
 
 ALL = slice(None)
 WIDTHS_PER_CUT = 24

@@ -2,6 +2,9 @@
 
 A panel is a part of a cell on which the density is analytic and bounded on a disc four times as wide. Cauchy's
 estimate then bounds the terms that are left out.
+
+The likelihood needs a tail's mass at every node, which the series gives as the value of a polynomial. Arb's
+integrator takes 2.5 times as long even from one node to the next, so it is not used here.
 """
 
 import math

@@ -1,1 +1,5 @@
-"""Quadrature over the whole line: rules with proved error bounds, and nodes that the cells of a table share."""
+"""Quadrature over the whole line, in two designs.
+
+`plan` chooses `rules` whose error is proved beforehand. `shared_nodes` halves the step on `regions` until two rules
+agree, for one integral or a whole table. `survey` finds where an integrand's mass lies, for either.
+"""

@@ -1,18 +1,20 @@
 """Matrices of integrals, each of a row's function times a column's, over nodes that all the cells share.
 
 A rule on a piece of the line is then one product of matrices. Each cell is refined until it settles, and no further,
-so the product shrinks to the band of cells that the piece matters to.
+so the product shrinks to the band of cells that the piece matters to. A single integral is a matrix with one cell.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
 
-from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, PrecisionError, log_of
-from binseq_sym.numeric.quadrature.trapezoid import Region, Segment
+from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, Multiple, PrecisionError, log_of
+from binseq_sym.numeric.quadrature.regions import Region, Segment
 
 LOWEST = -1e250
 """Stands for log 0, so that differences and multiples of logarithms are never NaN."""
@@ -26,7 +28,7 @@ class Part:
     """A piece whose nodes are measured from `origin`, so that doubles resolve a narrow peak far from 0."""
 
     origin: Any
-    piece: Region
+    region: Region
 
     @classmethod
     def between(cls, start: Any, end: Any, nearest: float) -> "Part":
@@ -34,16 +36,18 @@ class Part:
         return cls(start + half, Segment(-half, half, nearest))
 
     def halves(self) -> "list[Part]":
-        """A segment as two, until it is of negligible length. Any other piece has none."""
-        if not isinstance(piece := self.piece, Segment) or log_of(piece.end) < piece.nearest + 10:
+        """A segment as two, until it is of negligible length. Any other region has none."""
+        if (
+            not isinstance(region := self.region, Segment)
+            or log_of((region.end - region.start) / 2) < region.nearest + 10
+        ):
             return []
-        return [
-            self.between(self.origin + x, self.origin + y, piece.nearest) for x, y in ((piece.start, 0), (0, piece.end))
-        ]
+        points = (self.origin + x for x in (region.start, (region.start + region.end) / 2, region.end))
+        return [self.between(start, end, region.nearest) for start, end in pairwise(points)]
 
     def rule(self, levels: range, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
         """The offsets of the nodes that are new at `levels`, and their weights in the last of those rules."""
-        rules = [self.piece.rule(level, cutoff, arithmetic) for level in levels]
+        rules = [self.region.rule(level, cutoff, arithmetic) for level in levels]
         weights = [weights / 2 ** (levels[-1] - level) for level, (_, weights) in zip(levels, rules, strict=True)]
         return np.concatenate([offsets for offsets, _ in rules]), np.concatenate(weights)
 
@@ -130,8 +134,8 @@ class Sums(Protocol):
 def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> None:
     """Add to each cell of `sums` its integral over `parts`, or raise `PrecisionError`.
 
-    As in `quadrature.integrate`, a cell takes the finer of two rules that agree. A segment on which some cells are
-    slow to settle is split for those cells, since their peaks are much narrower than it is.
+    A cell takes the finer of two successive rules that agree, so no rate of convergence is assumed. A segment on which
+    some cells are slow to settle is split for those cells, since their peaks are much narrower than it is.
     """
     whole = slice(0, shape[0]), slice(0, shape[1])
     stack = [(part, whole, np.ones(shape, dtype=bool)) for part in parts]
@@ -148,7 +152,7 @@ def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> Non
                 splits_left -= 1
                 break
             if level > HALVINGS or splits_left < 0:
-                raise PrecisionError("the quadrature on shared nodes did not settle")
+                raise PrecisionError("the quadrature did not settle")
             if fine is None:
                 fine = sums.rule(part, range(level + 1), box, wanted)
             else:
@@ -158,6 +162,60 @@ def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> Non
                 sums.add(fine, done, box)
                 wanted = wanted & ~done
             level += 1
+
+
+class _OneIntegral:
+    """The `Sums` of one integrand in mpmath. It remembers each rule's sum, so a second pass costs little."""
+
+    first_level = 0
+
+    def __init__(self, integrand: Callable[[Any], Any], cutoff: float, arithmetic: Multiple) -> None:
+        @cache
+        def new_terms(part: Part, level: int) -> Any:
+            offsets, weights = part.region.rule(level, cutoff, arithmetic)
+            return arithmetic.context.fdot(map(integrand, offsets + part.origin if part.origin else offsets), weights)
+
+        self.new_terms = new_terms
+        self.total = self.scale = arithmetic.number(0)
+        self.tolerance = arithmetic.exp(arithmetic.number(-cutoff)) / 2
+
+    def band(self, part: Part, box: Box) -> Any:
+        return True
+
+    def rule(self, part: Part, levels: range, box: Box, wanted: Any) -> Any:
+        return np.array([[self.new_terms(part, levels[0])]])
+
+    def halved(self, coarse: Any, new: Any) -> Any:
+        return coarse / 2 + new
+
+    def settled(self, coarse: Any, fine: Any, box: Box) -> Any:
+        return abs(coarse - fine) <= self.tolerance * max(self.scale, fine.item())
+
+    def add(self, values: Any, where: Any, box: Box) -> None:
+        self.total += values[where].sum()
+
+
+def integrate(
+    integrand: Callable[[Any], Any], parts: Sequence[Part], cutoff: float, arithmetic: Multiple, least: int = 0
+) -> Any:
+    """One integral, with an estimated error of exp(-cutoff) times the larger of itself and `least`.
+
+    >>> from binseq_sym.numeric.arithmetic import multiple
+    >>> from binseq_sym.numeric.quadrature.regions import Window
+    >>> m = multiple(64)
+    >>> round(float(integrate(lambda w: m.exp(-w * w), [Part(0, Window(m.number(-6), m.number(6)))], 34, m) ** 2), 12)
+    3.14159265359
+    """
+    sums = _OneIntegral(integrand, cutoff, arithmetic)
+    guess = sum(sums.new_terms(part, 0) for part in parts)
+    for _ in range(HALVINGS):
+        sums.total, sums.scale = 0, max(guess, least)
+        accumulate(sums, parts, (1, 1))
+        # The tolerance rests on the guess, so one that was much too high calls for another pass.
+        if not max(sums.total, least) < guess / 2:
+            return sums.total
+        guess = sums.total
+    raise PrecisionError("the quadrature did not settle")
 
 
 def tightened(box: Box, wanted: Any) -> tuple[Box, Box]:

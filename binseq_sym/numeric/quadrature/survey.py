@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from binseq_sym.numeric.arithmetic import Arithmetic, Multiple, PrecisionError, log_of
-from binseq_sym.numeric.quadrature.trapezoid import HalfLine, Region, Segment, Window
+from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of
+from binseq_sym.numeric.quadrature.regions import HalfLine, Segment, Window
+from binseq_sym.numeric.quadrature.shared_nodes import Part
 
 MAX_SAMPLES = 20_000
 SLACK = 3
@@ -44,29 +45,30 @@ def extent(bumps: Sequence[Bump]) -> Any:
 
 
 def whole_line(
-    weighted_sum: Any, settled: Any, points: Sequence[Any], bumps: Sequence[Bump], arithmetic: Arithmetic
-) -> list[Region]:
-    """Segments between the cuts `points`, and on each side a ray that runs until the tail is negligible.
+    bound: Callable[[Any], Any], points: Sequence[Any], bumps: Sequence[Bump], cutoff: float, arithmetic: Multiple
+) -> list[Part]:
+    """Segments between the cuts `points`, and on each side a half-line that runs until the tail is negligible.
 
-    It makes no search for peaks, so it serves a whole array of integrands, provided that each is positive and
-    falls beyond the last cut and centre. `weighted_sum` and `settled` are as for `quadrature.integrate`.
+    `bound` is a positive bound on the integrand, which falls beyond the last cut and centre. Unlike a `Survey`, this
+    does not need a product of bumps. Nor does it skip what is negligible, so the likelihood would take from 1.1 to 12
+    times as long with it.
     """
     finest, widest = min(bump.width for bump in bumps), extent(bumps)
     nearest = log_of(finest) - (arithmetic.bits + 16) * math.log(2)
+    tolerance = arithmetic.exp(arithmetic.number(-cutoff))
 
-    def ray(anchor: Any, direction: int) -> HalfLine:
+    def tail(anchor: Any, direction: int) -> Part:
         edge = direction * max(direction * w for w in (anchor, *(bump.centre for bump in bumps)))
         distance, total = finest, None
         for _ in range(MAX_SAMPLES):
             # As the integrand falls, these terms add up to less than its integral.
-            end = edge + direction * distance
-            term = weighted_sum(*(arithmetic.array([arithmetic.number(x)]) for x in (end, distance / 2)))
-            if total is not None and settled(total, total + term, total):
-                return HalfLine(anchor, edge + direction * 4 * distance, finest, widest, nearest)
+            term = bound(edge + direction * distance) * distance / 2
+            if total is not None and term <= tolerance * total:
+                return Part(0, HalfLine(anchor, edge + direction * 4 * distance, finest, widest, nearest))
             distance, total = 2 * distance, term if total is None else total + term
         raise PrecisionError("the integrand's tail does not die away")
 
-    return [ray(points[0], -1), *(Segment(u, v, nearest) for u, v in pairwise(points)), ray(points[-1], 1)]
+    return [tail(points[0], -1), *(Part(0, Segment(u, v, nearest)) for u, v in pairwise(points)), tail(points[-1], 1)]
 
 
 class Survey:
@@ -168,8 +170,8 @@ class Survey:
         mass = max(min(levels[i : i + 2]) + log_of(v - u) for i, (u, v) in enumerate(pairwise(points)))
         return Bump(self.summit, _width(points, levels, points.index(self.summit))), self.top + mass
 
-    def pieces(self, kinks: Sequence[Any]) -> list[Region]:
-        """Pieces that hold all but exp(-cutoff) of the mass, on each of which the integrand is analytic."""
+    def parts_with_mass(self, kinks: Sequence[Any]) -> list[Part]:
+        """Parts that hold all but exp(-cutoff) of the mass, on each of which the integrand is analytic."""
         points = sorted(self.heights)
         levels = [float(self.heights[w] - self.top) for w in points]
         gaps = [log_of(v - u) for u, v in pairwise(points)]
@@ -189,7 +191,7 @@ class Survey:
                 outside, inside = (outside, middle) if matters(middle) else (middle, inside)
             return outside
 
-        found: list[Region] = []
+        found: list[Part] = []
         for live, run in groupby(range(len(points)), lambda i: matters(points[i])):
             if live:
                 first, *_, last = 2 * list(run)
@@ -204,9 +206,7 @@ class Survey:
         """The height at w or just beside it, below the top. At a zero or a jump, w alone would mislead."""
         return float(max(self.height(w + side * distance) for side in (-1, 0, 1)) - self.top)
 
-    def _cover(
-        self, start: Any, end: Any, kinks: Sequence[Any], features: Sequence[Bump], floor: float
-    ) -> list[Region]:
+    def _cover(self, start: Any, end: Any, kinks: Sequence[Any], features: Sequence[Bump], floor: float) -> list[Part]:
         length = end - start
         kinks = [kink for kink in kinks if start < kink < end]
         inside = [bump for bump in features if start < bump.centre < end]
@@ -214,15 +214,18 @@ class Survey:
         # A Gaussian's window is sqrt(8 cutoff) widths long. One much longer than that has more than one scale.
         compact = length < finest * 8 * math.sqrt(self.cutoff)
         if compact and not kinks:
-            return [Window(start, end)]
+            return [Part(0, Window(start, end))]
         points = cuts(kinks, [] if compact else inside)
         # The height at a cut speaks for its neighbourhood only well inside the finest width.
         nearest = [min(floor - self._around(w, finest / 7), log_of(finest) - 2) - SLACK for w in points]
         scale, widest = (length / 7, None) if compact else (finest, extent(features))
         return [
-            HalfLine(points[0], start, scale, widest, nearest[0]),
-            *(Segment(u, v, min(near)) for (u, v), near in zip(pairwise(points), pairwise(nearest), strict=True)),
-            HalfLine(points[-1], end, scale, widest, nearest[-1]),
+            Part(0, HalfLine(points[0], start, scale, widest, nearest[0])),
+            *(
+                Part(0, Segment(u, v, min(near)))
+                for (u, v), near in zip(pairwise(points), pairwise(nearest), strict=True)
+            ),
+            Part(0, HalfLine(points[-1], end, scale, widest, nearest[-1])),
         ]
 
 

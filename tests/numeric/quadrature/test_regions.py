@@ -1,15 +1,16 @@
 import pytest
 
 from binseq_sym.numeric.arithmetic import PrecisionError, multiple
+from binseq_sym.numeric.quadrature.regions import HalfLine, Segment, Window
+from binseq_sym.numeric.quadrature.shared_nodes import Part, integrate
 from binseq_sym.numeric.quadrature.survey import Bump, Survey
-from binseq_sym.numeric.quadrature.trapezoid import HalfLine, Segment, Window, integrate, summed, within
 
 M = multiple(192)
 N, CUTOFF = M.number, 100
 
 
 def integral(function, *pieces):
-    return integrate(summed(function, M), within(CUTOFF, M), pieces, CUTOFF, M)
+    return integrate(function, pieces, CUTOFF, M)
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ def integral(function, *pieces):
     ],
 )
 def test_each_piece_reaches_its_cutoff(function, piece, truth):
-    assert abs(integral(function, piece) / truth - 1) < 1e-43
+    assert abs(integral(function, Part(0, piece)) / truth - 1) < 1e-43
 
 
 def test_a_ray_has_no_node_past_its_end():
@@ -32,18 +33,19 @@ def test_a_ray_has_no_node_past_its_end():
 
 def test_a_kink_inside_a_piece_raises():
     with pytest.raises(PrecisionError, match="did not settle"):
-        integrate(summed(lambda w: M.exp(-abs(w)), M), within(40, M), [Window(N(-50), N(51))], 40, M, halvings=5)
+        integrate(lambda w: M.exp(-abs(w)), [Part(0, Window(N(-50), N(51)))], 40, M)
 
 
 def test_a_small_kink_is_not_hidden_by_a_rule_that_converges_fast_at_first():
-    function = summed(lambda w: M.exp(-w * w) * (1 + abs(w) / 10**30), M)
     with pytest.raises(PrecisionError):
-        integrate(function, within(CUTOFF, M), [Window(N(-11), N(12))], CUTOFF, M, halvings=5)
+        integral(lambda w: M.exp(-w * w) * (1 + abs(w) / 10**30), Part(0, Window(N(-11), N(12))))
 
 
 def surveyed(terms, bumps):
     survey = Survey(terms, [[bump] for bump in bumps], CUTOFF, M)
-    return survey, survey.top + M.log(integral(lambda w: M.exp(sum(terms(w)) - survey.top), *survey.pieces([])))
+    return survey, survey.top + M.log(
+        integral(lambda w: M.exp(sum(terms(w)) - survey.top), *survey.parts_with_mass([]))
+    )
 
 
 def test_the_survey_finds_a_peak_a_million_widths_from_either_centre():

@@ -1,22 +1,19 @@
-"""The trapezoid rule on pieces of the line, halved until it settles.
+"""The nodes of the trapezoid rule on regions of the line, at each halving of its step. `shared_nodes` sums them.
 
 On an analytic integrand that dies away at both ends, the rule's error falls like exp(-c / step).
-A `Window` is such a piece as it stands. A `HalfLine` or a `Segment` becomes one by a change of variable
+A `Window` is such a region as it stands. A `HalfLine` or a `Segment` becomes one by a change of variable
 that crowds the nodes double-exponentially towards each end at which the integrand was cut.
-The same pieces serve any `Arithmetic`, and integrands that are numbers or arrays.
+The same regions serve any `Arithmetic`.
 """
 
 import math
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import add
+from functools import lru_cache
 from typing import Any, Protocol
 
-from binseq_sym.numeric.arithmetic import Arithmetic, Multiple, PrecisionError, log_of, multiple
-
-MAX_HALVINGS = 10
+from binseq_sym.numeric.arithmetic import Arithmetic, Multiple, log_of, multiple
 
 
 class Region(Protocol):
@@ -131,50 +128,3 @@ def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithm
 def _sampled(change: Any, parameters: tuple[Any, ...], indices: range, density: int, arithmetic: Arithmetic) -> Any:
     pairs = [_node(change, parameters, j, density, arithmetic) for j in indices]
     return arithmetic.array(pair[0] for pair in pairs), arithmetic.array(pair[1] for pair in pairs)
-
-
-def summed(integrand: Callable[[Any], Any], arithmetic: Multiple) -> Callable[[Any, Any], Any]:
-    """The `weighted_sum` of an integrand that gives one mpf."""
-    return lambda nodes, weights: arithmetic.context.fdot(map(integrand, nodes), weights)
-
-
-def within(cutoff: float, arithmetic: Multiple, least: int = 0) -> Callable[[Any, Any, Any], bool]:
-    """The test `settled` for one mpf: an error of exp(-cutoff), relative to the total or to `least` if that is more."""
-    tolerance = arithmetic.exp(arithmetic.number(-cutoff))
-    return lambda coarse, fine, total: bool(abs(coarse - fine) <= tolerance * max(total, least))
-
-
-def integrate(
-    weighted_sum: Callable[[Any, Any], Any],
-    settled: Callable[[Any, Any, Any], bool],
-    pieces: Sequence[Region],
-    cutoff: float,
-    arithmetic: Arithmetic,
-    halvings: int = MAX_HALVINGS,
-) -> Any:
-    """The integral over `pieces`, or `PrecisionError`.
-
-    `weighted_sum(nodes, weights)` evaluates the integrand; its results need only `+` and `/ 2`.
-    Each piece is halved until `settled(coarse, fine, total)`: until the rule before the last halving was
-    already right. The finer rule is returned, and no rate of convergence is assumed.
-
-    >>> m = multiple(64)
-    >>> gauss, window = summed(lambda w: m.exp(-w * w), m), Window(m.number(-6), m.number(6))
-    >>> round(float(integrate(gauss, within(34, m), [window], 34, m) ** 2), 12)
-    3.14159265359
-    """
-    fine = [weighted_sum(*piece.rule(0, cutoff, arithmetic)) for piece in pieces]
-    coarse, levels = list(fine), [0] * len(pieces)
-    unsettled = list(range(len(pieces)))
-    while unsettled:
-        for i in unsettled:
-            levels[i] += 1
-            if levels[i] > halvings:
-                raise PrecisionError(f"the quadrature did not settle in {halvings} halvings of its step")
-            coarse[i], fine[i] = fine[i], fine[i] / 2 + weighted_sum(*pieces[i].rule(levels[i], cutoff, arithmetic))
-        total = reduce(add, fine)
-        # The total moves as pieces are refined, so the last round looks again at those that had settled.
-        unsettled = [i for i in unsettled if not settled(coarse[i], fine[i], total)] or [
-            i for i in range(len(pieces)) if i not in unsettled and not settled(coarse[i], fine[i], total)
-        ]
-    return total
