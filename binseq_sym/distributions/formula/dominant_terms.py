@@ -11,8 +11,9 @@ from flint import arb, ctx
 from sympy import Add, Expr, log
 
 from binseq_sym.numeric.formula.evaluate import X, constant
+from binseq_sym.numeric.formula.formula_rays import FormulaRay
 from binseq_sym.numeric.formula.local_forms import Local, local
-from binseq_sym.numeric.formula.rays import Ray, Unbounded
+from binseq_sym.numeric.rays import Unbounded
 
 
 @lru_cache(maxsize=512)
@@ -47,12 +48,12 @@ def _sums(density: Expr, side: int, octaves: int) -> tuple[Expr, list[tuple[Expr
     """The logarithm on the ray. Then, for each c log(sum) in it: the log, |c|, and a bound on each term's share."""
     sums = []
     with ctx.workprec(128 + 4 * octaves):
-        ray = Ray(octaves)
+        ray = FormulaRay(octaves)
         logarithm = local(density.xreplace({X: side * X}), ray.start).formula
         with suppress(Unbounded):
             ray.growth(logarithm)
             for power, call in map(_split, Add.make_args(logarithm)):
-                if call.func is log and call.args[0].is_Add and (least := ray.range(call.args[0])[0]) > 0:
-                    sizes = {term: arb.union(*ray.range(term)).abs_upper() / least for term in call.args[0].args}
+                if call.func is log and call.args[0].is_Add and (least := ray.values(call.args[0])[0]) > 0:
+                    sizes = {term: arb.union(*ray.values(term)).abs_upper() / least for term in call.args[0].args}
                     sums.append((call, abs(constant(power, 64)).upper(), sizes))
     return logarithm, sums

@@ -13,8 +13,9 @@ from sympy import Add, Expr, Mul, Pow, S, expand_mul
 
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.formula.evaluate import X, constant, series_precision, value
+from binseq_sym.numeric.formula.formula_rays import FormulaRay
 from binseq_sym.numeric.formula.local_forms import factored, tamed
-from binseq_sym.numeric.formula.rays import Ray, Unbounded
+from binseq_sym.numeric.rays import Unbounded
 
 MAX_OCTAVES = 40
 """How much further out than the outline a series may begin."""
@@ -90,7 +91,7 @@ class PowerTail:
         self._growths = lru_cache(maxsize=256)(self._bound)
 
     def _bound(self, octaves: int) -> list[Any] | None:
-        ray = Ray(octaves)
+        ray = FormulaRay(octaves)
         try:
             growths = [ray.growth(factored(tamed(term, ray.start), ray.start)) for term in self.others]
         except Unbounded:
@@ -103,6 +104,6 @@ class PowerTail:
             return arb.nan()
         total = sum(series.beyond(x, j) for series in self.series)
         for f in growths:
-            excess = -constant(f.p, ctx.prec) - 1 - j
+            excess = -constant(S(f.p), ctx.prec) - 1 - j
             total += arb(0, (abs(f.low).max(abs(f.high)) / (excess * x**excess)).upper())
         return total

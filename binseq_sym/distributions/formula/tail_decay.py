@@ -9,9 +9,10 @@ from sympy import Add, Expr, Rational, S, cos, sin
 
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.formula.evaluate import X, constant
+from binseq_sym.numeric.formula.formula_rays import OCTAVES, FormulaRay, first_ray
 from binseq_sym.numeric.formula.local_forms import Local, derivative, frames, local
 from binseq_sym.numeric.formula.pieces import BITS, SmoothPiece, Unsettled
-from binseq_sym.numeric.formula.rays import OCTAVES, Ray, Unbounded, first_ray
+from binseq_sym.numeric.rays import Unbounded
 
 MAX_WAVE = 6
 """The most by which sines and cosines may move the logarithm in a tail that they keep from being monotone."""
@@ -26,30 +27,30 @@ class TailDecay(NamedTuple):
     wave: Any
 
 
-def _slopes(formula: Expr, ray: Ray) -> tuple[Any, Any]:
+def _slopes(formula: Expr, ray: FormulaRay) -> tuple[Any, Any]:
     """The range of x L'(x)."""
     form = local(formula, ray.start)
     ray.growth(form.formula)
-    return ray.range(X * form.slope)
+    return ray.values(X * form.slope)
 
 
-def _steady(formula: Expr, ray: Ray) -> tuple[Any, Any]:
+def _steady(formula: Expr, ray: FormulaRay) -> tuple[Any, Any]:
     """`power` and `wave`, for a monotone tail."""
     return -_slopes(formula, ray)[1], arb(0)
 
 
-def _wavy(formula: Expr, ray: Ray) -> tuple[Any, Any]:
+def _wavy(formula: Expr, ray: FormulaRay) -> tuple[Any, Any]:
     """`power` and `wave`, with the sines and cosines set apart. Under a heavy tail they would be too many to follow."""
     logarithm = local(formula, ray.start).formula
     waves = Add(*(term for term in Add.make_args(logarithm) if any(call.has(X) for call in term.atoms(sin, cos))))
     ray.growth(logarithm)
-    (low, high), slope = ray.range(waves), X * derivative(logarithm - waves)
+    (low, high), slope = ray.values(waves), X * derivative(logarithm - waves)
     if not (high - low < MAX_WAVE and ray.growth(slope).p >= S.Half):
         raise Unbounded
-    return -ray.range(slope)[1], (high - low).upper()
+    return -ray.values(slope)[1], (high - low).upper()
 
 
-def _falls(formula: Expr, ray: Ray, bounds: Any = _steady) -> bool:
+def _falls(formula: Expr, ray: FormulaRay, bounds: Any = _steady) -> bool:
     return bool(bounds(formula, ray)[0] > 3)
 
 
@@ -59,11 +60,11 @@ def tail(piece: SmoothPiece, side: int) -> TailDecay:
     for bounds in (_steady, _wavy):
         if (octaves := first_ray(partial(_falls, formula, bounds=bounds))) is not None:
             with ctx.workprec(128 + 4 * octaves):
-                power, wave = bounds(formula, ray := Ray(octaves))
+                power, wave = bounds(formula, ray := FormulaRay(octaves))
                 return TailDecay(octaves, power, Local(local(formula, ray.start).formula.xreplace({X: side * X})), wave)
     try:
         with ctx.workprec(128 + 4 * OCTAVES[-1]):
-            power = -float(_slopes(formula, Ray(OCTAVES[-1]))[0])
+            power = -float(_slopes(formula, FormulaRay(OCTAVES[-1]))[0])
     except Unbounded:
         power = math.inf
     if power <= 0:

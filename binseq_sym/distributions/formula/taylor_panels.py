@@ -17,9 +17,9 @@ from binseq_sym.distributions.formula.dominant_terms import pruned
 from binseq_sym.distributions.formula.monotone_cells import Outline
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.formula.evaluate import evaluator, series_precision
+from binseq_sym.numeric.formula.formula_rays import OCTAVES
 from binseq_sym.numeric.formula.local_forms import Local
 from binseq_sym.numeric.formula.pieces import DyadicInterval
-from binseq_sym.numeric.formula.rays import OCTAVES
 
 
 class TaylorPanel:

@@ -12,8 +12,8 @@ from sympy import Expr, oo
 
 from binseq_sym.numeric.formula.ball_functions import Constant
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree, value
+from binseq_sym.numeric.formula.formula_rays import FormulaRay, first_ray
 from binseq_sym.numeric.formula.local_forms import derivative, has_no_zero, tamed, zero_factors
-from binseq_sym.numeric.formula.rays import Ray, first_ray
 
 BITS = 2560
 """Points that this many bits do not tell apart are taken for one."""
@@ -196,7 +196,7 @@ def _isolated(piece: SmoothPiece, e: Expr) -> list[Expr]:
     raise Unsettled("a sign could not be told", at)
 
 
-def _keeps_its_sign(e: Expr, ray: Ray) -> bool:
+def _keeps_its_sign(e: Expr, ray: FormulaRay) -> bool:
     _, *factors = map(ray.growth, zero_factors(tamed(e, ray.start), ray.start))
     return all(factor.low > 0 or factor.high < 0 for factor in factors)
 

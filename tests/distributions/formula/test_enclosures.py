@@ -18,9 +18,10 @@ from binseq_sym.distributions.formula.standardised import Scaled
 from binseq_sym.numeric.curvature import square
 from binseq_sym.numeric.formula.ball_functions import ExpRatio
 from binseq_sym.numeric.formula.evaluate import X, series_precision, value
+from binseq_sym.numeric.formula.formula_rays import FormulaRay
 from binseq_sym.numeric.formula.local_forms import local
 from binseq_sym.numeric.formula.pieces import SmoothPiece, pieces, zeros
-from binseq_sym.numeric.formula.rays import Ray, Unbounded
+from binseq_sym.numeric.rays import Unbounded
 from binseq_sym.numeric.special import Phi
 
 SECH = 2 / (exp(X) + exp(-X))
@@ -66,7 +67,7 @@ def test_a_local_form_encloses_the_logarithm_and_its_derivatives(formula, x):
     ],
 )
 def test_the_range_on_a_ray_holds_the_values(formula):
-    low, high = Ray(4).range(formula)
+    low, high = FormulaRay(4).values(formula)
     assert low.is_finite() and high.is_finite()
     assert not any(value(formula, arb(x)) < low or value(formula, arb(x)) > high for x in (16, 17, 40, 1e3, 1e9))
 
@@ -74,7 +75,7 @@ def test_the_range_on_a_ray_holds_the_values(formula):
 @pytest.mark.parametrize("formula", [1 / (X - 20), sqrt(20 - X), exp(-((X - 50) ** 2)), log(X - 17)])
 def test_no_range_is_given_across_a_pole_or_a_feature(formula):
     with pytest.raises(Unbounded):
-        Ray(4).range(formula)
+        FormulaRay(4).values(formula)
 
 
 @pytest.mark.parametrize("formula", [sqrt(1 + X**2), log(1 + X**2), atan(X)])
