@@ -25,8 +25,6 @@ PUBLIC = {
 }
 NOT_YET_IN_NUMPYDOC = (
     "binseq_sym.proof",
-    "binseq_sym.correlation",
-    "binseq_sym.distributions",
     "binseq_sym.data",
 )
 """The packages that define names whose docstrings are not checked."""

@@ -19,7 +19,8 @@ def distribution(name: str) -> Distribution:
     Returns
     -------
     Distribution
-        Its formulas are in the sympy symbol `X`.
+        It has `pdf`, `cdf` and `quantile`, which give exact sympy expressions, and `sample`. Its attribute `density` is
+        a formula in the symbol `X`.
 
     Raises
     ------

@@ -47,12 +47,12 @@ def rule(factor: Distribution, ends: Floats, order: int) -> tuple[Floats, Floats
     return nodes, (np.log(halves) + np.log(weights)).ravel() + factor.log_pdf_float(nodes)
 
 
-def settled(compute: Callable[..., Any], factor: Distribution, ends: Floats, negligible: float = 0) -> Floats:
+def mean_over_factor(compute: Callable[..., Any], factor: Distribution, ends: Floats, negligible: float = 0) -> Floats:
     """`compute(*rule)` at rising orders, until two agree to `TOLERANCE` or differ by a `negligible` amount.
 
     >>> from binseq_sym.correlation.densities import distribution
     >>> normal = distribution("normal")
-    >>> print(settled(lambda y, weights: np.exp(weights) @ y**4, normal, np.arange(-12.0, 13.0)).round(9))
+    >>> print(mean_over_factor(lambda y, weights: np.exp(weights) @ y**4, normal, np.arange(-12.0, 13.0)).round(9))
     3.0
     """
     before: Any = np.nan

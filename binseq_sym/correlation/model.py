@@ -17,7 +17,7 @@ from binseq_sym.correlation.likelihood import divergences, enclosure, full_table
 from binseq_sym.correlation.symbolic import expansion
 from binseq_sym.correlation.symbolic.laplace import MAX_ORDER
 from binseq_sym.numeric import parameter_grid
-from binseq_sym.numeric.arithmetic import multiple, public
+from binseq_sym.numeric.arithmetic import multiprecision, to_mpf
 from binseq_sym.numeric.exact import MAX_DIGITS, Number, rational, whole
 from binseq_sym.numeric.lock import locked
 
@@ -105,7 +105,7 @@ class Model:
         >>> print(Model("laplace", "t(5)").log_likelihood(a="0.1", n=1000, k=300))
         -613.925234836607
         """
-        return public(integral.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits)))
+        return to_mpf(integral.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits)))
 
     @locked
     def likelihood(self, a: Number, n: Number, k: Number, digits: int = 30) -> mpf:
@@ -128,7 +128,7 @@ class Model:
             L_n(a). Unlike a float, it does not underflow.
         """
         logarithm = self.log_likelihood(a, n, k, digits)
-        return public(multiple(4 * _digits(digits) + 16).exp(logarithm))
+        return to_mpf(multiprecision(4 * _digits(digits) + 16).exp(logarithm))
 
     @locked
     def certified_log_likelihood(self, a: Number, n: Number, k: Number, digits: int = 30) -> arb:
@@ -372,7 +372,7 @@ class Model:
         pair = self.noise, self.factor, self.tau, correlation(a1, "a1"), correlation(a2, "a2")
         size = None if n in (math.inf, "inf") else whole(n, "n", 1, MAX_DIVERGENCE_N)
         value = function(pair, size, _digits_or_none(digits))
-        return float(value) if digits is None else public(value)
+        return float(value) if digits is None else to_mpf(value)
 
 
 def correlation(value: object, name: str = "a") -> Fraction:

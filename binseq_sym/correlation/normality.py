@@ -9,11 +9,28 @@ MAX_STOCKS = 5000
 
 
 def normality(returns: pd.DataFrame) -> pd.DataFrame:
-    """For each row: its `mean`, its excess `kurtosis`, and the `p_value` of Shapiro and Wilk's test.
+    """Test whether each day's cross-section of returns looks normal.
 
-    Under (10) a row is a shifted and scaled normal sample. So the kurtosis has the mean 0 and the p-value is uniform,
-    whatever the correlation and the factor.
+    Under model (10) a row is a shifted and scaled normal sample. So the kurtosis has the mean 0 and the p-value is
+    uniform, whatever the correlation and the factor.
 
+    Parameters
+    ----------
+    returns : pandas.DataFrame
+        A row for each day and a column for each of 4 to 5,000 stocks.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For each row: its `mean`, its excess `kurtosis`, and the `p_value` of the Shapiro-Wilk test.
+
+    Raises
+    ------
+    ValueError
+        If a row has a gap, or is constant.
+
+    Examples
+    --------
     >>> normality(pd.DataFrame([[-1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 0.0, 8.0]])).round(3)
        mean  kurtosis  p_value
     0   0.0       1.5    0.683

@@ -80,8 +80,22 @@ def log_chances(density: Distribution, x: Floats) -> Floats:
 
 @locked
 def quantile(density: Distribution, below: ArrayLike, above: ArrayLike) -> Floats:
-    """The x at which G(x) : 1 - G(x) is `below` : `above`. It is infinite if one of them is 0, and NaN if both are.
+    """Quantiles of a density, in doubles. Each level is given as odds, so that both tails keep their digits.
 
+    Parameters
+    ----------
+    density : Distribution
+        Named, or by formula.
+    below, above : array_like
+        Weights that are not negative, such as counts. The level is below / (below + above).
+
+    Returns
+    -------
+    numpy.ndarray
+        The quantiles. One is infinite if either weight is 0, and NaN if both are.
+
+    Examples
+    --------
     >>> quantile(distribution("t(5)"), [0, 1, 39], [1, 1, 1]).round(6)
     array([    -inf, 0.      , 1.991164])
     """

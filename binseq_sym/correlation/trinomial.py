@@ -1,7 +1,7 @@
 """The trinary model (8): its likelihood, and exact means over every sample of n units.
 
 With the largest count eliminated, the likelihood's integrand is a function of one count times a function of another.
-So a square of samples takes one product of matrices, and only the squares that have some chance are visited.
+So a block of samples takes one product of matrices, and only the blocks that have some chance are visited.
 """
 
 import math
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln, rel_entr
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.factor_means import ORDERS, TOLERANCE, edges, rule, settled
+from binseq_sym.correlation.factor_means import ORDERS, TOLERANCE, edges, mean_over_factor, rule
 from binseq_sym.correlation.model import MAX_N, correlation
 from binseq_sym.correlation.thresholds import (
     Floats,
@@ -25,7 +25,7 @@ from binseq_sym.correlation.thresholds import (
     log_chances,
     quantile,
 )
-from binseq_sym.numeric.exact import whole
+from binseq_sym.numeric.exact import Number, whole
 from binseq_sym.numeric.lock import locked_methods
 from binseq_sym.numeric.quadrature.shared_nodes import log_product
 
@@ -47,60 +47,128 @@ class Risk(NamedTuple):
 
 @locked_methods
 class Trinary:
-    """Units in three intervals. Results are doubles, from two rules of quadrature that agree to nine digits.
+    """The trinary model (8), in which each latent variable is seen only as one of three intervals.
 
-    One unit is always a degenerate sample, which the paper's estimate takes to 1:
+    Results are doubles, from two quadrature rules that agree to nine digits.
+
+    Parameters
+    ----------
+    thresholds : iterable of Number
+        The two thresholds, ascending.
+    noise, factor : str or Distribution, default "normal"
+        The densities, as for `Model`.
+
+    Examples
+    --------
+    One unit is always a degenerate sample, for which the paper's estimate is 1:
 
     >>> np.round(Trinary(thresholds=[-1, 1]).risk("1/4", n=1), 9)
     array([0.75  , 0.5625])
     """
 
     def __init__(
-        self, thresholds: Any, noise: str | Distribution = "normal", factor: str | Distribution = "normal"
+        self, thresholds: Iterable[Number], noise: str | Distribution = "normal", factor: str | Distribution = "normal"
     ) -> None:
         self.thresholds, self.noise, self.factor = as_thresholds(thresholds), as_density(noise), as_density(factor)
         if len(self.thresholds) != 2:
             raise ValueError("the trinary model needs two thresholds")
 
-    def log_likelihood(self, a: Any, counts: ArrayLike) -> Floats:
-        """The logarithm of the chance of one sequence with these counts, which lie along the last axis."""
-        a, counts = float(correlation(a)), as_counts(counts, "counts")
+    def log_likelihood(self, a: Number, counts: ArrayLike) -> Floats:
+        """The logarithm of the chance of one sequence with the given counts.
+
+        Parameters
+        ----------
+        a : Number
+            The correlation.
+        counts : array_like
+            The number of units in each interval, the lowest first, along the last axis. At most 10,000 in all.
+
+        Returns
+        -------
+        numpy.ndarray
+            A value for each sample.
+        """
+        level, counts = float(correlation(a)), as_counts(counts, "counts")
         if counts.shape[-1:] != (3,):
             raise ValueError("2 thresholds need 3 counts along the last axis")
         n = whole(counts.sum(axis=-1, dtype=float).max(initial=1), "n", 1, MAX_UNITS)
 
         def compute(y: Floats, weights: Floats) -> Floats:
-            logs, blocks = self._log_chances(a, y), np.array_split(counts.reshape(-1, 3), 1 + counts.size // 3 // SIDE)
+            logs, blocks = (
+                self._log_chances(level, y),
+                np.array_split(counts.reshape(-1, 3), 1 + counts.size // 3 // SIDE),
+            )
             sums = [log_product(block @ logs + weights, np.zeros((len(y), 1))) for block in blocks]
             return np.concatenate(sums).reshape(counts.shape[:-1])
 
-        return self._mean(compute, a, n, TOLERANCE)
+        return self._mean(compute, level, n, TOLERANCE)
 
-    def expected_log_likelihood(self, a: Iterable[Any], a_star: Any, n: Any) -> Floats:
-        """The mean of `log_likelihood` at each of the correlations `a`, when the true one is `a_star`."""
+    def expected_log_likelihood(self, a: Iterable[Number], a_star: Number, n: int) -> Floats:
+        """The mean of `log_likelihood` over all samples.
+
+        Parameters
+        ----------
+        a : iterable of Number
+            The correlations at which the likelihood is computed.
+        a_star : Number
+            The true correlation.
+        n : int
+            The number of units, from 1 to 10,000.
+
+        Returns
+        -------
+        numpy.ndarray
+            The mean at each a.
+        """
         truth, n = float(correlation(a_star, "a_star")), whole(n, "n", 1, MAX_UNITS)
-        squares = self._squares(truth, n)
-        law = self._mean(partial(self._law, squares, truth), truth, n, math.exp(-CUTOFF))
+        blocks = self._blocks(truth, n)
+        law = self._mean(partial(self._law, blocks, truth), truth, n, math.exp(-CUTOFF))
 
         def compute(a: float, y: Floats, weights: Floats) -> Any:
             logs = self._log_chances(a, y)
-            return law @ np.concatenate([square.log_likelihoods(logs, weights) for square in squares])
+            return law @ np.concatenate([block.log_likelihoods(logs, weights) for block in blocks])
 
         return np.array([self._mean(partial(compute, x), x, n) for x in map(float, map(correlation, a))])
 
-    def risk(self, a_star: Any, n: Any) -> Risk:
-        """The errors of the estimate (9) as the paper defines it, which is 1 on a degenerate sample."""
+    def risk(self, a_star: Number, n: int) -> Risk:
+        """The mean errors of the estimate (9), which the paper takes to be 1 if an interval is empty.
+
+        Parameters
+        ----------
+        a_star : Number
+            The true correlation.
+        n : int
+            The number of units, from 1 to 10,000.
+
+        Returns
+        -------
+        Risk
+            The mean `absolute` error and the mean `squared` error.
+        """
         truth, n = float(correlation(a_star, "a_star")), whole(n, "n", 1, MAX_UNITS)
-        squares, x = self._squares(truth, n), quantile(self.noise, np.arange(n + 1), np.arange(n, -1, -1))
-        low, middle, high = np.concatenate([square.counts for square in squares], axis=1)
+        blocks, x = self._blocks(truth, n), quantile(self.noise, np.arange(n + 1), np.arange(n, -1, -1))
+        low, middle, high = np.concatenate([block.counts for block in blocks], axis=1)
         errors, full = np.full(len(low), 1 - truth), (low > 0) & (middle > 0) & (high > 0)
         errors[full] -= (np.ptp(self.thresholds) / (x[n - high[full]] - x[low[full]])) ** 2
         losses = np.array([abs(errors), errors**2])
-        means = self._mean(lambda y, weights: losses @ self._law(squares, truth, y, weights), truth, n)
+        means = self._mean(lambda y, weights: losses @ self._law(blocks, truth, y, weights), truth, n)
         return Risk(*means.tolist())
 
-    def degenerate(self, a_star: Any, n: Any) -> float:
-        """The chance that some interval is empty, for any n up to 10^18."""
+    def degenerate(self, a_star: Number, n: int) -> float:
+        """The chance that some interval is empty.
+
+        Parameters
+        ----------
+        a_star : Number
+            The true correlation.
+        n : int
+            The number of units, from 1 to 10^18.
+
+        Returns
+        -------
+        float
+            The chance.
+        """
         truth, n = float(correlation(a_star, "a_star")), whole(n, "n", 1, MAX_N)
 
         def compute(y: Floats, weights: Floats) -> Any:
@@ -122,31 +190,31 @@ class Trinary:
         return edges(self.noise, self.factor, a, self.thresholds, n)
 
     def _mean(self, compute: Any, a: float, n: int, negligible: float = 0) -> Floats:
-        return settled(compute, self.factor, self._edges(a, n), negligible)
+        return mean_over_factor(compute, self.factor, self._edges(a, n), negligible)
 
-    def _law(self, squares: list["_Square"], a: float, y: Floats, weights: Floats) -> Floats:
+    def _law(self, blocks: list["_SampleBlock"], a: float, y: Floats, weights: Floats) -> Floats:
         logs = self._log_chances(a, y)
-        return np.concatenate([np.exp(square.log_ways + square.log_likelihoods(logs, weights)) for square in squares])
+        return np.concatenate([np.exp(block.log_ways + block.log_likelihoods(logs, weights)) for block in blocks])
 
-    def _squares(self, a: float, n: int) -> list["_Square"]:
-        """Squares that hold each sample at most once, and all but a negligible chance of them."""
+    def _blocks(self, a: float, n: int) -> list["_SampleBlock"]:
+        """Blocks that hold each sample at most once, and all but a negligible chance of them."""
         y, weights = rule(self.factor, self._edges(a, n), ORDERS[0])
-        # So small a side leaves no corner of a square with a negative count.
+        # So small a side leaves no corner of a block with a negative count.
         side, chances = min(SIDE, n // 6 + 1), np.exp(self._log_chances(a, y))[:, None]
         starts = np.arange(0, n // 2 + 1, side)
         nearest = np.clip(chances, starts[:, None] / n, (starts[:, None] + side - 1) / n)
         # Chernoff's bound on the chance that each count is in each run, given the factor.
         bounds = np.exp(weights - n * (rel_entr(nearest, chances) + rel_entr(1 - nearest, 1 - chances)))
-        squares = []
+        blocks = []
         for largest, (i, j) in enumerate(_OTHERS):
             likely = np.array([np.minimum(run, bounds[j]).sum(axis=1) for run in bounds[i]]) > math.exp(-CUTOFF)
-            squares += [
-                _Square(n, largest, *(starts[corner, None] + np.arange(side))) for corner in np.argwhere(likely)
+            blocks += [
+                _SampleBlock(n, largest, *(starts[corner, None] + np.arange(side))) for corner in np.argwhere(likely)
             ]
-        return [square for square in squares if square.counts.size]
+        return [block for block in blocks if block.counts.size]
 
 
-class _Square:
+class _SampleBlock:
     """The samples whose `largest` count is that of one interval, and whose others are among `rows` and `columns`."""
 
     def __init__(self, n: int, largest: int, rows: Any, columns: Any) -> None:

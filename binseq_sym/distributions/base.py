@@ -11,7 +11,7 @@ from flint import arb, arb_series
 from numpy.typing import ArrayLike, NDArray
 from sympy import Expr, S, log
 
-from binseq_sym.numeric.arithmetic import Multiple
+from binseq_sym.numeric.arithmetic import Multiprecision
 from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.curvature import Curvature
 from binseq_sym.numeric.formula.evaluate import X
@@ -204,11 +204,11 @@ class Distribution(ABC):
         return tuple(sympy.expand_log(log(formula), force=True) for formula in formulas)
 
     @abstractmethod
-    def log_pdf(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
+    def log_pdf(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         """The function x -> log p(x), on the numbers of `arithmetic`."""
 
     @abstractmethod
-    def log_tails(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
+    def log_tails(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         """The function x -> (log G(x), log(1 - G(x))), which is right far into either tail."""
 
     @abstractmethod
@@ -233,7 +233,7 @@ class Distribution(ABC):
         """The intervals on which `shape` is analytic, each with its formula."""
 
     @abstractmethod
-    def kink_points(self, arithmetic: Multiple | Balls) -> list[Any]:
+    def kink_points(self, arithmetic: Multiprecision | Balls) -> list[Any]:
         """`kinks`, as numbers."""
 
     @property
@@ -242,15 +242,15 @@ class Distribution(ABC):
         """For each kink, whether log p has no analytic continuation across it from some side."""
 
     @abstractmethod
-    def bumps(self, arithmetic: Multiple | Balls) -> list[Bump]:
+    def bumps(self, arithmetic: Multiprecision | Balls) -> list[Bump]:
         """The place and width of every mode and narrow feature. The first is the mode that holds the most mass."""
 
     @abstractmethod
-    def landmarks(self, arithmetic: Multiple | Balls) -> list[Bump]:
+    def landmarks(self, arithmetic: Multiprecision | Balls) -> list[Bump]:
         """Those of `bumps` near which G may change on a scale of their own. A plain bell has none."""
 
     @abstractmethod
-    def summits(self, arithmetic: Balls) -> list[tuple[arb, arb]]:
+    def peak_bounds(self, arithmetic: Balls) -> list[tuple[arb, arb]]:
         """Balls, each with an upper bound of log p on it.
 
         On any interval, log p is at most `oscillation` above its values at the ends and on the balls that it meets.

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from sympy import Abs, EulerGamma, Expr, Piecewise, Rational, S, erfinv, exp, log, pi, sqrt
 
 from binseq_sym.distributions.base import Distribution, Floats, U, cached
-from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiple, compiled, multiple
+from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiprecision, compiled, multiprecision
 from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.curvature import Curvature
 from binseq_sym.numeric.exact import rational
@@ -64,12 +64,12 @@ class NamedDistribution(Distribution):
         return self.draw(rng, size)
 
     @cached
-    def log_pdf(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
+    def log_pdf(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         function = compiled(self.logarithms(_SIDES[piece])[:1], X, arithmetic)
         return lambda x: function(x)[0]
 
     @cached
-    def log_tails(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
+    def log_tails(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         halves = self._tails_by_side(arithmetic)
         return joined_at_zero(*halves, arithmetic) if piece is None else halves[piece]
 
@@ -81,7 +81,7 @@ class NamedDistribution(Distribution):
         with np.errstate(all="ignore"):
             logs = _without_overflow(self.logarithms(0)[0])(x)[0]
         if not (finite := np.isfinite(logs)).all():
-            fine = multiple(64)
+            fine = multiprecision(64)
 
             def careful(point: float) -> float:
                 return float(self.log_pdf(fine)(fine.number(point)))
@@ -93,7 +93,7 @@ class NamedDistribution(Distribution):
         return np.maximum(logs, LOWEST, out=logs)
 
     def log_tails_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
-        (left, right), fine = self._tails_by_side(DOUBLES), multiple(64)
+        (left, right), fine = self._tails_by_side(DOUBLES), multiprecision(64)
         with np.errstate(all="ignore"):
             logs = np.where(x < 0, left(x), right(x))
         # mpmath takes over wherever a step left the range of doubles.
@@ -110,7 +110,7 @@ class NamedDistribution(Distribution):
         return pieces(self.density)
 
     @cached
-    def kink_points(self, arithmetic: Multiple | Balls) -> list[Any]:
+    def kink_points(self, arithmetic: Multiprecision | Balls) -> list[Any]:
         return [arithmetic.number(kink) for kink in self.kinks]
 
     @property
@@ -118,16 +118,16 @@ class NamedDistribution(Distribution):
         return [False] * len(self.kinks)
 
     @cached
-    def bumps(self, arithmetic: Multiple | Balls) -> list[Bump]:
+    def bumps(self, arithmetic: Multiprecision | Balls) -> list[Bump]:
         # The width is that of a Gaussian of the same height.
         mode = arithmetic.number(self.mode)
         return [Bump(mode, arithmetic.exp(-self.log_pdf(arithmetic)(mode)) / math.sqrt(2 * math.pi))]
 
-    def landmarks(self, arithmetic: Multiple | Balls) -> list[Bump]:
+    def landmarks(self, arithmetic: Multiprecision | Balls) -> list[Bump]:
         return []
 
     @cached
-    def summits(self, arithmetic: Balls) -> list[tuple[arb, arb]]:
+    def peak_bounds(self, arithmetic: Balls) -> list[tuple[arb, arb]]:
         mode = arithmetic.number(self.mode)
         return [(mode, self.log_pdf(arithmetic)(mode))]
 

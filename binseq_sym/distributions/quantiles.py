@@ -9,7 +9,7 @@ from flint import arb, ctx
 from sympy import Expr, Rational, S
 
 from binseq_sym.distributions.base import Distribution, Floats
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError
 from binseq_sym.numeric.ball_arithmetic import Balls, balls
 from binseq_sym.numeric.formula.evaluate import constant
 
@@ -43,7 +43,7 @@ def float_quantiles(density: Distribution, log_odds: Floats) -> Floats:
 
 
 def newton_quantile(
-    density: Distribution, log_odds: Any, scale: Any, arithmetic: Multiple | Balls, start: Any = 0
+    density: Distribution, log_odds: Any, scale: Any, arithmetic: Multiprecision | Balls, start: Any = 0
 ) -> tuple[Any, Any]:
     """A point whose log-odds are within `scale` / 10 of `log_odds`, and the distance that changes them by `scale`.
 

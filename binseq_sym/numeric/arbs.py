@@ -1,4 +1,4 @@
-"""What the checker and the numerics both need of Arb, and it lacks."""
+"""Conversions and functions that python-flint lacks, shared by the checker and the numerics."""
 
 from typing import Any
 
@@ -6,12 +6,12 @@ from flint import arb, fmpq
 
 
 def exact(value: Any) -> Any:
-    """An integer, a `Fraction` or a sympy rational as flint's."""
+    """An integer, a `Fraction` or a sympy rational as flint's exact rational."""
     return fmpq(int(value.numerator), int(value.denominator))
 
 
 def rounded_ball(value: Any) -> Any:
-    """The same as a ball, at flint's precision."""
+    """An exact rational as a ball, at flint's precision."""
     return arb(exact(value))
 
 

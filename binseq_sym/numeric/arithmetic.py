@@ -36,7 +36,7 @@ class Arithmetic(Hashable, Protocol):
     def compile(self, formulas: Sequence[sympy.Expr], symbols: Sequence[sympy.Symbol]) -> Callable[..., Compiled]: ...
 
 
-class Multiple:
+class Multiprecision:
     """mpmath numbers in a private context, so that the caller's precision is neither read nor changed."""
 
     def __init__(self, bits: int) -> None:
@@ -95,15 +95,15 @@ class Doubles:
 
 
 DOUBLES = Doubles()
-_multiple = lru_cache(maxsize=64)(Multiple)
+_multiprecision = lru_cache(maxsize=64)(Multiprecision)
 
 
-def multiple(bits: float) -> Multiple:
+def multiprecision(bits: float) -> Multiprecision:
     """The mpmath arithmetic with at least `bits` bits. Rounding up lets nearby requests share their caches."""
-    return _multiple(32 * math.ceil(bits / 32))
+    return _multiprecision(32 * math.ceil(bits / 32))
 
 
-def public(x: Any) -> mpmath.mpf:
+def to_mpf(x: Any) -> mpmath.mpf:
     """An mpf, or the centre of a ball, as an ordinary `mpmath.mpf` with all its bits."""
     return mpmath.mp.make_mpf(x._mpf_)
 

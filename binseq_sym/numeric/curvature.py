@@ -31,7 +31,7 @@ TIGHT = 0.2
 """The share of a tile's bound that may be overestimate, before the tile is quartered."""
 
 
-def normal_bend(z: Any) -> Any:
+def normal_log_curvature(z: Any) -> Any:
     """(log Phi)'' = -h (z + h) on a complex ball, where h = phi / Phi."""
     root = (2 * arb.pi()).sqrt()
     if z.real < -1.5:
@@ -45,34 +45,34 @@ def normal_bend(z: Any) -> Any:
     centre, offset = z.mid(), z - z.mid()
     cdf = normal_cdf(centre)
     ratio, central = density / (cdf + offset * density), (-centre * centre / 2).exp() / (root * cdf)
-    return sharpened(-ratio * (z + ratio), offset, central, -centre, -1)
+    return tightened_enclosure(-ratio * (z + ratio), offset, central, -centre, -1)
 
 
-def student_bend(z: Any, nu: Fraction) -> Any:
+def student_log_curvature(z: Any, nu: Fraction) -> Any:
     """The second derivative of the logarithm of Student's distribution function, on a complex ball."""
     centre, offset = z.mid(), z - z.mid()
     degrees, cdf, density = rounded_ball(nu), student_cdf(nu, centre), student_pdf(nu, z)
     ratio, inverse = density / (cdf + offset * density), 1 / (degrees + z * z)
     first, second = -(degrees + 1) * z * inverse, (degrees + 1) * inverse * (1 - 2 * degrees * inverse)
     score = -(degrees + 1) * centre / (degrees + centre * centre)
-    return sharpened(ratio * (first - ratio), offset, student_pdf(nu, centre) / cdf, score, second)
+    return tightened_enclosure(ratio * (first - ratio), offset, student_pdf(nu, centre) / cdf, score, second)
 
 
-def sharpened(bend: Any, offset: Any, ratio: Any, score: Any, second: Any) -> Any:
-    """A better enclosure of (log G)'' = h' = h (s - h) than `bend`, where h = p / G and s = p' / p.
+def tightened_enclosure(curvature: Any, offset: Any, ratio: Any, score: Any, second: Any) -> Any:
+    """A better enclosure of (log G)'' = h' = h (s - h) than `curvature`, where h = p / G and s = p' / p.
 
-    `ratio` and `score` are h and s at the ball's centre, and `second` encloses s'. As `bend` encloses h', it gives
+    `ratio` and `score` are h and s at the ball's centre, and `second` encloses s'. As `curvature` encloses h', it gives
     centred forms of h and of s - h, and with them a new enclosure.
     """
     for _ in range(4):
-        better = (ratio + offset * bend) * (score - ratio + offset * (second - bend))
-        if not better.real.rad() < 0.9 * bend.real.rad():
+        better = (ratio + offset * curvature) * (score - ratio + offset * (second - curvature))
+        if not better.real.rad() < 0.9 * curvature.real.rad():
             break
-        bend = better
-    return bend
+        curvature = better
+    return curvature
 
 
-def gumbel_bend(z: Any) -> Any:
+def gumbel_log_curvature(z: Any) -> Any:
     """The second derivative of log(1 - exp(-e^z)), on a complex ball.
 
     With E = e^z it is the sum of j B_j E^j / j!, in which the terms after -E/2 are below |E|^2 / 5 for |E| < 1.
@@ -91,13 +91,17 @@ def _second_derivative(f: sympy.Expr, x: sympy.Symbol, side: int) -> tuple[Any, 
     for atom in f.atoms(Phi, StudentCdf, sympy.exp):
         u = atom.args[-1]
         if atom.func is sympy.exp:
-            forms.append((1 - sympy.exp(-atom), u, gumbel_bend))
+            forms.append((1 - sympy.exp(-atom), u, gumbel_log_curvature))
         else:
-            bend = normal_bend if atom.func is Phi else partial(student_bend, nu=rational(atom.args[0], "nu"))
-            forms += [(atom, u, bend), (1 - atom, -u, bend)]
-    for tail, u, bend in forms:
+            curvature = (
+                normal_log_curvature
+                if atom.func is Phi
+                else partial(student_log_curvature, nu=rational(atom.args[0], "nu"))
+            )
+            forms += [(atom, u, curvature), (1 - atom, -u, curvature)]
+    for tail, u, curvature in forms:
         if f == sympy.log(tail) and not (slope := u.diff(x)).has(x):
-            return (lambda z, square, bend=bend: bend(z) * square), (u, slope**2)
+            return (lambda z, square, curvature=curvature: curvature(z) * square), (u, slope**2)
     return acb, (in_small_exponential(f.diff(x, 2), x, side),)
 
 
@@ -114,7 +118,7 @@ def square(scale: int, i: int, j: int) -> Any:
 
 
 class Curvature:
-    """Bounds for one analytic function f, given `bend(scale, i, j)`, which encloses f'' on a `square`.
+    """Bounds for one analytic function f, given `enclose(scale, i, j)`, which encloses f'' on a `square`.
 
     The squares' bounds depend on nothing else and are remembered. If f'' is `constant`, one square serves for all.
 
@@ -124,25 +128,25 @@ class Curvature:
     [True, False]
     """
 
-    def __init__(self, bend: Callable[[int, int, int], Any], constant: bool = False) -> None:
-        self.bend, self.constant = bend, constant
+    def __init__(self, enclose: Callable[[int, int, int], Any], constant: bool = False) -> None:
+        self.second_derivative_on_square, self.constant = enclose, constant
         self._tile = lru_cache(maxsize=1 << 14)(self._measure)
 
     @classmethod
     def of(cls, left: sympy.Expr, right: sympy.Expr, x: sympy.Symbol) -> "Curvature":
         """For a function with one formula for Re x < 0 and another for Re x > 0."""
 
-        def bend(scale: int, i: int, j: int) -> Any:
+        def enclose(scale: int, i: int, j: int) -> Any:
             formula, side = (left, -1) if i < 0 else (right, 1)
             return _on_balls(formula, x, side, balls(ctx.prec))(square(scale, i, j))
 
         # The normal's and Laplace's logarithms are polynomials, which need no squares.
-        return cls(bend, left == right and bool(left.is_polynomial(x)) and not left.diff(x, 2).has(x))
+        return cls(enclose, left == right and bool(left.is_polynomial(x)) and not left.diff(x, 2).has(x))
 
     def _measure(self, scale: int, i: int, j: int) -> tuple[Any, int, int, int, Any]:
         """On a square: a lower bound of Re f'', and its excess over `TIGHT`."""
         with balls(48 + i.bit_length()).precision():
-            value = self.bend(scale, i, j)
+            value = self.second_derivative_on_square(scale, i, j)
             if not value.is_finite():
                 return -INFINITY, scale, i, j, INFINITY
             return value.real.lower(), scale, i, j, (value.real.rad() - TIGHT * abs(value.real.mid())).mid()
@@ -154,7 +158,7 @@ class Curvature:
         """
         if self.constant:
             return -self._tile(0, 0, 0)[0]
-        # The function is real on the real line, so the upper half speaks for the lower.
+        # The function is real on the real line, so by symmetry only the upper half need be covered.
         longest = magnitude(end - start + height)
         finest = max(min(magnitude(height), longest - 1) - 4, longest - 8)
         unit = arb((1, -finest))

@@ -21,7 +21,7 @@ _FIT = np.linalg.inv(chebyshev.chebvander(_NODES, TERMS - 1))
 _POWERS = np.array([np.pad(chebyshev.cheb2poly([0] * j + [1]), (0, TERMS - 1 - j)) for j in range(TERMS)]).T
 
 
-def graded(marks: Sequence[tuple[float, float]]) -> Any:
+def graded_mesh(marks: Sequence[tuple[float, float]]) -> Any:
     """Points over the range of doubles, whose gaps grow geometrically from each (place, width) of `marks`."""
     places = sorted({place for place, _ in marks})
     limits = [-LARGEST, *((u + v) / 2 for u, v in pairwise(places)), LARGEST]
@@ -39,7 +39,7 @@ class Interpolant:
 
     A cell's polynomial depends on nothing but the cell, so no value depends on the calls before it.
 
-    >>> Interpolant(lambda x: (x * x).log1p(), graded([(0, 1)]), [])(np.array([3.0, 1e100])).round(12)
+    >>> Interpolant(lambda x: (x * x).log1p(), graded_mesh([(0, 1)]), [])(np.array([3.0, 1e100])).round(12)
     array([  2.30258509, 460.5170186 ])
     """
 

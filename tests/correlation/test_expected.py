@@ -5,7 +5,7 @@ from scipy import integrate, optimize, stats
 from binseq_sym import Model
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.correlation.expected import Curves, first_limit, second_limit
-from binseq_sym.correlation.factor_means import settled
+from binseq_sym.correlation.factor_means import mean_over_factor
 from binseq_sym.numeric.arithmetic import PrecisionError
 
 
@@ -37,7 +37,7 @@ def test_a_lopsided_models_curves_approach_their_limits():
 
 def test_panels_that_miss_a_kink_are_refused():
     with pytest.raises(PrecisionError, match="did not settle"):
-        settled(lambda y, weights: np.exp(weights) @ abs(y), distribution("normal"), np.array([-1.0, 2.0]))
+        mean_over_factor(lambda y, weights: np.exp(weights) @ abs(y), distribution("normal"), np.array([-1.0, 2.0]))
 
 
 @pytest.mark.parametrize(("a", "a_star", "reach", "cause"), [(0, 0.5, 9, "more than 0"), (0.5, 0.5, 10**4, "reach")])

@@ -7,7 +7,7 @@ import sympy
 from scipy import stats
 
 from binseq_sym.correlation.densities import X, distribution
-from binseq_sym.numeric.arithmetic import multiple
+from binseq_sym.numeric.arithmetic import multiprecision
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST
 
 NAMES = ["normal", "logistic", "laplace", "gumbel", "t(5)", "t(9/2)"]
@@ -43,7 +43,7 @@ def test_draws_follow_the_distribution_function(density):
 
 @every_density
 def test_doubles_agree_with_mpmath_far_into_both_tails(density):
-    points, fine = np.array([-500, -38.2, -6, -0.3, 0, 1e-9, 2, 38.2, 570, 1e5]), multiple(1200)
+    points, fine = np.array([-500, -38.2, -6, -0.3, 0, 1e-9, 2, 38.2, 570, 1e5]), multiprecision(1200)
     truth = np.array([[*density.log_tails(fine)(w), density.log_pdf(fine)(w)] for w in map(fine.number, points)])
     values = np.vstack([density.log_tails_float(points), density.log_pdf_float(points)])
     truth[:, 2] = np.maximum(truth[:, 2], LOWEST)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Abs, Rational, exp, log, pi, sqrt
 
-from binseq_sym.numeric.arithmetic import DOUBLES, compiled, family, multiple
+from binseq_sym.numeric.arithmetic import DOUBLES, compiled, family, multiprecision
 from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.formula.evaluate import X, value
 from binseq_sym.numeric.special import Phi, StudentCdf
@@ -24,7 +24,7 @@ FORMULAS = [
 @given(st.sampled_from(FORMULAS), st.integers(-400, 400))
 def test_each_kind_of_number_agrees_with_sympy(formula, sixteenths):
     x, truth = sixteenths / 16, formula.subs(X, Rational(sixteenths, 16)).evalf(60)
-    fine = multiple(160)
+    fine = multiprecision(160)
     assert compiled((formula,), X, DOUBLES)(x)[0] == pytest.approx(float(truth), rel=1e-12, abs=1e-14)
     assert abs(compiled((formula,), X, fine)(fine.number(x))[0] - fine.number(truth)) <= 1e-44 * (1 + abs(truth))
     with ctx.workprec(128), mpmath.workdps(60):

@@ -10,7 +10,7 @@ from flint import acb, arb, ctx
 from binseq_sym.correlation.densities import X, distribution
 from binseq_sym.numeric.arbs import normal_cdf
 from binseq_sym.numeric.ball_arithmetic import balls
-from binseq_sym.numeric.curvature import Curvature, gumbel_bend, normal_bend, student_bend
+from binseq_sym.numeric.curvature import Curvature, gumbel_log_curvature, normal_log_curvature, student_log_curvature
 from binseq_sym.numeric.special import student_cdf
 
 
@@ -29,9 +29,9 @@ def second(function, z):
 @pytest.mark.parametrize(
     ("bend", "function", "span"),
     [
-        (normal_bend, lambda z: mpmath.erfc(-z / mpmath.sqrt(2)), (-9, 7)),
-        (partial(student_bend, nu=Fraction(2)), lambda z: 1 + z / mpmath.sqrt(2 + z * z), (-20, 9)),
-        (gumbel_bend, lambda z: mpmath.expm1(-mpmath.exp(z)), (-8, 3)),
+        (normal_log_curvature, lambda z: mpmath.erfc(-z / mpmath.sqrt(2)), (-9, 7)),
+        (partial(student_log_curvature, nu=Fraction(2)), lambda z: 1 + z / mpmath.sqrt(2 + z * z), (-20, 9)),
+        (gumbel_log_curvature, lambda z: mpmath.expm1(-mpmath.exp(z)), (-8, 3)),
     ],
 )
 def test_a_special_form_holds_the_truth_at_the_corners_of_its_ball(bend, function, span):

@@ -73,8 +73,8 @@ def conditions(noise: Distribution, factor: Distribution) -> Conditions:
 def condition_a(factor: Distribution) -> Condition:
     """The factor's density has a derivative everywhere, and that is bounded."""
     findings = decisive(smoothness(factor, 1) + tails.in_tails(tails.slope, factor.pieces))
-    found = suprema.steepest(factor) if _accepted(findings) else None
-    if found and found.rim < found.value / 2:
+    found = suprema.max_slope(factor) if _accepted(findings) else None
+    if found and found.at_edge < found.value / 2:
         return _graded("A", factor, findings, found.value, found.place)
     return _graded("A", factor, findings)
 
@@ -85,9 +85,9 @@ def condition_b(noise: Distribution) -> Condition:
     findings = decisive(smoothness(noise, 2) + tails.in_tails(tails.third_derivatives, noise.pieces))
     ends = [tails.third_limit(f) for f in tails.far(noise.pieces)]
     # The search stops somewhere, so it is made only where the limits beyond are known.
-    if _accepted(findings) and None not in ends and (found := suprema.most_bent(noise)):
+    if _accepted(findings) and None not in ends and (found := suprema.max_third_derivative(noise)):
         limit, end = max(zip((float(end * noise.spread**3) for end in ends), (-math.inf, math.inf), strict=True))
-        if found.rim < max(found.value / 2, 1.01 * limit):
+        if found.at_edge < max(found.value / 2, 1.01 * limit):
             return _graded("B", noise, findings, *((limit, end) if limit > found.value else (found.value, found.place)))
     return _graded("B", noise, findings)
 

@@ -18,9 +18,9 @@ from binseq_sym.correlation.conditions.growth import limits
 from binseq_sym.correlation.conditions.kinks import beside
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.arbs import magnitude
-from binseq_sym.numeric.arithmetic import PrecisionError, multiple
+from binseq_sym.numeric.arithmetic import PrecisionError, multiprecision
 from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
-from binseq_sym.numeric.formula.local_forms import local
+from binseq_sym.numeric.formula.local_forms import local_form
 from binseq_sym.numeric.formula.pieces import SmoothPiece
 
 BITS = 256
@@ -32,11 +32,11 @@ MAX_PEAKS = 6
 
 @dataclass(frozen=True)
 class Supremum:
-    """The largest value found, and its place. `rim` is the largest where the grid ends, or is too coarse."""
+    """The largest value found, and its place. `at_edge` is the largest where the grid ends, or is too coarse."""
 
     value: float
     place: float
-    rim: float
+    at_edge: float
 
 
 class _Density:
@@ -65,7 +65,9 @@ class _Density:
             else:
                 z = (self.centre + self.spread * x).mid()
                 piece = next(piece for piece in self.pieces if not z > piece.ends(BITS)[1])
-                series = (value(local(piece.formula, z).formula, near := arb_series([z, self.spread])) + 0 * near).exp()
+                series = (
+                    value(local_form(piece.formula, z).formula, near := arb_series([z, self.spread])) + 0 * near
+                ).exp()
                 slopes = [math.factorial(j) * series[j] for j in range(3)]
             values = [slope * self.spread / self.mass for slope in slopes]
             return values if all(v.is_finite() for v in values) and values[0].rel_accuracy_bits() > BITS // 2 else None
@@ -99,7 +101,7 @@ class _Density:
 
 
 def _landmarks(pieces: Sequence[SmoothPiece]) -> set[sympy.Expr]:
-    """The kinks, and the centre of each linear or quadratic part: a bump there may be too narrow to stumble on."""
+    """The kinks, and the centre of each linear or quadratic part: a grid could miss a narrow bump there."""
     parts = (part for piece in pieces for part in piece.formula.atoms(sympy.Add) if part.is_polynomial(X))
     polynomials = (sympy.Poly(part, X) for part in parts if part.has(X))
     leading = (polynomial.all_coeffs() for polynomial in polynomials if polynomial.degree() in (1, 2))
@@ -109,7 +111,7 @@ def _landmarks(pieces: Sequence[SmoothPiece]) -> set[sympy.Expr]:
 _density = lru_cache(maxsize=16)(_Density)
 
 
-def steepest(density: Distribution) -> Supremum | None:
+def max_slope(density: Distribution) -> Supremum | None:
     """The supremum of |gamma'|."""
     with suppress(ValueError):
         known = _density(density)
@@ -121,7 +123,7 @@ def _third_derivatives(density: Distribution, x: float) -> tuple[float, float]:
     """(log G)''' and (log(1 - G))''' at x. Raises a `ValueError` where their digits cancel."""
     # Each new precision scales a formula afresh, so there are only two.
     for bits in (BITS // 2, BITS) if (values := _density(density).at(x)) else ():
-        fine, thirds = multiple(bits), []
+        fine, thirds = multiprecision(bits), []
         with ctx.workprec(BITS):
             for side, logarithm in zip((1, -1), density.log_tails(fine)(fine.number(x)), strict=True):
                 tail = (arb(logarithm) + arb(0, 1) * (1 + abs(arb(logarithm))) * arb(2) ** (16 - bits)).exp()
@@ -132,7 +134,7 @@ def _third_derivatives(density: Distribution, x: float) -> tuple[float, float]:
     raise ValueError("the third derivatives are out of reach")
 
 
-def most_bent(density: Distribution) -> Supremum | None:
+def max_third_derivative(density: Distribution) -> Supremum | None:
     """The larger of the suprema of |(log G)'''| and |(log(1 - G))'''|."""
     with suppress(ValueError):
         known = _density(density)
@@ -146,7 +148,7 @@ def largest_log_ratio(density: Distribution, slope: sympy.Expr, shift: sympy.Exp
     Far out both points are in one tail, and x is the further, so that there the ratio is small.
     """
     lost = -magnitude(constant(1 - slope, 8192))  # the bits that cancel between the two heights
-    known, fine = _density(density), multiple(64 + max(lost, 64))
+    known, fine = _density(density), multiprecision(64 + max(lost, 64))
     height, scale, move = density.log_pdf(fine), fine.number(slope), fine.number(shift)
     fixed = float(move / (1 - scale))
     grid = {*known.grid, *(float((x - move) / scale) for x in known.grid), *(fixed * j / 32 for j in range(-32, 33))}
@@ -162,17 +164,19 @@ def largest_log_ratio(density: Distribution, slope: sympy.Expr, shift: sympy.Exp
 
 def _search(grid: list[float], size: Callable[[float], float], resolved: float = math.inf) -> Supremum:
     values = [size(x) for x in grid]
-    rim = max(value for x, value in zip(grid, values, strict=True) if abs(x) >= resolved or x in grid[:1])
+    at_edge = max(value for x, value in zip(grid, values, strict=True) if abs(x) >= resolved or x in grid[:1])
     peaks = [j for j in range(1, len(grid) - 1) if values[j - 1] <= values[j] >= max(values[j + 1], max(values) / 2)]
     found = [max(zip(values, grid, strict=True))]
-    found += (_summit(size, grid[j - 1], grid[j + 1]) for j in heapq.nlargest(MAX_PEAKS, peaks, key=values.__getitem__))
+    found += (
+        _local_maximum(size, grid[j - 1], grid[j + 1]) for j in heapq.nlargest(MAX_PEAKS, peaks, key=values.__getitem__)
+    )
     top = max(found)[0]
     # Of the two peaks of a symmetric density, the right one, whatever the rounding.
-    return Supremum(top, max(x for value, x in found if value >= top - abs(top) * 1e-12), rim)
+    return Supremum(top, max(x for value, x in found if value >= top - abs(top) * 1e-12), at_edge)
 
 
-def _summit(size: Callable[[float], float], start: float, end: float) -> tuple[float, float]:
-    """The largest value between two points, and its place. Brent's tolerance is relative, so he is given a share."""
+def _local_maximum(size: Callable[[float], float], start: float, end: float) -> tuple[float, float]:
+    """The largest value between two points, and its place. It rescales to [0, 1], since the tolerance is relative."""
     from scipy.optimize import minimize_scalar
 
     width = end - start

@@ -12,7 +12,7 @@ from typing import Any
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integral import TooFewBits, cutoff_for, with_enough_bits
 from binseq_sym.correlation.likelihood.integrand import Weight, sharpness
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, multiprecision
 from binseq_sym.numeric.quadrature.shared_nodes import integrate
 from binseq_sym.numeric.quadrature.survey import cuts, whole_line
 
@@ -20,9 +20,9 @@ from binseq_sym.numeric.quadrature.survey import cuts, whole_line
 def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, places: int) -> tuple[Any, Any]:
     """The integral of f1 log(f1 / f2), and its error. It is infinite if one correlation is 0, which makes w certain."""
     if not (a1 and a2):
-        return multiple(64).number(math.inf), 0
+        return multiprecision(64).number(math.inf), 0
 
-    def compute(fine: Multiple, size: Any) -> tuple[Any, Any]:
+    def compute(fine: Multiprecision, size: Any) -> tuple[Any, Any]:
         first, second, kinks, bumps = _densities(factor, tau, a1, a2, fine)
 
         def integrand(w: Any) -> Any:
@@ -35,7 +35,7 @@ def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fractio
         value = integrate(integrand, parts, cutoff, fine, least=1)
         if not value < math.inf:
             raise PrecisionError("the divergence is too large to be represented")
-        _allow(fine.log(1 + abs(value)), size)
+        _check_size(fine.log(1 + abs(value)), size)
         return value, max(value, 1) / fine.number(10) ** places
 
     return with_enough_bits(compute, places, 1, tau, [a1, a2], sharpness(factor))
@@ -44,9 +44,9 @@ def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fractio
 def bayes_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, digits: int) -> Any:
     """Half the integral of min(f1, f2), cut where the densities cross."""
     if not (a1 and a2):
-        return multiple(64).number(0)
+        return multiprecision(64).number(0)
 
-    def compute(fine: Multiple, size: Any) -> Any:
+    def compute(fine: Multiprecision, size: Any) -> Any:
         first, second, kinks, bumps = _densities(factor, tau, a1, a2, fine)
         cutoff = cutoff_for(digits)
 
@@ -61,7 +61,7 @@ def bayes_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction,
         samples = sorted({w for part in rough for w in part.rule(range(2), cutoff, fine)[0]})
         crossings = _crossings(lambda w: 1 if first(w) > second(w) else -1, samples, fine)
         height = max((first(w) for w in crossings), default=-math.inf)
-        _allow(abs(height), size)
+        _check_size(abs(height), size)
         parts = whole_line(smaller, cuts([*kinks, *crossings], bumps), bumps, cutoff, fine)
         return integrate(smaller, parts, cutoff, fine) / 2
 
@@ -69,18 +69,20 @@ def bayes_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction,
     return with_enough_bits(compute, digits + len(str(int(1 / abs(a1 - a2)))), 1, tau, [a1, a2], sharpness(factor))
 
 
-def _densities(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, fine: Multiple) -> tuple[Any, ...]:
+def _densities(
+    factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, fine: Multiprecision
+) -> tuple[Any, ...]:
     """log f1, log f2, their kinks and their bumps."""
     one, two = (Weight.of(factor, a, tau, fine) for a in (a1, a2))
     return one.logarithm(fine), two.logarithm(fine), [*one.kinks, *two.kinks], [*one.bumps, *two.bumps]
 
 
-def _allow(logarithm: Any, size: Any) -> None:
+def _check_size(logarithm: Any, size: Any) -> None:
     if logarithm > size:
         raise TooFewBits(logarithm)
 
 
-def _crossings(sign: Callable[[Any], int], samples: list[Any], fine: Multiple) -> list[Any]:
+def _crossings(sign: Callable[[Any], int], samples: list[Any], fine: Multiprecision) -> list[Any]:
     """A point between each two neighbouring samples at which `sign` differs. Only bisection can find a jump."""
     return [
         fine.context.findroot(sign, (low, high), solver="bisect", tol=0, maxsteps=fine.bits, verify=False)

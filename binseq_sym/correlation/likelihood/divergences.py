@@ -16,7 +16,7 @@ import numpy as np
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood import divergence_limits, full_table
 from binseq_sym.correlation.likelihood.table_float import allowed_error
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, multiple, public
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of, multiprecision, to_mpf
 from binseq_sym.numeric.sweep import sweep
 
 MAX_EXTRA_PLACES = 256
@@ -41,14 +41,14 @@ def same_law(pair: Pair, n: int | None) -> bool:
     return alike or (tau == 0 and noise.symmetric and factor.symmetric)
 
 
-def earned(compute: Callable[[int], tuple[Any, Any]], digits: int) -> Any:
+def with_enough_places(compute: Callable[[int], tuple[Any, Any]], digits: int) -> Any:
     """A positive value to `digits` significant digits, from `compute(places)`, which gives it and an error bound."""
     extra = 3
     while extra <= digits + MAX_EXTRA_PLACES:
         value, error = compute(digits + extra)
         if error * 10**digits <= value:
             return value
-        # A value that stands clear of its error says how many places were missing. One that does not, says nothing.
+        # If the value exceeds its error, their ratio gives the missing places. Otherwise, double the places.
         missing = math.ceil(log_of(error * 10**digits / value) / math.log(10)) if value > 2 * error else extra + digits
         extra += missing + 1
     raise PrecisionError("the divergence cannot be told from 0, and is not known to be 0")
@@ -64,8 +64,8 @@ def _sums(pair: Pair, n: int, places: int | None) -> tuple[Any, Any, Any]:
     return value, error, bayes
 
 
-def _arithmetic(n: int, places: int) -> Multiple:
-    return multiple(places * math.log2(10) + 2 * math.log2(n) + 32)
+def _arithmetic(n: int, places: int) -> Multiprecision:
+    return multiprecision(places * math.log2(10) + 2 * math.log2(n) + 32)
 
 
 def _block_sums(pair: Pair, n: int, places: int | None, rows: range) -> tuple[Any, Any, Any]:
@@ -78,7 +78,7 @@ def _block_sums(pair: Pair, n: int, places: int | None, rows: range) -> tuple[An
         error, expm1 = allowed_error(n, counts, logs.max(axis=1, keepdims=True))[:, 0], np.expm1
     else:
         whole_bits = max(0, *(x.exp + x.bc for x in logs.flat))
-        fine = multiple(_arithmetic(n, places).bits + whole_bits)
+        fine = multiprecision(_arithmetic(n, places).bits + whole_bits)
         logs = fine.array(map(fine.number, logs.flat)).reshape(logs.shape)
         steps = (fine.log(fine.number(Fraction(n - k, k + 1))) for k in rows[:-1])
         binomials = fine.array(accumulate(steps, initial=fine.log(fine.context.binomial(n, rows[0]))))
@@ -92,7 +92,7 @@ def _block_sums(pair: Pair, n: int, places: int | None, rows: range) -> tuple[An
     excess[close] = first[close] * expm1(-ratio[close])
     errors = (first * abs(ratio) + abs(excess) + first * error * 4) * error
     sums = (first * ratio + excess).sum(), errors.sum(), np.minimum(first, second).sum() / 2
-    return sums if places is None else (public(sums[0]), public(sums[1]), public(sums[2]))
+    return sums if places is None else (to_mpf(sums[0]), to_mpf(sums[1]), to_mpf(sums[2]))
 
 
 def _log_modes(n: int, counts: Any) -> Any:
@@ -110,21 +110,21 @@ def _log_modes(n: int, counts: Any) -> Any:
 def kl(pair: Pair, n: int | None, digits: int | None) -> Any:
     """KL(P_a1 || P_a2) for n bits, to `digits` significant digits, or as a double."""
     if same_law(pair, n):
-        return multiple(64).number(0)
+        return multiprecision(64).number(0)
     if n is None:
-        return earned(lambda places: divergence_limits.kl_with_error(*pair[1:], places), digits or 15)
+        return with_enough_places(lambda places: divergence_limits.kl_with_error(*pair[1:], places), digits or 15)
     if digits is None:
         value, error, _ = _sums(pair, n, None)
         if error * 10**DOUBLE_DIGITS <= value:
             return value
-    return earned(lambda places: _sums(pair, n, places)[:2], digits or 15)
+    return with_enough_places(lambda places: _sums(pair, n, places)[:2], digits or 15)
 
 
 def bayes_error(pair: Pair, n: int | None, digits: int | None) -> Any:
     """The least error of a test between a1 and a2 at even odds: half the sum over k of the smaller law."""
     if same_law(pair, n):
-        return multiple(64).number(0.5)
+        return multiprecision(64).number(0.5)
     if n is None:
         return divergence_limits.bayes_error(*pair[1:], digits or 15)
-    # The terms are positive, so places of their logarithms are digits of the sum. With 3 more it shares kl's table.
+    # The terms are positive, so places of their logarithms are digits of the sum. 3 more let it share a table with kl.
     return _sums(pair, n, digits and digits + 3)[2]

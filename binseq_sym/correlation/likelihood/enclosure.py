@@ -8,7 +8,7 @@ from flint import arb
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integral import Integral, cutoff_for, with_enough_bits
 from binseq_sym.correlation.likelihood.integrand import sharpness
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError
 from binseq_sym.numeric.ball_arithmetic import balls
 
 EXTRA_PLACES = (0, 20, 200)
@@ -22,7 +22,7 @@ def log_likelihood(
     integral = Integral(noise, factor, tau, a, n, k)
     for extra in EXTRA_PLACES:
 
-        def compute(working: Multiple, size: Any, places: int = digits + extra) -> arb:
+        def compute(working: Multiprecision, size: Any, places: int = digits + extra) -> arb:
             arithmetic = balls(working.bits)
             with arithmetic.precision():
                 if a == 0:

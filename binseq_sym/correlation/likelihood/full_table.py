@@ -17,7 +17,7 @@ from binseq_sym.correlation.likelihood.integral import TooFewBits, cutoff_for, l
 from binseq_sym.correlation.likelihood.integrand import Weight, log_kernel, sharpness
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels, log_peaks
 from binseq_sym.correlation.likelihood.tile import Tile
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple, public
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, multiprecision, to_mpf
 from binseq_sym.numeric.sweep import sweep
 
 ROWS, COLUMNS = 2048, 128
@@ -54,7 +54,7 @@ def tile(
     rows: range,
     places: int | None,
 ) -> Any:
-    """The table's `rows`. Doubles come less `log_peaks`, which leaves them more places."""
+    """The table's `rows`. Doubles have `log_peaks` subtracted, which keeps more of their places."""
     counts = np.arange(rows.start, rows.stop)
     logs = np.empty((len(rows), len(grid)), dtype=object if places else float)
 
@@ -64,13 +64,13 @@ def tile(
             compute = partial(_shared, noise, factor, tau, chosen, n, counts, places)
             logs[:, columns] = with_enough_bits(compute, places or 0, n, tau, chosen, sharpness(noise, factor))
         except PrecisionError:
-            # Some column is beyond doubles, which guide the shared nodes, or its peaks are too far apart to share any.
+            # A column is beyond the range of doubles, or its peaks are too far apart to share nodes. Find which.
             if len(columns) > 1:
                 for column in columns:
                     fill([column])
             else:
                 values = [log_likelihood(noise, factor, tau, chosen[0], n, k, places or DOUBLE_PLACES) for k in rows]
-                logs[:, columns[0]] = _delivered(values, n, counts, places)
+                logs[:, columns[0]] = _as_cells(values, n, counts, places)
 
     for columns in ([j for j, a in enumerate(grid) if a], *([j] for j, a in enumerate(grid) if not a)):
         if columns:
@@ -86,7 +86,7 @@ def _shared(
     n: int,
     counts: Any,
     places: int | None,
-    fine: Multiple,
+    fine: Multiprecision,
     size: Any,
 ) -> Any:
     """Rows on shared nodes, for correlations that are all positive or for 0 alone."""
@@ -102,7 +102,7 @@ def _shared(
 
 
 def _independent(
-    noise: Distribution, tau: Fraction, n: int, counts: Any, places: int | None, fine: Multiple, size: Any
+    noise: Distribution, tau: Fraction, n: int, counts: Any, places: int | None, fine: Multiprecision, size: Any
 ) -> Any:
     """The column a = 0, which is the kernel at tau."""
     tails = noise.log_tails(fine)(fine.number(tau))
@@ -111,15 +111,15 @@ def _independent(
     values = [log_kernel(tails, n - k, k) for k in counts.tolist()]
     if places and -min(values) > size:
         raise TooFewBits(-min(values))
-    return _delivered(values, n, counts, places)
+    return _as_cells(values, n, counts, places)
 
 
-def _delivered(values: list[Any], n: int, counts: Any, places: int | None) -> Any:
+def _as_cells(values: list[Any], n: int, counts: Any, places: int | None) -> Any:
     """Log-likelihoods in mpmath, as `tile` returns them."""
     if places:
-        return np.fromiter(map(public, values), dtype=object)
+        return np.fromiter(map(to_mpf, values), dtype=object)
     if min(values) < -1e300:
         raise PrecisionError("the log-likelihood is beyond the range of doubles: ask for digits")
-    fine = multiple(128)
+    fine = multiprecision(128)
     peaks = (sum(m * fine.log(fine.number(m) / n) for m in (k, n - k) if m) for k in counts.tolist())
     return np.array([float(value - peak) for value, peak in zip(values, peaks, strict=True)])

@@ -1,4 +1,4 @@
-"""One value of the likelihood (5), in mpmath."""
+"""One value of the likelihood (5): by a plan with a proved error, or else by halving a trapezoid rule."""
 
 import math
 from collections.abc import Callable
@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from flint import arb
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, log_kernel, scaled, sharpness
+from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, log_kernel, scaled_integrand, sharpness
 from binseq_sym.correlation.likelihood.integrand_bounds import Bounds
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of, multiple
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of, multiprecision
 from binseq_sym.numeric.ball_arithmetic import Balls, balls
 from binseq_sym.numeric.exact import MAX_DIGITS
 from binseq_sym.numeric.quadrature.plan import Plan
@@ -29,8 +29,8 @@ NEAR, LIGHTEST = 12, 50
 SURVEY_CUTOFF = 10
 """A survey that only seeks the highest peak need not look far below it."""
 FORMULA_LEAST_N, FORMULA_INTERVALS = 200, 400
-"""A formula's bounds are costly where the kernel is broad. A value that needs no proof is found by halving if n is less
-than the first, or once its plan has as many pieces as the second."""
+"""Bounds on a formula are costly where the kernel is broad. So unless a proof is asked for, halving takes over if n is
+below FORMULA_LEAST_N, or once the plan has FORMULA_INTERVALS intervals."""
 PROOF_INTERVALS = 60
 """The pieces that a formula's enclosure may have, for each unit of the cutoff."""
 LEAST_PLACES = 12
@@ -50,7 +50,7 @@ def cutoff_for(places: int) -> float:
 
 
 def with_enough_bits(
-    compute: Callable[[Multiple, Any], T],
+    compute: Callable[[Multiprecision, Any], T],
     places: int,
     n: int,
     tau: Fraction,
@@ -63,11 +63,11 @@ def with_enough_bits(
     z = (tau - sqrt(1 - a) w) / sqrt(a). `lost` more go to a density's narrow features.
     """
     cancelled = math.log2((1 + abs(tau)) / min((a * (1 - a) for a in correlations if a), default=1)) / 2
-    size = multiple(64).number(64 * n + 4096)
+    size = multiprecision(64).number(64 * n + 4096)
     while True:
         bits = (cutoff_for(places) + log_of(size)) / math.log(2) + cancelled + math.log2(1 + abs(tau)) / 2
         try:
-            return compute(multiple(bits + lost + GUARD_BITS), size)
+            return compute(multiprecision(bits + lost + GUARD_BITS), size)
         except TooFewBits as shortage:
             if not shortage.size < 10**MAX_DIGITS:
                 raise PrecisionError(f"the log-likelihood has over {MAX_DIGITS:,} digits before its point") from None
@@ -85,18 +85,18 @@ class Integral:
     n: int
     k: int
 
-    def log_kernel(self, arithmetic: Multiple | Balls) -> Callable[[Any], Any]:
+    def log_kernel(self, arithmetic: Multiprecision | Balls) -> Callable[[Any], Any]:
         tails = self.noise.log_tails(arithmetic)
         return lambda w: log_kernel(tails(w), self.n - self.k, self.k)
 
-    def independent(self, arithmetic: Multiple | Balls, size: Any) -> Any:
+    def independent(self, arithmetic: Multiprecision | Balls, size: Any) -> Any:
         """The logarithm at a = 0."""
         value = self.log_kernel(arithmetic)(arithmetic.number(self.tau))
-        if (found := abs(multiple(64).number(value))) > size:
+        if (found := abs(multiprecision(64).number(value))) > size:
             raise TooFewBits(found)
         return value
 
-    def survey(self, arithmetic: Multiple, size: Any, cutoff: float) -> Survey:
+    def survey(self, arithmetic: Multiprecision, size: Any, cutoff: float) -> Survey:
         weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
         kernel, log_weight = self.log_kernel(arithmetic), weight.logarithm(arithmetic)
         bumps = [
@@ -108,15 +108,15 @@ class Integral:
             raise TooFewBits(survey.size)
         return survey
 
-    def plan(self, arithmetic: Balls, size: Any, cutoff: float, patient: bool = True) -> Plan:
-        """If not `patient`, it raises `PrecisionError` wherever halving would be much the faster."""
+    def plan(self, arithmetic: Balls, size: Any, cutoff: float, must_prove: bool = True) -> Plan:
+        """Unless it `must_prove`, it raises `PrecisionError` wherever halving would be much faster."""
         formula = not (self.noise.closed_form and self.factor.closed_form)
-        patient = patient or not formula
-        if not patient and self.n < FORMULA_LEAST_N:
+        must_prove = must_prove or not formula
+        if not must_prove and self.n < FORMULA_LEAST_N:
             raise PrecisionError("the kernel is broad")
         bounds = Bounds(self.noise, Weight.of(self.factor, self.a, self.tau, arithmetic), self.n, self.k, arithmetic)
         peak, unit = self._guess(bounds, size)
-        if patient:
+        if must_prove:
             return Plan(bounds, peak, unit, cutoff, int(PROOF_INTERVALS * cutoff) if formula else None)
         # Panels must shrink all the way to a cusp, where a change of variable needs few nodes.
         if any(
@@ -134,7 +134,7 @@ class Integral:
             unit = bounds.height(peak.centre) + peak.width.log()
             if unit - bounds.mass(None, None) > -LIGHTEST:
                 return peak, unit.mid()
-        found, mass = self.survey(multiple(arithmetic.bits), size, SURVEY_CUTOFF).outline()
+        found, mass = self.survey(multiprecision(arithmetic.bits), size, SURVEY_CUTOFF).highest_peak()
         return Bump(*map(arithmetic.number, found)), arithmetic.number(mass)
 
     def total(self, plan: Plan, arithmetic: Balls) -> Any:
@@ -148,14 +148,14 @@ class Integral:
             # A piece whose mass is exp(-depth) of the whole needs that many fewer bits.
             bits = arithmetic.bits - BITS_STEP * int(min(depth, plan.cutoff) / math.log(2) / BITS_STEP)
             with (coarse := balls(bits)).precision():
-                values = list(map(scaled(self.noise, weight, self.n, self.k, unit, coarse), nodes))
+                values = list(map(scaled_integrand(self.noise, weight, self.n, self.k, unit, coarse), nodes))
             total += scale * sum(map(mul, values, weights), arb(0))
         return total
 
-    def planned(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
+    def planned(self, arithmetic: Multiprecision, size: Any, cutoff: float) -> Any:
         """The logarithm, as the centre of an enclosure. It raises `PrecisionError` if that is too wide."""
         with (bounding := balls(arithmetic.bits)).precision():
-            plan = self.plan(bounding, size, cutoff, patient=False)
+            plan = self.plan(bounding, size, cutoff, must_prove=False)
             if not (ball := self.enclosure(plan, bounding)).rad() < bounding.number(MARGIN - cutoff).exp():
                 raise PrecisionError("the integral is smaller than its plan allowed for")
         return arithmetic.number(ball)
@@ -164,14 +164,14 @@ class Integral:
         """A ball that holds the logarithm of the integral."""
         return plan.unit + (self.total(plan, arithmetic) + arb(0, plan.error.upper())).log()
 
-    def halved(self, arithmetic: Multiple, size: Any, cutoff: float) -> Any:
+    def halved(self, arithmetic: Multiprecision, size: Any, cutoff: float) -> Any:
         """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds.
 
         It is kept beside the plan, which takes over 10 times as long on a formula with a cusp or a zero.
         """
         weight, survey = Weight.of(self.factor, self.a, self.tau, arithmetic), self.survey(arithmetic, size, cutoff)
         parts = survey.parts_with_mass([*self.noise.kink_points(arithmetic), *weight.kinks])
-        integrand = scaled(self.noise, weight, self.n, self.k, survey.top, arithmetic)
+        integrand = scaled_integrand(self.noise, weight, self.n, self.k, survey.top, arithmetic)
         return survey.top + arithmetic.log(integrate(integrand, parts, cutoff, arithmetic))
 
 
@@ -181,7 +181,7 @@ def log_likelihood(
     """log L_n(a) for k ones in n, with an error below 10^-places, as an mpf of a private context."""
     integral, cutoff = Integral(noise, factor, tau, a, n, k), cutoff_for(places)
 
-    def compute(arithmetic: Multiple, size: Any) -> Any:
+    def compute(arithmetic: Multiprecision, size: Any) -> Any:
         if a == 0:
             return integral.independent(arithmetic, size)
         try:

@@ -16,7 +16,7 @@ import sympy
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.distributions.named import joined_at_zero
 from binseq_sym.distributions.quantiles import newton_quantile
-from binseq_sym.numeric.arithmetic import Arithmetic, Multiple, family, multiple
+from binseq_sym.numeric.arithmetic import Arithmetic, Multiprecision, family, multiprecision
 from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.quadrature.survey import Bump
 
@@ -30,18 +30,18 @@ def log_kernel(tails: tuple[Any, Any], zeros: Any, ones: Any) -> Any:
     return zeros * tails[0] if zeros else ones * tails[1]
 
 
-def kernel_bump(noise: Distribution, n: int, k: int, arithmetic: Multiple | Balls) -> Bump:
+def kernel_bump(noise: Distribution, n: int, k: int, arithmetic: Multiprecision | Balls) -> Bump:
     """The kernel's mode, G(w) = 1 - k/n, and its width. For k = 0 or n, the edge at which it levels off."""
     zeros, ones = max(n - k, 0.5), max(k, 0.5)
     return Bump(*newton_quantile(noise, math.log(zeros / ones), math.sqrt(1 / zeros + 1 / ones), arithmetic))
 
 
-def passage(factor: Distribution, tau: Fraction) -> float:
+def feature_crossing(factor: Distribution, tau: Fraction) -> float:
     """The least change of log sqrt(a / (1 - a)) that takes a point w across one of several features of the factor.
 
-    At a fixed w, the slope of z in that variable is at most |z| + |tau|. With one feature there is nothing to miss.
+    At a fixed w, the slope of z in that variable is at most |z| + |tau|. It is infinite for one feature.
     """
-    marks = factor.landmarks(multiple(64))
+    marks = factor.landmarks(multiprecision(64))
     return min(
         (float(2 * width / (abs(z) + abs(float(tau)) + width)) for z, width in marks if marks[1:]), default=math.inf
     )
@@ -59,10 +59,10 @@ class Weight:
     factor: Distribution
     shift: Any
     loading: Any
-    arithmetic: Multiple | Balls
+    arithmetic: Multiprecision | Balls
 
     @classmethod
-    def of(cls, factor: Distribution, a: Fraction, tau: Fraction, arithmetic: Multiple | Balls) -> "Weight":
+    def of(cls, factor: Distribution, a: Fraction, tau: Fraction, arithmetic: Multiprecision | Balls) -> "Weight":
         number, sqrt = arithmetic.number, arithmetic.sqrt
         return cls(factor, number(tau) / sqrt(number(1 - a)), sqrt(number(a / (1 - a))), arithmetic)
 
@@ -76,7 +76,7 @@ class Weight:
     def kinks(self) -> list[Any]:
         return [self.shift - self.loading * kink for kink in self.factor.kink_points(self.arithmetic)]
 
-    def logarithm(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
+    def logarithm(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         """w -> the logarithm of this density, in `arithmetic`."""
         density = self.factor.log_pdf(arithmetic, piece)
         shift, slope = arithmetic.number(self.shift), arithmetic.number(1 / self.loading)
@@ -116,7 +116,7 @@ def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool],
     return half(-1), half(1)
 
 
-def scaled(
+def scaled_integrand(
     noise: Distribution, weight: Weight, n: int, k: int, unit: Any, arithmetic: Arithmetic
 ) -> Callable[[Any], Any]:
     """w -> the integrand over exp(unit), in `arithmetic`: the weight's own, or the same with fewer bits."""

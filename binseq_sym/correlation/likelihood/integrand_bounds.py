@@ -1,4 +1,4 @@
-"""What is provable of the integrand of (5) on intervals and rectangles: the input of a `Plan`.
+"""Proved bounds on the integrand of (5) over intervals and complex rectangles: the input of a `Plan`.
 
 It uses two facts of a density: where its maxima may be, and that it is analytic between its kinks.
 """
@@ -69,7 +69,7 @@ class Bounds:
             (shift - end) / loading,
             (shift - start) / loading,
         )
-        for place, top in factor.summits(self.arithmetic):
+        for place, top in factor.peak_bounds(self.arithmetic):
             if not (high < place or place < low):
                 weight = weight.max(top - loading.log())
         return self._kernel_ceiling(start, end) + weight + factor.oscillation

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, passage
+from binseq_sym.correlation.likelihood.integrand import Weight, feature_crossing, kernel_bump
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.correlation.likelihood.table_float import relative_logs
 from binseq_sym.correlation.likelihood.tile import ALL, Tile
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, multiple
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, multiprecision
 from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.quadrature.shared_nodes import SplitNodes
 from binseq_sym.numeric.sweep import sweep
@@ -35,12 +35,12 @@ HIGHEST = 17
 STEP = 1 / 4
 """The coarse lattice's spacing. A narrower peak is still found, by the two points beside it."""
 LEAST_STEP = 1 / 256
-"""A factor with several modes gets a finer lattice, on which none can hide. It is several coarse ones, interleaved."""
+"""The finest spacing. A factor with several modes needs one that resolves them, made of interleaved coarse lattices."""
 ZOOM, MAX_ZOOMS, REACH = 4, 16, 4
 TOLERANCE, ACCURACY = 1e-9, 1e-7
 """The error in u that the search aims for, and the error in a beyond which there is no estimate."""
 ROUNDING = 1e-14
-"""A window whose values span s places its maximum to about ROUNDING / s of a step."""
+"""If a window's values vary by s, rounding moves its maximum by about ROUNDING / s of a step."""
 
 
 @locked
@@ -65,7 +65,9 @@ class _MixedTile(Tile):
     zeros do, and the most ones with the fewest zeros.
     """
 
-    def __init__(self, noise: Distribution, weights: list[Weight], sizes: Any, counts: Any, fine: Multiple) -> None:
+    def __init__(
+        self, noise: Distribution, weights: list[Weight], sizes: Any, counts: Any, fine: Multiprecision
+    ) -> None:
         zeros = sizes - counts
         ones, zeros = np.r_[counts.min(), counts, counts.max()], np.r_[zeros.max(), zeros, zeros.min()]
         n = int((ones + zeros).max())
@@ -78,7 +80,7 @@ class _MixedTile(Tile):
 
 def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any, counts: Any) -> Any:
     """The estimates for rows in which k/n ascends."""
-    fine, n = multiple(160), int(sizes.max())
+    fine, n = multiprecision(160), int(sizes.max())
 
     def table(rows: Any, u: Any) -> Any:
         loadings = [fine.exp(fine.number(x)) for x in u]
@@ -89,7 +91,7 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any,
 
     # The likelihood leaves its value at a = 0 when the density of w grows as wide as the kernel.
     width = min(float(kernel_bump(noise, int(sizes[i]), int(counts[i]), fine).width) for i in (0, -1))
-    step = 2.0 ** math.floor(math.log2(min(STEP, passage(factor, tau))))
+    step = 2.0 ** math.floor(math.log2(min(STEP, feature_crossing(factor, tau))))
     if step < LEAST_STEP:
         raise PrecisionError("the factor's modes are too narrow for the highest maximum of the likelihood to be found")
     lattice = np.arange(math.floor(math.log(min(width, n**-0.5) / 2000) / step), HIGHEST / step + 1)

@@ -1,6 +1,6 @@
 """The integrals of a tile to many places, by Arb's products of matrices.
 
-The tile in doubles is the guide: it tells which terms can matter, and it must agree with the result.
+The tile is first computed in doubles, which shows the terms that matter. The two results must agree.
 The radii of the balls cover their own rounding and no more, so only the midpoints are returned.
 """
 
@@ -17,7 +17,7 @@ from binseq_sym.correlation.likelihood import table_float
 from binseq_sym.correlation.likelihood.integrand import log_kernel
 from binseq_sym.correlation.likelihood.integrand_float import log_peaks
 from binseq_sym.correlation.likelihood.tile import Tile
-from binseq_sym.numeric.arithmetic import PrecisionError, log_of, public
+from binseq_sym.numeric.arithmetic import PrecisionError, log_of, to_mpf
 from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.quadrature.shared_nodes import Box, Part, SplitNodes, accumulate, log_product, tightened
 
@@ -28,7 +28,7 @@ MARGIN = 12
 
 
 def logs(tile: Tile, relative: Any, cutoff: float) -> Any:
-    """The array [k][a] of log L_n as mpf, with an error of exp(-cutoff), given `doubles.relative_logs` of the tile."""
+    """The array [k][a] of log L_n as mpf, with an error of exp(-cutoff), given the tile's `relative_logs`."""
     guide = relative + log_peaks(tile.n, tile.counts)[:, None]
     with balls(tile.fine.bits).precision():
         sums = _ArbSums(tile, relative, guide, cutoff)
@@ -36,7 +36,7 @@ def logs(tile: Tile, relative: Any, cutoff: float) -> Any:
         middles = [total.log().mid() for total in sums.total.flat]
     if not np.allclose(np.array(middles, dtype=float), guide.ravel(), rtol=1e-11, atol=1e-11):
         raise PrecisionError("the table in doubles and the table in Arb disagree")
-    return _objects(map(public, middles), tile.shape)
+    return _objects(map(to_mpf, middles), tile.shape)
 
 
 def _objects(values: Any, shape: Any) -> Any:
@@ -44,7 +44,7 @@ def _objects(values: Any, shape: Any) -> Any:
 
 
 class _ArbSums:
-    """See `matrices.Sums`. The rows must be consecutive values of k."""
+    """See `shared_nodes.Sums`. The rows must be consecutive values of k."""
 
     first_level = 2
 

@@ -49,7 +49,7 @@ def band(tile: Tile, part: Part, box: Box, least: Any) -> Any:
 
 
 class _FloatSums:
-    """See `matrices.Sums`. `floor` is a lower bound on each whole integral, which rises as parts are added."""
+    """See `shared_nodes.Sums`. `floor` is a lower bound on each whole integral, which rises as parts are added."""
 
     first_level = 1
 

@@ -15,7 +15,7 @@ from sympy import Piecewise
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, sharpness
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of
 from binseq_sym.numeric.quadrature.regions import HalfLine, Window
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST, Part, SplitNodes, log_product
 from binseq_sym.numeric.quadrature.survey import cuts, extent
@@ -34,7 +34,7 @@ SLACK = 8
 class Tile:
     """The rows for the ascending `counts` of ones in n, and a column for each of `weights`."""
 
-    def __init__(self, noise: Distribution, weights: list[Weight], n: int, counts: Any, fine: Multiple) -> None:
+    def __init__(self, noise: Distribution, weights: list[Weight], n: int, counts: Any, fine: Multiprecision) -> None:
         self.noise, self.weights, self.n, self.counts, self.fine = noise, weights, n, counts, fine
         self.shape = len(counts), len(weights)
         self._shifts = SplitNodes.joined([SplitNodes.at(weight.shift, np.zeros(1)) for weight in weights])

@@ -7,7 +7,9 @@ from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.results import sections, trials
 from binseq_sym.correlation.results.request import Request, request
 from binseq_sym.correlation.results.sheet import Sheet
+from binseq_sym.distributions.base import Distribution
 from binseq_sym.numeric.arbs import exact
+from binseq_sym.numeric.exact import Number
 from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.claims.record import Grade
 from binseq_sym.proof.language.prose import Span
@@ -35,24 +37,51 @@ ZEROS = {
 
 @locked
 def derive(
-    noise: Any = "normal",
-    factor: Any = "normal",
+    noise: str | Distribution = "normal",
+    factor: str | Distribution = "normal",
     *,
-    a: Any = None,
-    tau: Any = None,
-    mean: Any = None,
-    n: Any = None,
-    k: Any = None,
-    a1: Any = None,
-    a2: Any = None,
-    order: Any = 1,
-    digits: Any = 12,
+    a: Number | None = None,
+    tau: Number | None = None,
+    mean: Number | None = None,
+    n: Number | None = None,
+    k: Number | None = None,
+    a1: Number | None = None,
+    a2: Number | None = None,
+    order: int = 1,
+    digits: int = 12,
 ) -> Sheet:
-    """F_n, its peak, Laplace's series to `order`, the bound on the divergence, and the conditions.
+    """The paper's results for one noise and factor: F_n, its peak, Laplace's series, the KL bound and the conditions.
 
-    A parameter that is left out stays symbolic. With `a` and `mean` (or `n` and `k`) the series is held against the
-    exact likelihood, and with `a1` and `a2` the bound is. The result's `faults` list what was not confirmed.
+    A parameter that is left out stays symbolic. With `a` and a mean, the series is tested against the exact likelihood.
+    With `a1` and `a2`, the bound is tested against the exact divergence.
 
+    Parameters
+    ----------
+    noise, factor : str or Distribution, default "normal"
+        The densities, as for `Model`.
+    a : Number, optional
+        The correlation, with 0 < a < 1.
+    tau : Number, optional
+        The threshold. Without it, the tests use 0.
+    mean : Number, optional
+        The mean of the bits, with 0 < mean < 1.
+    n, k : Number, optional
+        The numbers of bits and of ones. `k` needs `n`, and takes the place of `mean`.
+    a1, a2 : Number, optional
+        The correlations of the bound, with 0 < a1 < a2 < 1.
+    order : int, default 1
+        The number of terms of the series after the first, from 0 to 12.
+    digits : int, default 12
+        The significant digits of each number, from 1 to 50.
+
+    Returns
+    -------
+    Sheet
+        A page that prints as text and displays in a notebook. Its `faults` list what a test did not confirm,
+        and its `value` evaluates a formula in the page's names.
+
+    Examples
+    --------
     >>> sheet = derive(noise="logistic", a="0.3", tau=0, mean="0.3")
     >>> round(float(sheet.value("z_star")), 6), sheet.faults
     (-0.713568, [])

@@ -245,7 +245,7 @@ def divergence(sheet: Sheet, asked: Request) -> None:
         else:
             sheet.say("A numerical search gives")
             logarithm = bound - sheet.value(ANY.kl_bound.subs(derivation.ell, 1))
-            # The search is good to a share of the logarithm, so a huge ell would have no digits.
+            # The search gives the logarithm to a relative error, so a huge ell would have no right digits.
             head, number = ("ell", logarithm.exp()) if logarithm < 100 else ("log(ell)", logarithm)
             sheet.show(head, number=number, digits=SEARCH_DIGITS)
     sheet.show("D", ANY.kl_bound, number=bound, digits=None if bound is None else SEARCH_DIGITS)

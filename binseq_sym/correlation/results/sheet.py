@@ -101,8 +101,23 @@ class Sheet:
             pieces.append(rf"\approx {_scientific(shown)}")
         self.sections[-1][1].append(Formula(" = ".join(words), pieces))
 
-    def value(self, formula: Any, digits: int | None = None, **at: str) -> Any:
-        """A ball that has the digits, or holds 0 and is tiny. None if a variable has no value, or at a kink."""
+    def value(self, formula: str | sympy.Expr, digits: int | None = None, **at: str) -> arb | None:
+        """The value of a formula in the names that the page defines.
+
+        Parameters
+        ----------
+        formula : str or sympy.Expr
+            Such as "z_star".
+        digits : int, optional
+            The significant digits. By default, those of the page.
+        **at : str
+            Values for variables that the page leaves symbolic.
+
+        Returns
+        -------
+        flint.arb or None
+            A ball that has the digits, or is tiny and holds 0. None if a variable has no value, or at a kink.
+        """
         formula = text(_term(formula))
         if (self._free(formula) - at.keys()).union(*map(self._free, at.values())) - self._numbers.keys():
             return None

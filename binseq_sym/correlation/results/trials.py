@@ -1,4 +1,4 @@
-"""The printed formulas, held against the exact likelihood. That is computed by code that shares none of them."""
+"""The printed formulas, tested against the exact likelihood, whose code uses none of them."""
 
 import math
 from contextlib import suppress
@@ -62,7 +62,7 @@ def _small(error: Any, number: Any, share: float) -> bool:
 
 
 def _too_early(asked: Request, n: int, order: int) -> bool:
-    """Whether the series itself says that n is too small to show its terms."""
+    """Whether the terms of the series fall too slowly at this n for a test to separate them."""
     assert asked.a and asked.mean
     with suppress(ValueError):
         series = asked.model.expansion(asked.a, asked.mean, min(order + 1, MAX_ORDER), digits=5)

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import sympy
 from sympy import Expr, Integral, exp, log, oo, sqrt
 
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.correlation.symbolic.unknowns import FACTOR_DENSITY, NOISE_CDF, NOISE_DENSITY, NOISE_QUANTILE
-from binseq_sym.numeric.exact import rational, whole
+from binseq_sym.numeric.exact import Number, rational, whole
 from binseq_sym.numeric.lock import locked_methods
+from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.parser import MAX_ORDER
 from binseq_sym.proof.language.sympy_terms import sympy_function
 
@@ -36,10 +36,23 @@ LOADING = -CUT.diff(Y)  # c_a
 @locked_methods
 @dataclass(frozen=True)
 class Derivation:
-    """The formulas for a noise and a factor, each a density's name, or None for any density.
+    """The correlation paper's formulas, derived by sympy from model (4).
 
-    They are sympy expressions in the symbols of this module.
+    Each attribute is a sympy expression in the paper's symbols: `a`, `tau`, `n`, `k`, `z`, and `Abar` for the mean of
+    the bits. G and p are the noise's distribution function and density, and gamma is the factor's density.
 
+    Parameters
+    ----------
+    noise, factor : str, optional
+        The name of each density. By default it is left as an unknown function.
+
+    Raises
+    ------
+    ValueError
+        If a name is unknown; or, from an attribute that needs the noise's quantile, if that has no closed form.
+
+    Examples
+    --------
     >>> Derivation().peak
     -sqrt(1 - a)*G_inv(1 - Abar)/sqrt(a)
     >>> Derivation(noise="logistic").peak_value
@@ -87,7 +100,18 @@ class Derivation:
         return self._named(sympy.Add(*(sympy.factor_terms(term) / n for term in logarithm.args)))
 
     def derivative(self, order: int) -> Expr:
-        """A derivative of F_n; where the noise has a kink, it is valid on each side."""
+        """A derivative of `phase`, F_n(z).
+
+        Parameters
+        ----------
+        order : int
+            How many times to differentiate. 0 gives F_n itself.
+
+        Returns
+        -------
+        sympy.Expr
+            The derivative. If the noise has a kink, it is valid on each side.
+        """
         result = self.phase
         for _ in range(whole(order, "order", 0, MAX_ORDER)):
             result = result.diff(z)
@@ -95,7 +119,8 @@ class Derivation:
 
     @cached_property
     def peak(self) -> Expr:
-        """z*, the only zero of F_n'. sympy cannot solve for z inside G, so it solves for the value of G first."""
+        """z*, the only zero of F_n'."""
+        # sympy cannot solve for z inside G, so solve for the value of G first.
         slope = _ANY.derivative(1)
         (level,) = slope.atoms(G)
         (height,) = sympy.solve(slope.subs(level, u), u)
@@ -135,9 +160,28 @@ class Derivation:
         first, second = (_ANY.mixing_density.subs(a, value) for value in (a1, a2))
         return log(first.replace(gamma, lambda _: ell) / second.replace(gamma, lambda _: 1))
 
-    def least_ell(self, first: Any, second: Any, threshold: Any = 0) -> Expr:
-        """The largest ratio of those gammas, exactly, at numbers 0 < a1 < a2 < 1 and a normal or t factor.
+    def least_ell(self, first: Number, second: Number, threshold: Number = 0) -> Expr:
+        """The least `ell` for which `kl_bound` holds: the largest ratio of the factor's density at a1 and at a2.
 
+        Parameters
+        ----------
+        first, second : Number
+            The correlations a1 and a2, with 0 < a1 < a2 < 1.
+        threshold : Number, default 0
+            The threshold tau.
+
+        Returns
+        -------
+        sympy.Expr
+            The exact value.
+
+        Raises
+        ------
+        ValueError
+            If the factor is not normal or t, for which alone there is a closed form.
+
+        Examples
+        --------
         >>> Derivation(factor="normal").least_ell("9/25", "16/25", threshold=1)
         exp(1/14)
         """
@@ -155,9 +199,9 @@ class Derivation:
         return sympy.Max(*((top / bottom).subs(w, root) for root in sympy.roots(slope, w)))
 
     @cached_property
-    def names(self) -> dict[str, Any]:
+    def names(self) -> dict[str, Expr | Abstract]:
         """The paper's names for a claim's `let`, each bound to what was derived."""
-        noise: dict[str, Any] = {"G": NOISE_CDF, "p": NOISE_DENSITY, "G_inv": NOISE_QUANTILE}
+        noise: dict[str, Expr | Abstract] = {"G": NOISE_CDF, "p": NOISE_DENSITY, "G_inv": NOISE_QUANTILE}
         if self.noise:
             noise = {f"{function.abstract.name}(u)": self._named(function(u)) for function in (G, p, G_inv)}
         factor = {"gamma(u)": self._named(gamma(u))} if self.factor else {"gamma": FACTOR_DENSITY}

@@ -17,7 +17,7 @@ from binseq_sym.correlation.likelihood.integrand import sharpness
 from binseq_sym.correlation.symbolic.laplace import MAX_ORDER, coefficient
 from binseq_sym.distributions.quantiles import enclosed_quantile, exact_quantile
 from binseq_sym.numeric.arbs import rounded_ball
-from binseq_sym.numeric.arithmetic import PrecisionError, public
+from binseq_sym.numeric.arithmetic import PrecisionError, to_mpf
 from binseq_sym.numeric.exact import MAX_DIGITS, whole
 from binseq_sym.numeric.formula.evaluate import series_precision, value
 
@@ -73,7 +73,7 @@ def expansion(
                 zeros.add(j)
         unsettled = [j for j, ball in enumerate(terms) if j not in zeros and ball.rel_accuracy_bits() < needed]
         if not unsettled:
-            return [public(arb(0) if j in zeros else ball) for j, ball in enumerate(terms)]
+            return [to_mpf(arb(0) if j in zeros else ball) for j, ball in enumerate(terms)]
         cause = f"K_{unsettled[0]} is 0, or too near 0 to tell"
     raise PrecisionError(f"{digits} digits were out of reach: {cause}")
 

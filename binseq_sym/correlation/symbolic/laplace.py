@@ -38,11 +38,23 @@ def coefficient(phase: Sequence[Any], weight: Sequence[Any], variance: Any, orde
 
 @locked
 def laplace_coefficient(order: int) -> sympy.Expr:
-    """Laplace's coefficient of n^-order, from 0 to 12, at a peak where F'' = -1.
+    """A coefficient of Laplace's series for the integral of g exp(n F), at a peak where F'' = -1.
 
-    The integral of g exp(n F) is exp(n F) sqrt(2 pi / n) times the series of these. The symbols `f3`, `f4`, ... and
-    `g0`, `g1`, ... are the derivatives of F and g at the peak. At a curvature -A, divide the j-th by A^(j/2).
+    The integral is exp(n F) sqrt(2 pi / n) times the sum of these coefficients over n^order.
 
+    Parameters
+    ----------
+    order : int
+        The power of 1/n, from 0 to 12.
+
+    Returns
+    -------
+    sympy.Expr
+        A polynomial in the symbols `f3`, `f4`, ... and `g0`, `g1`, ..., which are the derivatives of F and g at
+        the peak. If F'' = -A, divide the j-th derivative by A^(j/2).
+
+    Examples
+    --------
     >>> laplace_coefficient(1)
     5*f3**2*g0/24 + f3*g1/2 + f4*g0/8 + g2/2
     """

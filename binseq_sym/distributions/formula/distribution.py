@@ -13,20 +13,20 @@ from sympy import Expr, S
 
 from binseq_sym.distributions.base import Distribution, Floats, cached
 from binseq_sym.distributions.formula.log_curvature import LogCurvatures
-from binseq_sym.distributions.formula.monotone_cells import Outline
-from binseq_sym.distributions.formula.standardised import Scaled
+from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
+from binseq_sym.distributions.formula.standardised import ScaledDensity
 from binseq_sym.distributions.formula.symmetry import axis_of_symmetry
 from binseq_sym.distributions.formula.validation import read
 from binseq_sym.distributions.quantiles import float_quantiles
 from binseq_sym.numeric.arbs import magnitude
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError
 from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.curvature import Curvature
 from binseq_sym.numeric.formula.ball_functions import Constant
 from binseq_sym.numeric.formula.cancellation import cancelled
 from binseq_sym.numeric.formula.evaluate import X, constant
 from binseq_sym.numeric.formula.pieces import BITS, SmoothPiece, cusps, zeros
-from binseq_sym.numeric.interpolant import Interpolant, graded
+from binseq_sym.numeric.interpolant import Interpolant, graded_mesh
 from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST
 from binseq_sym.numeric.quadrature.survey import Bump
@@ -55,15 +55,15 @@ class FormulaDistribution(Distribution):
 
     def __init__(self, text: str) -> None:
         self.name, (self.formula, pieces) = text, read(text)
-        self.outline = outline = Outline(pieces)
-        self._axis, self.oscillation = axis_of_symmetry(pieces), outline.wave
-        self._scaled = lru_cache(maxsize=6)(lambda bits: Scaled(outline, bits, self._axis))
+        self.cover = cover = MonotoneCover(pieces)
+        self._axis, self.oscillation = axis_of_symmetry(pieces), cover.oscillation
+        self._scaled = lru_cache(maxsize=6)(lambda bits: ScaledDensity(cover, bits, self._axis))
         with ctx.workprec((rough := self.scaled(DOUBLE_BITS)).work):
-            ratios = ((abs(z - rough.centre) + rough.spread) / width for z, width in outline.features)
+            ratios = ((abs(z - rough.centre) + rough.spread) / width for z, width in cover.features)
             self.sharpness = max(0, *(magnitude(ratio) - 4 for ratio in ratios))
         self._double_bits = DOUBLE_BITS + self.sharpness
         with ctx.workprec((fine := self.scaled(self._double_bits)).work):
-            self._features = [Bump(fine.x(z).mid(), (width / fine.spread).mid()) for z, width in outline.features]
+            self._features = [Bump(fine.x(z).mid(), (width / fine.spread).mid()) for z, width in cover.features]
 
         self.mass = Constant("M", lambda bits: self.scaled(bits).mass)
         self.spread = spread = Constant("sigma", lambda bits: self.scaled(bits).spread)
@@ -88,22 +88,22 @@ class FormulaDistribution(Distribution):
         # The log-odds of G at a draw are logistic, so they are drawn and inverted.
         return float_quantiles(self, rng.logistic(size=size))
 
-    def scaled(self, bits: int) -> Scaled:
+    def scaled(self, bits: int) -> ScaledDensity:
         """The form for results with `bits` bits. Nearby requests share one."""
         return self._scaled(32 + 64 * math.ceil((bits - 32) / 64))
 
     @cached
-    def log_pdf(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
+    def log_pdf(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         if isinstance(arithmetic, Balls):
-            return self._on_balls(Scaled.log_pdf, arithmetic.bits, piece)
-        function = self._in_mpmath(Scaled.near_log_pdf, arithmetic)
+            return self._on_balls(ScaledDensity.log_pdf, arithmetic.bits, piece)
+        function = self._in_mpmath(ScaledDensity.near_log_pdf, arithmetic)
         return lambda x: function(x)[0]
 
     @cached
-    def log_tails(self, arithmetic: Multiple | Balls, piece: int | None = None) -> Callable[[Any], Any]:
+    def log_tails(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         if isinstance(arithmetic, Balls):
-            return self._on_balls(Scaled.log_tails, arithmetic.bits, piece)
-        return self._in_mpmath(Scaled.near_log_tails, arithmetic)
+            return self._on_balls(ScaledDensity.log_tails, arithmetic.bits, piece)
+        return self._in_mpmath(ScaledDensity.near_log_tails, arithmetic)
 
     def log_pdf_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
         return np.maximum(self._log_pdf_fit(x, rest), LOWEST)
@@ -122,33 +122,33 @@ class FormulaDistribution(Distribution):
             z = scaled.z(x)
             if any(map(z[0].overlaps, scaled.kinks)):
                 return None
-            return self.outline.form(z[0].mid())(z) + scaled.offset + 0 * x
+            return self.cover.form(z[0].mid())(z) + scaled.offset + 0 * x
 
     @property
     def pieces(self) -> Sequence[SmoothPiece]:
-        return self.outline.pieces
+        return self.cover.pieces
 
     @cached
-    def kink_points(self, arithmetic: Multiple | Balls) -> list[Any]:
+    def kink_points(self, arithmetic: Multiprecision | Balls) -> list[Any]:
         return [arithmetic.number(kink) for kink in self._kink_balls(arithmetic.bits)]
 
     @cached_property
     def cusps(self) -> list[bool]:
-        pieces = self.outline.pieces
+        pieces = self.cover.pieces
         points = [constant(point, BITS) for piece in pieces for point in (*cusps(piece), *zeros(piece))]
         return [any(map(piece.ends()[0].overlaps, points)) for piece in pieces[1:]]
 
     @cached
-    def bumps(self, arithmetic: Multiple | Balls) -> list[Bump]:
+    def bumps(self, arithmetic: Multiprecision | Balls) -> list[Bump]:
         return [Bump(*map(arithmetic.number, feature)) for feature in self._features]
 
-    def landmarks(self, arithmetic: Multiple | Balls) -> list[Bump]:
+    def landmarks(self, arithmetic: Multiprecision | Balls) -> list[Bump]:
         return self.bumps(arithmetic)
 
     @cached
-    def summits(self, arithmetic: Balls) -> list[tuple[arb, arb]]:
+    def peak_bounds(self, arithmetic: Balls) -> list[tuple[arb, arb]]:
         with ctx.workprec((scaled := self.scaled(arithmetic.bits)).work):
-            return [(scaled.x(z), top + scaled.offset) for z, top in self.outline.summits]
+            return [(scaled.x(z), top + scaled.offset) for z, top in self.cover.peak_bounds]
 
     @cached
     def curvatures(self, piece: int | None) -> tuple[Curvature, ...]:
@@ -176,7 +176,7 @@ class FormulaDistribution(Distribution):
                 return values
         raise PrecisionError(f"the density could not be computed at {x.str(6, radius=False)} standard deviations")
 
-    def _in_mpmath(self, method: Any, arithmetic: Multiple) -> Callable[[Any], Any]:
+    def _in_mpmath(self, method: Any, arithmetic: Multiprecision) -> Callable[[Any], Any]:
         make, lowest = arithmetic.context.make_mpf, arithmetic.number(-math.inf)
 
         def function(x: Any) -> Any:
@@ -188,18 +188,18 @@ class FormulaDistribution(Distribution):
     def _interpolant(self, function: Callable[[Any], Any]) -> Interpolant:
         kinks = [float(kink) for kink in self._kink_balls(self._double_bits)]
         marks = [(float(x), max(float(width), 1e-290)) for x, width in self._features]
-        return Interpolant(function, graded(marks + [(kink, 1.0) for kink in kinks]), kinks)
+        return Interpolant(function, graded_mesh(marks + [(kink, 1.0) for kink in kinks]), kinks)
 
     @cached_property
     def _log_pdf_fit(self) -> Interpolant:
-        return self._interpolant(lambda x: self._centres(Scaled.near_log_pdf, self._double_bits, x)[0])
+        return self._interpolant(lambda x: self._centres(ScaledDensity.near_log_pdf, self._double_bits, x)[0])
 
     @cached_property
     def _log_odds_fit(self) -> Interpolant:
         """log(G / (1 - G)) on doubles."""
 
         def function(x: Any) -> Any:
-            below, above = self._centres(Scaled.near_log_tails, self._double_bits, x)
+            below, above = self._centres(ScaledDensity.near_log_tails, self._double_bits, x)
             with ctx.workprec(2 * DOUBLE_BITS):
                 return below.mid() - above.mid()
 

@@ -1,6 +1,6 @@
 """A density far out, without the terms that no longer count there.
 
-Off the real line such a term may be huge, as exp(-exp(x)) is, and it would keep the panels narrow for ever.
+Off the real line such a term may be huge, as exp(-exp(x)) is, which would force narrow panels all the way out.
 """
 
 from contextlib import suppress
@@ -12,18 +12,18 @@ from sympy import Add, Expr, log
 
 from binseq_sym.numeric.formula.evaluate import X, constant
 from binseq_sym.numeric.formula.formula_rays import FormulaRay
-from binseq_sym.numeric.formula.local_forms import Local, local
+from binseq_sym.numeric.formula.local_forms import LocalForm, local_form
 from binseq_sym.numeric.rays import Unbounded
 
 
 @lru_cache(maxsize=512)
-def pruned(density: Expr, side: int, octaves: int, bits: int) -> tuple[Local, Any] | None:
+def dominant_form(density: Expr, side: int, octaves: int, bits: int) -> tuple[LocalForm, Any] | None:
     """A shorter form of log `density` for real x with `side` x >= 2^`octaves`, and a bound on its error.
 
     Only terms below 2^-`bits` of their sum are left out. None if there is no such term.
 
     >>> from sympy import exp
-    >>> pruned(exp(-exp(X)) + X**-4, 1, 5, 100)[0].formula
+    >>> dominant_form(exp(-exp(X)) + X**-4, 1, 5, 100)[0].formula
     -4*log(x)
     """
     logarithm, sums = _sums(density, side, octaves)
@@ -36,7 +36,7 @@ def pruned(density: Expr, side: int, octaves: int, bits: int) -> tuple[Local, An
     if not (shorter and error < 2**-20):
         return None
     kept = Add(*(power * shorter.get(call, call) for power, call in map(_split, Add.make_args(logarithm))))
-    return Local(kept.xreplace({X: side * X})), error.upper()
+    return LocalForm(kept.xreplace({X: side * X})), error.upper()
 
 
 def _split(term: Expr) -> tuple[Expr, Expr]:
@@ -49,7 +49,7 @@ def _sums(density: Expr, side: int, octaves: int) -> tuple[Expr, list[tuple[Expr
     sums = []
     with ctx.workprec(128 + 4 * octaves):
         ray = FormulaRay(octaves)
-        logarithm = local(density.xreplace({X: side * X}), ray.start).formula
+        logarithm = local_form(density.xreplace({X: side * X}), ray.start).formula
         with suppress(Unbounded):
             ray.growth(logarithm)
             for power, call in map(_split, Add.make_args(logarithm)):

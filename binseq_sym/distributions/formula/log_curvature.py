@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from flint import acb, arb, ctx
 
-from binseq_sym.distributions.formula.standardised import Scaled
-from binseq_sym.numeric.curvature import Curvature, sharpened, square
+from binseq_sym.distributions.formula.standardised import ScaledDensity
+from binseq_sym.numeric.curvature import Curvature, square, tightened_enclosure
 
 
 class _SquareBounds(NamedTuple):
@@ -25,7 +25,7 @@ class _SquareBounds(NamedTuple):
 class LogCurvatures:
     """For the analytic continuation of one piece of the density."""
 
-    def __init__(self, scaled: Scaled, piece: int) -> None:
+    def __init__(self, scaled: ScaledDensity, piece: int) -> None:
         self.scaled, self.piece = scaled, piece
         self._square = lru_cache(maxsize=1 << 14)(self._measure)
         self._foot = lru_cache(maxsize=1 << 14)(self._tails_at_foot)
@@ -39,12 +39,12 @@ class LogCurvatures:
     def _measure(self, scale: int, i: int, j: int) -> _SquareBounds:
         scaled, tile = self.scaled, square(scale, i, j)
         z = scaled.z(tile)
-        anchor = scaled.outline.nearest(z.real.mid(), self.piece)
-        form = scaled.outline.form(anchor, self.piece)
+        anchor = scaled.cover.nearest(z.real.mid(), self.piece)
+        form = scaled.cover.form(anchor, self.piece)
         # A form is the continuation only if no branch cut lies between the square and the piece.
         if not form(acb(z.real.union(anchor), z.imag.union(arb(0)))).is_finite():
             return _SquareBounds(*[acb(arb.nan())] * 5)
-        (_, slope, second), (height, central, _) = form.jet(z), form.jet(scaled.z(tile.mid()))
+        (_, slope, second), (height, central, _) = form.with_derivatives(z), form.with_derivatives(scaled.z(tile.mid()))
         density, score = (height + scaled.offset).exp(), slope * scaled.spread
         return _SquareBounds(
             density * (score * (tile - tile.mid())).exp(),
@@ -82,4 +82,4 @@ class LogCurvatures:
         centre = self._foot(scale, i, j)[which] + sign * gain
         ratio = sign * here.density / (centre + sign * offset * here.density)
         central = sign * here.central_density / centre
-        return sharpened(ratio * (here.score - ratio), offset, central, here.central_score, here.second)
+        return tightened_enclosure(ratio * (here.score - ratio), offset, central, here.central_score, here.second)

@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import arb, ctx
 
-from binseq_sym.distributions.formula.monotone_cells import Outline
+from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
 from binseq_sym.distributions.formula.power_tails import PowerTail
 from binseq_sym.distributions.formula.taylor_panels import TaylorPanel
 from binseq_sym.numeric.arithmetic import PrecisionError
@@ -27,19 +27,19 @@ def _up_to(logarithm: Any) -> Any:
 
 
 class Masses:
-    """The integrals of the density that `outline` describes, to about `bits` bits."""
+    """The integrals of the density that `cover` describes, to about `bits` bits."""
 
-    def __init__(self, outline: Outline, bits: int) -> None:
-        self.outline, self.bits = outline, bits
-        self.work = bits + max(cell.span.bits for cell in outline.cells)
-        self._panel = lru_cache(maxsize=4 * MAX_PANELS)(lambda j, span: TaylorPanel(outline, bits, j, span))
+    def __init__(self, cover: MonotoneCover, bits: int) -> None:
+        self.cover, self.bits = cover, bits
+        self.work = bits + max(cell.span.bits for cell in cover.cells)
+        self._panel = lru_cache(maxsize=4 * MAX_PANELS)(lambda j, span: TaylorPanel(cover, bits, j, span))
         self._outside = lru_cache(maxsize=MAX_PANELS)(self._sum_outside)
         self._at_kink, self._unit = lru_cache(maxsize=None)(self._end_panel), arb((1, 8 - bits))
         with ctx.workprec(self.work):
-            self._weights = [(z, (outline.height(z) + width.log()).mid()) for z, width in outline.modes]
+            self._weights = [(z, (cover.height(z) + width.log()).mid()) for z, width in cover.modes]
             self._powers = {
-                side: PowerTail(piece.formula.xreplace({X: side * X}), outline.reach, bits)
-                for side, piece in ((-1, outline.pieces[0]), (1, outline.pieces[-1]))
+                side: PowerTail(piece.formula.xreplace({X: side * X}), cover.reach, bits)
+                for side, piece in ((-1, cover.pieces[0]), (1, cover.pieces[-1]))
             }
             self._integrate()
 
@@ -58,7 +58,7 @@ class Masses:
         raise PrecisionError(f"the density was not integrated in {MAX_PANELS:,} panels")
 
     def _integrate(self) -> None:
-        outline, (origin, width), unit = self.outline, self.outline.modes[0], self._weights[0][1]
+        cover, (origin, width), unit = self.cover, self.cover.modes[0], self._weights[0][1]
         floor = unit - (self.bits + 12) * math.log(2)
 
         def far(panel: TaylorPanel) -> Any:
@@ -70,9 +70,7 @@ class Masses:
             return bool(panel.ceiling + spread.max(arb(DEPTH * math.log(2) * (panel.depth < self.bits + 12))) < floor)
 
         (first, before), (last, after) = (self._last_cell(side, floor + 2 * width.log()) for side in (-1, 1))
-        self._bulk = [
-            leaf for j in range(first, last + 1) for leaf in self._leaves(j, outline.cell(j).span, negligible)
-        ]
+        self._bulk = [leaf for j in range(first, last + 1) for leaf in self._leaves(j, cover.cell(j).span, negligible)]
         masses, sums = [], [before[j] + after[j] for j in range(3)]
         for panel, exact in self._bulk:
             crude = None if exact else _up_to(panel.ceiling)
@@ -89,19 +87,19 @@ class Masses:
         self._median = self._starts[bisect([total.mid() for total in self._sums[-1]], self.mass.mid() / 2) - 1]
 
     def _beyond(self, z: Any, power: int = 0) -> Any:
-        """The integral of |x|^power f outwards from an exact point that is outside the outline's cells."""
+        """The integral of |x|^power f outwards from an exact point that is outside the cover's cells."""
         series = self._powers[1 if z > 0 else -1].beyond(abs(z), power)
-        crude = _up_to(self.outline.log_beyond(z, power))
+        crude = _up_to(self.cover.log_beyond(z, power))
         return series if series.rad() < crude.rad() else crude
 
     def _last_cell(self, side: int, floor: Any) -> tuple[int, list[Any]]:
         """The cell beyond which the second moment is known to within exp(`floor`), and the three moments there."""
-        outline, origin = self.outline, self.outline.modes[0].centre
+        cover, origin = self.cover, self.cover.modes[0].centre
         for octave in range(MAX_PANELS // 16):
-            mass, first, second = (self._beyond(arb((side, outline.reach + octave)), power) for power in range(3))
+            mass, first, second = (self._beyond(arb((side, cover.reach + octave)), power) for power in range(3))
             moments = [mass, side * first - origin * mass, second - 2 * origin * side * first + origin * origin * mass]
             if moments[2].rad() < floor.exp().max(moments[2] * self._unit / 2**20):
-                return -octave if side < 0 else len(outline.cells) - 1 + octave, moments
+                return -octave if side < 0 else len(cover.cells) - 1 + octave, moments
         raise PrecisionError("the density's tail is too heavy for its variance to be computed to these digits")
 
     def side(self, z: Any) -> int:
@@ -136,7 +134,7 @@ class Masses:
 
     def continued(self, z: Any, piece: int) -> tuple[int, Any]:
         """`tail`, for the analytic continuation of a piece's formula. It is NaN too far past a kink."""
-        start, end = self.outline.pieces[piece].ends()
+        start, end = self.cover.pieces[piece].ends()
         if start <= z <= end:
             return self.tail(z)
         panel, side, base = self._at_kink(piece, not start <= z and piece > 0 and abs(z - start) < abs(z - end))
@@ -144,8 +142,8 @@ class Masses:
 
     def _end_panel(self, piece: int, first: bool) -> tuple[TaylorPanel | None, int, Any]:
         """The panel at one end of a piece, unless that is a cusp. With it a side, and the tail beyond the panel."""
-        j = self.outline.runs[piece][not first]
-        span = self.outline.cell(j).span
+        j = self.cover.runs[piece][not first]
+        span = self.cover.cell(j).span
         for _ in range(1200):
             if (panel := self._panel(j, span)).rise is not None:
                 side, mass = self.tail(kink := panel.ends[not first])
@@ -156,11 +154,11 @@ class Masses:
 
     def _far_tail(self, z: Any, side: int) -> Any:
         """The mass on one side of an exact point, however small it is."""
-        j = self.outline.locate(z)
+        j = self.cover.locate(z)
         if self._outwards(j, side) and (mass := self._beyond(z)).rad() < mass * self._unit:
             return mass
-        span, floor = self.outline.cell(j).span, self._floor(z, side)
-        least = self.outline.modes[0].width * self._unit * self._unit
+        span, floor = self.cover.cell(j).span, self._floor(z, side)
+        least = self.cover.modes[0].width * self._unit * self._unit
         while (panel := self._panel(j, span)).rise is None and not panel.ceiling < floor:
             if span.index.bit_length() > 8 * self.work:
                 raise PrecisionError("the density's tail is out of reach")
@@ -172,7 +170,7 @@ class Masses:
 
     def _outwards(self, j: int, side: int) -> bool:
         """Whether the j-th cell is in the tail on `side`."""
-        return j < 0 if side < 0 else j >= len(self.outline.cells)
+        return j < 0 if side < 0 else j >= len(self.cover.cells)
 
     def _floor(self, z: Any, side: int) -> Any:
         """The logarithm of a mass that is negligible beside the modes beyond z."""
@@ -180,7 +178,7 @@ class Masses:
         return max(weights, default=arb.neg_inf()) - (self.bits + 12) * math.log(2)
 
     def _sum_outside(self, j: int, span: DyadicInterval, side: int) -> Any:
-        outline, panel, total = self.outline, self._panel(j, span), arb(0)
+        cover, panel, total = self.cover, self._panel(j, span), arb(0)
         edge = panel.ends[side > 0].mid()
         floor = self._floor(edge, side).max(
             (panel.cell.form(edge) + panel.radius.log()).mid() - (self.bits + 16) * math.log(2)
@@ -190,12 +188,12 @@ class Masses:
             leaves = self._leaves(j, span, lambda panel: panel.ceiling < floor)
             return sum((panel.mass if exact else _up_to(panel.ceiling) for panel, exact in leaves), arb(0))
 
-        while span.scale < outline.cell(j).span.scale:
+        while span.scale < cover.cell(j).span.scale:
             if span.index % 2 == (side < 0):
                 total += add(j, DyadicInterval(span.index + side, span.scale))
             span = DyadicInterval(span.index >> 1, span.scale + 1)
         for i in count(j + side, side):
-            span = outline.cell(i).span
+            span = cover.cell(i).span
             if self._outwards(i, side):
                 rest = self._beyond(span.point(4 - 4 * side))
                 if rest.rad() < floor.exp().max(rest * self._unit / 256) or abs(i - j) > MAX_PANELS // 16:

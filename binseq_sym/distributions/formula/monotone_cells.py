@@ -1,6 +1,6 @@
-"""The outline of a density: cells that cover the line, on each of which it is proved monotone or nearly level.
+"""Cells that cover the line, on each of which a density is proved monotone or nearly level. L is its logarithm.
 
-No mode can hide between samples, since there are no samples. The tests are made on complex squares, so the cells also
+Each test holds on a whole cell, so no mode can be missed. The tests are made on complex squares, so the cells also
 shrink around any narrow feature, however slight.
 """
 
@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
-from binseq_sym.distributions.formula.tail_decay import clearing, tail
+from binseq_sym.distributions.formula.tail_decay import monotone_beyond, tail
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.formula.evaluate import evaluator
-from binseq_sym.numeric.formula.local_forms import Local, has_no_zero, local
-from binseq_sym.numeric.formula.pieces import BITS, DyadicInterval, SmoothPiece, Unsettled
+from binseq_sym.numeric.formula.local_forms import LocalForm, has_no_zero, local_form
+from binseq_sym.numeric.formula.pieces import BITS, DyadicInterval, SearchFailed, SmoothPiece
 from binseq_sym.numeric.quadrature.survey import Bump
 
 MAX_SPANS = 8000
@@ -28,20 +28,23 @@ GRADING = 48
 class MonotoneCell(NamedTuple):
     span: DyadicInterval
     piece: int
-    form: Local
+    form: LocalForm
     top: Any = None
     """An upper bound of the logarithm. None if it is monotone."""
 
 
-class Outline:
-    """Of `pieces` that are positive inside. `cells` reach out to 2^`reach`, and beyond them each octave is a cell."""
+class MonotoneCover:
+    """The cover for `pieces` that are positive inside. `cells` reach 2^`reach`; beyond that each octave is a cell."""
 
     def __init__(self, pieces: list[SmoothPiece]) -> None:
         self.pieces, self.tails = pieces, {-1: tail(pieces[0], -1), 1: tail(pieces[-1], 1)}
-        self.wave = max(end.wave for end in self.tails.values())
+        self.oscillation = max(end.oscillation for end in self.tails.values())
         kinks = [magnitude(piece.ends()[0]) for piece in pieces[1:]]
         self.reach = 1 + max(*kinks, *(end.octaves for end in self.tails.values()))
-        self._budget, self._clearings = MAX_SPANS, {-1: clearing(pieces[0], -1), 1: clearing(pieces[-1], 1)}
+        self._budget, self._monotone_tails = (
+            MAX_SPANS,
+            {-1: monotone_beyond(pieces[0], -1), 1: monotone_beyond(pieces[-1], 1)},
+        )
         self.cells = [cell for j in range(len(pieces)) for cell in self._cover(j)]
         self._starts = [self.ends(cell)[0].mid() for cell in self.cells]
         self._edge = arb((1, self.reach))
@@ -53,20 +56,20 @@ class Outline:
                 continue
             with ctx.workprec(span.bits):
                 at = ((ends[0] + ends[1]) / 2).mid()
-                cell = self._cleared(span, j) or self._settled(
-                    MonotoneCell(span, j, local(piece.formula, at)), at, ends
+                cell = self._in_monotone_tail(span, j) or self._settled(
+                    MonotoneCell(span, j, local_form(piece.formula, at)), at, ends
                 )
             self._budget -= 1
             if self._budget < 0 or span.index.bit_length() > 400 or span.scale < -1200:
-                raise Unsettled("it is unbounded or too intricate", at)
+                raise SearchFailed("it is unbounded or too intricate", at)
             if cell:
                 yield cell
             else:
                 stack += span.halves[::-1]
 
-    def _cleared(self, span: DyadicInterval, j: int) -> MonotoneCell | None:
+    def _in_monotone_tail(self, span: DyadicInterval, j: int) -> MonotoneCell | None:
         for side, last in ((-1, 0), (1, len(self.pieces) - 1)):
-            if j == last and (clear := self._clearings[side]) and side * (span.point(4 - 4 * side) - clear[0]) > 0:
+            if j == last and (clear := self._monotone_tails[side]) and side * (span.point(4 - 4 * side) - clear[0]) > 0:
                 return MonotoneCell(span, j, clear[1])
         return None
 
@@ -78,7 +81,7 @@ class Outline:
                 return cell
             if abs(slope) * width < LEVEL:
                 return cell._replace(top=(form(at) + abs(slope) * width).upper())
-        # Beside a cusp or a zero no square will do.
+        # Beside a cusp or a zero L is analytic on no square, so it is bounded on the real line.
         if any(square.real.overlaps(end) for end in self.pieces[cell.piece].ends()):
             top, rest, simple = form.beside_zero(ends[0].union(ends[1]))
             if simple and top.is_finite() and rest.rad() < 2**-10:
@@ -109,11 +112,11 @@ class Outline:
     def log_beyond(self, z: Any, power: int = 0) -> Any:
         """An upper bound of the logarithm of the integral of |x|^power f, from a point outside `cells` outwards."""
         end = self.tails[1 if z > 0 else -1]
-        return (end.form(z) + end.wave + (power + 1) * abs(z).log() - (end.power - power - 1).log()).upper()
+        return (end.form(z) + end.oscillation + (power + 1) * abs(z).log() - (end.power - power - 1).log()).upper()
 
     @cached_property
-    def summits(self) -> list[tuple[Any, Any]]:
-        """Balls, each with a bound of L on it. On a span, L is at most `wave` above its ends and those it meets."""
+    def peak_bounds(self) -> list[tuple[Any, Any]]:
+        """See `Distribution.peak_bounds`. These are in the formula's own variable and scale."""
         found = []
         with ctx.workprec(max(cell.span.bits for cell in self.cells)):
             for j, cell in enumerate(self.cells):
@@ -126,7 +129,7 @@ class Outline:
                     found.append((end, cell.form(end).upper()))
         return found
 
-    def form(self, z: Any, piece: int | None = None) -> Local:
+    def form(self, z: Any, piece: int | None = None) -> LocalForm:
         """The form of L for an exact point. With a `piece`, that of the piece's nearest cell."""
         j = self.locate(z)
         if piece is not None and (found := self.cell(j).piece) != piece:

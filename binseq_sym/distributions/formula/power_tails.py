@@ -14,11 +14,11 @@ from sympy import Add, Expr, Mul, Pow, S, expand_mul
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.formula.evaluate import X, constant, series_precision, value
 from binseq_sym.numeric.formula.formula_rays import FormulaRay
-from binseq_sym.numeric.formula.local_forms import factored, tamed
+from binseq_sym.numeric.formula.local_forms import factored, with_asymptotic_forms
 from binseq_sym.numeric.rays import Unbounded
 
 MAX_OCTAVES = 40
-"""How much further out than the outline a series may begin."""
+"""How much further out than the cover a series may begin."""
 MAX_ROOT = 20
 
 
@@ -80,7 +80,7 @@ class PowerTail:
 
     def __init__(self, formula: Expr, reach: int, bits: int) -> None:
         self.series, self.others = [], []
-        far = tamed(formula, arb((1, reach)))
+        far = with_asymptotic_forms(formula, arb((1, reach)))
         scale, rest = (far if far == formula else expand_mul(far, deep=False)).as_independent(X, as_Add=False)
         for term in Add.make_args(rest):
             try:
@@ -93,7 +93,7 @@ class PowerTail:
     def _bound(self, octaves: int) -> list[Any] | None:
         ray = FormulaRay(octaves)
         try:
-            growths = [ray.growth(factored(tamed(term, ray.start), ray.start)) for term in self.others]
+            growths = [ray.growth(factored(with_asymptotic_forms(term, ray.start), ray.start)) for term in self.others]
         except Unbounded:
             return None
         return growths if all(f.p < -3 and f.q <= 0 for f in growths) else None

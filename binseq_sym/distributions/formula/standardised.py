@@ -13,7 +13,7 @@ from flint import arb, arb_series, ctx
 from sympy import Expr
 
 from binseq_sym.distributions.formula.masses import Masses
-from binseq_sym.distributions.formula.monotone_cells import Outline
+from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.formula.evaluate import constant, series_precision
@@ -25,22 +25,22 @@ LAST_BITS = 4400
 """A logarithm that this precision cannot enclose, far out in a tail, counts as minus infinity."""
 
 
-class Scaled:
+class ScaledDensity:
     """The scaled density on balls, to about `bits` bits. Its methods need flint's precision to be `work`."""
 
-    def __init__(self, outline: Outline, bits: int, centre: Expr | None) -> None:
-        self.outline, self.masses, self.bits = outline, Masses(outline, bits), bits
+    def __init__(self, cover: MonotoneCover, bits: int, centre: Expr | None) -> None:
+        self.cover, self.masses, self.bits = cover, Masses(cover, bits), bits
         self.work, self.spread, self.mass = self.masses.work, self.masses.spread, self.masses.mass
         self.centre = self.masses.centre if centre is None else constant(centre, self.work)
         if min(self.spread.rel_accuracy_bits(), self.mass.rel_accuracy_bits()) < bits - 16:
             raise PrecisionError("too many digits cancel in the formula for its mass and variance to be computed")
         with ctx.workprec(self.work):
             self.offset = (self.spread / self.mass).log()
-            self.kinks = [piece.ends(self.work)[0] for piece in outline.pieces[1:]]
-            self._seams = [piece.ends(min(self.work, BITS))[0] for piece in outline.pieces[1:]]
-            self._peak = outline.height(outline.modes[0].centre)
-            features = [(z, outline.height(z)) for z, _ in outline.features]
-            marks = sorted((z.mid(), (top + outline.wave).mid()) for z, top in (*outline.summits, *features))
+            self.kinks = [piece.ends(self.work)[0] for piece in cover.pieces[1:]]
+            self._seams = [piece.ends(min(self.work, BITS))[0] for piece in cover.pieces[1:]]
+            self._peak = cover.height(cover.modes[0].centre)
+            features = [(z, cover.height(z)) for z, _ in cover.features]
+            marks = sorted((z.mid(), (top + cover.oscillation).mid()) for z, top in (*cover.peak_bounds, *features))
         self._marks, heights = zip(*marks, strict=True)
         self._ahead = {
             -1: list(accumulate(heights, max, initial=arb.neg_inf())),
@@ -54,12 +54,12 @@ class Scaled:
         return self.centre + self.spread * x
 
     def log_pdf(self, z: Any, piece: int | None = None) -> Any:
-        outline = self.outline
+        cover = self.cover
         if piece is not None or not any(map(z.overlaps, self._seams)):
-            return outline.form(z.mid(), piece)(z) + self.offset
+            return cover.form(z.mid(), piece)(z) + self.offset
         # Each formula holds on a part of the ball. A cusp's is enclosed as far as it is defined.
         pieces = {j + step for j, seam in enumerate(self._seams) if z.overlaps(seam) for step in (0, 1)}
-        return reduce(arb.union, (outline.form(z.mid(), j)(z) for j in sorted(pieces))) + self.offset
+        return reduce(arb.union, (cover.form(z.mid(), j)(z) for j in sorted(pieces))) + self.offset
 
     def tail(self, z: Any, piece: int | None = None) -> tuple[int, Any]:
         """A side, and the chance of that side of z. It is the smaller tail, or near 1/2."""
@@ -70,21 +70,21 @@ class Scaled:
         return _both(*self.tail(z, piece))
 
     def near_log_pdf(self, z: Any) -> tuple[Any]:
-        """`log_pdf` at an exact point. Only its centre is meant."""
-        value = self.outline.height(z) + self.offset
+        """`log_pdf` at an exact point. Only the ball's centre is reliable."""
+        value = self.cover.height(z) + self.offset
         if value.is_finite() and value.rel_one_accuracy_bits() > self.bits:
             return (value,)
         with ctx.workprec(2 * self.work + LAST_BITS):
             if any(map(z.overlaps, self._seams)):
                 # At a zero of the density, a point that is well within the rounding of z stands in for it.
                 z = (z + self.spread * arb((1, -2 * self.bits))).mid()
-            value = self.outline.height(z) + self.offset
+            value = self.cover.height(z) + self.offset
         return (
             value if value.rel_one_accuracy_bits() > 8 or self._marks[0] <= z <= self._marks[-1] else arb.neg_inf(),
         )
 
     def near_log_tails(self, z: Any) -> tuple[Any, ...]:
-        """`log_tails` at an exact point, with a short cut far out. Only the centres are meant."""
+        """`log_tails` at an exact point, with a short cut far out. Only the balls' centres are reliable."""
         if (mass := self.masses.summed(z, side := self.masses.side(z))) is not None:
             return _both(side, mass / self.mass)
         (height,) = self.near_log_pdf(z)
@@ -100,7 +100,7 @@ class Scaled:
             return height
         terms = min(60, 4 + self.bits // max(4, magnitude(height) - 4))
         with series_precision(self.work, terms + 2):
-            slope = self.outline.form(z)(arb_series([z, side])).derivative()
+            slope = self.cover.form(z)(arb_series([z, side])).derivative()
             if not slope[0] < 0:
                 return None
             ratio = run = -1 / slope

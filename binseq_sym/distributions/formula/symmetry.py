@@ -8,13 +8,13 @@ from sympy import Expr, S
 
 from binseq_sym.numeric.formula.cancellation import written_out
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree
-from binseq_sym.numeric.formula.local_forms import frames, local
+from binseq_sym.numeric.formula.local_forms import centres_and_scales, local_form
 from binseq_sym.numeric.formula.pieces import SmoothPiece
 
 
 def axis_of_symmetry(pieces: list[SmoothPiece]) -> Expr | None:
     """The point about which the formula is symmetric, if algebra shows one."""
-    centres = sorted({centre for piece in pieces for centre, _ in frames(piece.formula)})
+    centres = sorted({centre for piece in pieces for centre, _ in centres_and_scales(piece.formula)})
     guesses = (
         [(pieces[1].start + pieces[-1].start) / 2]
         if pieces[1:]
@@ -33,7 +33,9 @@ def _about(piece: SmoothPiece, point: Expr, side: int) -> tuple[Any, ...]:
     moved = written_out(piece.formula).xreplace({X: point + side * X})
     start, end = (sympy.expand(side * (end - point)) for end in (piece.start, piece.end)[::side])
     with ctx.workprec(256):
-        logarithm = local(moved.replace(_is_polynomial, sympy.expand), SmoothPiece(start, end, moved).inside).formula
+        logarithm = local_form(
+            moved.replace(_is_polynomial, sympy.expand), SmoothPiece(start, end, moved).inside
+        ).formula
     return start, end, logarithm.replace(_is_polynomial, sympy.expand)
 
 

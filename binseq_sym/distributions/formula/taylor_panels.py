@@ -13,23 +13,23 @@ from typing import Any
 
 from flint import arb, arb_poly, arb_series, ctx
 
-from binseq_sym.distributions.formula.dominant_terms import pruned
-from binseq_sym.distributions.formula.monotone_cells import Outline
+from binseq_sym.distributions.formula.dominant_terms import dominant_form
+from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.formula.evaluate import evaluator, series_precision
 from binseq_sym.numeric.formula.formula_rays import OCTAVES
-from binseq_sym.numeric.formula.local_forms import Local
+from binseq_sym.numeric.formula.local_forms import LocalForm
 from binseq_sym.numeric.formula.pieces import DyadicInterval
 
 
 class TaylorPanel:
-    """A span of the j-th cell, to `bits` bits. It may have a series, or only a ceiling."""
+    """A span of the j-th cell, to `bits` bits. It has an upper bound on its mass, and perhaps a series."""
 
-    def __init__(self, outline: Outline, bits: int, j: int, span: DyadicInterval) -> None:
-        self.cell, self.j, self.span, self.bits = outline.cell(j), j, span, bits
-        self.work, self.depth, self.wave = bits + span.bits, outline.finest - span.scale, outline.wave
+    def __init__(self, cover: MonotoneCover, bits: int, j: int, span: DyadicInterval) -> None:
+        self.cell, self.j, self.span, self.bits = cover.cell(j), j, span, bits
+        self.work, self.depth, self.oscillation = bits + span.bits, cover.finest - span.scale, cover.oscillation
         self.centre, self.radius = span.point(4), arb((1, span.scale - 1))
-        self._piece, self._form, self._slack = outline.pieces[self.cell.piece], self.cell.form, arb(0)
+        self._piece, self._form, self._slack = cover.pieces[self.cell.piece], self.cell.form, arb(0)
         self.ends = self._piece.clipped(span, self.work + bits)
 
     @cached_property
@@ -37,13 +37,13 @@ class TaylorPanel:
         """An upper bound of the logarithm of the mass."""
         with ctx.workprec(self.work):
             top = self.cell.top if self.cell.top is not None else arb.max(*map(self.cell.form, self.ends))
-            return (top + self.wave + (2 * self.radius).log()).upper()
+            return (top + self.oscillation + (2 * self.radius).log()).upper()
 
     @cached_property
     def rise(self) -> float | None:
         """How far Re L may rise over the disc. None if that is too far for a series."""
         rise = self._rise()
-        if rise is None and (shorter := self._pruned()):
+        if rise is None and (shorter := self._dominant_form()):
             self._form, self._slack = shorter
             return self._rise()
         return rise
@@ -54,8 +54,8 @@ class TaylorPanel:
             rise = (abs(slope) * 4 * self.radius).upper()
         return float(rise) + 1e-9 if height.is_finite() and rise < 16 + self.bits / 8 else None
 
-    def _pruned(self) -> tuple[Local, Any] | None:
-        """See `pruned`. A panel at a kink has none, since its series is also used outside it."""
+    def _dominant_form(self) -> tuple[LocalForm, Any] | None:
+        """See `dominant_form`. A panel at a kink has none, since its series is also used outside it."""
         side = 1 if self.span.index >= 0 else -1
         inner, (near, far) = self.span.point(4 - 4 * side), self._piece.ends()[::side]
         if far.is_finite() or not (inner > near if side > 0 else inner < near) or not abs(inner) >= 2 ** OCTAVES[0]:
@@ -63,7 +63,7 @@ class TaylorPanel:
         # Far out, one ray serves many octaves.
         octaves = min(magnitude(inner) - 1, OCTAVES[-1])
         octaves = octaves if octaves < 16 else 2 ** (octaves.bit_length() - 1)
-        return pruned(self._piece.formula, side, octaves, 2 * self.bits + 64)
+        return dominant_form(self._piece.formula, side, octaves, 2 * self.bits + 64)
 
     @cached_property
     def series(self) -> tuple[Any, Any, int]:

@@ -11,7 +11,7 @@ from sympy import Expr
 
 from binseq_sym.numeric.formula.cancellation import cancelled
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree, value
-from binseq_sym.numeric.formula.pieces import BITS, SmoothPiece, Unsettled, pieces, sign, split, zeros
+from binseq_sym.numeric.formula.pieces import BITS, SearchFailed, SmoothPiece, pieces, sign, split, zeros
 from binseq_sym.proof.language.parser import parse_term, template
 from binseq_sym.proof.language.sympy_terms import to_sympy
 from binseq_sym.proof.language.terms import INFINITY, Term, rebuild, subterms, var
@@ -21,8 +21,8 @@ MAX_PARTS = 1000
 MAX_POWER = 10_000
 """The most for a product of nested exponents, for the digits of a power of constants, and for exp or Gamma of one."""
 _OPERATIONS = {"num", "var", "const", "add", "mul", "neg", "inv", "pow", "call", "if", "<", "<=", ">", ">="}
-_DOUBLING = {"sinh", "cosh", "tan", "min", "max", "binomial"}
-_EXPLOSIVE = {"exp", "sinh", "cosh", "tanh", "erf", "erfc", "Phi", "phi", "Gamma", "factorial", "binomial"}
+_REPEAT_ARGUMENT = {"sinh", "cosh", "tan", "min", "max", "binomial"}
+_FAST_GROWING = {"exp", "sinh", "cosh", "tanh", "erf", "erfc", "Phi", "phi", "Gamma", "factorial", "binomial"}
 _THROUGHOUT = "0 on an interval"
 _SYNONYMS = {
     "sech": "1/cosh(u)",
@@ -76,10 +76,10 @@ def read(text: str) -> tuple[Expr, list[SmoothPiece]]:
     shape = _formula(term)
     smooth = pieces(cancelled(shape))
     for piece in smooth:
-        if fault := _fault(piece, "negative"):
+        if fault := _find_fault(piece, "negative"):
             raise ValueError(f"it is {fault}")
         if piece.formula == 0:
-            raise ValueError(f"it is {_fault(piece, '0')}: bounded support is outside the model")
+            raise ValueError(f"it is {_find_fault(piece, '0')}: bounded support is outside the model")
     # A zero is a kink of the logarithm. Each factor of a polynomial must have simple zeros.
     return shape, [part for piece in map(_square_free, smooth) for part in split(piece, zeros(piece))]
 
@@ -93,7 +93,7 @@ def _square_free(piece: SmoothPiece) -> SmoothPiece:
 
 @lru_cache(maxsize=4096)
 def _size(term: Term) -> int:
-    copies = 2 if term.op == "call" and term.value.name in _DOUBLING else 1
+    copies = 2 if term.op == "call" and term.value.name in _REPEAT_ARGUMENT else 1
     return 1 + copies * sum(map(_size, term.args))
 
 
@@ -124,19 +124,19 @@ def _formula(term: Term) -> Expr:
 
 def _check_domain(term: Term, where: Any) -> None:
     """Each part is defined `where` it is used, but for a 0/0 that algebra removes. This reads what was typed."""
-    if holes := _holes(term, where):
+    if holes := _divisor_zeros(term, where):
         divisors = [power.base for power in cancelled(_formula(term)).atoms(sympy.Pow) if power.exp.is_negative]
         if any(_faults(divisor, ("0",), where) for divisor in divisors):
             raise ValueError(f"it is undefined: {holes[0]}")
 
 
-def _holes(term: Term, where: Any) -> list[str]:
+def _divisor_zeros(term: Term, where: Any) -> list[str]:
     """The isolated zeros of the divisors in a product, in words. Any other fault raises a `ValueError`."""
     if term.op in ("mul", "neg"):
-        return [hole for arg in term.args for hole in _holes(arg, where)]
+        return [hole for arg in term.args for hole in _divisor_zeros(arg, where)]
     if term.op == "pow" and term.args[1].op == "num" and term.args[1].value.denominator == 1:
-        holes = _holes(term.args[0], where)
-        list(_needs(term))  # it bounds the exponent
+        holes = _divisor_zeros(term.args[0], where)
+        list(_domain_requirements(term))  # it bounds the exponent
         return holes
     if term.op == "if":
         _check_domain(test := term.args[0], where)
@@ -147,7 +147,7 @@ def _holes(term: Term, where: Any) -> list[str]:
     for arg in term.args:
         _check_domain(arg, where)
     holes = []
-    for role, kinds in _needs(term):
+    for role, kinds in _domain_requirements(term):
         for fault in _faults(_formula(term.args[0]), kinds, where):
             if kinds != ("0",) or fault.startswith(_THROUGHOUT):
                 raise ValueError(f"it is undefined: {role} is {fault}")
@@ -157,10 +157,10 @@ def _holes(term: Term, where: Any) -> list[str]:
 
 def _faults(e: Expr, kinds: tuple[str, ...], where: Any) -> list[str]:
     parts = pieces(cancelled(sympy.Piecewise((e, where), (1, True)))) if kinds else []
-    return [fault for piece in parts for kind in kinds if (fault := _fault(piece, kind, where))]
+    return [fault for piece in parts for kind in kinds if (fault := _find_fault(piece, kind, where))]
 
 
-def _needs(term: Term) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _domain_requirements(term: Term) -> Iterator[tuple[str, tuple[str, ...]]]:
     """What the first argument of `term` is called, and what it must never be."""
     name = term.value.name if term.op == "call" else term.op
     if name == "pow":
@@ -177,7 +177,9 @@ def _needs(term: Term) -> Iterator[tuple[str, tuple[str, ...]]]:
     elif name in ("tan", "asin", "acos", "erfinv", "Gamma", "factorial", "binomial") and term.free:
         raise ValueError(f"it may take {name} only of a constant")
     elif (
-        name in _EXPLOSIVE and not term.free and not all(abs(constant(_formula(u), 64)) <= MAX_POWER for u in term.args)
+        name in _FAST_GROWING
+        and not term.free
+        and not all(abs(constant(_formula(u), 64)) <= MAX_POWER for u in term.args)
     ):
         raise ValueError(f"it takes {name} of a constant above {MAX_POWER:,}")
 
@@ -186,7 +188,7 @@ def _shown(point: Any) -> str:
     return f"z = {float(point):.6g}"
 
 
-def _fault(piece: SmoothPiece, kind: str, where: Any = sympy.true) -> str | None:
+def _find_fault(piece: SmoothPiece, kind: str, where: Any = sympy.true) -> str | None:
     """Where a smooth formula is "negative", or "0", in words. None if it is shown never to be."""
     e, (start, end) = piece.formula, piece.ends()
     if e.is_positive or (kind == "negative" and e.is_nonnegative):
@@ -203,7 +205,7 @@ def _fault(piece: SmoothPiece, kind: str, where: Any = sympy.true) -> str | None
             return f"negative at {_shown(witnesses[0])}"
     try:
         parts = split(piece, zeros(piece))
-    except Unsettled as doubt:
+    except SearchFailed as doubt:
         with suppress(TypeError), ctx.workprec(BITS):
             if doubt.place is not None and value(e, doubt.place) < 0:
                 return f"negative at {_shown(doubt.place)}"

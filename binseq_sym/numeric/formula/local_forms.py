@@ -15,7 +15,7 @@ from binseq_sym.numeric.formula.ball_functions import ExpRatio, LogRatio, Mills
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, degree, evaluator, terms_of, value
 from binseq_sym.numeric.special import Phi
 
-ABYSS = 2**20
+MAX_DROP = 2**20
 FAR = 3
 """Beyond this argument, Phi and atan are written as their limit and a small remainder."""
 
@@ -62,7 +62,7 @@ def _term_by_term(e: Expr, at: Any) -> Expr:
     return Add(*(factored(term, at) for term in Add.make_args(e)))
 
 
-def _far_form(e: Expr, at: Any) -> Expr:
+def _asymptotic_form(e: Expr, at: Any) -> Expr:
     """Phi or atan as its limit and a remainder, if its argument is large, and log(1 + u) as a multiple of a small u."""
     u = e.args[0]
     if e.func is log:
@@ -129,11 +129,11 @@ def logarithm(e: Expr, at: Any) -> Expr:
     return Add(u, *(power * log(base) for base, power in _positive_factors(rest, at)))
 
 
-def tamed(e: Expr, at: Any) -> Expr:
-    """`e` with the far forms of Phi, atan and `ExpRatio` that hold at `at`."""
+def with_asymptotic_forms(e: Expr, at: Any) -> Expr:
+    """`e` with the asymptotic forms of Phi, atan and `ExpRatio` that hold at `at`."""
     if e.has(ExpRatio):
         e = e.replace(ExpRatio, lambda k, u: (ExpRatio.quotient if abs(value(u, at)) > 1 else ExpRatio)(k, u))
-    return e.xreplace({call: _far_form(call, at) for call in _calls(e)})
+    return e.xreplace({call: _asymptotic_form(call, at) for call in _calls(e)})
 
 
 @lru_cache(maxsize=1024)
@@ -161,19 +161,19 @@ def derivative(e: Expr) -> Expr:
     return e.diff(X)
 
 
-def frames(e: Expr) -> list[tuple[Expr, Expr]]:
+def centres_and_scales(e: Expr) -> list[tuple[Expr, Expr]]:
     """A centre and a scale for each polynomial in `e`: guesses at where the formula lives."""
     if not e.has(X):
         return []
     if e.is_Pow and not e.exp.has(X):
-        return frames(e.base)
+        return centres_and_scales(e.base)
     if degree(e) > MAX_DEGREE:
-        return [frame for part in (terms_of(e) if e.is_Add else e.args) for frame in frames(part)]
+        return [frame for part in (terms_of(e) if e.is_Add else e.args) for frame in centres_and_scales(part)]
     first, *rest = sympy.Poly(e, X).all_coeffs()
     return [(-rest[0] / (len(rest) * first), abs(first) ** (-S.One / len(rest)))] if rest else []
 
 
-class Local:
+class LocalForm:
     """One form of the logarithm L of a density, with L' and L''."""
 
     def __init__(self, formula: Expr) -> None:
@@ -181,12 +181,12 @@ class Local:
         self._height = evaluator(formula)
 
     def __call__(self, x: Any) -> Any:
-        """On a real ball that may hold a zero of the density, L is taken to be no more than `ABYSS` below its bound."""
+        """L at x. On a real ball that may hold a zero of the density, it is cut off `MAX_DROP` below its bound."""
         height = self._height(x)[0]
         if isinstance(x, arb) and not height.is_finite():
             falling, rest, _ = self.beside_zero(x)
             top = (falling + rest).upper()
-            return top.union(top - ABYSS)
+            return top.union(top - MAX_DROP)
         return height
 
     def beside_zero(self, x: Any) -> tuple[Any, Any, bool]:
@@ -195,21 +195,21 @@ class Local:
         for term in Add.make_args(self.formula):
             power, call = term.as_independent(X, as_Add=False)
             if call.func is log and power.is_positive and (base := value(call.args[0], x)).contains(0):
-                top += value(power, x) * (arb(-ABYSS) if base.is_zero() else base.abs_upper().log())
+                top += value(power, x) * (arb(-MAX_DROP) if base.is_zero() else base.abs_upper().log())
                 simple &= bool(abs(value(derivative(call.args[0]), x)) > 0)
             else:
                 rest += value(term, x)
         return top, rest, simple
 
     @cached_property
-    def jet(self) -> Any:
+    def with_derivatives(self) -> Any:
         """x -> L, L' and L''."""
         return evaluator(self.formula, self.slope, derivative(self.slope))
 
 
-_local = lru_cache(maxsize=1024)(Local)
+_local_form = lru_cache(maxsize=1024)(LocalForm)
 
 
-def local(density: Expr, at: Any) -> Local:
+def local_form(density: Expr, at: Any) -> LocalForm:
     """The form of log `density` that suits `at`."""
-    return _local(logarithm(tamed(density, at), at))
+    return _local_form(logarithm(with_asymptotic_forms(density, at), at))

@@ -13,14 +13,14 @@ from sympy import Expr, oo
 from binseq_sym.numeric.formula.ball_functions import Constant
 from binseq_sym.numeric.formula.evaluate import MAX_DEGREE, X, constant, degree, value
 from binseq_sym.numeric.formula.formula_rays import FormulaRay, first_ray
-from binseq_sym.numeric.formula.local_forms import derivative, has_no_zero, tamed, zero_factors
+from binseq_sym.numeric.formula.local_forms import derivative, has_no_zero, with_asymptotic_forms, zero_factors
 
 BITS = 2560
-"""Points that this many bits do not tell apart are taken for one."""
+"""Two points that agree to this many bits count as equal."""
 MAX_PIECES, MAX_SPANS = 40, 6000
 
 
-class Unsettled(ValueError):
+class SearchFailed(ValueError):
     """The search spent its budget, or found no bound in a tail. `place` is where, if that is a point."""
 
     def __init__(self, problem: str, place: Any = None) -> None:
@@ -43,7 +43,7 @@ class DyadicInterval(NamedTuple):
 
     @property
     def bits(self) -> int:
-        """Enough for a polynomial of a low degree to cancel."""
+        """A working precision that survives the cancellation in a polynomial of low degree."""
         return 128 + 64 * (self.index.bit_length() // 16)
 
     def square(self, doublings: int) -> Any:
@@ -90,9 +90,9 @@ def sign(piece: SmoothPiece) -> int:
         return 0
     with ctx.workprec(BITS):
         at = piece.inside
-        values = [value(factor, at) for factor in zero_factors(tamed(piece.formula, at), at)[1:]]
+        values = [value(factor, at) for factor in zero_factors(with_asymptotic_forms(piece.formula, at), at)[1:]]
     if not all(v > 0 or v < 0 for v in values):
-        raise Unsettled("a sign could not be told", at)
+        raise SearchFailed("a sign could not be told", at)
     return (-1) ** sum(v < 0 for v in values)
 
 
@@ -171,7 +171,7 @@ def _isolated(piece: SmoothPiece, e: Expr) -> list[Expr]:
     for side, end in ((-1, piece.start), (1, piece.end)):
         far = first_ray(partial(_keeps_its_sign, e.xreplace({X: side * X}))) if end == side * oo else 0
         if far is None:
-            raise Unsettled("a sign could not be told in the tail")
+            raise SearchFailed("a sign could not be told in the tail")
         reach = max(reach, far, 0 if end == side * oo else int(abs(end)).bit_length())
     stack = [DyadicInterval(-1, reach), DyadicInterval(0, reach)]
     for _ in range(MAX_SPANS):
@@ -181,7 +181,7 @@ def _isolated(piece: SmoothPiece, e: Expr) -> list[Expr]:
             continue
         with ctx.workprec(span.bits):
             at, low, high = ((ends[0] + ends[1]) / 2).mid(), span.point(-1), span.point(9)
-            near, line = tamed(e, at), acb(low.union(high))
+            near, line = with_asymptotic_forms(e, at), acb(low.union(high))
             if has_no_zero(near, at, line) or abs(value(near, ends[0].union(ends[1]))) > 0:
                 continue
             product = value(near, low) * value(near, high)
@@ -193,11 +193,11 @@ def _isolated(piece: SmoothPiece, e: Expr) -> list[Expr]:
                 found += [] if any(_ball(root).overlaps(_ball(known)) for known in found) else [root]
         if span.index.bit_length() > 400 or span.scale < -1200:
             break
-    raise Unsettled("a sign could not be told", at)
+    raise SearchFailed("a sign could not be told", at)
 
 
 def _keeps_its_sign(e: Expr, ray: FormulaRay) -> bool:
-    _, *factors = map(ray.growth, zero_factors(tamed(e, ray.start), ray.start))
+    _, *factors = map(ray.growth, zero_factors(with_asymptotic_forms(e, ray.start), ray.start))
     return all(factor.low > 0 or factor.high < 0 for factor in factors)
 
 

@@ -1,6 +1,6 @@
 """Quadrature rules that cover the whole line, with a proved bound on all that they miss.
 
-Guesses choose the pieces and the numbers of nodes, and so the cost. The bound holds whatever they choose.
+Heuristics choose the intervals and the numbers of nodes. They affect the cost, but never the validity of the bound.
 """
 
 import math
@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from flint import arb
 
 from binseq_sym.numeric.arithmetic import PrecisionError
-from binseq_sym.numeric.quadrature.rules import Analytic, Ellipse, Gauss, Strip, Trapezoid, summit
+from binseq_sym.numeric.quadrature.rules import Analytic, Ellipse, Gauss, Strip, Trapezoid, upper_bound
 from binseq_sym.numeric.quadrature.survey import Bump
 
 MAX_INTERVALS = 30_000
@@ -62,7 +62,7 @@ class Plan:
 
     @property
     def floor(self) -> Any:
-        """The logarithm of the next piece's allowance. The allowances add up, however many pieces there are."""
+        """The logarithm of the error allowed on the next interval. These shrink, so that their sum stays bounded."""
         return self.unit - (self.cutoff + 1.5 * math.log(1 + self.pieces / 4))
 
     def _spend(self, error: Any) -> bool:
@@ -91,7 +91,7 @@ class Plan:
         f, floor = self.f.branch(start, end), self.floor
         if f is None or not f.height(start).max(f.height(end)) + (end - start).log() < floor:
             return False
-        # Half the window suits a Gaussian. The bound overestimates, and singularities may be near, so less is tried.
+        # For a Gaussian the best strip is half as wide as the window. Start narrower, in case a singularity is near.
         reach = (self.peak.width * math.sqrt(self.cutoff)).min((end - start) / 3).mid()
         best, least = None, 5 * self.cutoff
         for _ in range(4):
@@ -122,18 +122,21 @@ class Plan:
         left, middle, right = f.height(start), f.height(((start + end) / 2).mid()), f.height(end)
         seen = left.max(middle).max(right) + length.log()
         # Where one factor rises as the other falls, only the centred form shows that their product is small.
-        if seen < floor and (mass := summit(f, start, end, f.curvature(start, end, length / 8)) + length.log()) < floor:
+        if (
+            seen < floor
+            and (mass := upper_bound(f, start, end, f.curvature(start, end, length / 8)) + length.log()) < floor
+        ):
             return self._spend((mass - self.unit).exp())
         return self._panel(f, start, end, max(float(seen - floor), 1), abs(float(2 * middle - left - right)))
 
-    def _panel(self, f: Analytic, start: Any, end: Any, need: float, bend: float) -> bool:
-        """Take Gauss's rule, if few enough nodes gain `need` in the logarithm. `bend` is H's second difference."""
+    def _panel(self, f: Analytic, start: Any, end: Any, need: float, second_difference: float) -> bool:
+        """Take Gauss's rule, if few enough nodes gain `need` in the logarithm. `second_difference` is H's."""
         floor, best = self.floor, None
         # Beyond this, computing the nodes would cost more than halving the piece.
         least = min(max(128, self.cutoff / 2), 2 * need + 8)
 
         def guess(aspect: float) -> float:
-            return (need + bend * aspect**2) / (2 * math.asinh(aspect))
+            return (need + second_difference * aspect**2) / (2 * math.asinh(aspect))
 
         for aspect in ASPECTS[ASPECTS.index(min(ASPECTS, key=guess)) :]:
             if not guess(aspect) < 0.85 * least:

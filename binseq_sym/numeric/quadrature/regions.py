@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Protocol
 
-from binseq_sym.numeric.arithmetic import Arithmetic, Multiple, log_of, multiple
+from binseq_sym.numeric.arithmetic import Arithmetic, Multiprecision, log_of, multiprecision
 
 
 class Region(Protocol):
@@ -105,13 +105,13 @@ def _ray_exponent(t: Any, turn: int | None, exp: Callable[[Any], Any]) -> tuple[
     return t - near + far, 1 + near + far
 
 
-def _ray(t: Any, fine: Multiple, turn: int | None) -> tuple[Any, Any]:
+def _ray(t: Any, fine: Multiprecision, turn: int | None) -> tuple[Any, Any]:
     exponent, slope = _ray_exponent(t, turn, fine.exp)
     offset = fine.exp(exponent)
     return (fine.context.log1p(offset), slope * offset / (1 + offset)) if turn is None else (offset, slope * offset)
 
 
-def _segment(t: Any, fine: Multiple) -> tuple[Any, Any]:
+def _segment(t: Any, fine: Multiprecision) -> tuple[Any, Any]:
     """x = 1 / (1 + exp(-2 sinh t)): its offset from the nearer of 0 and 1, and dx/dt."""
     grow = fine.exp(abs(t))
     offset = 1 / (1 + fine.exp(grow - 1 / grow))
@@ -120,7 +120,7 @@ def _segment(t: Any, fine: Multiple) -> tuple[Any, Any]:
 
 @lru_cache(maxsize=1 << 15)
 def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithmetic: Arithmetic) -> tuple[Any, Any]:
-    fine = multiple(arithmetic.bits)
+    fine = multiprecision(arithmetic.bits)
     offset, slope = change(fine.number(j) / density, fine, *parameters)
     return arithmetic.number(offset), arithmetic.number(slope / density)
 

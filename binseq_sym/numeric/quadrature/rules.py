@@ -28,7 +28,7 @@ class Analytic(Protocol):
         """An upper bound of -Re H'' on [start, end] + [-reach, reach] I, finite only if H is analytic there."""
 
 
-def summit(f: Analytic, start: Any, end: Any, curvature: Any) -> Any:
+def upper_bound(f: Analytic, start: Any, end: Any, curvature: Any) -> Any:
     """An upper bound of H on an interval on which H'' >= -curvature: H lies under its chord plus a parabola."""
     left, right, crude = f.height(start), f.height(end), f.ceiling(start, end)
     bulge, rise = curvature * (end - start) ** 2 / 2, abs(right - left)
@@ -47,7 +47,7 @@ def _peak(f: Analytic, start: Any, end: Any, reach: Any) -> tuple[Any, Any]:
     if not curvature.is_finite():
         return arb.nan(), arb.nan()
     rise = curvature.max(arb(0)) * reach * reach / 2
-    return summit(f, start, end, curvature) + rise, rise
+    return upper_bound(f, start, end, curvature) + rise, rise
 
 
 class Trapezoid(NamedTuple):
@@ -65,7 +65,7 @@ class Trapezoid(NamedTuple):
 
 
 class Strip:
-    """What is known of exp(H) within `reach` of a window, and so of the trapezoid rule's error there."""
+    """Bounds on exp(H) within `reach` of a window, and the bound on the trapezoid rule's error that follows."""
 
     def __init__(self, f: Analytic, start: Any, end: Any, reach: Any) -> None:
         self.length, self.reach = end - start, reach
@@ -99,7 +99,7 @@ class Gauss(NamedTuple):
 
 
 class Ellipse:
-    """What is known of exp(H) in an ellipse: its foci are the ends, and its minor axis `aspect` times their gap."""
+    """Bounds on exp(H) in the ellipse whose foci are the ends, and whose minor axis is `aspect` times their gap."""
 
     def __init__(self, f: Analytic, start: Any, end: Any, aspect: float) -> None:
         centre, self.radius = (start + end) / 2, (end - start) / 2

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, Multiple, PrecisionError, log_of
+from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, Multiprecision, PrecisionError, log_of
 from binseq_sym.numeric.quadrature.regions import Region, Segment
 
 LOWEST = -1e250
@@ -25,7 +25,7 @@ Box = tuple[slice, slice]
 
 @dataclass(frozen=True)
 class Part:
-    """A piece whose nodes are measured from `origin`, so that doubles resolve a narrow peak far from 0."""
+    """A region whose nodes are measured from `origin`, so that doubles resolve a narrow peak far from 0."""
 
     origin: Any
     region: Region
@@ -139,7 +139,7 @@ def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> Non
     """
     whole = slice(0, shape[0]), slice(0, shape[1])
     stack = [(part, whole, np.ones(shape, dtype=bool)) for part in parts]
-    # A split costs as much as several integrals on nodes of their own, so with many of them sharing has no point.
+    # A split costs as much as several separate integrals, so past this many the caller should stop sharing nodes.
     splits_left = 100 + math.prod(shape) // 6
     while stack:
         part, box, wanted = stack.pop()
@@ -169,7 +169,7 @@ class _OneIntegral:
 
     first_level = 0
 
-    def __init__(self, integrand: Callable[[Any], Any], cutoff: float, arithmetic: Multiple) -> None:
+    def __init__(self, integrand: Callable[[Any], Any], cutoff: float, arithmetic: Multiprecision) -> None:
         @cache
         def new_terms(part: Part, level: int) -> Any:
             offsets, weights = part.region.rule(level, cutoff, arithmetic)
@@ -196,13 +196,13 @@ class _OneIntegral:
 
 
 def integrate(
-    integrand: Callable[[Any], Any], parts: Sequence[Part], cutoff: float, arithmetic: Multiple, least: int = 0
+    integrand: Callable[[Any], Any], parts: Sequence[Part], cutoff: float, arithmetic: Multiprecision, least: int = 0
 ) -> Any:
     """One integral, with an estimated error of exp(-cutoff) times the larger of itself and `least`.
 
-    >>> from binseq_sym.numeric.arithmetic import multiple
+    >>> from binseq_sym.numeric.arithmetic import multiprecision
     >>> from binseq_sym.numeric.quadrature.regions import Window
-    >>> m = multiple(64)
+    >>> m = multiprecision(64)
     >>> round(float(integrate(lambda w: m.exp(-w * w), [Part(0, Window(m.number(-6), m.number(6)))], 34, m) ** 2), 12)
     3.14159265359
     """

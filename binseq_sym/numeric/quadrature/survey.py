@@ -1,7 +1,7 @@
 """Where the mass of a product of bumps lies, and the pieces of the line that cover it.
 
 The integrand is exp(f_1 + f_2 + ...). Each f_j has its maxima near known centres, or levels
-off there. That alone bounds the integrand between samples, so the search for its modes can stop with reason.
+off there. That alone bounds the integrand between samples, which tells the search when it may stop.
 """
 
 import math
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from binseq_sym.numeric.arithmetic import Multiple, PrecisionError, log_of
+from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of
 from binseq_sym.numeric.quadrature.regions import HalfLine, Segment, Window
 from binseq_sym.numeric.quadrature.shared_nodes import Part
 
@@ -45,7 +45,7 @@ def extent(bumps: Sequence[Bump]) -> Any:
 
 
 def whole_line(
-    bound: Callable[[Any], Any], points: Sequence[Any], bumps: Sequence[Bump], cutoff: float, arithmetic: Multiple
+    bound: Callable[[Any], Any], points: Sequence[Any], bumps: Sequence[Bump], cutoff: float, arithmetic: Multiprecision
 ) -> list[Part]:
     """Segments between the cuts `points`, and on each side a half-line that runs until the tail is negligible.
 
@@ -79,14 +79,14 @@ class Survey:
         terms: Callable[[Any], Sequence[Any]],
         bumps: Sequence[Sequence[Bump]],
         cutoff: float,
-        arithmetic: Multiple,
+        arithmetic: Multiprecision,
     ) -> None:
         self.terms, self.groups, self.cutoff, self.arithmetic = terms, bumps, cutoff, arithmetic
         self.bumps = [bump for group in bumps for bump in group]
         self.parts: dict[Any, Sequence[Any]] = {}
         self.heights: dict[Any, Any] = {}
         self.top = arithmetic.number(-math.inf)
-        self.summit = self.bumps[0].centre
+        self.argmax = self.bumps[0].centre
         for bump in self.bumps:
             self.height(bump.centre)
         for bump in self.bumps:
@@ -103,13 +103,13 @@ class Survey:
             parts = self.parts[w] = self.terms(w)
             height = self.heights[w] = sum(parts[1:], parts[0])
             if height > self.top:
-                self.top, self.summit = height, w
+                self.top, self.argmax = height, w
         return height
 
     @property
     def size(self) -> Any:
-        """The largest term at the summit. Its whole part takes up bits of the working precision."""
-        return 1 + max(map(abs, self.parts[self.summit]))
+        """The largest term at the maximum. Its whole part takes up bits of the working precision."""
+        return 1 + max(map(abs, self.parts[self.argmax]))
 
     def _scale(self, w: Any) -> Any:
         """The spacing of the walks near `w`."""
@@ -150,7 +150,10 @@ class Survey:
                 ratio = (right - w) / (w - left)
                 rise = max((height - before) * max(1, ratio), (height - after) * max(1, 1 / ratio))
                 middle = (w + (right if ratio > 1 else left)) / 2
-                if rise > 2 + abs(height) / 2 ** (self.arithmetic.bits // 2) * self._blurred and middle not in trio:
+                if (
+                    rise > 2 + abs(height) / 2 ** (self.arithmetic.bits // 2) * self._needs_more_bits
+                    and middle not in trio
+                ):
                     self.height(middle)
                     points.insert(i + (ratio > 1), middle)
                     continue
@@ -159,16 +162,16 @@ class Survey:
         return peaks
 
     @property
-    def _blurred(self) -> bool:
-        """Whether rounding hides the summit, in which case the caller must come back with more bits."""
+    def _needs_more_bits(self) -> bool:
+        """Whether rounding hides the maximum, in which case the caller must retry with more bits."""
         return bool(self.size > 2 ** (self.arithmetic.bits - 30))
 
-    def outline(self) -> tuple[Bump, Any]:
+    def highest_peak(self) -> tuple[Bump, Any]:
         """The highest peak, and roughly the logarithm of the mass: that of the heaviest gap between samples."""
         points = sorted(self.heights)
         levels = [float(self.heights[w] - self.top) for w in points]
         mass = max(min(levels[i : i + 2]) + log_of(v - u) for i, (u, v) in enumerate(pairwise(points)))
-        return Bump(self.summit, _width(points, levels, points.index(self.summit))), self.top + mass
+        return Bump(self.argmax, _width(points, levels, points.index(self.argmax))), self.top + mass
 
     def parts_with_mass(self, kinks: Sequence[Any]) -> list[Part]:
         """Parts that hold all but exp(-cutoff) of the mass, on each of which the integrand is analytic."""
@@ -216,7 +219,7 @@ class Survey:
         if compact and not kinks:
             return [Part(0, Window(start, end))]
         points = cuts(kinks, [] if compact else inside)
-        # The height at a cut speaks for its neighbourhood only well inside the finest width.
+        # The integrand is near its value at a cut only well within the finest width of it.
         nearest = [min(floor - self._around(w, finest / 7), log_of(finest) - 2) - SLACK for w in points]
         scale, widest = (length / 7, None) if compact else (finest, extent(features))
         return [

@@ -108,7 +108,7 @@ def test_one_bit_gives_exactly_zero_just_where_the_laws_agree(model, a2, zero):
 
 def test_a_value_that_cannot_be_told_from_zero_raises():
     with pytest.raises(PrecisionError, match="cannot be told from 0"):
-        divergences.earned(lambda places: (mpf(0), mpf(10) ** -places), 10)
+        divergences.with_enough_places(lambda places: (mpf(0), mpf(10) ** -places), 10)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from binseq_sym import Model
 from binseq_sym.correlation import estimators
 from binseq_sym.correlation.densities import X, distribution
 from binseq_sym.correlation.likelihood import integral
-from binseq_sym.numeric.arithmetic import PrecisionError, multiple
+from binseq_sym.numeric.arithmetic import PrecisionError, multiprecision
 
 TWINS = {
     "normal": "7*exp(-(z - 1e6)^2*1e4)",
@@ -211,7 +211,7 @@ def test_the_scaling_constants_have_their_digits(formula, mass, centre, variance
 
 @pytest.mark.parametrize("name", TWINS)
 def test_the_tails_are_right_far_out(name):
-    points, fine = np.array([-500, -38.2, -6, -0.3, 0, 1e-9, 2, 38.2, 570, 1e5]), multiple(128)
+    points, fine = np.array([-500, -38.2, -6, -0.3, 0, 1e-9, 2, 38.2, 570, 1e5]), multiprecision(128)
     ours, named = distribution(TWINS[name]), distribution(name)
     for method in ("log_pdf", "log_tails"):
         np.testing.assert_allclose(*(getattr(d, f"{method}_float")(points) for d in (ours, named)), 1e-12, 1e-15)

@@ -10,16 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Abs, Rational, atan, exp, log, oo, sin, sqrt
 
-from binseq_sym.distributions.formula.dominant_terms import pruned
+from binseq_sym.distributions.formula.dominant_terms import dominant_form
 from binseq_sym.distributions.formula.log_curvature import LogCurvatures
 from binseq_sym.distributions.formula.masses import Masses
-from binseq_sym.distributions.formula.monotone_cells import Outline
-from binseq_sym.distributions.formula.standardised import Scaled
+from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
+from binseq_sym.distributions.formula.standardised import ScaledDensity
 from binseq_sym.numeric.curvature import square
 from binseq_sym.numeric.formula.ball_functions import ExpRatio
 from binseq_sym.numeric.formula.evaluate import X, series_precision, value
 from binseq_sym.numeric.formula.formula_rays import FormulaRay
-from binseq_sym.numeric.formula.local_forms import local
+from binseq_sym.numeric.formula.local_forms import local_form
 from binseq_sym.numeric.formula.pieces import SmoothPiece, pieces, zeros
 from binseq_sym.numeric.rays import Unbounded
 from binseq_sym.numeric.special import Phi
@@ -48,9 +48,9 @@ def _precision():
 def test_a_local_form_encloses_the_logarithm_and_its_derivatives(formula, x):
     function = sympy.lambdify(X, log(formula), "mpmath")
     truths = [mpmath.diff(function, mpmath.mpf(x), j, h=mpmath.mpf(10) ** -40) for j in range(3)]
-    form = local(formula, arb(x))
+    form = local_form(formula, arb(x))
     assert form(arb(x)).rel_one_accuracy_bits() > 100
-    for ball, truth in zip(form.jet(acb(arb(x, 1e-6), arb(0, 1e-6))), truths, strict=True):
+    for ball, truth in zip(form.with_derivatives(acb(arb(x, 1e-6), arb(0, 1e-6))), truths, strict=True):
         assert ball.is_finite()
         assert ball.contains(acb(truth))
 
@@ -92,8 +92,8 @@ def test_zeros_have_any_digits():
 
 
 def test_the_outline_shows_a_slight_narrow_feature():
-    outline = Outline(pieces(exp(-Abs(X) + exp(-(10**6) * (X - 50) ** 2) / 10**15)))
-    assert any(abs(centre - 50) < 0.01 and width < 0.01 for centre, width in outline.features)
+    cover = MonotoneCover(pieces(exp(-Abs(X) + exp(-(10**6) * (X - 50) ** 2) / 10**15)))
+    assert any(abs(centre - 50) < 0.01 and width < 0.01 for centre, width in cover.features)
 
 
 @pytest.mark.parametrize("z", [-3000, -41.5, -0.2, 7, 1e9])
@@ -106,7 +106,7 @@ def test_the_outline_shows_a_slight_narrow_feature():
     ids=["light", "heavy"],
 )
 def test_a_tail_is_enclosed_however_small_it_is(formula, upper, z):
-    masses = Masses(Outline(pieces(formula)), 96)
+    masses = Masses(MonotoneCover(pieces(formula)), 96)
     with ctx.workprec(400):
         _, mass = masses.tail(arb(z))
         assert mass.contains(upper(arb(abs(z))))
@@ -115,7 +115,7 @@ def test_a_tail_is_enclosed_however_small_it_is(formula, upper, z):
 
 @pytest.mark.parametrize(("scale", "i", "j"), [(-3, -9, 0), (-4, 5, 6), (-5, 70, 11), (-3, 0, 1)])
 def test_the_bends_hold_the_truth_at_the_corners_of_a_square(scale, i, j):
-    curvatures = LogCurvatures(Scaled(Outline(pieces(SECH)), 96, None), 0).curvatures
+    curvatures = LogCurvatures(ScaledDensity(MonotoneCover(pieces(SECH)), 96, None), 0).curvatures
     s = mpmath.pi / 2
     with mpmath.workdps(60):
         functions = [
@@ -123,7 +123,7 @@ def test_the_bends_hold_the_truth_at_the_corners_of_a_square(scale, i, j):
             *(lambda x, side=side: mpmath.atan(mpmath.exp(side * s * x)) for side in (1, -1)),
         ]
         for curvature, function in zip(curvatures, functions, strict=True):
-            ball, centre = curvature.bend(scale, i, j), square(scale, i, j).mid()
+            ball, centre = curvature.second_derivative_on_square(scale, i, j), square(scale, i, j).mid()
             assert ball.is_finite()
             for corner in (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j):
                 x = mpmath.mpc(centre.real, centre.imag) + corner * 2.0 ** (scale - 1)
@@ -147,7 +147,7 @@ def test_the_ratio_of_an_exponential_encloses_its_integral(x, k):
 @pytest.mark.parametrize("side", [-1, 1])
 def test_a_pruned_form_is_within_its_error(side):
     density = (exp(-X) + 1 / (100 + X**4) + exp(-exp(X)) / 7).subs(X, side * X)
-    form, error = pruned(density, side, 6, 30)
+    form, error = dominant_form(density, side, 6, 30)
     assert not form.formula.has(exp)
     gaps = [abs(form(arb(side * x)) - value(density, arb(side * x)).log()) for x in (64, 70)]
     assert all(0 < gap < error < 2**-28 for gap in gaps)

@@ -1,11 +1,11 @@
 import pytest
 
-from binseq_sym.numeric.arithmetic import PrecisionError, multiple
+from binseq_sym.numeric.arithmetic import PrecisionError, multiprecision
 from binseq_sym.numeric.quadrature.regions import HalfLine, Segment, Window
 from binseq_sym.numeric.quadrature.shared_nodes import Part, integrate
 from binseq_sym.numeric.quadrature.survey import Bump, Survey
 
-M = multiple(192)
+M = multiprecision(192)
 N, CUTOFF = M.number, 100
 
 

@@ -2,7 +2,7 @@ import pytest
 from flint import arb
 
 from binseq_sym.numeric.ball_arithmetic import balls
-from binseq_sym.numeric.quadrature.rules import Ellipse, Gauss, Strip, Trapezoid, summit
+from binseq_sym.numeric.quadrature.rules import Ellipse, Gauss, Strip, Trapezoid, upper_bound
 
 B = balls(256)
 
@@ -34,7 +34,7 @@ def error(rule):
 
 @pytest.mark.parametrize(("start", "end", "top"), [(-1, 3, 0), (2, 5, -2), (-7, -4, -8)])
 def test_the_chord_and_parabola_find_a_gaussians_maximum(start, end, top):
-    assert summit(Gaussian(), arb(start), arb(end), arb(1)).contains(top)
+    assert upper_bound(Gaussian(), arb(start), arb(end), arb(1)).contains(top)
 
 
 @pytest.mark.parametrize("size", [12, 30, 50])

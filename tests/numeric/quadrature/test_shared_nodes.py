@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import special
 
-from binseq_sym.numeric.arithmetic import PrecisionError, multiple
+from binseq_sym.numeric.arithmetic import PrecisionError, multiprecision
 from binseq_sym.numeric.quadrature.shared_nodes import Part, SplitNodes, accumulate, log_product
 
-FINE = multiple(128)
+FINE = multiprecision(128)
 
 
 class Integrals:
