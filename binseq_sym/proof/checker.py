@@ -1,6 +1,6 @@
 """`check`: the grade of one statement."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -118,13 +118,17 @@ def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (
             goals = [scope.expand(link) for link in links]
             relations = [link for link in stated if link.op != "property"]
             hypotheses = [scope.expand(link) for link in relations]
-            _refuse_misreadings(scope, links, relations, goals, hypotheses, instances)
+            varied = [part.value for part in subterms(*links) if part.op == "diff"]
+            varied += [name for instance in instances for name in instance]
+            _refuse_misreadings(scope, links, relations, goals, hypotheses)
+            readings.refuse_bare_e(goals, hypotheses, varied)
             try:
                 grade, detail = (
                     _certify(scope, goals, hypotheses, instances) if instances else _grade(goals, hypotheses)
                 )
             except (Counterexample, OutOfReach):
                 readings.refuse_false_universals(scope, links, relations)
+                readings.refuse_bare_e(goals, hypotheses, varied, anywhere=True)
                 raise
         except Counterexample as found:
             sides = f"{', where' if found.place else ':'} the sides are {found.sides}" if found.sides else ""
@@ -147,19 +151,12 @@ def _listed(at: Any) -> list[Instance]:
 
 
 def _refuse_misreadings(
-    scope: Scope,
-    typed: list[Term],
-    stated: list[Term],
-    goals: list[Term],
-    hypotheses: list[Term],
-    instances: Sequence[Instance],
+    scope: Scope, typed: list[Term], stated: list[Term], goals: list[Term], hypotheses: list[Term]
 ) -> None:
     """`goals` and `hypotheses` are the expansions of `typed` and `stated`."""
     readings.refuse_captures(scope, typed + stated)
     readings.refuse_indexed_constants(goals + hypotheses)
     readings.refuse_ties(scope, typed, stated, Prover(hypotheses).proves)
-    varied = [part.value for part in subterms(*typed) if part.op == "diff"]
-    readings.refuse_bare_e(goals, hypotheses, [*varied, *(name for instance in instances for name in instance)])
 
 
 def _refuse_lookalikes(terms: list[Term]) -> None:

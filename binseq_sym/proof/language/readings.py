@@ -6,6 +6,7 @@ A reader lets `p = 1/n` follow `n` into a limit, takes `f(k) < 0` for every `k`,
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from string import digits
 
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.printer import text
@@ -18,14 +19,14 @@ _INDICES = set("ijklmn")
 def refuse_indexed_constants(terms: Sequence[Term]) -> None:
     """Refuse `a_i` under a binder of `i`, where it would be one constant. `terms` are expanded."""
     binders = _binders(terms)
-    letters = _INDICES | {_typed(binder.value) for binder in binders}
+    letters = _INDICES | set(digits) | {_typed(binder.value) for binder in binders}
     for binder in binders:
         index = _typed(binder.value)
         functions = {part.value.name for part in subterms(binder.args[0]) if isinstance(part.value, Abstract)}
         for name in sorted(functions | {name for name in binder.args[0].free if "#" not in name}):
             subscripts = name.rstrip("'").split("_")[1:]
-            pairs = (s for s in subscripts if len(s) == 2 and set(s) <= letters)  # as in a_ij
-            if index in subscripts or any(index in tuple(pair) for pair in pairs):
+            runs = (s for s in subscripts if len(s) <= 3 and set(s) <= letters and s not in ("min", "lim"))
+            if index in subscripts or any(index in tuple(run) for run in runs):  # as in a_ij and a_2n
                 raise ValueError(
                     f"{name} would not change with {index} in the {_noun(binder)} over {index}: define it by `let`, "
                     f"use a function of {index}, or rename it if it is a constant"
@@ -107,15 +108,20 @@ def refuse_ties(scope: Scope, typed: Sequence[Term], stated: Sequence[Term], is_
             refuse(parameter.value, fixed, f"the function {head.value}", defining.__contains__)
 
 
-def refuse_bare_e(goals: Sequence[Term], hypotheses: Sequence[Term], known: Iterable[str] = ()) -> None:
-    """Refuse `e^x` and `log(e)` where nothing is said of `e`. The terms are expanded; `known` names are variables."""
+def refuse_bare_e(
+    goals: Sequence[Term], hypotheses: Sequence[Term], known: Iterable[str], anywhere: bool = False
+) -> None:
+    """Refuse `e^x` and `log(e)` where nothing is said of `e`. The terms are expanded; `known` names are variables.
+
+    What is proved of every `e` is true of Euler's. Where there is no proof, `anywhere` refuses any use of it.
+    """
     e = var("e")
 
     def is_use(part: Term) -> bool:
         return (part.op == "pow" or (part.op == "call" and part.value.name == "log")) and part.args[0] is e
 
     uses = [part for part in subterms(*goals, *hypotheses) if is_use(part)]
-    if not uses or "e" in known:
+    if not (uses or (anywhere and "e" in _free(goals))) or "e" in known:
         return
     # In `x > e` it is x that is spoken of.
     spoken = [h for h in hypotheses if not (h.op[0] in "<>" and h.args[1] is e and h.args[0].op == "var")]

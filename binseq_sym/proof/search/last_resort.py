@@ -21,7 +21,7 @@ from binseq_sym.proof.language.terms import (
 )
 from binseq_sym.proof.search.counterexamples import Search
 from binseq_sym.proof.search.sampling import Sample
-from binseq_sym.proof.search.special_points import descend, far_points, margin, named
+from binseq_sym.proof.search.special_points import descend, far_points, margin, named, near_zeros
 from binseq_sym.proof.tactics.enumeration import each_value
 from binseq_sym.proof.tactics.monotone import interval
 
@@ -43,6 +43,9 @@ def exhaust(search: Search) -> None:
         _enumerate(search)
     if has_binder(goal):
         search.probe_boundaries()
+        with share(0.1):
+            for body in _bodies(goal):
+                search.look(filter(world.sampler.admits, near_zeros(body, world.start)))
     else:
         search.probe_zeros()
     with share(0.1):
@@ -92,17 +95,22 @@ def _spread(search: Search) -> Iterator[Sample]:
             yield fitted
 
 
-def _switches(goal: Term) -> Iterator[Term]:
-    """What changes sign where the relation changes its case. Inside a sum or an integral, at its ends and middle."""
+def _bodies(goal: Term) -> Iterator[Term]:
+    """The body of each sum and integral, at the ends and the middle of its range."""
     for part in subterms(goal):
+        if part.op in ("sum", "integral"):
+            ends = [end for end in part.args[1:] if end not in INFINITIES]
+            ends += [mul(add(*ends), num(Fraction(1, 2)))] if ends[1:] else []
+            yield from (substitute(part.args[0], {part.value: end}) for end in ends)
+
+
+def _switches(goal: Term) -> Iterator[Term]:
+    """What changes sign where the relation changes its case."""
+    for part in subterms(goal, *_bodies(goal)):
         name = part.value.name if part.op == "call" else part.op
         if name in ("if", "min", "max"):
             left, right = part.args[0].args if name == "if" else part.args
             gaps = [add(left, neg(right))]
-        elif name in ("sum", "integral"):
-            ends = [end for end in part.args[1:] if end not in INFINITIES]
-            ends += [mul(add(*ends), num(Fraction(1, 2)))] if ends[1:] else []
-            gaps = [substitute(gap, {part.value: end}) for gap in _switches(part.args[0]) for end in ends]
         else:
             gaps = [part.args[0]] if name == "abs" else []
         yield from (gap for gap in gaps if gap.free)
