@@ -55,6 +55,7 @@ def estimate(
     """Estimate each day's correlation between stocks: from their returns, from three classes, and from their signs."""
     from binseq_sym.data import EXAMPLE_PRICES
     from binseq_sym.data.prices import price_files, read_prices
+    from binseq_sym.data.reading.table import listed
 
     if bool(files) == example:
         raise ValueError("give files of prices, or else --example")
@@ -79,6 +80,9 @@ def estimate(
     table = prices.table.dropna() if complete else prices.table
     _check_size(table, window, window + (1 if returns else 2), complete, keep_gaps)
     log_returns, jumps = prices.log_returns(complete=complete, keep_jumps=keep_jumps)
+    notes = prices.notes + jumps + _gaps(prices.table, table)
+    table = table.notna()  # the summary needs only the days and the stocks
+    del prices
 
     from binseq_sym.correlation.daily import estimates, standardise
     from binseq_sym.correlation.period import period_correlation
@@ -98,7 +102,8 @@ def estimate(
         return daily(found)
 
     columns = {"date": found.index.strftime("%Y-%m-%d").to_numpy()} | {name: found[name].to_numpy() for name in found}
-    notes = prices.notes + jumps + _gaps(prices.table, table, standardised)
+    if len(unused := standardised.columns[standardised.count() == 0]):
+        notes.append(f"no day uses {listed(list(unused))}, for want of a whole window of prices that move")
     job.finish([columns], len(found), picture, _summary(table, window, found, period), notes)
 
 
@@ -119,7 +124,7 @@ def _check_size(table: "pd.DataFrame", window: int, needed: int, complete: bool,
         raise ValueError(f"{cause}. {advice}, or --keep-gaps to go on with the other stocks")
 
 
-def _gaps(read: "pd.DataFrame", used: "pd.DataFrame", returns: "pd.DataFrame") -> list[str]:
+def _gaps(read: "pd.DataFrame", used: "pd.DataFrame") -> list[str]:
     from binseq_sym.data.reading.table import listed
 
     notes = []
@@ -132,8 +137,6 @@ def _gaps(read: "pd.DataFrame", used: "pd.DataFrame", returns: "pd.DataFrame") -
     if len(thin := counts.index[2 * counts < counts.rolling(5, center=True, min_periods=1).median()]):
         days = listed(list(thin.strftime("%Y-%m-%d")))
         notes.append(f"most stocks have no price on {days}. Each such date costs them a window of days: try --complete")
-    if len(unused := returns.columns[returns.count() == 0]):
-        notes.append(f"no day uses {listed(list(unused))}, for want of a whole window of prices that move")
     return notes
 
 

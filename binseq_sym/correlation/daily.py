@@ -17,7 +17,7 @@ FLAT = 1e-9
 """Log returns with a smaller standard deviation differ only by rounding, and cannot be standardised."""
 ROUNDING = 1e-14
 """A return this near to the mean of its window equals it."""
-CELLS = 2**20
+CELLS = 2**18
 """Work goes in blocks of this many prices, so that it needs little memory beyond the table's own."""
 
 
