@@ -70,6 +70,9 @@ LAYOUTS = {
     "losses in brackets": (SIMPLE[1:].map(lambda r: f"({-r:.10f})" if r < 0 else r).to_csv(), "--returns simple"),
     "units below an unknown heading": (CLEAN.rename_axis("Tag").to_csv().replace("\n", "\n-,USD,USD,-,-\n", 1), ""),
     "dates with a decimal point": (CLEAN.rename_axis("Tag").to_csv(date_format="%Y%m%d.0"), ""),
+    "prices that start at 1": ((CLEAN / CLEAN.iloc[0]).to_csv(), ""),
+    "one ISIN on two markets": (long(close=CLEAN, isin=PERMNO // 2), "--stock ticker"),
+    "stocks with no ISIN": (long(close=CLEAN, isin=PERMNO.where(PERMNO > 10002, "N/A")), ""),
     "log returns": (np.log(CLEAN).diff().to_csv(), "--returns log"),
     "per cent signs": (SIMPLE[1:].map("{:.8%}".format).to_csv(), "--returns percent"),
     "gross returns, melted": (long(value=1 + SIMPLE), "--returns gross"),
@@ -189,6 +192,7 @@ def test_a_crash_that_the_files_own_return_confirms_is_kept(binseq):
         ("--ignore EEE", "'EEE' fits no column"),
         ("--where AAA", "needs a column and its value"),
         ("--where AAA=x", "no price in the rows of --where"),
+        ("--returns percent", "Are they prices"),
         ("--rows 5", "FIRST:LAST"),
         ("--rows 90:", "is empty"),
         ("--returns net", "simple, percent, log, gross"),
@@ -199,6 +203,13 @@ def test_a_crash_that_the_files_own_return_confirms_is_kept(binseq):
 def test_a_wrong_option_is_named(binseq, options, cause):
     outcome = binseq("estimate", CASES / "clean_wide.csv", "--window", 5, *options.split())
     assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+
+
+def test_one_saturday_session_does_not_hide_midnights_in_utc(tmp_path):
+    close = made_up_prices(60, 1)["S1"]
+    close[pd.Timestamp("2024-01-20")] = 50
+    in_utc(close, "Asia/Kolkata").to_csv(tmp_path / "in.csv")
+    assert list(read_prices(tmp_path / "in.csv").table.index) == sorted(close.index)
 
 
 def test_a_stock_keeps_its_last_ticker_as_its_name():

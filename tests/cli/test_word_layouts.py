@@ -65,6 +65,13 @@ def test_naming_the_words_does_not_drop_their_counts(binseq):
     assert "88 word(s)" in binseq("density", CASES / "words_clean.csv", "--column", "word").out
 
 
+def test_shares_are_not_dropped_but_running_numbers_are(binseq):
+    Path("in.txt").write_text("Muster,Anteil\n" + lines("{w},{n:.3f}", {word: n / 88 for word, n in COUNTS.items()}))
+    assert "in the column 'Anteil'" in binseq("density", "in.txt").err
+    Path("in.txt").write_text(lines("201{i},{w}"))
+    assert "8 word(s)" in binseq("density", "in.txt").out
+
+
 def test_counts_that_begin_with_many_ones_are_not_dropped(binseq):
     Path("in.txt").write_text(lines("{n} {w}", {f"{i:09b}": 1 + i // 300 for i in range(400)}))
     assert "--count 1" in binseq("density", "in.txt").err

@@ -136,7 +136,7 @@ def day_early(
 ) -> NDArray[np.bool_]:
     """Which time stamps are local midnights that were moved to UTC, and so name the day before their own.
 
-    At such an hour there are rows on a weekend, and none on a Friday. Daylight saving moves the hour by one.
+    At such an hour there are rows on a weekend, and hardly any on a Friday. Daylight saving moves the hour by one.
     """
     early = np.zeros(len(cells), bool)
     weekdays = (days - 1) % 7  # Monday is 0
@@ -145,8 +145,11 @@ def day_early(
     hours, utc = np.array([_evening(cell) or (0, False) for cell in cells]).T
     if stamps:
         return hours > 0
-    free = [hour for hour in set(hours.tolist()) - {0} if 4 not in weekdays[hours == hour]]
-    shown = [hour for hour in free if (weekdays[hours == hour] >= 5).any()]
+    excess = {
+        hour: (weekdays[hours == hour] >= 5).sum() - 4 * (weekdays[hours == hour] == 4).sum()
+        for hour in set(hours.tolist()) - {0}
+    }
+    free, shown = ([hour for hour, more in excess.items() if more >= least] for least in (0, 1))
     early = np.isin(hours, [hour for hour in free if {hour - 1, hour, hour + 1} & set(shown)])
     # Otherwise this may be the close of a market that trades from Sunday to Thursday.
     for i in np.flatnonzero(early & (weekdays >= 5) & ((utc == 0) | ~np.isin(hours, range(13, 24))))[:1]:

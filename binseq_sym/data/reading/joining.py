@@ -61,6 +61,8 @@ def _advice(layout: Layout, row: int, other: Layout, there: int, stock: str) -> 
     for i, (_, cells) in zip(range(there), table.records(), strict=False):
         if i > row and any(layout.names) and [cell.strip() for cell in cells[:width]] == layout.names:
             return f"The file has a second table: give --rows 1:{i} for the first, or --rows {i + 1}: for the rest"
+    for j in (j for j in layout.stock[1:] if one[j] != two[j]):
+        return f"If these are two stocks, give --stock {shlex.quote(layout.names[j])}"
     differing = [j for j in range(width) if one[j] != two[j] and j != layout.date and j not in layout.stock]
     labels = [j for j in differing if not is_number(one[j]) and ":" not in one[j]]
     for j in (labels or [j for j in differing if key(layout.names[j]).endswith(("id", "no", "number"))])[:1]:

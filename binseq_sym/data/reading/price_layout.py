@@ -158,7 +158,8 @@ def _dates(table: Table) -> tuple[int, int]:
             for row, cells in rows[i + 1 : i + 2]:
                 if not _is_date(cells[j]) and any(map(is_number, cells)):
                     raise table.fault(row, f"{quoted(cells[j])} is not a date: write it like 2024-01-31")
-        raise NoDates(f"{table.name} has no column of dates like 2024-01-31, with prices beside them")
+        advice = "Write dates like 2024-01-31, or head their column 'date' if they are counts of days or seconds"
+        raise NoDates(f"{table.name} has no column of dates with prices beside them. {advice}")
     # Details of the export, such as "From, 2024-01-31", may stand above the header.
     worded = [row for row, cells in rows if row < priced[0] and not _is_date(cells[date])]
     first = _but(table.head[priced[0]], date)
@@ -237,6 +238,8 @@ def _paired(layout: Layout, pairs: dict[int, tuple[str, str]], options: Options)
     if missing := sorted({stock for name, stock in pairs.values() if fields.is_field(name)} - set(best)):
         sought = quoted(options.price or ("return" if options.returns else "close"))
         raise layout.fault(f"there is no {sought} for {listed(missing)}. Name another field with --price")
+    if not best:
+        raise layout.fault("the header names no column of prices")
     layout.prices = {j: pairs[j][1] for j in ranks if ranks[j] == best[pairs[j][1]]}
     if len(used := sorted({keys[j] for j in layout.prices if not ranks[j][0]})) > 1:
         layout.notes.append(f"the stocks' prices come from different fields: {listed(used)}")

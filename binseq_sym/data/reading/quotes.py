@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from binseq_sym.data.reading import dates
 from binseq_sym.data.reading.fields import ASIDES, CRSP_PRICES, DATES
 from binseq_sym.data.reading.files import TOTALS, Progress
-from binseq_sym.data.reading.numbers import MARKS, is_number, number
+from binseq_sym.data.reading.numbers import GAPS, MARKS, is_number, number
 from binseq_sym.data.reading.price_layout import Layout, Options
 from binseq_sym.data.reading.returns import MISSING, TO_LOG, Values, check_prices
 from binseq_sym.data.reading.table import Rows, clean, key, quoted
@@ -107,7 +107,8 @@ class Reader:
         numeric = self._columns + [j for columns in layout.extras.values() for j in columns]
         text = [layout.date, *layout.stock, *(j for j, _ in self._where), *range(self._width, self.table.width)]
         kinds = dict.fromkeys(numeric) | dict.fromkeys(text, object)
-        parsing = {"decimal": self._mark, "keep_default_na": False, "na_values": dict.fromkeys(numeric, _COMMON_GAPS)}
+        gaps = {j: _COMMON_GAPS for j, kind in kinds.items() if kind is None}
+        parsing = {"decimal": self._mark, "keep_default_na": False, "na_values": gaps}
         for rows, frame in self.table.frames(layout.start, {0: object} | kinds, progress, **parsing):
             codes, texts = pd.factorize(frame[layout.date].to_numpy())
             dated = dates.all_readings(tuple(texts)).max(axis=0) > 0
@@ -186,8 +187,8 @@ class Reader:
         names = list(map(clean, texts))
         if len(self.layout.stock) > 1:
             tickers = frame[self.layout.stock[1]].to_numpy()
-            if "" in names:  # the ticker stands in for a missing identifier
-                codes, texts = pd.factorize(np.where(codes == names.index(""), tickers, texts[codes]))
+            if (missing := np.array([name.lower() in GAPS for name in names])).any():  # the ticker then stands in
+                codes, texts = pd.factorize(np.where(missing[codes], tickers, texts[codes]))
                 names = list(map(clean, texts))
             last = pd.Series(tickers, codes, object)[tickers != ""].groupby(level=0).last()
             numbers = self.stocks.numbers(names)[last.index].tolist()
@@ -227,7 +228,10 @@ class Reader:
             prices[np.isin(prices, MISSING[kind])] = np.nan
             with np.errstate(all="ignore"):
                 given, prices = ~np.isnan(prices), TO_LOG[kind](prices)
-            bad = given & ~(abs(prices) < 20)
+            bad = given & ~np.isfinite(prices)
+            if not bad.any() and given.sum() >= 10 and np.median(abs(prices[given])) > 0.2:
+                cause = f"as --returns {kind}, most numbers are changes of over 20% in a day"
+                raise ValueError(f"{self.table.name}: {cause}. Are they prices, or returns of another kind?")
         for i, j in np.argwhere(bad)[:1]:
             raise self._not_a_price(rows[i], j, self.table.cells(rows[i])[self._columns[j]], prices)
         values = {extra: self._numbers(frame, columns)[0] for extra, columns in self.layout.extras.items()}

@@ -32,33 +32,34 @@ TOLERANCE = 0.02
 """A file's own return that is so near to that of its prices differs by rounding, or by a small dividend."""
 
 
-def _is_noise(values: Values) -> bool:
-    """Whether a day's value forgets the last. The ratio of these variances is 2 for noise, and near 0 for prices."""
-    return bool(np.diff(values).var() > 0.8 * values.var())
+def _roughness(values: Values) -> float:
+    """The variance of the changes over that of the values: about 2 for noise, and near 0 for prices."""
+    return float(np.diff(values).var() / (values.var() or 1))
 
 
 def check_prices(layout: Layout, block: Values) -> None:
     """Stop if numbers that no heading calls prices behave like gross returns, volumes, or a high and a low."""
-    logs = np.log(block[:MOST])
-    numbers, names = list(layout.prices), list(layout.prices.values())
-    settle = AS_STOCKS if names[0] else f"--price {numbers[0] + 1} if they are prices"
-    for j, column in enumerate(logs.T):
-        if len(column := column[~np.isnan(column)]) >= FEWEST:
-            what = f"{layout.table.name}: the numbers of {quoted(names[j]) if names[j] else 'its stock'}"
-            if abs(column.mean()) < 0.03 and _is_noise(column):
-                advice = f"--ignore {numbers[j] + 1} to leave them out, " * bool(abs(np.nanmean(logs)) > 0.03)
-                raise ValueError(
-                    f"{what} hover about 1. Give {advice or '--returns gross if they are 1 + r, '}or {settle}"
-                )
-            if (abs(np.diff(column)) > np.log(JUMP)).mean() > 0.2 and len(column) > FEWEST + 3:
-                advice = f"Give --ignore {numbers[j] + 1} to leave them out, or {settle}"
-                raise ValueError(f"{what} often double or halve overnight, as volumes do. {advice}")
+    logs, numbers, names = np.log(block[:MOST]), list(layout.prices), list(layout.prices.values())
+    series = {j: given for j, column in enumerate(logs.T) if len(given := column[~np.isnan(column)]) >= FEWEST}
+
+    def doubt(j: int, sign: str, option: str = "") -> ValueError:
+        cause = f"the numbers of {quoted(names[j]) if names[j] else 'its stock'} {sign}"
+        option = option or f"--ignore {numbers[j] + 1} to leave them out"
+        other = AS_STOCKS if names[j] else f"--price {numbers[j] + 1} if they are prices"
+        return ValueError(f"{layout.table.name}: {cause}. Give {option}, or {other}")
+
+    ones = [j for j, values in series.items() if abs(values.mean()) < 0.03]
+    if ones and np.median([_roughness(series[j]) for j in ones]) > 1:
+        raise doubt(ones[0], "hover about 1", "--returns gross if they are 1 + r" * (2 * len(ones) > len(series)))
+    for j, values in series.items():
+        if (abs(np.diff(values)) > np.log(JUMP)).sum() > max(2, len(values) / 5):
+            raise doubt(j, "often double or halve overnight, as volumes do")
     for j in range(len(names) - 2 if len(names) < 12 else 0):
         three = logs[:, j : j + 3][~np.isnan(logs[:, j : j + 3]).any(axis=1)]
         if len(three) >= FEWEST:
             low, middle, high = three[:, three.mean(axis=0).argsort()].T
             spread, move = high - low, np.diff(middle).std()
-            steady = _is_noise(spread) or spread.std() < 0.2 * move
+            steady = _roughness(spread) > 0.8 or spread.std() < 0.2 * move
             if (low <= middle).all() and (middle <= high).all() and 0 < spread.mean() < 10 * move and steady:
                 cause = f"{listed(names[j : j + 3])} move like the high, the low and a price of one stock"
                 raise ValueError(f"{layout.table.name}: {cause}. Name its close with --price, or give {AS_STOCKS}")

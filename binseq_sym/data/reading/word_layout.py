@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from binseq_sym.data.reading.fields import REMARKS
 from binseq_sym.data.reading.files import TOTALS
+from binseq_sym.data.reading.numbers import is_number
 from binseq_sym.data.reading.spelling import ROUNDED, is_attempt, is_remark, is_word, misspelling, spelled, whole_number
 from binseq_sym.data.reading.table import HEAD_ROWS, Table, extent, is_counter, key, listed, quoted
 
@@ -82,7 +83,7 @@ def recognise(table: Table, wanted: str | None, count: str | None, counted: bool
     used = [j for j in range(table.width) if 2 * sum(bool(cells[j]) for cells in body) > len(body)]
     width = max(1 + max(columns + used), extent(names) if len(used) > 1 or header == start - 1 else 0)
     followed = any(is_word(cell) for cells in body for cell in cells[max(columns) + 1 : width])
-    if len(columns) == 2 and header is None and rows[start][: extent(rows[start])] == ["0", "1"]:
+    if len(columns) == 2 and header is None and [*filter(None, rows.get(start, []))] == ["0", "1"]:
         notes.append("the first row, 0 and 1, is read as a word. If it is the header that pandas writes, remove it")
     return Layout(start, columns, names, table.width if wanted else width, counts, followed, notes)
 
@@ -127,7 +128,9 @@ def _counts(table: Table, names: list[str], body: list[list[str]], columns: list
 def _numbers_rows(names: list[str], j: int, cells: list[str]) -> bool:
     """pandas and R write no heading over their row numbers, which may skip some."""
     unheaded = j == 0 and not names[0] and any(names) and len(set(cells)) == len(cells)
-    return unheaded or (is_counter(cells) and key(names[j]) not in TALLIES)
+    first = whole_number(cells[0]) or 0
+    running = len(cells) > 4 and all(whole_number(cell) == i for i, cell in enumerate(cells, first))
+    return unheaded or ((running or is_counter(cells)) and key(names[j]) not in TALLIES)
 
 
 def _describes(cells: list[str], words: list[str]) -> bool:
@@ -140,6 +143,10 @@ def _could_count(name: str, cells: list[str], words: list[str], whole: bool) -> 
     if name in TALLIES - {"n"}:
         return True
     values = [value for cell in cells if (value := whole_number(cell)) is not None]
+    # Distinct words that cover much of what their length allows are a table of frequencies, even beside decimals.
+    listing = len(set(words)) == len(words) >= 2 ** min(30, max(map(len, words))) / 8
+    if listing and name not in LABELS and not values[len(cells) // 2 :] and all(map(is_number, cells)):
+        return True
     if name in LABELS or name.endswith(" id") or 2 * len(values) <= (sum(map(bool, cells)) if name else len(cells)):
         return False
     if _describes(cells, words) or all(is_word(cell) and len(cell) > 1 for cell in cells):
