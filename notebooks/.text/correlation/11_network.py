@@ -362,7 +362,8 @@ seen.confirm(
 # %% [markdown]
 # This covers $b = 0$, the case in the work that the paper cites, where $r$ is $a$ itself. We simulate three models with
 # $r = 0.3$. In each, the error of the package's estimate falls about like $m^{-1/2}$, and somewhat faster on small
-# graphs. An empty or a complete graph has no estimate, and counts as an infinite error.
+# graphs. An empty or a complete graph has no estimate, and counts as an infinite error. The match is too low
+# by about $1/m$, so the package also gives a corrected estimate with an interval.
 
 # %%
 models = {f"$a = {a}$, $b = {b}$": (a, b) for a, b in [("0.3", "0"), ("0.44", "0.2"), ("0.65", "0.5")]}

@@ -460,6 +460,7 @@ shape
 #
 # The prices are from Cam Nugent's "S&P 500 stock data". We drop the few dates on which a stock has no price, and leave
 # in some closes that look wrong. The paper does not say what it did with either. `binseq estimate` does all this for
-# your own prices.
+# your own prices. The window of 100 days has an error of its own, which biases (11) and does not shrink with more
+# stocks. So the command adds a corrected estimate with [an interval](../../docs/how-it-works/intervals.md).
 #
 # Next: [higher orders](14_higher_orders.ipynb).

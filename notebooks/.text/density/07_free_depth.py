@@ -406,6 +406,10 @@ cover.note(
     "The interval is for `f_k`, not `f(x)`: for a Hölder density, widen it by `L*2^(-alpha*(k + 1))`."
     " It is for one cell at one depth. To cover several at once, divide `gamma` by their number"
 )
+cover.note(
+    "A depth that leave-one-out chose is not fixed, and these intervals then cover too seldom. So the package divides"
+    " `gamma` by the number of depths tried, and by at least 20"
+)
 cover
 
 # %% [markdown]

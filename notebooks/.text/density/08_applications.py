@@ -208,6 +208,8 @@ greenwood
 #
 # The lengths must say nothing about the unseen bits. Suppose that the bits are fair, but that a second bit 0 is lost
 # half the time. No sample size repairs that. If a word's length is part of its meaning, code an end marker instead.
+# The package tests whether lengths depend on the bits that were *seen*. No test can detect this example, so for it ask
+# for `intervals(worst_case=True)`, which allow for any unseen bits.
 
 # %%
 seen = {"11": fair().mass("11"), "10": fair().mass("10") / 2, "1": fair().mass("10") / 2, "0": fair().mass("0")}
