@@ -1,4 +1,4 @@
-"""The small data sets that ship, and the readers of users' tables. SOURCES.md, beside them, credits each set."""
+"""Readers of users' tables (`prices`, `words`), and the small data sets that ship, which SOURCES.md credits."""
 
 import csv
 from pathlib import Path
@@ -11,6 +11,13 @@ EXAMPLE_PRICES = FOLDER / "example_prices.csv"
 def seattle_wet_days() -> dict[str, str]:
     """The word of each month of 2012 to 2015: a bit a day, 1 if it was wet in Seattle (NOAA, public domain).
 
+    Returns
+    -------
+    dict of str to str
+        From a month, such as "2012-02", to its word.
+
+    Examples
+    --------
     >>> seattle_wet_days()["2012-02"]
     '10000011111111011101110101011'
     """

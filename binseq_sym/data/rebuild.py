@@ -25,7 +25,15 @@ SHOWN = 6
 def closes(source: Path) -> pd.DataFrame:
     """The 63 stocks over the paper's period, on the dates when each has a price.
 
-    `source` is a folder with a file such as `AFL_data.csv` for each stock, or one table. Other stocks are ignored.
+    Parameters
+    ----------
+    source : Path
+        A folder with a file such as `AFL_data.csv` for each stock, or one table. Other stocks are ignored.
+
+    Returns
+    -------
+    DataFrame
+        A row a day, and a column a stock.
     """
     table = read_prices([source / f"{ticker}_data.csv" for ticker in TICKERS] if source.is_dir() else source).table
     if missing := [ticker for ticker in TICKERS if ticker not in table]:

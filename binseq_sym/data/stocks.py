@@ -10,8 +10,20 @@ DAYS, RETURNS = "stock_days.csv", "stock_returns.csv"
 
 
 def stock_days(folder: Path = FOLDER) -> pd.DataFrame:
-    """A row a day: the columns of `correlation.daily.estimates`, and those of `correlation.normality.normality`.
+    """The estimates and the tests of normality for each of the paper's 1,153 days.
 
+    Parameters
+    ----------
+    folder : Path, optional
+        Where `binseq_sym.data.rebuild` wrote its tables, if not those that ship.
+
+    Returns
+    -------
+    DataFrame
+        A row a day, with the columns of `correlation.daily.estimates` and `correlation.normality.normality`.
+
+    Examples
+    --------
     >>> stock_days().loc["2013-07-08", ["full", "trinary", "binary"]].round(3).tolist()
     [0.584, 0.572, 0.111]
     """
@@ -19,8 +31,20 @@ def stock_days(folder: Path = FOLDER) -> pd.DataFrame:
 
 
 def stock_returns(folder: Path = FOLDER) -> pd.DataFrame:
-    """The standardised returns of six days, the middle one of each sixth of the period, with a column a stock.
+    """The standardised returns of six days: the middle one of each sixth of the period.
 
+    Parameters
+    ----------
+    folder : Path, optional
+        Where `binseq_sym.data.rebuild` wrote its tables, if not those that ship.
+
+    Returns
+    -------
+    DataFrame
+        A row a day, and a column a stock.
+
+    Examples
+    --------
     >>> stock_returns().shape
     (6, 63)
     """

@@ -144,6 +144,10 @@ LAYOUTS = {
         each(lambda x: in_utc(x, ZONES[x.name]).tz_localize(None).to_csv()),
         "--stamps next-day",
     ),
+    "midnights seen from New York": (
+        each(lambda x: in_utc(x, "Europe/Berlin").tz_convert("America/New_York").to_csv()),
+        "--stamps next-day",
+    ),
     "midnights in Auckland": (each(lambda x: in_utc(x, "Pacific/Auckland").to_csv()), "--stamps next-day"),
     "New York's close in UTC": (CLEAN.shift(21, freq="h").tz_localize("UTC").to_csv(), ""),
 }

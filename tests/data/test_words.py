@@ -144,6 +144,7 @@ REFUSED = {
     "line 1: '.' in '0.'": lines("{bits}.", EVEN),
     "line 1: 'w' in 'w1:0'": lines("w{i}:{bits}", EVEN),
     "line 14: bit 1 is missing": "name,a,b,c,d,note\n" + lines("x,{cells},fine") + "x,,1,0,1,1\n",
+    "line 2: ' ' in '0010 2 male'": "H: id sex\n0010\xa02\xa0male\n" + lines("{w} {i} male"),
     "no words": "month,sequence\n",
     "is empty": "",
     "line 1: a cell of over": "01" * 10**5,

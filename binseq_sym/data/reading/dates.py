@@ -30,7 +30,7 @@ _MONTHS = {
 del _MONTHS["jui"]  # juin or juillet
 _TIME = re.compile(r"(t|,?\s+)(\d\d?:\d\d|\d{6}\b)(.*(?=\s\d{4}$)|.*)")
 _WORDS = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(of|de)\b|(?<=\d)(st|nd|rd|th|er)\b|[年月日]")
-_EVENING = re.compile(r"[t\s](1\d|2[0-3]):[03]0(?::00(?:\.0+)?)?\s*(z|utc|gmt|[-+]00:?(?:00)?)?\s*$", re.IGNORECASE)
+_EVENING = re.compile(r"[t\s](1\d|2[0-3]):[03]0(?::00(?:\.0+)?)?\s*(?:(z|utc|gmt|[-+]00(?::?00)?)|[-+][\d:]+)?\s*$")
 LAST_DAY = 10**6
 """No reading is so late."""
 
@@ -128,7 +128,7 @@ def _evening(cell: str) -> tuple[int, bool] | None:
     if unix := re.fullmatch(r"\s*(\d{9,10})(?:000)?(?:\.0*)?\s*", cell):
         hour, seconds = divmod(int(unix[1]) % 86400, 3600)
         return (hour, True) if hour >= 10 and not seconds % 1800 else None
-    return (int(match[1]), bool(match[2])) if (match := _EVENING.search(cell)) else None
+    return (int(match[1]), bool(match[2])) if (match := _EVENING.search(cell.lower())) else None
 
 
 def day_early(

@@ -6,7 +6,7 @@ from binseq_sym.data.reading.numbers import number
 from binseq_sym.data.reading.table import clean, quoted
 
 ROUNDED = re.compile(r"1([.,][01]*)?[eE]\+?\d+")
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d|0\S*")
+_NUMBER = re.compile(r"[-+]?[\d.,]*\d|0\S*|[01]+ \d+( .*)?")
 _GAPS = {"na", "nan", "n/a", "#n/a", "null", "none", "<na>"}
 _WRAPPED = re.compile(
     r"[\[(]*([01]*)[\])]*|0b([01]+)|([01]+)[.,]0{1,2}|([01])(?:[.,]0*)?[eE][-+]?0+|([01])\.0+|(1[01]{0,2}(?:,[01]{3})+)"
