@@ -162,4 +162,4 @@ def _summary(table: "pd.DataFrame", window: int, found: "pd.DataFrame", period: 
 
 
 def _interval(low: float, high: float) -> str:
-    return f"the 95% interval {low:.3f} to {high:.3f}" if low <= high else "no interval: too little data"
+    return f"the 95% interval {low:.3f} to {high:.3f}" if low <= high else "no interval"

@@ -80,18 +80,10 @@ def latent(
 
     Parameters
     ----------
-    a : number or str
-        The correlation, between 0 and 1.
+    a, size, seed, noise, factor, y
+        As for `counts`.
     n : int
         The units in a sample.
-    size : int
-        The number of samples. The result may hold 10^8 numbers.
-    seed : int or numpy.random.Generator
-        The source of randomness.
-    noise, factor : str or Distribution
-        The densities of each unit's own noise, and of the common factor.
-    y : array_like, optional
-        The factor's value: one for all samples, or one for each. By default each sample draws its own.
 
     Returns
     -------
