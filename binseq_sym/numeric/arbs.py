@@ -1,8 +1,10 @@
 """Conversions and functions that python-flint lacks, shared by the checker and the numerics."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 
 def exact(value: Any) -> Any:
@@ -31,3 +33,14 @@ def magnitude(x: Any) -> int:
     """The least e with |x| < 2^e, for a finite ball."""
     mantissa, exponent = x.abs_upper().man_exp()
     return int(mantissa.bit_length() + exponent)
+
+
+@contextmanager
+def series_precision(bits: int, terms: int) -> Iterator[None]:
+    """flint keeps the length of a series in a global, as it does the bits."""
+    before, ctx.cap = ctx.cap, terms
+    try:
+        with ctx.workprec(bits):
+            yield
+    finally:
+        ctx.cap = before

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from binseq_sym.proof.kernel.enclosure.balls import enclose, exact_point, truth
+from binseq_sym.proof.kernel import logic
+from binseq_sym.proof.kernel.analysis.covering import evaluate
+from binseq_sym.proof.kernel.enclosure.balls import enclose, exact_point
+from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share
+from binseq_sym.proof.language.formulas import conjuncts, defined
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.terms import (
     BINDERS,
     INFINITIES,
     INFINITY,
+    LIMITS,
     MINUS_INFINITY,
     RELATIONS,
     ZERO,
@@ -24,7 +29,6 @@ from binseq_sym.proof.language.terms import (
     make,
     neg,
     num,
-    rebuild,
     substitute,
     subterms,
     var,
@@ -35,10 +39,10 @@ from binseq_sym.proof.search.counterexamples import COSTLY, Counterexample, Sear
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.search.last_resort import exhaust
 from binseq_sym.proof.search.sampling import Sample
-from binseq_sym.proof.tactics.closed_forms import CLOSABLE, extended_value
-from binseq_sym.proof.tactics.enumeration import by_enumeration
-from binseq_sym.proof.tactics.induction import by_induction, increments, unrolled
-from binseq_sym.proof.tactics.monotone import by_covering, by_monotonicity
+from binseq_sym.proof.tactics.closed_forms import closed_form, extended_value
+from binseq_sym.proof.tactics.induction import increments, unrolled
+from binseq_sym.proof.tactics.relations import attempts, is_refuted
+from binseq_sym.proof.tactics.splitting import closable
 
 CROSS_EXAMINATION = 36  # moves of the search around a proof
 COSTLY_SEARCH = 18  # those moves, when each point takes a quadrature
@@ -57,6 +61,7 @@ METHODS = (
     "exact algebra",
     "z3",
 )
+_TACTICS = {"induction", "monotonicity", "a case for each integer", "balls that cover the domain"}
 
 
 @dataclass(frozen=True)
@@ -66,106 +71,108 @@ class Support:
 
 def settle(typed: Term, domain: Domain) -> list[str] | Support:
     """The methods of a proof, or else the evidence. Raises `Counterexample`, or `OutOfReach` with what went wrong."""
-    if not typed.free and not has_binder(typed) and (method := _by_balls(typed)):
-        return [method]
-    goal, methods = _closed(unrolled(typed), domain)
-    sides = ""
-    if methods and goal.op in RELATIONS and any(side in INFINITIES for side in goal.args):
-        # Where a side is infinite, any real number stands in for a finite one, which must still be defined.
-        sides = " and ".join(map(text, goal.args))
-        goal = goal.with_args(num(INFINITIES[s]) if s in INFINITIES else make("guard", ZERO, s) for s in goal.args)
+    if not has_binder(typed):
+        with suppress(OutOfReach):
+            return _methods(typed, domain, evaluate(typed))
+    stated, sides, divergences = _without_infinities(typed, domain)
+    goal, steps = _closed(stated, domain)
     try:
         outcome = _settle(goal, domain)
     except Counterexample as found:
-        found.sides = sides or found.sides
+        if stated is not typed:
+            found.sides = " and ".join(
+                text(side or closed.args[1]) for side, closed in zip(sides, goal.args, strict=True)
+            )
         raise
-    return outcome if isinstance(outcome, Support) else methods + outcome
+    if isinstance(outcome, Support):
+        return outcome
+    for before, equation in steps[::-1]:
+        outcome = logic.replace_equals(outcome, before, [equation])
+    return _methods(stated, domain, outcome, *divergences)
 
 
-def _closed(goal: Term, domain: Domain) -> tuple[Term, list[str]]:
-    """The goal with a value for each limit, integral and sum for which one is proved, and the methods of those."""
-    methods: list[str] = []
-
-    def rule(part: Term) -> Term:
-        found = None
-        if part.op in CLOSABLE and part.free <= goal.free:
-            with share(0.25):
-                found = extended_value(part, domain.hypotheses)
-        if found:
-            cross_examine(part, found[0], domain)
-            methods.extend(found[1].methods - {"exact algebra", "z3"} or ["exact algebra"])
-        return found[0] if found else part
-
-    return rebuild(goal, rule), methods
+def _methods(goal: Term, domain: Domain, theorem: Theorem, *others: Theorem) -> list[str]:
+    """The one way to the grade `proved`: a theorem of the kernel, about the goal, from the given hypotheses alone."""
+    theorems, given = (theorem, *others), conjuncts(*domain.given)
+    if theorem.conclusion is not goal or any(h not in given for each in theorems for h in each.hypotheses):
+        raise OutOfReach("a tactic proved something else, which is a fault of the checker")
+    used = {method for each in theorems for method in each.methods}
+    # Every tactic leans on algebra, so that is named only where there is none.
+    return sorted(used - {"exact algebra", "z3", "ball arithmetic"} if used & _TACTICS else used)
 
 
-def _by_balls(goal: Term) -> str | None:
-    with suppress(Undefined):
-        if truth(goal, {}):
-            rational = all(part.op not in ("call", "const", "pow") for part in subterms(goal))
-            return "exact algebra" if rational or goal.op == "=" else "ball arithmetic"
-    return None
+def _without_infinities(goal: Term, domain: Domain) -> tuple[Term, list[Term | None], list[Theorem]]:
+    """The goal with 1 or -1 for each infinite side; which those are; and the theorems that some limits are infinite."""
+    sides = [side if side in INFINITIES else None for side in goal.args]
+    theorems: list[Theorem] = []
+    for index, side in enumerate(goal.args):
+        with share(0.25):
+            found = extended_value(side, domain.given) if side.op in LIMITS else None
+            if found and found[0] in INFINITIES:
+                cross_examine(domain.reduced(side), found[0], domain)
+                sides[index], theorems = found[0], [*theorems, found[1]]
+    if goal.op not in RELATIONS or not has_binder(goal) or not any(sides):
+        return goal, sides, []
+    # Any real number stands in for a finite side, which must still be defined.
+    finite = (num(INFINITIES[s]) if s else make("guard", ZERO, side) for s, side in zip(sides, goal.args, strict=True))
+    return goal.with_args(finite), sides, theorems
 
 
-def _settle(goal: Term, domain: Domain) -> list[str] | Support:
+def _closed(goal: Term, domain: Domain) -> tuple[Term, list[tuple[Term, Theorem]]]:
+    """The goal with a value for each limit, integral and sum for which one is proved; and each step, from what."""
+    steps: list[tuple[Term, Theorem]] = []
+    tried = set()
+    while part := next((part for part in closable(goal) if part not in tried), None):
+        tried.add(part)
+        equation = None
+        with share(0.25):
+            equation = closed_form(part, domain.given)
+        if equation:
+            cross_examine(domain.reduced(part), domain.reduced(equation.conclusion.args[1]), domain)
+            steps.append((goal, equation))
+            goal = logic.replaced(goal, {part: equation.conclusion.args[1]})
+    return goal, steps
+
+
+def _settle(stated: Term, domain: Domain) -> Theorem | Support:
+    goal = unrolled(domain.reduced(stated))
     searches = [Search(world, goal) for world in domain.worlds]
     for search in searches:
         with share(0.4):
             search.look(search.world.samples(COSTLY_SEARCH if search.costly else CROSS_EXAMINATION))
     if not goal.free and not domain.functions and searches[0].signs and searches[0].costly:
-        return ["ball arithmetic"]
-    prover = domain.prover
-    trouble: OutOfReach | None = OutOfReach("algebra spent its budget")
-    prover.forget()
-    try:
-        methods = None
-        with share(0.3):
-            methods = ["exact algebra", *["z3"] * prover.needed_z3] if prover.attempt(goal) else None
-            trouble = None
-    except OutOfReach as reason:
-        methods, trouble = None, reason
-    hints, decided = list(prover.suspects), prover.satisfied and _is_algebraic(goal, *domain.hypotheses)
-    plain = not has_binder(goal)
-    if methods is None:
+        with suppress(OutOfReach):
+            return evaluate(stated, COSTLY)
+    decided = False
+    for stage, outcome in enumerate(attempts(stated, domain.given, closed=True)):
+        if isinstance(outcome, Theorem):
+            for search in (search for search in searches if not search.agreed):
+                again, search.blurred = search.blurred, []
+                search.look(again, thorough=True)
+            if not all(search.agreed for search in searches):
+                raise OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
+            return outcome
+        decided = is_refuted(stated, outcome)
         for search in searches:
-            search.follow(hints)
-            if plain:
+            search.follow(outcome.suspects)
+            if not stage and not has_binder(goal):
                 search.reach()
-        with share(0.5):
-            methods = None if decided else _by_calculus(goal, domain, defined=trouble is None)
-    if methods:
-        for search in (search for search in searches if not search.agreed):
-            again, search.blurred = search.blurred, []
-            search.look(again, thorough=True)
-        if not all(search.agreed for search in searches):
-            raise OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
-        return methods
     for search in searches:
         exhaust(search)
     if decided:
         raise OutOfReach("z3 finds it false, at a point that could not be written down")
-    return _support(goal, domain, searches, trouble)
+    return _support(goal, domain, searches, _doubt(goal, domain))
 
 
-def _by_calculus(goal: Term, domain: Domain, defined: bool) -> list[str] | None:
-    tactics = {"induction": by_induction, "balls that cover the domain": by_covering, "monotonicity": by_monotonicity}
-    tactics["a case for each integer"] = by_enumeration
-    if not defined:
-        del tactics["balls that cover the domain"]
-    for name, tactic in tactics.items() if goal.free else ():
-        with share(0.4 if tactic is by_monotonicity else 0.1):
-            # Each tactic but covering proves on its way that the sides are defined.
-            if tactic(goal, domain.hypotheses):
-                return [name]
-    return None
-
-
-def _is_algebraic(*terms: Term) -> bool:
-    """Whether z3 is told all there is to know, so that its counter-model is a real one."""
-    parts = list(subterms(*terms))
-    calls = all(part.value.name in ("sqrt", "abs", "min", "max") for part in parts if part.op == "call")
-    powers = not any(part.op == "pow" and part.args[1].free for part in parts)
-    return calls and powers and not any(part.op in ("const", *BINDERS) for part in parts)
+def _doubt(goal: Term, domain: Domain) -> OutOfReach | None:
+    """Why the sides were not shown to be defined."""
+    try:
+        with share(0.15):
+            domain.prover.attempt(defined(goal))
+            return None
+    except OutOfReach as reason:
+        return reason
+    return OutOfReach("algebra spent its budget")
 
 
 def _support(goal: Term, domain: Domain, searches: list[Search], trouble: OutOfReach | None) -> Support:

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from binseq_sym import check
 from binseq_sym.proof.kernel.algebra import prover, smt
+from binseq_sym.proof.language.budget import metered
 from binseq_sym.proof.language.parser import parse_statement
-from binseq_sym.proof.tactics.enumeration import by_enumeration
+from binseq_sym.proof.tactics.relations import prove_relation
 
 TABLE = [
     row
@@ -123,7 +124,8 @@ def test_a_truth_without_proof_is_only_supported_and_passes_only_on_request():
 )
 def test_enumeration_takes_each_integer_in_the_domain_and_no_other(statement, proved):
     facts = parse_statement("integer(n) and 2 < n <= 7 and n != 5")
-    assert by_enumeration(*parse_statement(statement), facts) == proved
+    with metered():
+        assert bool(prove_relation(*parse_statement(statement), facts)) == proved
 
 
 def test_instances_are_certified_and_must_meet_the_hypotheses():

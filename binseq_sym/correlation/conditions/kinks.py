@@ -12,7 +12,8 @@ from binseq_sym.correlation.conditions.finding import Finding
 from binseq_sym.correlation.conditions.germs import germ
 from binseq_sym.correlation.conditions.growth import T, diverges, limits, sign
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
+from binseq_sym.numeric.arbs import series_precision
+from binseq_sym.numeric.formula.evaluate import constant, value
 from binseq_sym.numeric.formula.pieces import SmoothPiece
 from binseq_sym.proof.claims.record import Grade
 from binseq_sym.proof.language.terms import OutOfReach

@@ -17,9 +17,9 @@ from flint import arb, arb_series, ctx
 from binseq_sym.correlation.conditions.growth import limits
 from binseq_sym.correlation.conditions.kinks import beside
 from binseq_sym.correlation.densities import Distribution, X
-from binseq_sym.numeric.arbs import magnitude
+from binseq_sym.numeric.arbs import magnitude, series_precision
 from binseq_sym.numeric.arithmetic import PrecisionError, multiprecision
-from binseq_sym.numeric.formula.evaluate import constant, series_precision, value
+from binseq_sym.numeric.formula.evaluate import constant, value
 from binseq_sym.numeric.formula.local_forms import local_form
 from binseq_sym.numeric.formula.pieces import SmoothPiece
 

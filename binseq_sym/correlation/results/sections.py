@@ -21,9 +21,10 @@ from binseq_sym.correlation.symbolic.derivation import CENTRE, LOADING, G, facto
 from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
 from binseq_sym.distributions.formula.validation import parsed
 from binseq_sym.distributions.quantiles import enclosed_quantile
+from binseq_sym.numeric.arbs import series_precision
 from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.ball_arithmetic import balls
-from binseq_sym.numeric.formula.evaluate import constant, series_precision
+from binseq_sym.numeric.formula.evaluate import constant
 from binseq_sym.numeric.special import StudentCdf
 from binseq_sym.proof.language.parser import parse_term
 from binseq_sym.proof.language.printer import text

@@ -16,10 +16,10 @@ from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.likelihood.integrand import sharpness
 from binseq_sym.correlation.symbolic.laplace import MAX_ORDER, coefficient
 from binseq_sym.distributions.quantiles import enclosed_quantile, exact_quantile
-from binseq_sym.numeric.arbs import rounded_ball
+from binseq_sym.numeric.arbs import rounded_ball, series_precision
 from binseq_sym.numeric.arithmetic import PrecisionError, to_mpf
 from binseq_sym.numeric.exact import MAX_DIGITS, whole
-from binseq_sym.numeric.formula.evaluate import series_precision, value
+from binseq_sym.numeric.formula.evaluate import value
 
 MARGIN = Fraction(1, 10**30)
 """How near the mean may come to 0 and 1."""

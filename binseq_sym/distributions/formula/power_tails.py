@@ -11,8 +11,8 @@ from typing import Any
 from flint import acb, arb, arb_poly, arb_series, ctx
 from sympy import Add, Expr, Mul, Pow, S, expand_mul
 
-from binseq_sym.numeric.arbs import magnitude
-from binseq_sym.numeric.formula.evaluate import X, constant, series_precision, value
+from binseq_sym.numeric.arbs import magnitude, series_precision
+from binseq_sym.numeric.formula.evaluate import X, constant, value
 from binseq_sym.numeric.formula.formula_rays import FormulaRay
 from binseq_sym.numeric.formula.local_forms import factored, with_asymptotic_forms
 from binseq_sym.numeric.rays import Unbounded

@@ -14,9 +14,9 @@ from sympy import Expr
 
 from binseq_sym.distributions.formula.masses import Masses
 from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
-from binseq_sym.numeric.arbs import magnitude
+from binseq_sym.numeric.arbs import magnitude, series_precision
 from binseq_sym.numeric.arithmetic import PrecisionError
-from binseq_sym.numeric.formula.evaluate import constant, series_precision
+from binseq_sym.numeric.formula.evaluate import constant
 from binseq_sym.numeric.formula.pieces import BITS
 
 MARGIN = 100

@@ -15,8 +15,8 @@ from flint import arb, arb_poly, arb_series, ctx
 
 from binseq_sym.distributions.formula.dominant_terms import dominant_form
 from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
-from binseq_sym.numeric.arbs import magnitude
-from binseq_sym.numeric.formula.evaluate import evaluator, series_precision
+from binseq_sym.numeric.arbs import magnitude, series_precision
+from binseq_sym.numeric.formula.evaluate import evaluator
 from binseq_sym.numeric.formula.formula_rays import OCTAVES
 from binseq_sym.numeric.formula.local_forms import LocalForm
 from binseq_sym.numeric.formula.pieces import DyadicInterval

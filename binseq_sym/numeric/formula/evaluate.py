@@ -5,8 +5,7 @@ On a complex ball a finite result also shows that the formula is analytic there:
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial, reduce
 from typing import Any
 
@@ -22,17 +21,6 @@ from binseq_sym.numeric.special import StudentCdf
 X = sympy.Symbol("x", real=True)
 MAX_DEGREE = 40
 """A polynomial of a higher degree is never multiplied out."""
-
-
-@contextmanager
-def series_precision(bits: int, terms: int) -> Iterator[None]:
-    """flint keeps the length of a series in a global, as it does the bits."""
-    before, ctx.cap = ctx.cap, terms
-    try:
-        with ctx.workprec(bits):
-            yield
-    finally:
-        ctx.cap = before
 
 
 @lru_cache(maxsize=4096)

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from binseq_sym.proof.kernel.algebra.prover import Prover
+from binseq_sym.proof.kernel.enclosure.balls import rational_value, truth
 from binseq_sym.proof.language.abstract import EXAMPLES, Abstract
 from binseq_sym.proof.language.derivative import differentiate
+from binseq_sym.proof.language.formulas import is_total
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.printer import span
 from binseq_sym.proof.language.prose import Prose, listed
@@ -13,61 +15,55 @@ from binseq_sym.proof.language.terms import (
     ZERO,
     OutOfReach,
     Term,
-    add,
-    inv,
     make,
-    mul,
-    neg,
+    num,
     rebuild,
     substitute,
     subterms,
     var,
 )
+from binseq_sym.proof.search.equations import solutions
 from binseq_sym.proof.search.sampling import Sample, Sampler
+
+_CHOICE = "#root"
 
 
 class Domain:
-    """Hypotheses that some point is known to meet, for each example. Raises `ValueError` if they contradict."""
+    """Hypotheses that some point is known to meet, for each example. Raises `ValueError` if they contradict.
+
+    No search would hit an equation, so for the search each one is used to remove a variable. Proofs use `given`.
+    """
 
     def __init__(self, hypotheses: Sequence[Term], goals: Sequence[Term]) -> None:
+        self.given, self.goals = list(hypotheses), list(goals)
         self.solved: dict[str, Term] = {}
-        self.hypotheses, self.goals = list(hypotheses), list(goals)
+        self.hypotheses = list(hypotheses)
         for index in range(len(self.hypotheses)):
             self._solve(index)
         self.prover = Prover(self.hypotheses)
         self.functions = abstract_functions(*hypotheses, *goals)
         self.worlds = [self._world(example) for example in range(EXAMPLES if self.functions else 1)]
 
+    def reduced(self, term: Term) -> Term:
+        """The term without the variables that were solved for."""
+        return substitute(term, self.solved)
+
     def _solve(self, index: int) -> None:
-        """No search would hit an equation, so one that is linear in a variable is used to remove it."""
-        equation = self.hypotheses[index]
-        if equation.op != "=":
-            return
-        left, right = equation.args
-        gap = add(left, neg(right))
-        for name in sorted(left.free) + sorted(right.free - left.free):
-            if left is var(name) and name not in right.free:
-                values = {name: right}
-            elif slope := self._slope(gap, name, index):
-                values = {name: neg(mul(substitute(gap, {name: ZERO}), inv(slope)))}
-            else:
-                continue
+        equation, others = self.hypotheses[index], self.hypotheses[:index] + self.hypotheses[index + 1 :]
+        for name, roots in solutions(equation, others, quadratics=True):
+            # A further variable chooses between two roots.
+            choice = make(">=", var(f"{_CHOICE}{index}"), ZERO)
+            values = {name: roots[0] if len(roots) == 1 else make("if", choice, *roots)}
             # The equation stays, as "this is defined".
-            self.hypotheses[index] = make("=", var(name), var(name))
-            self.hypotheses, self.goals = ([substitute(t, values) for t in ts] for ts in (self.hypotheses, self.goals))
+            exists = make("guard", var(name), *(side for side in equation.args if not is_total(side)))
+            self.hypotheses[index] = make("=", exists, exists)
+            self.hypotheses = [substitute(hypothesis, values) for hypothesis in self.hypotheses]
             self.solved = {key: substitute(term, values) for key, term in self.solved.items()} | values
             return
 
-    def _slope(self, gap: Term, name: str, index: int) -> Term | None:
-        """The c, if the gap is built as c*name plus what is free of it, and the other hypotheses keep c from 0."""
-        if all(part.op in ("var", "add", "neg", "mul") for part in subterms(gap) if name in part.free):
-            slope, others = differentiate(gap, name).args[0], self.hypotheses[:index] + self.hypotheses[index + 1 :]
-            if name not in slope.free and Prover(others).proves(make("!=", slope, ZERO)):
-                return slope
-        return None
-
     def _world(self, example: int) -> "World":
-        hypotheses, goals = ([at_example(term, example) for term in terms] for terms in (self.hypotheses, self.goals))
+        hypotheses = [at_example(hypothesis, example) for hypothesis in self.hypotheses]
+        goals = [at_example(self.reduced(goal), example) for goal in self.goals]
         sampler = Sampler(hypotheses, goals)
         start = sampler.complete({})
         if start is None:
@@ -95,7 +91,14 @@ class World:
 
     def values(self, free: dict[str, Term]) -> dict[str, Term]:
         """The point, with the variables that were solved for."""
-        return free | {name: substitute(term, free) for name, term in self.domain.solved.items()}
+
+        def plain(part: Term) -> Term:
+            if part.op == "if" and not part.free and (chosen := truth(part.args[0], {})) is not None:
+                return part.args[1 if chosen else 2]
+            return part if (value := rational_value(part)) is None else num(value)
+
+        solved = {name: rebuild(substitute(term, free), plain) for name, term in self.domain.solved.items()}
+        return {name: value for name, value in (free | solved).items() if not name.startswith(_CHOICE)}
 
     def describe(self, free: dict[str, Term]) -> Prose:
         equations = [make("=", var(name), value) for name, value in sorted(self.values(free).items())]

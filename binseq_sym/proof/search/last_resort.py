@@ -23,7 +23,7 @@ from binseq_sym.proof.search.counterexamples import Search
 from binseq_sym.proof.search.sampling import Sample
 from binseq_sym.proof.search.special_points import descend, far_points, margin, named, near_zeros
 from binseq_sym.proof.tactics.enumeration import each_value
-from binseq_sym.proof.tactics.monotone import interval
+from binseq_sym.proof.tactics.reading import numeric_interval
 
 MOVES = 600  # of the walk
 SPREAD = 2_000  # points scattered over the domain
@@ -75,7 +75,7 @@ def _enumerate(search: Search) -> None:
 def _spread(search: Search) -> Iterator[Sample]:
     """Points all over the domain: evenly between bounds, and at every moderate scale where there is none."""
     sampler, rng = search.world.sampler, random.Random(0)
-    ends = {name: interval(name, sampler.hypotheses) for name in sampler.names}
+    ends = {name: numeric_interval(name, sampler.hypotheses) for name in sampler.names}
 
     def value(name: str) -> Fraction:
         low, high = ends[name]

@@ -22,7 +22,7 @@ from binseq_sym.proof.language.terms import (
     subterms,
 )
 from binseq_sym.proof.search.sampling import Sample, Sampler
-from binseq_sym.proof.tactics.monotone import bounds
+from binseq_sym.proof.tactics.reading import bounds
 
 MOVES = 260  # of one descent, for each variable
 FINEST = Fraction(1, 2**90)  # step of a descent

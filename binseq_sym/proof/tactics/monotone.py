@@ -1,231 +1,238 @@
-"""Inequalities by calculus: monotonicity away from a point, concavity between two, and balls that cover a box.
+"""Inequalities by the mean value theorem: a gap that rises away from a point, or is concave between two.
 
-Numerics only choose what to try. Each step that is taken is proved.
+Numerics only choose what to try.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
-from itertools import product
-from typing import Any
+from functools import partial
 
-from flint import arb, ctx
-
-from binseq_sym.numeric.arbs import exact
+from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
-from binseq_sym.proof.kernel.algebra.smt import WORK
-from binseq_sym.proof.kernel.analysis.limits import limit_at_infinity
-from binseq_sym.proof.kernel.enclosure.balls import enclose, exact_point, fraction, order, truth
-from binseq_sym.proof.language.budget import share
+from binseq_sym.proof.kernel.algebra.ratios import Ratio
+from binseq_sym.proof.kernel.algebra.smt import GLANCE
+from binseq_sym.proof.kernel.analysis.limits import limit
+from binseq_sym.proof.kernel.analysis.mean_value import end_value, is_continuous, mean_value
+from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.derivative import differentiate
-from binseq_sym.proof.language.parser import template
+from binseq_sym.proof.language.formulas import between, conjuncts, defined, fresh, put
+from binseq_sym.proof.language.functions import Function
 from binseq_sym.proof.language.terms import (
-    BINDERS,
+    INFINITIES,
     INFINITY,
     MINUS_INFINITY,
     ONE,
-    RELATIONS,
     ZERO,
-    InsufficientPrecision,
     OutOfReach,
     Term,
-    Undefined,
-    add,
-    has_binder,
     make,
+    mul,
     neg,
-    num,
-    substitute,
     subterms,
     var,
 )
-from binseq_sym.proof.search.domain import abstract_functions, at_example
-from binseq_sym.proof.search.sampling import Sampler
+from binseq_sym.proof.search.equations import linear_in
+from binseq_sym.proof.tactics.reading import NormalForm, bounds, is_plausible
+from binseq_sym.proof.tactics.splitting import kinks
+from binseq_sym.proof.tactics.steps import (
+    ORDERS,
+    Facts,
+    Tactic,
+    at_value,
+    by_algebra,
+    by_cases,
+    by_shape,
+    by_sign,
+    first,
+    follows,
+    from_gap,
+    gap_of,
+    need,
+    paid,
+)
 
-MAX_DEPTH = 5  # derivatives, one after another
-MAX_BOXES = 6_000
-CUTS = (4, 40)  # where an unbounded interval is cut, with balls inside and another method beyond
-ORDERS = ("<", "<=", ">", ">=")
-Facts = Sequence[Term]
-
-
-def by_monotonicity(goal: Term, facts: Facts) -> bool:
-    """For a goal that is continuous wherever it is defined."""
-    if goal.op == "=":
-        return all(by_monotonicity(make(op, *goal.args), facts) for op in (">=", "<="))
-    # Of the abstract functions, only one with a density, or its inverse, is known to have a derivative.
-    unknown = any(not getattr(function.inverts or function, "density", None) for function in abstract_functions(goal))
-    rough = unknown or any(part.op in ("if", *BINDERS) for part in subterms(goal))
-    if goal.op not in ORDERS or rough:
-        return False
-    large, small = goal.args if ">" in goal.op else goal.args[::-1]
-    gaps = [add(large, neg(small))]
-    if all(_direct(make(">", side, ZERO), facts) for side in goal.args):
-        gaps.append(add(template("log(u)", large), neg(template("log(u)", small))))
-    strict = "=" not in goal.op
-    for depth, gap in product((1, 2, MAX_DEPTH), gaps):
-        with share(0.05 * depth):
-            if _by_slopes(gap, strict, facts, depth):
-                return True
-    # A bound such as sin(x) < x may be plain far out, and need calculus only near 0.
-    sizes = [template("abs(u)", var(name)) for name in sorted(goal.free)]
-    split = (size for size in sizes if _direct(goal, [*facts, make(">", size, num(2))]))
-    return any(_by_slopes(gaps[0], strict, [*facts, make("<=", size, num(2))], MAX_DEPTH) for size in split)
+_WEAK = {">": ">=", ">=": ">=", "=": "="}
+_FLIPPED = {">": "<", ">=": "<=", "=": "="}
 
 
-def _sign(gap: Term, strict: bool) -> Term:
-    return make(">" if strict else ">=", gap, ZERO)
+def limit_of(term: Term, facts: Facts) -> Theorem:
+    """That a limit equals a real number."""
+    theorem = limit(term, facts)
+    need(theorem.conclusion.op == "=")
+    return theorem
 
 
-def _direct(goal: Term, facts: Facts) -> bool:
-    return Prover(facts, WORK // 4).proves(goal)
+def by_monotonicity(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
+    """The gap has its sign at an anchor, and moves away from 0 along the way from there to any point."""
+    need(goal.op in (*ORDERS, "="))
+    gap, op = gap_of(goal)
+    ways = (_Way(gap, op, var(name), facts, prove) for name in _moving(gap, facts))
+    return from_gap(first(partial(way.away_from, anchor) for way in ways for anchor in way.anchors()), goal, facts)
 
 
-def _plausible(goal: Term, facts: Facts) -> bool:
-    sampler = Sampler([at_example(fact, 0) for fact in facts], [goal := at_example(goal, 0)])
-    start = sampler.complete({}, attempts=4)
-    try:
-        points = (exact_point(sample) for sample in sampler.walk(start, 14)) if start else ()
-        return all(truth(goal, point) is not False for point in points)
-    except Undefined:
-        return False
+def by_concavity(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
+    need(goal.op in ORDERS)
+    gap, op = gap_of(goal)
+    ways = (_Way(gap, op, var(name), facts, prove) for name in _moving(gap, facts))
+    return from_gap(first(way.concave for way in ways), goal, facts)
 
 
-def _positive(gap: Term, strict: bool, facts: Facts, depth: int, along: str | None = None) -> bool:
-    goal = _sign(gap, strict)
-    return _plausible(goal, facts) and (_direct(goal, facts) or _by_slopes(gap, strict, facts, depth, along))
+def _moving(gap: Term, facts: Facts) -> list[str]:
+    """A variable that few hypotheses mention is the likeliest to be the one that moves."""
+    kinked = frozenset().union(*(part.free for part, _ in kinks(gap)))
+    names = (name for name in gap.free - kinked if is_continuous(gap, name))
+    return sorted(names, key=lambda name: (sum(name in fact.free for fact in facts), name))
 
 
-def _by_slopes(gap: Term, strict: bool, facts: Facts, depth: int, along: str | None = None) -> bool:
-    # A variable that few hypotheses mention is the likeliest to be the one that moves.
-    names = sorted(gap.free, key=lambda name: (sum(name in fact.free for fact in facts), name))
-    for name in ([along] if along else names) if depth else []:
+class _Way:
+    """The goal `gap op 0`, as a function of x."""
+
+    def __init__(self, gap: Term, op: str, x: Term, facts: Facts, prove: Tactic) -> None:
+        self.gap, self.op, self.x, self.facts, self.prove = gap, op, x, facts, prove
+        self.goal, self.t = make(op, gap, ZERO), fresh(x.value)
+        self.moved = put(gap, {x.value: self.t})
+
+    def anchors(self) -> list[Term]:
+        """The ends of the domain, and the places where a gap tends to vanish. Those where it does come first."""
+        name, (lows, highs) = self.x.value, bounds(self.x.value, self.facts)
+        others = [var(other) for other in sorted(self.gap.free - {name})]
+        constants = [part for part in subterms(self.gap) if not part.free and part.op in ("call", "const")]
+        found = dict.fromkeys([*lows, *highs, ZERO, ONE, *others, *self.zeros(), *constants[:3]])
+        ends = [end for end, known in ((INFINITY, highs), (MINUS_INFINITY, lows)) if not known]
+        return [*sorted(found, key=lambda anchor: not follows(make("=", self.at(anchor), ZERO), self.facts, 0)), *ends]
+
+    def zeros(self) -> Iterator[Term]:
+        """Where the slope vanishes, for each of its factors that is linear in x."""
         with suppress(OutOfReach):
-            lows, highs = bounds(name, facts)
-            others = [var(other) for other in sorted(gap.free - {name})]
-            constants = [part for part in subterms(gap) if not part.free and part.op in ("call", "const")]
-            anchors = [*lows, *highs, ZERO, ONE, *others, *constants[:3], INFINITY, MINUS_INFINITY]
-            if any(_away_from(gap, strict, facts, depth, name, anchor) for anchor in dict.fromkeys(anchors)):
-                return True
-            if lows and highs and _concave(gap, strict, facts, depth, name, lows[0], highs[0]):
-                return True
-    return False
+            form = NormalForm(differentiate(self.gap, self.x.value), self.facts)
+            for factor, exponent in form.value.factors()[1]:
+                if exponent > 0 and (line := linear_in(form.term(factor), self.x.value)):
+                    root = NormalForm(mul(neg(line[1]), make("inv", line[0])), self.facts)
+                    yield root.term(root.value)
+
+    def at(self, place: Term) -> Term:
+        return put(self.gap, {self.x.value: place})
+
+    def region(self, low: Term, high: Term, facts: Facts) -> tuple[list[Term], list[Term]]:
+        """The facts with t between the ends; and what they say of t, as facts about x."""
+        ends = conjuncts(between(low, self.t, high, whole=False))
+        inside, name = [*facts, *ends], self.x.value
+        prover = Prover(inside, GLANCE // 4)
+        kept = [f for f in facts if name not in f.free or (f.op in ORDERS and prover.proves(put(f, {name: self.t})))]
+        kept += [put(end, {self.t.value: self.x}) for end in ends if name not in end.free]
+        return inside, list(dict.fromkeys(kept))
+
+    def slope(self, f: Term, op: str, low: Term, high: Term, facts: Facts) -> Theorem:
+        """The sign of f' at t, between the ends."""
+        inside, region = self.region(low, high, facts)
+        sign = self.prove(make(op, differentiate(f, self.x.value), ZERO), region)
+        return paid(logic.instantiate(sign, {self.x.value: self.t}), inside)
+
+    def away_from(self, anchor: Term) -> Theorem:
+        x, weak = self.x, _WEAK[self.op]
+        sides = {1: (anchor, x), -1: (x, anchor)}
+        for side, ends in sides.items():
+            case = make("<", *ends)
+            if anchor in INFINITIES:
+                possible, case = side != INFINITIES[anchor], make("=", ZERO, ZERO)
+            else:
+                possible = not follows(make(">=", *ends), self.facts)
+            slope = make(weak if side > 0 else _FLIPPED[weak], differentiate(self.gap, x.value), ZERO)
+            need(not possible or is_plausible(slope, self.region(*ends, [*self.facts, case])[1]))
+        by_limit = anchor in INFINITIES or not follows(defined(self.at(anchor)), self.facts, 5 * GLANCE)
+
+        def towards(side: int, goal: Term, facts: Facts) -> Theorem:
+            start = self.start(anchor, ("limit right" if side > 0 else "limit left") if by_limit else None, facts)
+            op = self.op if start.conclusion.op == weak else weak
+            slope = self.slope(self.gap, op if side > 0 else _FLIPPED[op], *sides[side], facts)
+            change = mean_value(self.moved, self.t, *sides[side], slope, (by_limit and side > 0, by_limit and side < 0))
+            return by_shape(goal, facts, change.conclusion.args, paid(change, facts, start), start)
+
+        if anchor in INFINITIES:
+            return towards(-INFINITIES[anchor], self.goal, self.facts)
+        there = at_value(x, anchor, self.prove)
+        return by_sign(x, anchor, self.goal, self.facts, partial(towards, -1), there, partial(towards, 1))
+
+    def start(self, anchor: Term, side: str | None, facts: Facts) -> Theorem:
+        """The gap's sign at the anchor: a strict one if that is wanted and can be had."""
+        place = end_value(self.moved, self.t, anchor, side)
+        equations = [limit_of(place, facts)] if side else []
+        value = equations[0].conclusion.args[1] if side else place
+        ops = dict.fromkeys([self.op, _WEAK[self.op]])
+        sign = first(partial(self.prove, make(op, value, ZERO), facts) for op in ops)
+        return logic.replace_equals(sign, make(sign.conclusion.op, place, ZERO), equations) if side else sign
+
+    def concave(self) -> Theorem:
+        """If the slope at x is not negative, the gap has risen from the low end. Otherwise it falls to the high one."""
+        x, name, t = self.x, self.x.value, self.t
+        lows, highs = bounds(name, self.facts)
+        need(lows and highs)
+        low, high = lows[0], highs[0]
+        slope = differentiate(self.gap, name)
+        region = [*(fact for fact in self.facts if name not in fact.free), make("<", low, x), make("<", x, high)]
+        need(is_plausible(make("<=", differentiate(slope, name), ZERO), region))
+        starts = [self.prove(make(self.op, self.at(end), ZERO), self.facts) for end in (low, high)]
+        bend = self.prove(make("<=", differentiate(slope, name), ZERO), region)
+
+        def towards(side: int, goal: Term, facts: Facts) -> Theorem:
+            s = fresh(name)
+            ends, span = ((low, x), (t, x)) if side > 0 else ((x, high), (x, t))
+            inside = [*facts, *conjuncts(between(ends[0], t, ends[1], whole=False))]
+            within = [*inside, *conjuncts(between(span[0], s, span[1], whole=False))]
+            falls = mean_value(put(slope, {name: s}), s, *span, paid(logic.instantiate(bend, {name: s}), within))
+            case = logic.assume(make(">=" if side > 0 else "<", slope, ZERO))
+            wanted = make(">=" if side > 0 else "<=", put(slope, {name: t}), ZERO)
+            sign = by_shape(wanted, inside, falls.conclusion.args, paid(falls, inside), case)
+            change = paid(mean_value(self.moved, t, *ends, sign), facts, *starts)
+            return by_shape(goal, facts, change.conclusion.args, change, starts[side < 0])
+
+        def within(goal: Term, facts: Facts) -> Theorem:
+            condition = make(">=", slope, ZERO)
+            proofs = (towards(s, goal, [*facts, make(op, slope, ZERO)]) for s, op in ((1, ">="), (-1, "<")))
+            return paid(logic.cases(condition, *proofs), facts)
+
+        above = partial(by_cases, make("<", x, high), if_true=within, if_false=at_value(x, high, self.prove))
+        return by_cases(make("<", low, x), self.goal, self.facts, above, at_value(x, low, self.prove))
 
 
-def _away_from(gap: Term, strict: bool, facts: Facts, depth: int, name: str, anchor: Term) -> bool:
-    """The gap is not negative at the anchor, and rises along the way from there to any point of the domain."""
-    x, t = var(name), var(f"{name}#{depth}")
-    moved, slope = (substitute(part, {name: t}) for part in (gap, differentiate(gap, name)))
-    infinite = anchor in (INFINITY, MINUS_INFINITY)
-    ways = []
-    for rising, (low, high) in ((slope, (anchor, x)), (neg(slope), (x, anchor))):
-        if low is not INFINITY and high is not MINUS_INFINITY:
-            pairs = [pair for pair in ((low, t), (t, high)) if not infinite or anchor not in pair]
-            inside, closed = ([*facts, *(make(op, *pair) for pair in pairs)] for op in ("<", "<="))
-            if not _plausible(_sign(rising, False), inside):
-                return False
-            ways.append((rising, inside, closed))
-    if infinite:
-        start = limit_at_infinity(substitute(gap, {name: t if anchor is INFINITY else neg(t)}), t.value, Prover(facts))
-    else:
-        start = substitute(gap, {name: anchor})
-    if not (_plausible(_sign(start, False), facts) and _direct(_sign(start, False), facts)):
-        return False
-    # A strict inequality comes from the anchor, or else from a strict slope over a way of some length.
-    strictly = strict and not _direct(_sign(start, True), facts)
-    if strictly and not infinite and not _direct(make("!=", x, anchor), facts):
-        return False
-    return all(
-        Prover(inside, WORK // 4).contradictory()
-        or (_direct(make("=", moved, moved), closed) and _positive(rising, strictly, inside, depth - 1, t.value))
-        for rising, inside, closed in ways
-    )
+def by_clearing(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
+    """Drop the factors whose sign is known. If a logarithm's coefficient goes too, one derivative removes it."""
+    need(goal.op in ORDERS)
+    gap, op = gap_of(goal)
+    form = NormalForm(gap, facts)
+    constant, factors = form.value.factors()
+    core = form.forms.tower.one * (1 if constant > 0 else -1)
+    for factor, exponent in factors:
+        signs = form.forms.solver.signs(factor)
+        if exponent % 2 and (len(signs - {0}) > 1 or (op == ">" and 0 in signs)):
+            core *= factor
+        elif exponent % 2 and -1 in signs:
+            core = -core
+
+    def through(reduced: Ratio) -> Theorem:
+        small, multiplier = form.term(reduced), form.product(form.value * reduced**-1)
+        need(multiplier.free and small is not gap)
+        known = prove(make(op, small, ZERO), facts)
+        premises = (
+            known,
+            by_algebra(make(op, multiplier, ZERO), facts),
+            by_algebra(make("=", gap, mul(multiplier, small)), facts),
+        )
+        return from_gap(by_shape(make(op, gap, ZERO), facts, [gap, multiplier, small], *premises), goal, facts)
+
+    return first(partial(through, reduced) for reduced in [*_isolating(core, form), core])
 
 
-def _concave(gap: Term, strict: bool, facts: Facts, depth: int, name: str, low: Term, high: Term) -> bool:
-    """A concave function is least at an end."""
-    t = var(f"{name}#{depth}")
-    moved, bend = (substitute(part, {name: t}) for part in (gap, differentiate(gap, name, 2)))
-    inside, closed = ([*facts, make(op, low, t), make(op, t, high)] for op in ("<", "<="))
-    return (
-        all(_positive(substitute(gap, {name: end}), strict, facts, 0) for end in (low, high))
-        and _direct(make("=", moved, moved), closed)
-        and _positive(neg(bend), False, inside, depth - 1, t.value)
-    )
-
-
-def bounds(name: str, facts: Facts) -> tuple[list[Term], list[Term]]:
-    """What the hypotheses put directly below the variable, and above it."""
-    x, lows, highs = var(name), [], []
-    for fact in facts:
-        if fact.op in ORDERS:
-            small, large = fact.args if "<" in fact.op else fact.args[::-1]
-            if large is x and name not in small.free:
-                lows.append(small)
-            if small in (x, template("abs(u)", x)) and name not in large.free:
-                highs.append(large)
-                lows += [] if small is x else [neg(large)]
-    return lows, highs
-
-
-def by_covering(goal: Term, facts: Facts) -> bool:
-    """For a goal that is known to be defined, and true with some room."""
-    if goal.op == "=" or goal.op not in RELATIONS or has_binder(goal, *facts):
-        return False
-    box = {name: interval(name, facts) for name in sorted(goal.free)}
-    relevant = [fact for fact in facts if fact.free <= goal.free and fact.op in RELATIONS]
-    if all(None not in ends for ends in box.values()):
-        return _covered(goal, relevant, box)
-    if len(box) > 1:
-        return False
-    ((name, (low, high)),) = box.items()
-    for cut in map(Fraction, CUTS):
-        ends = (-cut if low is None else low, cut if high is None else high)
-        beyond = [make(op, var(name), num(at)) for op, at, end in (("<", -cut, low), (">", cut, high)) if end is None]
-        tails = (_direct(goal, [*facts, far]) or by_monotonicity(goal, [*facts, far]) for far in beyond)
-        if ends[0] < ends[1] and _covered(goal, relevant, {name: ends}) and all(tails):
-            return True
-    return False
-
-
-def interval(name: str, facts: Facts, seen: frozenset[str] = frozenset()) -> tuple[Fraction | None, Fraction | None]:
-    """Rational bounds, also through other variables, as in 0 < x < y < 1."""
-
-    def numbers(terms: list[Term], side: int) -> Iterator[Fraction]:
-        for term in terms:
-            if term.op == "var" and term.value not in seen:
-                end = interval(term.value, facts, seen | {name})[side]
-                yield from [] if end is None else [end]
-            elif not term.free:
-                with suppress(InsufficientPrecision, Undefined):
-                    value = enclose(term, {}, 64)
-                    ball = isinstance(value, arb)
-                    yield fraction((value.upper() if side else value.lower()) if ball else value)
-
-    lows, highs = bounds(name, facts)
-    return max(numbers(lows, 0), default=None), min(numbers(highs, 1), default=None)
-
-
-def _covered(goal: Term, facts: Facts, whole: dict[str, Any]) -> bool:
-    boxes = [whole]
-    for _ in range(MAX_BOXES):
-        if not boxes:
-            return True
-        box = boxes.pop()
-        with ctx.workprec(64):
-            point = {name: arb(exact(low)).union(arb(exact(high))) for name, (low, high) in box.items()}
-        if _throughout(goal, point) or any(_throughout(fact, point) is False for fact in facts):
-            continue
-        name = max(box, key=lambda key: (box[key][1] - box[key][0]) / (whole[key][1] - whole[key][0] or 1))
-        low, high = box[name]
-        if high - low <= (whole[name][1] - whole[name][0]) / 2**40:
-            return False
-        boxes += [box | {name: (low, (low + high) / 2)}, box | {name: ((low + high) / 2, high)}]
-    return False
-
-
-def _throughout(relation: Term, point: dict[str, Any]) -> bool | None:
-    with suppress(Undefined):
-        if isinstance(sign := order(relation, point, (64,)), int):
-            return sign in RELATIONS[relation.op]
-    return None
+def _isolating(core: Ratio, form: NormalForm) -> Iterator[Ratio]:
+    """The polynomial over its coefficient of a function that has an algebraic derivative, such as log or atan."""
+    for index in sorted(core.generators):
+        kind = form.forms.tower.origins.get(index, (None,))[0]
+        if (
+            isinstance(kind, Function)
+            and kind.name in ("log", "atan", "asin", "erf")
+            and core.top.degrees()[index] == 1
+        ):
+            coefficient = core.field.ratio(core.top.derivative(index))
+            for sign, relation in ((1, ">"), (-1, "<")) if coefficient.rational is None else ():
+                if form.forms.solver.entails(coefficient, relation, briefly=True):
+                    yield core * (coefficient * sign) ** -1

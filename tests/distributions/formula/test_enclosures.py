@@ -15,9 +15,10 @@ from binseq_sym.distributions.formula.log_curvature import LogCurvatures
 from binseq_sym.distributions.formula.masses import Masses
 from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
 from binseq_sym.distributions.formula.standardised import ScaledDensity
+from binseq_sym.numeric.arbs import series_precision
 from binseq_sym.numeric.curvature import square
 from binseq_sym.numeric.formula.ball_functions import ExpRatio
-from binseq_sym.numeric.formula.evaluate import X, series_precision, value
+from binseq_sym.numeric.formula.evaluate import X, value
 from binseq_sym.numeric.formula.formula_rays import FormulaRay
 from binseq_sym.numeric.formula.local_forms import local_form
 from binseq_sym.numeric.formula.pieces import SmoothPiece, pieces, zeros

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.enclosure.balls import fraction
 from binseq_sym.proof.language.abstract import Abstract
-from binseq_sym.proof.language.functions import COS, EXP, GAMMA, LOG, SIN, Function
+from binseq_sym.proof.language.functions import BUILTINS, COS, EXP, GAMMA, LOG, SIN, Function
 from binseq_sym.proof.language.parser import conditions, template
 from binseq_sym.proof.language.terms import Term, num
 
@@ -20,6 +20,13 @@ _SCHOOL = {
     "asin": {Fraction(1, turn): Fraction(square, 4) for turn, square in ((6, 1), (4, 2), (3, 3), (2, 4))},
     "atan": {Fraction(1, 6): Fraction(1, 3), Fraction(1, 4): Fraction(1), Fraction(1, 3): Fraction(3)},
 }
+# The sine and the cosine of each.
+_OF_INVERSE: dict[object, tuple[str, str]] = {
+    BUILTINS["atan"]: ("u/sqrt(1 + u^2)", "1/sqrt(1 + u^2)"),
+    BUILTINS["asin"]: ("u", "sqrt(1 - u^2)"),
+}
+# Euler's reflection formula, by the sum of the two arguments. v is the product of the two values of Gamma.
+_REFLECTION = {1: "v*sin(pi*u) - pi", 2: "v*sin(pi*u) - pi*(1 - u)"}
 MAX_MULTIPLE = 6  # of an angle that is expanded
 MAX_SHIFT = 1_500  # of Gamma's recurrence
 
@@ -53,9 +60,32 @@ class Laws:
             if (times := angle.multiple_of(known)) and times.denominator == 1 and 1 < abs(times) <= MAX_MULTIPLE:
                 return (step := known * (1 if times > 0 else -1)), angle - step
         times = fraction(angle.top.leading_coefficient())
+        inverse = self.tower.origins.get((angle * (1 / times)).index, (None,))[0]
+        if inverse in _OF_INVERSE and times.denominator == 1 and abs(times) > 1:
+            return (half := angle * (times // 2 / times)), angle - half
         if 1 < abs(times.numerator) <= MAX_MULTIPLE and angle.multiple_of(self.forms(template("pi"))) is None:
             return (step := angle * Fraction(1, abs(times.numerator))), angle - step
         return None
+
+    def _wave(self, function: Function, argument: Ratio) -> Ratio | None:
+        """The sine or the cosine of a multiple of pi, or of an angle that was given by its tangent or its sine."""
+        forms, pi, cosine = self.forms, self.forms(template("pi")), function is COS
+        for sign in (1, -1):
+            inverse, inner = self.tower.origins.get((argument * sign).index, (None, argument))
+            if formulas := _OF_INVERSE.get(inverse):
+                return forms(template(formulas[cosine], forms.name(inner * sign)))
+        multiple = argument * pi**-1
+        if (turns := multiple.rational) is None:
+            return (
+                forms(template("(-1)^u" if cosine else "0", forms.name(multiple))) if forms.is_whole(multiple) else None
+            )
+        if value := _at_multiple_of_pi(turns + Fraction(cosine, 2)):
+            return forms(value)
+        if 0 <= turns <= Fraction(1, 2):
+            return None
+        # Each angle is reflected into the first quadrant, so that equal values have one form.
+        acute = self.value(function, pi * min(turns % 1, 1 - turns % 1))
+        return -acute if (turns + Fraction(cosine, 2)) % 2 > 1 else acute
 
     def _recall(self, function: Function, argument: Ratio) -> Ratio | None:
         """function(argument), if it follows from a value already met."""
@@ -72,14 +102,8 @@ class Laws:
         if function is GAMMA and (fixed := argument.rational) and fixed.denominator == 2 and fixed < MAX_SHIFT:
             self._learn(GAMMA, self.tower.one * Fraction(1, 2), self.forms(template("sqrt(pi)")))
             return self._recall(function, argument)
-        turns = argument.multiple_of(self.forms(template("pi"))) if function in (SIN, COS) else None
-        if turns is not None and (value := _at_multiple_of_pi(turns + Fraction(function is COS, 2))):
-            return self._learn(function, argument, self.forms(value))[1]
-        if turns is not None and not 0 <= turns <= Fraction(1, 2):
-            # Each angle is reflected into the first quadrant, so that equal values have one form.
-            negative = (turns + Fraction(function is COS, 2)) % 2 > 1
-            acute = self.value(function, self.forms(template("pi")) * min(turns % 1, 1 - turns % 1))
-            return -acute if negative else acute
+        if function in (SIN, COS) and (value := self._wave(function, argument)) is not None:
+            return self._learn(function, argument, value)[1]
         for angle, square in _SCHOOL.get(function.name, {}).items():
             for sign, relation in ((1, ">"), (-1, "<")) if (argument * argument).rational == square else ():
                 if self.solver.entails(argument, relation):
@@ -97,6 +121,10 @@ class Laws:
             self.tower.field.relate(value, 2, -sine * sine + 1)
         if function.inverts:
             self._learn(function.inverts, value, argument)
+        for u, y in list(self._graph(GAMMA)) if function is GAMMA else ():
+            if (total := (argument + u).rational) in _REFLECTION:
+                zero = template(_REFLECTION[int(total)], self.forms.name(u), self.forms.name(value * y))
+                self.solver.assume(self.forms(zero), "=")
         return self._learn(function, argument, value)[1]
 
     def _graph(self, function: Function) -> list[tuple[Ratio, Ratio]]:

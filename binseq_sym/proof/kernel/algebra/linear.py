@@ -6,7 +6,10 @@ of two others, so a row that is a false constant shows that the first rows have 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
 from itertools import product
+
+from flint import fmpq
 
 from binseq_sym.proof.kernel.algebra.ratios import Poly
 from binseq_sym.proof.language.budget import spend
@@ -19,6 +22,17 @@ def rows_of(poly: Poly, relation: str) -> list[Row]:
     """Rows that follow from `poly relation 0`. Except for !=, they say all that it says."""
     signs = {">": [1], ">=": [1], "<": [-1], "<=": [-1], "=": [1, -1], "!=": []}[relation]
     return [(poly * sign, "=" not in relation) for sign in signs]
+
+
+def rounded(row: Row) -> Row:
+    """For a row in integers alone: with whole coefficients, what is above 0 is at least 1."""
+    poly, strict = row
+    moving = [coefficient for exponents, coefficient in poly.terms() if any(exponents)]
+    if not moving:
+        return row
+    unit = reduce(fmpq.gcd, moving, fmpq(0))
+    constant = (sum(poly.coeffs()) - sum(moving)) / unit
+    return poly / unit - constant + (constant.ceil() - 1 if strict else constant.floor()), False
 
 
 def solvable(rows: Iterable[Row]) -> bool | None:

@@ -45,7 +45,7 @@ class Forms:
         self.solver = Solver(budget)
         self.tower = Tower(self.solver)
         self.kinks: list[Term] = []
-        self._forms: dict[Term, Ratio] = {}
+        self.known: dict[Term, Ratio] = {}
         self._laws = Laws(self)
         self._powers: list[tuple[Ratio, Ratio, Ratio]] = []
         self._whole: list[Ratio] = []
@@ -62,7 +62,7 @@ class Forms:
                     self.solver.complete = False
 
     def model(self) -> dict[str, Fraction]:
-        variables = ((term.value, form.index) for term, form in self._forms.items() if term.op == "var")
+        variables = ((term.value, form.index) for term, form in self.known.items() if term.op == "var")
         return {name: self.solver.model[index] for name, index in variables if index in self.solver.model}
 
     def proves(self, goal: Term) -> bool:
@@ -84,7 +84,7 @@ class Forms:
         if not relation.free and (known := _closed_truth(relation)) is not None:
             return known or self.solver.contradictory()
         if relation.op == "integer":
-            return self._is_whole(self(relation.args[0]))
+            return self.is_whole(self(relation.args[0]))
         return self.solver.entails(self.gap(relation), relation.op, briefly)
 
     def gap(self, relation: Term) -> Ratio:
@@ -116,7 +116,7 @@ class Forms:
             value = generator
         self.solver.integers.append(value.index)
 
-    def _is_whole(self, value: Ratio) -> bool:
+    def is_whole(self, value: Ratio) -> bool:
         def plainly(v: Ratio) -> bool:
             coefficients = all(c.q == 1 for c in v.top.coeffs())
             return coefficients and v.bottom.is_one() and v.generators <= set(self.solver.integers)
@@ -140,9 +140,9 @@ class Forms:
             raise MaybeUndefined(condition)
 
     def __call__(self, term: Term) -> Ratio:
-        if term not in self._forms:
-            self._forms[term] = self._compute(term)
-        return self._forms[term]
+        if term not in self.known:
+            self.known[term] = self._compute(term)
+        return self.known[term]
 
     def _compute(self, term: Term) -> Ratio:
         if term.op == "if":
@@ -225,7 +225,9 @@ class Forms:
             return self.tower.power(base, fixed)
         if self.solver.entails(base, ">"):
             return self(template("exp(v*log(u))", *term.args))
-        whole, signed = self._is_whole(exponent), not self.solver.entails(base, ">=")
+        if not base and self.solver.entails(exponent, ">", briefly=True):
+            return base
+        whole, signed = self.is_whole(exponent), not self.solver.entails(base, ">=")
         if (signed and not whole) or not (self.solver.entails(exponent, ">=") or self.solver.entails(base, "!=")):
             # Not assumed even of a hypothesis: a power may also be defined at a negative base.
             raise MaybeUndefined(make(">", term.args[0], ZERO))
@@ -258,7 +260,7 @@ class Forms:
         if len(parts) == 1 and parts[0][2] == 1:
             terms = [(term, fraction(term.top.leading_coefficient())) for term in exponent.summands()]
             parts = [(base, term * (1 / count), int(count)) for term, count in terms]
-            whole = all(c.denominator == 1 for _, c in terms) and all(self._is_whole(part) for _, part, _ in parts)
+            whole = all(c.denominator == 1 for _, c in terms) and all(self.is_whole(part) for _, part, _ in parts)
             natural = (count > 0 and self.solver.entails(part, ">=", briefly=True) for _, part, count in parts)
             if [c for _, c in terms] == [1] or not whole or not (self.solver.entails(base, "!=") or all(natural)):
                 return None
@@ -283,7 +285,7 @@ class Forms:
 
     def name(self, form: Ratio) -> Term:
         """A term that stands for the form."""
-        self._forms[name := make("var", value=f"#form{len(self._forms)}")] = form
+        self.known[name := make("var", value=f"#form{len(self.known)}")] = form
         return name
 
 

@@ -21,6 +21,7 @@ class Prover:
         self.forget()
 
     def forget(self) -> None:
+        self.budget = Budget(self.work)  # what is left of the last goal's
         self.satisfied = False  # whether z3, told all that is known, found a point at which a goal fails
         self.needed_z3 = False  # whether a goal was more than 0 = 0 in normal form
         self.suspects: list[dict[str, Fraction]] = []  # points at which z3 saw a goal fail; they may be spurious
@@ -47,7 +48,8 @@ class Prover:
 
     def attempt(self, goal: Term, extra: Sequence[Term] = ()) -> bool:
         """As `proves`, but raises `OutOfReach` unless both sides are at least shown to be defined."""
-        return self._by_cases(goal, extra, Budget(self.work), MAX_CASES)
+        self.budget = Budget(self.work)
+        return self._by_cases(goal, extra, self.budget, MAX_CASES)
 
     def _by_cases(self, goal: Term, extra: Sequence[Term], budget: Budget, splits: int) -> bool:
         try:

@@ -13,8 +13,8 @@ from math import prod
 
 import z3
 
-from binseq_sym.proof.kernel.algebra.linear import Row, rows_of, solvable
-from binseq_sym.proof.kernel.algebra.ratios import UNIT, Poly, Ratio
+from binseq_sym.proof.kernel.algebra.linear import Row, rounded, rows_of, solvable
+from binseq_sym.proof.kernel.algebra.ratios import UNIT, Poly, Ratio, generators_of
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.terms import NEGATIONS, RELATIONS
 
@@ -213,13 +213,17 @@ class Solver:
                     seen.append(facts)
                     yield facts
 
+    def _rounded(self, row: Row) -> Row:
+        return rounded(row) if self.integers and generators_of(row[0]) <= set(self.integers) else row
+
     def _impossible(self, condition: _Condition | None, generators: frozenset[int], work: int) -> bool:
         self.satisfied = False
         if condition is None:
             return False
-        known = [row for fact in self.facts.values() for row in fact.rows]
+        known = [self._rounded(row) for fact in self.facts.values() for row in fact.rows]
         relations = "<>" if condition.relation == "!=" else [condition.relation]
-        outcomes = [solvable([*known, *replace(condition, relation=relation).rows]) for relation in relations]
+        questions = (map(self._rounded, replace(condition, relation=relation).rows) for relation in relations)
+        outcomes = [solvable([*known, *rows]) for rows in questions]
         if all(outcome is False for outcome in outcomes):
             return True
         if self.budget.work <= 0:

@@ -25,7 +25,7 @@ class Tower:
         self.one = self.field.constant(1)
         self.kinks = 0  # how many absolute values of unknown sign have been met
         self._made: dict[tuple[object, str], Ratio] = {}
-        self._origins: dict[int, tuple[object, Ratio]] = {}  # generator: (a function or a root's degree, argument)
+        self.origins: dict[int, tuple[object, Ratio]] = {}  # generator: (a function or a root's degree, argument)
         self._balls: dict[int, arb] = {}  # of the generators that are constants
 
     def generator(self, *sources: Ratio) -> Ratio:
@@ -36,6 +36,7 @@ class Tower:
     def value_of(self, function: Function, argument: Ratio) -> Ratio:
         """A new generator for function(argument); if that is a constant, z3 is told how large."""
         generator = self.generator(argument)
+        self.origins[generator.index] = function, argument
         if function.ball and argument.generators <= self._balls.keys():
             with ctx.workprec(128):
                 self.enclose(generator, function.ball(arb(argument.at(self._balls))))
@@ -95,7 +96,7 @@ class Tower:
         key = kind, str(value)
         if key not in self._made:
             root = self._made[key] = self.generator(value)
-            self._origins[root.index] = kind, value
+            self.origins[root.index] = kind, value
             self.solver.assume(root**degree - value, "=")
             strict = kind is not ABS and self.solver.entails(value, ">", briefly=True)
             self.solver.assume(root, ">" if strict else ">=")
@@ -106,7 +107,7 @@ class Tower:
         return self._made[key]
 
     def _log_factor(self, factor: Ratio) -> Ratio:
-        kind, argument = self._origins.get(factor.index, (None, factor))
+        kind, argument = self.origins.get(factor.index, (None, factor))
         if kind is EXP:
             return argument
         if isinstance(kind, int):
@@ -114,18 +115,16 @@ class Tower:
         key = LOG, str(factor)
         if key not in self._made:
             self._made[key] = self.value_of(LOG, factor)
-            self._origins[self._made[key].index] = LOG, factor
         return self._made[key]
 
     def _exp_summand(self, summand: Ratio) -> Ratio:
-        for index, (kind, argument) in list(self._origins.items()):
+        for index, (kind, argument) in list(self.origins.items()):
             generator = self.field.by_index(index)
             if kind is LOG and _small(multiple := summand.multiple_of(generator)):
                 return self.power(argument, multiple)
             if kind is EXP and _small(multiple := summand.multiple_of(argument)):
                 return self.power(generator, multiple)
         generator = self.value_of(EXP, summand)
-        self._origins[generator.index] = EXP, summand
         self.solver.assume(generator, ">")
         return generator
 
