@@ -42,7 +42,7 @@ def kl_with_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fractio
 
 
 def bayes_error(factor: Distribution, tau: Fraction, a1: Fraction, a2: Fraction, digits: int) -> Any:
-    """Half the integral of min(f1, f2), cut where the densities cross."""
+    """Half the integral of min(f1, f2), cut where the densities cross. If a crossing is missed, the rules disagree."""
     if not (a1 and a2):
         return multiprecision(64).number(0)
 

@@ -131,11 +131,11 @@ class Sums(Protocol):
     def add(self, values: Any, where: Any, box: Box) -> None: ...
 
 
-def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> None:
+def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int], split: bool = True) -> None:
     """Add to each cell of `sums` its integral over `parts`, or raise `PrecisionError`.
 
-    A cell takes the finer of two successive rules that agree, so no rate of convergence is assumed. A segment on which
-    some cells are slow to settle is split for those cells, since their peaks are much narrower than it is.
+    A cell takes the finer of two successive rules that agree, so no rate of convergence is assumed. With `split`, a
+    segment on which some cells are slow to settle is split for those cells, since their peaks are much narrower.
     """
     whole = slice(0, shape[0]), slice(0, shape[1])
     stack = [(part, whole, np.ones(shape, dtype=bool)) for part in parts]
@@ -147,7 +147,7 @@ def accumulate(sums: Sums, parts: Iterable[Part], shape: tuple[int, int]) -> Non
         while wanted.any():
             box, inner = tightened(box, wanted)
             wanted = wanted[inner]
-            if level > HALVINGS_BEFORE_SPLIT and (halves := part.halves()):
+            if split and level > HALVINGS_BEFORE_SPLIT and (halves := part.halves()):
                 stack += [(half, box, wanted) for half in halves]
                 splits_left -= 1
                 break
@@ -189,7 +189,7 @@ class _OneIntegral:
         return coarse / 2 + new
 
     def settled(self, coarse: Any, fine: Any, box: Box) -> Any:
-        return abs(coarse - fine) <= self.tolerance * max(self.scale, fine.item())
+        return abs(coarse - fine) <= self.tolerance * max(self.scale, self.total, fine.item())
 
     def add(self, values: Any, where: Any, box: Box) -> None:
         self.total += values[where].sum()
@@ -207,10 +207,15 @@ def integrate(
     3.14159265359
     """
     sums = _OneIntegral(integrand, cutoff, arithmetic)
-    guess = sum(sums.new_terms(part, 0) for part in parts)
+    guess = arithmetic.number(0)
+    for level in range(HALVINGS):
+        coarse, guess = guess, guess / 2 + sum(sums.new_terms(part, level) for part in parts)
+        if level and abs(guess - coarse) <= max(guess, least) / 4:
+            break
     for _ in range(HALVINGS):
         sums.total, sums.scale = 0, max(guess, least)
-        accumulate(sums, parts, (1, 1))
+        # One integrand's segments already end at its peaks, where their nodes are densest. Splitting would not help.
+        accumulate(sums, parts, (1, 1), split=False)
         # The tolerance rests on the guess, so one that was much too high calls for another pass.
         if not max(sums.total, least) < guess / 2:
             return sums.total

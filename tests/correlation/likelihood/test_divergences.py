@@ -1,6 +1,7 @@
 import math
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
 from mpmath import mp, mpf
@@ -125,3 +126,14 @@ def test_the_binomial_law_at_its_mean_is_right_to_rounding(n, k):
     with mp.workdps(40):
         exact = mp.log(mp.binomial(n, k) * (mpf(k) / n) ** k * (1 - mpf(k) / n) ** (n - k))
     assert divergences._log_modes(n, np.array([k])) == pytest.approx([float(exact)], rel=0, abs=4e-15)
+
+
+def test_the_limit_of_the_bayes_error_between_very_distant_densities():
+    """Each density of w is normal. Of their two crossings, only the one between the means has any mass."""
+    with mpmath.workdps(120):
+        tau, a1, a2 = mpmath.mpf(10) ** 15, mpmath.mpf(10) ** -30, mpmath.mpf(1) / 2
+        (m1, s1), (m2, s2) = ((tau / mpmath.sqrt(1 - a), mpmath.sqrt(a / (1 - a))) for a in (a1, a2))
+        start = (m2 - m1) / (s1 + s2)
+        u = mpmath.findroot(lambda u: (u**2 - ((m1 + s1 * u - m2) / s2) ** 2) / 2 - mpmath.log(s2 / s1), start)
+        truth = (mpmath.ncdf(-u) + mpmath.ncdf((m1 + s1 * u - m2) / s2)) / 2
+        assert abs(Model(tau="1e15").bayes_error("1e-30", "1/2", math.inf) / truth - 1) < 1e-29
