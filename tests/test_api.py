@@ -23,10 +23,7 @@ PUBLIC = {
     for module, names in api_reference.public_names().items()
     for name in names
 }
-NOT_YET_IN_NUMPYDOC = (
-    "binseq_sym.proof",
-    "binseq_sym.data",
-)
+NOT_YET_IN_NUMPYDOC = ("binseq_sym.proof",)
 """The packages that define names whose docstrings are not checked."""
 
 
