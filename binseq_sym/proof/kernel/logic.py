@@ -19,6 +19,7 @@ from binseq_sym.proof.language.formulas import (
     conjuncts,
     defined,
     fresh,
+    fresh_outcome,
     implies,
     is_formula,
     is_total,
@@ -136,7 +137,7 @@ def certain(theorem: Theorem) -> Theorem:
 def countable(index: Term, condition: Term, theorem: Theorem) -> Theorem:
     """What holds almost surely for each integer that meets a condition holds almost surely for all of them."""
     require(theorem.conclusion.op == "surely" and make("integer", index) in conjuncts(condition), "it is not countable")
-    kept, outcome = _without(theorem, condition), fresh("w")
+    kept, outcome = _without(theorem, condition), fresh_outcome()
     require(_is_arbitrary(index, kept), "a hypothesis mentions the index")
     each = bind("forall", index, implies(condition, body_at(theorem.conclusion, outcome)))
     owed = [bind("forall", index, formula) for formula in _exists(condition)]

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from binseq_sym.numeric.lock import LOCK
+
 WORK = 2_500_000  # a unit is about one operation on small numbers: some 4 microseconds
 BACKSTOP_SECONDS = 60  # of this thread's own time, which a busy machine does not use up
 
@@ -34,15 +36,25 @@ def spend(units: float) -> None:
 
 
 @contextmanager
+def stack_room() -> Iterator[None]:
+    """Room for a statement nested to the limit, however deep the caller is."""
+    with LOCK:
+        depth = sys.getrecursionlimit()
+        sys.setrecursionlimit(depth + 6_000)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(depth)
+
+
+@contextmanager
 def metered() -> Iterator[None]:
-    """A fresh budget, with stack room for a statement nested to the limit, however deep the caller is."""
+    """A fresh budget."""
     token = _METER.set(_Meter(WORK, time.thread_time() + BACKSTOP_SECONDS))
-    depth = sys.getrecursionlimit()
-    sys.setrecursionlimit(depth + 6_000)
     try:
-        yield
+        with stack_room():
+            yield
     finally:
-        sys.setrecursionlimit(depth)
         _METER.reset(token)
 
 

@@ -28,7 +28,8 @@ Terms
     derivative           of the body, at a point, of a given order
     tuple                the first n values of the body, as one object
 
-Bound variables are named by their depth, so that terms which differ only in those names are one object.
+Bound variables are named by their depth, so that terms which differ only in those names are one object. The name of an
+outcome starts with @, and that of a family ends with []. Those marks are for display, and mean nothing to the kernel.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -68,7 +69,7 @@ _TOTAL_FUNCTIONS = (
     "tanh",
 )
 TRUE, FALSE = make("=", ZERO, ZERO), make("!=", ZERO, ZERO)
-_LETTERS = {"sum": "ijk", "prod": "ijk", "tuple": "ijk", "sequence limit": "m", "expectation": "w", "surely": "w"}
+_LETTERS = dict.fromkeys(("sum", "prod", "tuple", "sequence limit"), "ijk")
 _SERIAL = count()
 
 
@@ -79,6 +80,14 @@ def is_formula(term: Term) -> bool:
 def fresh(name: str) -> Term:
     """A variable that occurs nowhere yet, and is displayed as `name`."""
     return var(f"{name.partition('#')[0]}#{next(_SERIAL):012}")
+
+
+def fresh_outcome() -> Term:
+    return fresh("@")
+
+
+def is_outcome(term: Term) -> bool:
+    return term.op == "var" and term.value.startswith("@")
 
 
 def defined(term: Term) -> Term:
@@ -123,7 +132,7 @@ def between(low: Term, x: Term, high: Term, whole: bool) -> Term:
 
 def bind(op: str, variable: Term, body: Term, *rest: Term) -> Term:
     """The binder `op`, over `variable` in `body`."""
-    letters = _LETTERS.get(op, "tsuv")
+    letters = "@" if op in ("expectation", "surely") or is_outcome(variable) else _LETTERS.get(op, "tsuv")
     name = letters[body.height % len(letters)] + "#" * (body.height + 1)
     while name in body.free and name != variable.value:
         name += "#"

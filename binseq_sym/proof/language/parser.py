@@ -1,12 +1,27 @@
-"""The statement language. Text is parsed here, and never evaluated as Python."""
+"""The statement language. Text is parsed here, and never evaluated as Python.
+
+The result keeps what was typed, for the printer. Beside the forms in `terms`, it has these, which `meaning` translates:
+
+    and, or, not, implies   connectives
+    quantifier              `value` is forall, exists or eventually; the body, a restriction, then the variables
+    member                  x in a `range` lo..hi, or in words(n)
+    predicate               a hypothesis such as random(X), named by `value`
+    law                     X ~ Normal(m, v)
+    tends                   a sequence, its limit and its variable; `value` is the mode of convergence
+    item                    x[i], or x[lo..hi]
+    moment                  E, P, Var or Cov; its last argument may be a `given`
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, reduce
 from typing import NoReturn, TypeVar
 
 from binseq_sym.numeric.exact import rational
+from binseq_sym.proof.language.budget import stack_room
+from binseq_sym.proof.language.formulas import TRUE
 from binseq_sym.proof.language.functions import BUILTINS
 from binseq_sym.proof.language.terms import ONE, RELATIONS, Term, inv, make, neg, num, substitute
 
@@ -18,31 +33,52 @@ PROPERTIES = ("function", "positive", "increasing", "decreasing", "convex", "con
 FORMS = {
     "diff": "diff(f, x) or diff(f, x, order)",
     "integral": "integral(f, x, lo, hi)",
-    "sum": "sum(f, i, lo, hi)",
+    "sum": "sum(f, i, lo, hi) or sum(f, w, words(n))",
+    "prod": "prod(f, i, lo, hi)",
     "limit": "limit(f, x, point), with left or right after it for one side",
-    "if": "if(x < y, then, otherwise), with one relation",
+    "if": "if(condition, then, otherwise)",
     "integer": "integer(n), as a statement of its own",
 }
+PREDICATES = ("random", "integrable", "independent", "iid", "continuous", "differentiable", "defined")
+MOMENTS = {"E": 1, "P": 1, "Var": 1, "Cov": 2}  # with their numbers of arguments
+QUANTIFIERS = ("forall", "exists", "eventually")
+MODES = ("almost surely", "in probability", "in law")
+STATEMENTS = (
+    *RELATIONS,
+    *("and", "or", "not", "implies", "quantifier", "member", "predicate", "law", "tends", "integer", "property", "event"),
+)
+_SPELLINGS = {"\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u2212": "-", "\u00b7": "*", "\u00d7": "*", "**": "^"}
+_SPELLINGS |= {"\u221e": "oo", "\u03c0": "pi", "\u2192": "->", "==": "="}
+_SYNONYMS = {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
 NAME = r"[A-Za-z][A-Za-z0-9_]*"
 _TOKEN = re.compile(
-    rf"(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<name>{NAME}'*)"
-    r"|(?P<sign>\*\*|<=|>=|!=|[-+*/^()<>=,])|(?P<stray>\S)",
+    rf"(?P<number>(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?)|(?P<name>{NAME}'*|[\u221e\u03c0])"
+    r"|(?P<sign>\*\*|<=|>=|!=|==|->|\.\.|[-+*/^()<>=,\[\]|:~])|(?P<stray>\S)",
     re.ASCII,
 )
 T = TypeVar("T")
 
 
-def parse_statement(text: str) -> list[Term]:
-    """The links of a chain of relations, or of several that `and` joins.
+def parse_statement(text: str, events: tuple[str, ...] = ()) -> list[Term]:
+    """The parts that `and` joins, with each chain of relations as its links. `events` name variable formulas.
 
     >>> [link.op for link in parse_statement("0 < x <= 1")]
     ['<', '<=']
     """
-    return _Parser(text).whole(_Parser.statement)
+    return links(_Parser(text, events).whole(_Parser.statement))
 
 
 def parse_term(text: str) -> Term:
-    return _Parser(text).whole(_Parser.sum)
+    return _Parser(text).whole(_Parser.number)
+
+
+def parse_formula(text: str) -> Term:
+    """A term or a statement, whichever it is."""
+    return _Parser(text).whole(_Parser.either)
+
+
+def links(statement: Term) -> list[Term]:
+    return [link for arg in statement.args for link in links(arg)] if statement.op == "and" else [statement]
 
 
 def template(text: str, *args: Term) -> Term:
@@ -68,13 +104,13 @@ class _Token:
 class _Parser:
     """Recursive descent, with Python's precedences."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, events: tuple[str, ...] = ()) -> None:
         if len(text) > MAX_LENGTH:
             raise ValueError(f"a statement may have {MAX_LENGTH:,} characters, and this has {len(text):,}")
         self.text = re.sub(r"\s", " ", text)
-        tokens = [_Token(str(match.lastgroup), match[0], match.start()) for match in _TOKEN.finditer(self.text)]
-        self.tokens = [_Token("end", "", len(text)), *tokens[::-1]]
-        self.depth = -1
+        tokens = [_Token(str(m.lastgroup), _SPELLINGS.get(m[0], m[0]), m.start()) for m in _TOKEN.finditer(self.text)]
+        self.tokens = [*[_Token("end", "", len(text))] * 3, *tokens[::-1]]
+        self.depth, self.events = -1, events
 
     @property
     def next(self) -> _Token:
@@ -82,6 +118,15 @@ class _Parser:
 
     def take(self, *texts: str) -> str:
         return self.tokens.pop().text if self.next.text in texts else ""
+
+    def need(self, text: str) -> None:
+        if not self.take(text):
+            self.expected(repr(text))
+
+    def opens(self, *words: str) -> bool:
+        """Whether one of these words comes next, and is not a variable of that name."""
+        following = self.tokens[-2]
+        return self.next.text in words and (following.kind in ("name", "number") or following.text in ("(", "-"))
 
     def fail(self, problem: str, token: _Token) -> NoReturn:
         before, after = self.text[: token.start][-30:], self.text[token.start :][:20]
@@ -92,105 +137,215 @@ class _Parser:
         hint = " (a product needs *)" if self.next.kind in ("name", "number") or self.next.text == "(" else ""
         self.fail(f"expected {what} but found {found}{hint}", self.next)
 
+    @contextmanager
+    def deeper(self, levels: int = 1) -> Iterator[None]:
+        self.depth += levels
+        if self.depth > MAX_DEPTH:
+            self.fail(f"a statement may be nested {MAX_DEPTH} deep", self.next)
+        yield
+        self.depth -= levels
+
     def whole(self, rule: Callable[["_Parser"], T]) -> T:
-        result = rule(self)
+        with stack_room():
+            result = rule(self)
         if self.next.kind != "end":
             self.expected("an operator")
         return result
 
-    def statement(self) -> list[Term]:
-        links = self.chain()
-        while self.take("and"):
-            links += self.chain()
-        return links
+    def statement(self) -> Term:
+        return self.as_statement(self.either())
 
-    def chain(self) -> list[Term]:
-        if self.take("integer"):
-            return [make("integer", *self.arguments(1, FORMS["integer"]))]
-        if self.next.text in PROPERTIES and self.tokens[-2].text == "(":
-            word = self.tokens.pop()
-            (name,) = self.arguments(1, usage := f"{word.text}(f), with the name of a function")
-            return [make("property", name, value=word.text)] if name.op == "var" else self.fail(f"write {usage}", word)
-        left, links = self.sum(), []
+    def as_statement(self, term: Term) -> Term:
+        if term.op == "apply" and term.value in (*PREDICATES, *PROPERTIES):
+            if term.value in PROPERTIES and [arg.op for arg in term.args] != ["var"]:
+                self.fail(f"write {term.value}(f), with the name of a function", self.next)
+            return make("property" if term.value in PROPERTIES else "predicate", *term.args, value=term.value)
+        if term.op in ("var", "apply") and term.value in self.events:
+            return make("event", *term.args, value=term.value)
+        return term if term.op in STATEMENTS else self.expected("one of = != < <= > >=")
+
+    def number(self, rule: Callable[[], Term] | None = None) -> Term:
+        start = self.next
+        return self.as_number((rule or self.sum)(), start)
+
+    def as_number(self, term: Term, start: _Token) -> Term:
+        if term.op in STATEMENTS:
+            self.fail("a statement is not a number: write indicator(...) for its value 1 or 0", start)
+        return term
+
+    def either(self) -> Term:
+        """A statement, or else a term."""
+        left = self.joined("or", lambda: self.joined("and", self.negated))
+        if self.next.text != "implies":
+            return left
+        condition = self.as_statement(left)
+        self.tokens.pop()
+        with self.deeper():
+            return make("implies", condition, self.statement())
+
+    def joined(self, word: str, rule: Callable[[], Term]) -> Term:
+        parts = [rule()]
+        while self.next.text == word:
+            parts[-1] = self.as_statement(parts[-1])
+            self.tokens.pop()
+            parts.append(self.as_statement(rule()))
+        return make(word, *parts) if parts[1:] else parts[0]
+
+    def negated(self) -> Term:
+        if self.opens("not") and self.take("not"):
+            with self.deeper():
+                return make("not", self.as_statement(self.negated()))
+        return self.quantified() if self.opens(*QUANTIFIERS) else self.chain()
+
+    def quantified(self) -> Term:
+        word, variables = self.tokens.pop(), []
+        while self.next.kind == "name" and self.tokens[-2].text == ",":
+            variables.append(self.atom())
+            self.tokens.pop()
+        restriction = self.chain()
+        parts = links(restriction)
+        if restriction.op == "apply" and restriction.value in PROPERTIES:
+            restriction = self.as_statement(restriction)
+        if restriction.op in STATEMENTS:
+            variables.append(parts[0].args[1] if len(parts) == 2 else restriction.args[0])
+        else:
+            variables, restriction = [*variables, restriction], TRUE
+        allowed = restriction.op in (*RELATIONS, "member", "property", "integer") or len(parts) == 2
+        families = [v.args[0] if v.op == "item" and len(v.args) == 1 else v for v in variables]
+        if not allowed or any(variable.op != "var" for variable in families):
+            self.fail(f"write {word.text} t: ..., {word.text} t > 0: ... or {word.text} i in 1..n: ...", word)
+        self.need(":")
+        with self.deeper(len(variables)):
+            return make("quantifier", self.statement(), restriction, *variables, value=word.text)
+
+    def chain(self) -> Term:
+        start = self.next
+        left, parts = self.sum(), []
+        if self.next.text in (*RELATIONS, "~", "->", "in"):
+            self.as_number(left, start)
+        if self.take("~"):
+            return make("law", left, self.number(self.atom))
+        if self.take("->"):
+            return self.convergence(left)
+        if self.take("in"):
+            return self.membership(left)
         while relation := self.take(*RELATIONS):
-            links.append(make(relation, left, left := self.sum()))
-        return links or self.expected("one of = != < <= > >=")
+            parts.append(make(relation, left, left := self.number()))
+        return make("and", *parts) if parts[1:] else parts[0] if parts else left
+
+    def membership(self, x: Term) -> Term:
+        if self.take("["):
+            low, high = self.arguments("]", 2, "x in [lo, hi]")
+            return make("and", make("<=", low, x), make("<=", x, high))
+        start, collection = self.next, self.index()
+        if collection.op != "range" and (collection.op, collection.value, len(collection.args)) != ("apply", "words", 1):
+            self.fail("write i in lo..hi for integers, x in [lo, hi] for reals, or w in words(n)", start)
+        return make("member", x, collection)
+
+    def convergence(self, sequence: Term) -> Term:
+        limit = self.number()
+        mode = next((mode for mode in MODES if mode == f"{self.next.text} {self.tokens[-2].text}"), "")
+        del self.tokens[len(self.tokens) - len(mode.split()) :]
+        start = self.next
+        if self.take("as") and (variable := self.atom()).op == "var" and self.take("->") and self.take("oo"):
+            return make("tends", sequence, limit, variable, value=mode)
+        return self.fail("write x[n] -> L as n -> oo; before `as` may stand " + " or ".join(MODES), start)
+
+    def index(self) -> Term:
+        low = self.number()
+        return make("range", low, self.number()) if self.take("..") else low
 
     def sum(self) -> Term:
-        terms = [self.product()]
+        start, terms = self.next, [self.product()]
         while sign := self.take("+", "-"):
-            terms.append(self.product() if sign == "+" else neg(self.product()))
+            self.as_number(terms[0], start)
+            terms.append(self.number(self.product) if sign == "+" else neg(self.number(self.product)))
         return make("add", *terms) if terms[1:] else terms[0]
 
     def product(self) -> Term:
-        factors = [self.signed()]
+        start, factors = self.next, [self.signed()]
         while sign := self.take("*", "/"):
-            factors.append(self.signed() if sign == "*" else inv(self.signed()))
+            self.as_number(factors[0], start)
+            factors.append(self.number(self.signed) if sign == "*" else inv(self.number(self.signed)))
         return make("mul", *factors) if factors[1:] else factors[0]
 
     def signed(self) -> Term:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            self.fail(f"a statement may be nested {MAX_DEPTH} deep", self.next)
-        if sign := self.take("-", "+"):
-            term = neg(self.signed()) if sign == "-" else self.signed()
-        else:
-            term = self.atom()
-            if self.take("^", "**"):
-                term = make("pow", term, self.signed())
-        self.depth -= 1
-        return term
+        with self.deeper():
+            if sign := self.take("-", "+"):
+                return neg(self.number(self.signed)) if sign == "-" else self.number(self.signed)
+            start, term = self.next, self.atom()
+            return make("pow", self.as_number(term, start), self.number(self.signed)) if self.take("^") else term
 
     def atom(self) -> Term:
         token = self.next
         if self.take("("):
-            term = self.sum()
-            return term if self.take(")") else self.expected("')'")
-        if self.take("if"):
-            return self.cases(token)
+            term = self.either()
+            self.need(")")
+            return term
         if token.kind not in ("number", "name") or token.text == "and":
             self.expected("a number, a name or '('")
         self.tokens.pop()
         if token.kind == "number":
             return num(rational(token.text, "a number"))
-        if self.next.text == "(" and token.text not in CONSTANTS:
-            return self.form(token) if token.text in FORMS else self.call(token)
-        if token.text.endswith("'"):
+        if token.text in MOMENTS and self.take("["):
+            return self.moment(token)
+        if token.text not in CONSTANTS and self.take("("):
+            term = self.form(token) if token.text in FORMS else self.call(token)
+        elif token.text.endswith("'"):
             self.fail(f"{token.text} is a derivative, and needs an argument", token)
-        return make("const" if token.text in CONSTANTS else "var", value=token.text)
+        elif token.text == "if":
+            self.fail(f"write {FORMS['if']}", token)
+        else:
+            term = make("const" if token.text in CONSTANTS else "var", value=token.text)
+        if term.op in ("var", "apply") and self.take("["):
+            return make("item", term, *([] if self.take("]") else self.arguments("]", rule=self.index)))
+        return term
 
-    def arguments(self, count: int | None = None, usage: str = "", opening: str = "(") -> list[Term]:
+    def arguments(
+        self, closing: str = ")", count: int | None = None, usage: str = "", rule: Callable[[], Term] | None = None
+    ) -> list[Term]:
         start = self.next
-        if not self.take(opening):
-            self.expected(repr(opening))
-        args = [self.sum()]
+        args = [(rule or self.number)()]
         while self.take(","):
-            args.append(self.sum())
-        if not self.take(")"):
-            self.expected("')'")
+            args.append((rule or self.number)())
+        self.need(closing)
         if count not in (None, len(args)):
             self.fail(f"write {usage}", start)
         return args
 
-    def cases(self, name: _Token) -> Term:
-        links = self.chain() if self.take("(") else []
-        if len(links) != 1 or links[0].op not in RELATIONS:
-            self.fail(f"write {FORMS['if']}", name)
-        return make("if", links[0], *self.arguments(2, FORMS["if"], opening=","))
+    def moment(self, name: _Token) -> Term:
+        args = [self.statement() if name.text == "P" else self.number()]
+        while len(args) < MOMENTS[name.text]:
+            self.need(",")
+            args.append(self.number())
+        if self.take("|"):
+            return make("moment", *args, make("given", *self.arguments("]", 1, "one condition", self.either)), value=name.text)
+        self.need("]")
+        return make("moment", *args, value=name.text)
 
     def call(self, name: _Token) -> Term:
-        function = BUILTINS.get(name.text)
+        function = BUILTINS.get(_SYNONYMS.get(name.text, name.text))
         if function is None:
-            return make("apply", *self.arguments(), value=name.text)
+            rule = self.statement if name.text == "indicator" and self.events else self.either
+            args = self.arguments(rule=rule)
+            if name.text in ("sup", "inf") and len(args) == 3 and self.events:
+                args[2] = self.as_statement(args[2])
+            return make("apply", *args, value=name.text)
         if function.arity == 1:
-            return make("call", *self.arguments(1, f"{name.text}(x), with one argument"), value=function)
-        args = self.arguments(2 if name.text == "binomial" else None, "binomial(n, k)")
+            return make("call", *self.arguments(")", 1, f"{name.text}(x), with one argument"), value=function)
+        args = self.arguments(")", 2 if name.text == "binomial" else None, "binomial(n, k)")
         if not 2 <= len(args) <= MAX_DEPTH:
             self.fail(f"{name.text} takes from 2 to {MAX_DEPTH} arguments", name)
         return reduce(lambda left, right: make("call", left, right, value=function), args)
 
     def form(self, name: _Token) -> Term:
+        if name.text == "if":
+            condition = self.statement()
+            self.need(",")
+            return make("if", condition, *self.arguments(")", 2, FORMS["if"]))
         body, *rest = self.arguments()
+        if name.text == "integer" and not rest:
+            return make("integer", body)
         if rest and rest[0].op == "var":
             variable = rest[0].value
             match name.text, rest[1:]:
@@ -200,7 +355,9 @@ class _Parser:
                     return make("diff", body, order, value=variable)
                 case "diff", [_]:
                     self.fail(f"the order of a derivative is a whole number from 1 to {MAX_ORDER}", name)
-                case (("integral" | "sum"), [_, _]) | ("limit", [_]):
+                case "sum", [Term(op="apply", value="words", args=(_,)) as words]:
+                    return make("sum", body, words, value=variable)
+                case (("integral" | "sum" | "prod"), [_, _]) | ("limit", [_]):
                     return make(name.text, body, *rest[1:], value=variable)
                 case "limit", [point, Term(op="var", value="left" | "right") as side]:
                     return make(f"limit {side.value}", body, point, value=variable)

@@ -1,17 +1,29 @@
 """Terms as plain text and as LaTeX, in the order in which they were typed."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
+from binseq_sym.proof.language.display import as_typed
+from binseq_sym.proof.language.formulas import TRUE
+from binseq_sym.proof.language.parser import links
 from binseq_sym.proof.language.prose import Formula, Span
-from binseq_sym.proof.language.terms import LIMITS, ONE, RELATIONS, Term, make, neg, num
+from binseq_sym.proof.language.terms import INFINITY, LIMITS, ONE, RELATIONS, Term, make, neg, num
 
-_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_IMPLIES, _OR, _AND, _NOT, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _LEVELS = {"add": _SUM, "neg": _SUM, "mul": _PRODUCT, "inv": _PRODUCT, "pow": _POWER}
-_OPEN = ("integral", "sum", "diff", *LIMITS)  # these reach over whatever is written after them
+_LEVELS |= {"quantifier": _IMPLIES, "implies": _IMPLIES, "or": _OR, "and": _AND, "not": _NOT}
+_OPEN = ("integral", "sum", "prod", "diff", *LIMITS)  # these reach over whatever is written after them
 _SIGNS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
 _ADJECTIVES = {"function": "any function", "increasing": "strictly increasing", "decreasing": "strictly decreasing"}
+_ADJECTIVES |= {"iid": "i.i.d."}
+_ENCLOSED = {
+    "floor": r"\left\lfloor {} \right\rfloor",
+    "ceil": r"\left\lceil {} \right\rceil",
+    "indicator": r"\mathbf{{1}}\left\lbrace {} \right\rbrace",
+    "words": r"\lbrace 0, 1 \rbrace^{{{}}}",
+}
 _CONSTANTS = {"pi": r"\pi", "oo": r"\infty", "euler": r"\gamma_{0}"}
 _OPERATORS = r"exp|log|sin|cos|tan|sinh|cosh|tanh|min|max"
 _LETTERS = (
@@ -20,26 +32,24 @@ _LETTERS = (
 )
 
 
-def formula(links: list[Term]) -> Formula:
-    """Relations, as `parse_statement` gives them. One that starts where the last ended continues its chain."""
+def formula(statements: list[Term]) -> Formula:
+    """Statements, as `parse_statement` gives them. A relation that starts where the last ended continues its chain."""
     words: list[str] = []
     pieces: list[str] = []
     end = None
-    for link in links:
-        related = link.op in RELATIONS
-        unary = (
-            r"\in \mathbb{Z}" if link.op == "integer" else rf"\text{{ is {_ADJECTIVES.get(link.value, link.value)}}}"
-        )
-        word = f"{link.op} {text(link.args[1])}" if related else text(link)
-        piece = f"{_SIGNS.get(link.op, link.op)} {tex(link.args[1])}" if related else unary
-        if related and link.args[0] is end:
-            words.append(word)
-            pieces.append(piece)
+    for index, link in enumerate(statements):
+        if link.op in RELATIONS:
+            word, piece = f"{link.op} {text(link.args[1])}", f"{_SIGNS.get(link.op, link.op)} {tex(link.args[1])}"
+            parts = [piece] if link.args[0] is end else [tex(link.args[0]), piece]
+            word = word if link.args[0] is end else f"{text(link.args[0])} {word}"
         else:
-            words += ["and"] * bool(words) + [text(link.args[0])] * related + [word]
-            start = tex(link.args[0])
-            pieces += [rf"\quad \text{{and}} \quad {start} {piece}"] if pieces else [start, piece]
-        end = link.args[1] if related else None
+            open_ended = index == len(statements) - 1 and as_typed(link).op == "quantifier"
+            level = _IMPLIES if len(statements) == 1 or open_ended else _NOT
+            word, parts = text(link, level), [tex(link, level)]
+        joined = bool(words) and not (link.op in RELATIONS and link.args[0] is end)
+        words += ["and"] * joined + [word]
+        pieces += [rf"\quad \text{{and}} \quad {' '.join(parts)}"] if joined else parts
+        end = link.args[1] if link.op in RELATIONS else None
     return Formula(" ".join(words), pieces)
 
 
@@ -47,7 +57,7 @@ def span(term: Term) -> Span:
     return Span(text(term), tex(term))
 
 
-def text(term: Term, level: int = _SUM) -> str:
+def text(term: Term, level: int = _IMPLIES) -> str:
     """`term` in the statement language, in brackets if it binds less tightly than `level`."""
     term = _spelled(term)
     if _LEVELS.get(term.op, _ATOM) < level:
@@ -57,7 +67,7 @@ def text(term: Term, level: int = _SUM) -> str:
         case "num":
             return _digits(term.value)
         case "var" | "const":
-            return term.value.rstrip("#")
+            return _shown(term.value)
         case "add":
             rest = (f" - {text(a.args[0], _PRODUCT)}" if a.op == "neg" else f" + {text(a, _PRODUCT)}" for a in args[1:])
             return text(args[0]) + "".join(rest)
@@ -70,16 +80,34 @@ def text(term: Term, level: int = _SUM) -> str:
             return f"{text(args[0], _ATOM)}^{text(args[1], _ATOM)}"
         case op if op in RELATIONS:
             return formula([term]).text
+        case "and":
+            return formula(links(term)).text
+        case "or":
+            return " or ".join(text(arg, _AND) for arg in args)
+        case "implies":
+            return f"{text(args[0], _OR)} implies {text(args[1])}"
+        case "not":
+            return f"not {text(args[0], _NOT)}"
+        case "quantifier":
+            return f"{term.value} {', '.join(map(text, _binding(term)))}: {text(args[0])}"
+        case "member" | "law" | "range":
+            return {"member": " in ", "law": " ~ ", "range": ".."}[term.op].join(map(text, args))
+        case "tends":
+            return f"{text(args[0])} -> {text(args[1])} {term.value}".rstrip() + f" as {text(args[2])} -> oo"
+        case "item":
+            return f"{text(args[0])}[{', '.join(map(text, args[1:]))}]"
+        case "moment":
+            return f"{term.value}[{_conditioned(args, text, '|')}]"
     words = [text(arg) for arg in args]
-    if term.op in ("call", "apply", "property"):
+    if term.op in ("call", "apply", "property", "predicate", "event"):
         return f"{_function_name(term)}({', '.join(words)})"
     name, *side = term.op.split()
-    bound = [term.value.rstrip("#")] if term.value else []
+    bound = [_shown(term.value)] if term.value else []
     words = words[:1] if name == "diff" and args[1] is ONE else words
     return f"{name}({', '.join([words[0], *bound, *words[1:], *side])})"
 
 
-def tex(term: Term, level: int = _SUM) -> str:
+def tex(term: Term, level: int = _IMPLIES) -> str:
     r"""`term` for amsmath and MathJax.
 
     >>> from binseq_sym.proof.language.parser import parse_term
@@ -88,7 +116,7 @@ def tex(term: Term, level: int = _SUM) -> str:
     """
     term = _spelled(term)
     args = term.args
-    opens = term.op in _OPEN
+    opens = _is_open(term)
     if (_PRODUCT if opens else _LEVELS.get(term.op, _ATOM)) < level:
         return _bracketed(tex(term))
     match term.op:
@@ -114,18 +142,118 @@ def tex(term: Term, level: int = _SUM) -> str:
             return f"{_bracketed(inner) if inner.endswith('!') else inner}!"  # n!! is the double factorial
         case "call" if term.value.name == "binomial":
             return rf"\binom{{{tex(args[0])}}}{{{tex(args[1])}}}"
+        case "apply" if term.value == "O_p" and len(args) == 2:
+            return rf"{_call(term.value, tex(args[0]))} \text{{ as }} {tex(args[1])} \to \infty"
+        case "apply" if term.value in _ENCLOSED and len(args) == 1:
+            return _ENCLOSED[term.value].format(tex(args[0]))
+        case "apply" if opens:
+            return rf"\{term.value}_{{{_bound(args[1], args[2])}}} {tex(args[0], _PRODUCT)}"
         case "apply" if term.value in ("O", "o") and len(args) == 3:
             return rf"{_call(term.value, tex(args[0]))} \text{{ as }} {tex(args[1])} \to {tex(args[2])}"
-        case "call" | "apply":
+        case "call" | "apply" | "event":
             return _call(_function_name(term), ", ".join(tex(arg) for arg in args))
         case "if":
             rows = rf"{tex(args[1])} & \text{{if }} {tex(args[0])} \\ {tex(args[2])} & \text{{otherwise}}"
             return rf"\left(\begin{{array}}{{ll}} {rows} \end{{array}}\right)"
-    return _operator(term) if opens else " ".join(formula([term]).tex)
+        case "item":
+            return _item(term)
+        case "moment":
+            head = rf"\mathrm{{{term.value}}}" if term.value in ("Var", "Cov") else rf"\mathbb{{{term.value}}}"
+            return head + _bracketed(_conditioned(args, tex, r"\mid"), "[]")
+    return _operator(term) if opens else _statement(term)
+
+
+def _statement(term: Term) -> str:
+    args = term.args
+    match term.op:
+        case "and":
+            return " ".join(formula(links(term)).tex).replace(r"\quad \text{and} \quad", r"\text{ and }")
+        case "or":
+            return r" \text{ or } ".join(tex(arg, _AND) for arg in args)
+        case "implies":
+            return rf"{tex(args[0], _OR)} \Rightarrow {tex(args[1])}"
+        case "not":
+            return rf"\text{{not }} {tex(args[0], _NOT)}"
+        case "quantifier":
+            head = r"\text{for all large }" if term.value == "eventually" else rf"\{term.value}"
+            return rf"{head} {', '.join(map(tex, _binding(term)))} \colon {tex(args[0])}"
+        case "member" if args[1].op == "range":
+            low, high = args[1].args
+            end = "" if high is INFINITY else f", {tex(high)}"
+            return rf"{tex(args[0])} \in \lbrace {tex(low)}, \dots{end} \rbrace"
+        case "member" | "law":
+            return (r" \in " if term.op == "member" else r" \sim ").join(map(tex, args))
+        case "tends":
+            mode = f"{term.value} " if term.value else ""
+            return rf"{tex(args[0])} \to {tex(args[1])} \text{{ {mode}as }} {tex(args[2])} \to \infty"
+        case "integer":
+            return rf"{tex(args[0])} \in \mathbb{{Z}}"
+        case "property" | "predicate":
+            return _in_words(term)
+    return " ".join(formula([term]).tex)
+
+
+def _in_words(term: Term) -> str:
+    """A hypothesis such as iid(X), as a sentence."""
+    name, args = term.value, term.args
+    adjective = _ADJECTIVES.get(name, name)
+    if name in ("iid", "independent"):
+        alone = len(args) == 1 and args[0].op in ("var", "apply")
+        listed = [make("item", args[0], make("range", ONE, INFINITY))] if alone else args
+        groups = [_bracketed(tex(arg)) if args[1:] and _is_slice(arg) else tex(arg) for arg in listed]
+        return rf"{', '.join(groups)} \text{{ are {adjective}}}"
+    if name == "differentiable" and len(args) == 2:
+        return rf"{tex(args[0])} \text{{ is }} {tex(args[1])} \text{{ times differentiable}}"
+    if name == "continuous" and args[1:]:
+        place = tex(args[1]) if len(args) == 2 else f"{tex(args[1])} = {tex(args[-1])}"
+        return rf"{tex(args[0])} \text{{ is continuous at }} {place}"
+    return rf"{', '.join(map(tex, args))} \text{{ {'are' if args[1:] else 'is'} {adjective}}}"
+
+
+def _binding(quantifier: Term) -> list[Term]:
+    """What stands before the colon. The restriction shows the last variable."""
+    _, restriction, *variables = quantifier.args
+    return variables if restriction is TRUE else [*variables[:-1], restriction]
+
+
+def _bound(variable: Term, condition: Term) -> str:
+    first = links(condition)[0]
+    evident = first.op in (*RELATIONS, "member") and variable in first.args
+    return tex(condition) if evident else rf"{tex(variable)} \colon {tex(condition)}"
+
+
+def _conditioned(args: tuple[Term, ...], write: Callable[[Term], str], bar: str) -> str:
+    inside = ", ".join(write(arg) for arg in args if arg.op != "given")
+    return f"{inside} {bar} {write(args[-1].args[0])}" if args[-1].op == "given" else inside
+
+
+def _is_slice(term: Term) -> bool:
+    return term.op == "item" and term.args[-1].op == "range"
+
+
+def _item(term: Term) -> str:
+    head, *indices = term.args
+    if _is_slice(term):
+        ends = [tex(make("item", head, *indices[:-1], end)) for end in indices[-1].args if end is not INFINITY]
+        return ", ".join([ends[0], r"\dots", *ends[1:]])
+    name = tex(head) if head.op == "var" else _name(head.value)
+    name = f"{{{name}}}" if "_" in name or "^" in name else name
+    lowered = ",".join(map(tex, indices)) or r"\bullet"
+    return f"{name}_{{{lowered}}}" + (_bracketed(", ".join(map(tex, head.args))) if head.args else "")
+
+
+def _is_open(term: Term) -> bool:
+    return term.op in _OPEN or (term.op == "apply" and term.value in ("sup", "inf") and len(term.args) == 3)
+
+
+def _shown(name: str) -> str:
+    """A name without the mark that keeps a bound variable apart."""
+    return name.partition("#")[0] or name.lstrip("#")
 
 
 def _spelled(term: Term) -> Term:
     """The same term, in the forms that both printers know."""
+    term = as_typed(term)
     if term.op == "guard":
         return _spelled(term.args[0])
     if term.op == "inv":
@@ -149,9 +277,9 @@ def _function_name(term: Term) -> str:
     return term.value.name if term.op == "call" else term.value
 
 
-def _bracketed(body: str) -> str:
-    tall = re.search(r"\\(frac|left|int|sum|sqrt)", body)
-    return rf"\left({body}\right)" if tall else f"({body})"
+def _bracketed(body: str, pair: str = "()") -> str:
+    tall = re.search(r"\\(frac|left|int|sum|prod|sqrt)", body)
+    return rf"\left{pair[0]}{body}\right{pair[1]}" if tall else f"{pair[0]}{body}{pair[1]}"
 
 
 def _product(factors: tuple[Term, ...]) -> str:
@@ -177,7 +305,7 @@ def _juxtaposed(factors: list[Term]) -> str:
 
 
 def _ends_open(term: Term) -> bool:
-    return _ends_open(term.args[-1]) if term.op in ("mul", "guard") else term.op in _OPEN
+    return _ends_open(term.args[-1]) if term.op in ("mul", "guard") else _is_open(term)
 
 
 def _side_by_side(pieces: list[str]) -> str:
@@ -203,8 +331,10 @@ def _operator(term: Term) -> str:
     ends = [tex(end) for end in term.args[1:]]
     if term.op == "integral":
         return rf"\int_{{{ends[0]}}}^{{{ends[1]}}} {body} \thinspace d{variable}"
-    if term.op == "sum":
-        return rf"\sum_{{{variable} = {ends[0]}}}^{{{ends[1]}}} {body}"
+    if term.op == "sum" and len(ends) == 1:
+        return rf"\sum_{{{variable} \in {ends[0]}}} {body}"
+    if term.op in ("sum", "prod"):
+        return rf"\{term.op}_{{{variable} = {ends[0]}}}^{{{ends[1]}}} {body}"
     if term.op == "diff":
         order = "" if term.args[1] is ONE else f"^{{{ends[0]}}}"
         return rf"\frac{{d{order}}}{{d{{{variable}}}{order}}} {tex(term.args[0], _POWER)}"
@@ -214,7 +344,7 @@ def _operator(term: Term) -> str:
 
 def _name(name: str) -> str:
     """`a1` and `c_a` take subscripts, `a_star` a star, `G_inv` a -1, and `Abar`, `ahat` and `ztilde` accents."""
-    stem, *parts = name.rstrip("#").split("_")
+    stem, *parts = _shown(name).split("_")
     raised = {"star": r"^{\ast}", "inv": "^{-1}"}.get(parts[-1], "") if parts else ""
     parts = parts[:-1] if raised else parts
     match = re.fullmatch(r"(.*?[A-Za-z])(bar|hat|tilde|)(\d*)", stem)
