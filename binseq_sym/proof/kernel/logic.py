@@ -28,6 +28,7 @@ from binseq_sym.proof.language.formulas import (
     put,
     rejoined,
     strict_parts,
+    surely,
 )
 from binseq_sym.proof.language.terms import BINDERS, INFINITIES, INFINITY, ONE, Term, add, make
 
@@ -120,11 +121,8 @@ def instantiate(theorem: Theorem, values: Mapping[str, Term]) -> Theorem:
 def almost_surely(outcome: Term, theorem: Theorem) -> Theorem:
     """What follows at each outcome from finitely many events holds almost surely, if they do."""
     require(outcome.op == "var", "an outcome is a variable")
-
-    def surely(formula: Term) -> Term:
-        return bind("surely", outcome, formula) if outcome.value in formula.free else formula
-
-    return derive(bind("surely", outcome, theorem.conclusion), theorem, hypotheses=map(surely, theorem.hypotheses))
+    hypotheses = [surely(outcome, hypothesis) for hypothesis in theorem.hypotheses]
+    return derive(bind("surely", outcome, theorem.conclusion), theorem, hypotheses=hypotheses)
 
 
 def certain(theorem: Theorem) -> Theorem:

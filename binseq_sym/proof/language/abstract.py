@@ -1,5 +1,6 @@
 """Functions known only by their properties, such as the distribution function of an unnamed noise."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -36,6 +37,29 @@ class Abstract(Function):
             meaning=self.meaning,
             order=self.order + 1,
         )
+
+    @property
+    def statements(self) -> list[str]:
+        """Its properties, as hypotheses in the statement language. They grant no derivative but the density."""
+        f = self.name
+
+        def at(entry: str, u: str) -> str:
+            return re.sub(r"\b[uy]\b", lambda name: u if name[0] == "u" else f"{f}({u})", entry)
+
+        def each(names: str, conclusion: str, *conditions: str) -> str:
+            condition = " and ".join([*(at(entry, u) for u in names for entry in self.domain), *conditions])
+            return f"forall {', '.join(names)}: {condition + ' implies ' if condition else ''}{conclusion}"
+
+        found = [each("t", at(fact, "t")) for fact in self.facts or [f"defined({f}(t))"]]
+        found += [each("st", f"{f}(s) {'<' if self.increasing else '>'} {f}(t)", "s < t")] * (
+            self.increasing or self.decreasing
+        )
+        chord = f"{f}(r*s + (1 - r)*t) {'<=' if self.bend > 0 else '>='} r*{f}(s) + (1 - r)*{f}(t)"
+        found += [f"forall r in [0, 1]: {each('st', chord)}"] * bool(self.bend)
+        found += [f"{f}({self.anchor[0]}) = {self.anchor[1]}"] if self.anchor else []
+        found += [each("t", f"{f}'(t) = {self.density.name}(t)")] if self.density else []
+        found += [each("t", f"{self.inverts.name}({f}(t)) = t")] if self.inverts else []
+        return found + [each("t", f"continuous({f}, t)")] * (self.continuous and not self.density)
 
     def slope(self, argument: Term) -> Term:
         if isinstance(self.inverts, Abstract):

@@ -39,6 +39,7 @@ from itertools import count
 from binseq_sym.proof.language.terms import (
     BINDERS,
     INFINITIES,
+    INFINITY,
     NEGATIONS,
     ONE,
     RELATIONS,
@@ -143,6 +144,16 @@ def function(variables: Sequence[Term], body: Term) -> Term:
     for variable in variables[::-1]:
         body = bind("lambda", variable, body)
     return body
+
+
+def surely(outcome: Term, formula: Term) -> Term:
+    return bind("surely", outcome, formula) if outcome.value in formula.free else formula
+
+
+def eventually(n: Term, formula: Term) -> Term:
+    """That the formula holds for all large integers n."""
+    start = fresh("N")
+    return bind("exists", start, bind("forall", n, implies(between(start, n, INFINITY, whole=True), formula)))
 
 
 def body_at(binder: Term, value: Term) -> Term:
