@@ -1,0 +1,79 @@
+"""Textbook theorems, as data. Trusted: the kernel takes each as true.
+
+Each TOML file holds one subject. An entry has a `title`, its premises in `given`, what it `states`, and the `source`
+where a reader finds it. In an entry, X, Y and Z are random variables, and X[i] a family of them; A and B are events, and
+C(x) is any condition. A function or a family may be partial, so an entry says itself where one must be defined.
+
+These keys only guide the search:
+
+    use      `rewrite` the left side; add it for the terms that it is `about`; work `backward` from a goal; or work
+             `forward` from a known first premise. With none, it is used by name
+    known    how many of its first premises are looked up among the known facts, to find its variables
+
+`infinite` names ends of a range that may also be -oo (the first) or oo (the last). A relation with such an end drops out.
+"""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from itertools import product
+
+from binseq_sym.proof.language.formulas import TRUE
+from binseq_sym.proof.language.meaning import Reader
+from binseq_sym.proof.language.parser import parse_statement
+from binseq_sym.proof.language.scope import Scope
+from binseq_sym.proof.language.terms import INFINITIES, INFINITY, MINUS_INFINITY, RELATIONS, Term, rebuild, substitute
+
+SUBJECTS = ("sums", "calculus", "limits", "expectation", "laws", "convergence")
+RANDOM = {"X", "Y", "Z", "X[]", "Y[]", "A", "B"}
+EVENTS = ("A", "B", "C")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One theorem of the library."""
+
+    name: str
+    subject: str
+    title: str
+    states: str
+    source: str
+    given: tuple[str, ...] = ()
+    use: str = ""
+    known: int = 0
+    infinite: tuple[str, ...] = ()
+
+    @cached_property
+    def typed(self) -> tuple[list[list[Term]], list[Term]]:
+        return [parse_statement(premise, EVENTS) for premise in self.given], parse_statement(self.states, EVENTS)
+
+    @cached_property
+    def versions(self) -> list[tuple[list[Term], list[Term]]]:
+        """The premises and the conclusions, with finite ends and then with each choice of infinite ones."""
+        signs = (MINUS_INFINITY, INFINITY)[-len(self.infinite) :]
+        choices = product(*([{}, {end: sign}] for end, sign in zip(self.infinite, signs, strict=False)))
+        return [self._version({end: sign for part in choice for end, sign in part.items()}) for choice in choices]
+
+    def _version(self, ends: dict[str, Term]) -> tuple[list[Term], list[Term]]:
+        reader = Reader(Scope(), partial=True)
+        reader.random |= RANDOM
+
+        def dropped(part: Term) -> Term:
+            return TRUE if part.op in (*RELATIONS, "integer") and INFINITIES.keys() & part.args else part
+
+        def read(links: list[Term]) -> list[Term]:
+            return reader.statements([rebuild(substitute(link, ends), dropped) if ends else link for link in links])
+
+        return [formula for premise in self.typed[0] for formula in read(premise)], read(self.typed[1])
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    """The whole library, by name."""
+    found = {}
+    for subject in SUBJECTS:
+        for name, fields in tomllib.loads((files(__package__) / f"{subject}.toml").read_text("utf-8")).items():
+            lists = {key: tuple(fields.pop(key, ())) for key in ("given", "infinite")}
+            found[name] = Entry(name, subject, **fields, **lists)  # type: ignore[arg-type]
+    return found
