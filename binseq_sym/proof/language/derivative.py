@@ -1,16 +1,18 @@
 """Derivatives of terms. They are taken apart from sympy's, so that the two check each other."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from binseq_sym.proof.language.abstract import Abstract
+from binseq_sym.proof.language.formulas import applied, bind, fresh
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, inv, make, mul, neg, num
 
 
-def differentiate(term: Term, name: str, order: int = 1) -> Term:
+def differentiate(term: Term, name: str, order: int = 1, slopes: Mapping[str, Term] | None = None) -> Term:
     """The derivative in the variable `name`. Wherever the result is defined, `term` is differentiable.
 
-    The converse can fail: that of x*abs(x) is not defined at 0.
+    The converse can fail: that of x*abs(x) is not defined at 0. `slopes` has the known derivatives of function variables.
     """
 
     @cache
@@ -35,6 +37,14 @@ def differentiate(term: Term, name: str, order: int = 1) -> Term:
                 return d(args[0])
             case "if":
                 return make("guard", make("if", args[0], d(args[1]), d(args[2])), *off_the_join(args[0]))
+            case "app" if len(moving := [arg for arg in args[1:] if name in arg.free]) == 1:
+                if slopes and args[0].value in slopes and len(args) == 2:
+                    return mul(applied(slopes[args[0].value], moving), d(moving[0]))
+                t = fresh("t")
+                call = part.with_args([args[0], *(t if arg is moving[0] else arg for arg in args[1:])])
+                return mul(bind("derivative", t, call, moving[0], ONE), d(moving[0]))
+            case "derivative" if name not in args[0].free - {part.value}:
+                return mul(part.with_args([*args[:2], num(args[2].value + 1)]), d(args[1]))
             case "call" if part.value.rewrite:
                 return d(template(part.value.rewrite, *args))
             case "call" if isinstance(part.value, Abstract):

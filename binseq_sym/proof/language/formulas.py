@@ -20,7 +20,8 @@ Formulas
 Terms
     app                  its first argument, a variable, at the others
     lambda               a function, as an argument of `fact` or `form`, or as the value of a variable
-    form                 a named operator, such as floor, sup or a conditional expectation
+    form                 a named operator, such as floor, sup or a conditional expectation; bit(w, i) is the binary
+                         digit of floor(w) that counts 2^(floor(i) - 1)
     expectation          Lebesgue's integral over the outcome, so that it has a value only if it converges absolutely
     integral             oriented, and improper at its ends if need be (the integral of Henstock and Kurzweil)
     sum, prod            over the integers from lo to hi, for hi >= lo - 1
@@ -259,7 +260,7 @@ def is_total_operation(term: Term) -> bool:
         case "const":
             return term.value != "oo"
         case "form":
-            return term.value == "floor"
+            return term.value in ("floor", "bit")
     return term.op in ("num", "var", "add", "mul", "neg", "guard", "if", "and", "implies", "not", "integer", *RELATIONS)
 
 

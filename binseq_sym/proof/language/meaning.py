@@ -266,6 +266,8 @@ class Reader:
             return make("call", *(self.number(arg, place) for arg in term.args), value=BUILTINS[name])
         if name in notation.FUNCTIONS and name not in self.functions:
             return notation.FUNCTIONS[name](self, term, place)
+        if name == "bit" and self.partial:
+            return make("form", *(self.number(arg, place) for arg in term.args), value=name)
         if name not in self.functions and not self.partial:
             raise self.scope.unknown_function(name)
         self._use(name, len(term.args))

@@ -139,7 +139,7 @@ def _moment(reader: "Reader", term: Term, place: "Place") -> Term:
     for subject, value in zip(subjects, values, strict=True):
         names = (part.args[0] if part.op == "app" else part for part in subterms(value))
         capitals = [x.value for x in names if x.op == "var" and x.value[0].isupper() and x.value in subject.free]
-        if outcome.value not in value.free and (capitals or "[" in text(subject)) and not value.height:
+        if outcome.value not in value.free and (capitals or "[" in text(subject)) and not value.height and not reader.partial:
             raise ValueError(f"nothing in {text(term)} is random: add a hypothesis such as random(X) or iid(X)")
 
     def mean(value: Term) -> Term:
@@ -189,6 +189,8 @@ def _predicate(reader: "Reader", term: Term, place: "Place") -> Term:
             return conjunction(*(defined(reader.whole(arg, place)) for arg in args))
         case "integrable", _:
             return conjunction(*(defined(_moment(reader, make("moment", arg, value="E"), place)) for arg in args))
+        case "bounded", _:
+            return conjunction(*(fact("bounded", reader.random_variable(arg, place)) for arg in args))
         case "iid", [Term(op="var" | "apply")]:
             return fact("iid", _family(reader, args[0], place))
         case "independent", [Term(op="var" | "apply")]:

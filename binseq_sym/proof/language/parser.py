@@ -39,7 +39,7 @@ FORMS = {
     "if": "if(condition, then, otherwise)",
     "integer": "integer(n), as a statement of its own",
 }
-PREDICATES = ("random", "integrable", "independent", "iid", "continuous", "differentiable", "defined")
+PREDICATES = ("random", "integrable", "bounded", "independent", "iid", "continuous", "differentiable", "defined")
 MOMENTS = {"E": 1, "P": 1, "Var": 1, "Cov": 2}  # with their numbers of arguments
 QUANTIFIERS = ("forall", "exists", "eventually")
 MODES = ("almost surely", "in probability", "in law")

@@ -6,8 +6,9 @@ C(x) is any condition. A function or a family may be partial, so an entry says i
 
 These keys only guide the search:
 
-    use      `rewrite` the left side; add it for the terms that it is `about`; work `backward` from a goal; or work
-             `forward` from a known first premise. With none, it is used by name
+    use      `rewrite` the left side; add it for the terms that it is `about`, when a goal is hard, or `always`; work
+             `backward` from a goal; or work `forward` from a known first premise. With none, it is used by name
+    about    the terms that call for it, if not those of its conclusion
     known    how many of its first premises are looked up among the known facts, to find its variables
 
 `infinite` names ends of a range that may also be -oo (the first) or oo (the last). A relation with such an end drops out.
@@ -19,9 +20,9 @@ from functools import cache, cached_property
 from importlib.resources import files
 from itertools import product
 
-from binseq_sym.proof.language.formulas import TRUE
-from binseq_sym.proof.language.meaning import Reader
-from binseq_sym.proof.language.parser import parse_statement
+from binseq_sym.proof.language.formulas import TRUE, fresh_outcome
+from binseq_sym.proof.language.meaning import Place, Reader
+from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.terms import INFINITIES, INFINITY, MINUS_INFINITY, RELATIONS, Term, rebuild, substitute
 
@@ -43,6 +44,7 @@ class Entry:
     use: str = ""
     known: int = 0
     infinite: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
 
     @cached_property
     def typed(self) -> tuple[list[list[Term]], list[Term]]:
@@ -51,13 +53,21 @@ class Entry:
     @cached_property
     def versions(self) -> list[tuple[list[Term], list[Term]]]:
         """The premises and the conclusions, with finite ends and then with each choice of infinite ones."""
+        return [self._version(ends) for ends in self._ends]
+
+    def triggers(self, version: int) -> list[Term]:
+        """The terms of `about`."""
+        reader, place = _reader(), Place(fresh_outcome())
+        return [reader.read(substitute(parse_term(term), self._ends[version]), place) for term in self.about]
+
+    @cached_property
+    def _ends(self) -> list[dict[str, Term]]:
         signs = (MINUS_INFINITY, INFINITY)[-len(self.infinite) :]
         choices = product(*([{}, {end: sign}] for end, sign in zip(self.infinite, signs, strict=False)))
-        return [self._version({end: sign for part in choice for end, sign in part.items()}) for choice in choices]
+        return [{end: sign for part in choice for end, sign in part.items()} for choice in choices]
 
     def _version(self, ends: dict[str, Term]) -> tuple[list[Term], list[Term]]:
-        reader = Reader(Scope(), partial=True)
-        reader.random |= RANDOM
+        reader = _reader()
 
         def dropped(part: Term) -> Term:
             return TRUE if part.op in (*RELATIONS, "integer") and INFINITIES.keys() & part.args else part
@@ -68,12 +78,18 @@ class Entry:
         return [formula for premise in self.typed[0] for formula in read(premise)], read(self.typed[1])
 
 
+def _reader() -> Reader:
+    reader = Reader(Scope(), partial=True)
+    reader.random |= RANDOM
+    return reader
+
+
 @cache
 def entries() -> dict[str, Entry]:
     """The whole library, by name."""
     found = {}
     for subject in SUBJECTS:
         for name, fields in tomllib.loads((files(__package__) / f"{subject}.toml").read_text("utf-8")).items():
-            lists = {key: tuple(fields.pop(key, ())) for key in ("given", "infinite")}
+            lists = {key: tuple(fields.pop(key, ())) for key in ("given", "infinite", "about")}
             found[name] = Entry(name, subject, **fields, **lists)  # type: ignore[arg-type]
     return found

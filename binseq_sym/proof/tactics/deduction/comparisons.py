@@ -1,0 +1,432 @@
+"""Proofs of relations: by algebra on normal forms, by chaining known relations, and term by term."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import permutations
+
+from binseq_sym.proof.kernel import logic
+from binseq_sym.proof.kernel.algebra.prover import Prover
+from binseq_sym.proof.kernel.algebra.smt import WORK
+from binseq_sym.proof.kernel.theorem import Theorem
+from binseq_sym.proof.language.budget import share
+from binseq_sym.proof.language.formulas import FALSE, between, body_at, defined, fresh, function, strict_parts
+from binseq_sym.proof.language.parser import template
+from binseq_sym.proof.language.terms import (
+    INFINITIES,
+    INFINITY,
+    ONE,
+    RELATIONS,
+    ZERO,
+    OutOfReach,
+    Term,
+    add,
+    inv,
+    make,
+    mul,
+    neg,
+    subterms,
+)
+from binseq_sym.proof.tactics import relations
+from binseq_sym.proof.tactics.deduction import rules, values
+from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context
+from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator, enter
+from binseq_sym.proof.tactics.deduction.shapes import (
+    Parts,
+    alike,
+    is_arithmetic,
+    is_plain,
+    is_unknown,
+    key,
+    linear_parts,
+    outer_parts,
+    split,
+    unknowns,
+)
+
+WORK_BY_EFFORT = (WORK // 8, WORK // 2, 3 * WORK)
+MAX_FACTS = 28  # about unknown terms, in one question to algebra
+MAX_LINKS = 8  # of a chain
+ORDERS = ("<", "<=", ">", ">=")
+
+
+def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A relation, `integer`, or that a term with a divisor, a root or the like is defined."""
+    parts = rules.targets(context, goal)
+    rules.instantiate(context, rules.from_library("always", *parts), parts, GLANCE)
+    if not unknowns(goal) and (found := algebra(context, goal, min(effort, BRIEF))):
+        return found
+    rules.instantiate(context, context.rules, parts, max(effort - 1, GLANCE), own=True)
+    if effort == FULL:
+        _follow_hints(context, goal)
+    strict = [part for part in strict_parts(*goal.args) if is_unknown(part)]
+    if missing := [part for part in strict if not values.value(context, part)]:
+        if found := _with_missing(context, goal, missing, effort):
+            return found
+        if not all(values.value(context, part) for part in missing):
+            context.search.lacking += [("", defined(missing[-1]))] if effort == FULL else []
+            return None
+    equations = values.equations(context, goal)
+    simple = logic.replaced(goal, _table(equations))
+    if simple is not goal:
+        rules.instantiate(context, context.rules, rules.targets(context, simple), max(effort - 1, GLANCE), own=True)
+    for attempt in _attempts(context, goal, simple, effort):
+        if attempt:
+            return attempt if attempt.conclusion is goal else logic.replace_equals(attempt, goal, equations)
+    return None
+
+
+def _attempts(context: Context, goal: Term, simple: Term, effort: int) -> Iterator[Theorem | None]:
+    """Proofs of the goal or of its normal form, cheapest first."""
+    yield context.look_up(simple)
+    yield algebra(context, simple, min(effort, BRIEF))
+    yield term_by_term(context, goal, min(effort, BRIEF))
+    if effort == GLANCE:
+        if goal.op == "defined" and unknowns(simple):
+            _add_bounds(context, unknowns(simple))
+            yield algebra(context, simple, GLANCE)
+        return
+    yield chain(context, simple, GLANCE)
+    yield rules.backward(context, context.rules, goal, effort - 1, own=True)
+    yield rules.backward(context, rules.from_library("backward", goal), goal, effort)
+    yield term_by_term(context, simple, min(effort, BRIEF)) if simple is not goal else None
+    _add_bounds(context, unknowns(simple))
+    if effort == FULL:
+        nearby = [goal, simple, *(fact.conclusion for fact in related(context, simple, 1))]
+        parts = rules.targets(context, *nearby)
+        rules.instantiate(context, context.rules, parts, GLANCE, own=True)
+        rules.instantiate(context, rules.from_library("about", *parts), parts, BRIEF)
+        _change_variables(context, unknowns(goal, simple))
+        _add_complements(context, unknowns(*nearby[1:]))
+    yield algebra(context, simple, effort)
+    yield algebra(context, simple, effort, reach=1)
+    if effort == FULL:
+        yield chain(context, simple, BRIEF)
+        yield algebra(context, simple, effort, reach=3)
+        yield term_by_term(context, goal, FULL)
+        yield _by_calculus(context, simple)
+        yield chain(context, simple, FULL)
+        yield _by_limits(context, goal)
+    elif not unknowns(goal) and goal.op in RELATIONS and context.search.depth < 12:
+        yield _by_calculus(context, simple, 0.04)
+
+
+def _table(equations: Sequence[Theorem]) -> dict[Term, Term]:
+    return {equation.conclusion.args[0]: equation.conclusion.args[1] for equation in equations}
+
+
+def _follow_hints(context: Context, goal: Term) -> None:
+    parts = rules.targets(context, goal)
+    for rule in context.search.hints:
+        if not rule.variables:
+            rules.use(context, rule, {}, FULL, own=True)
+            continue
+        pattern = rule.pattern
+        options = [[(pattern, [goal])]] + [[(side, parts)] for side in pattern.args if pattern.op in RELATIONS and is_unknown(side)]
+        options += [[(part, parts) for part in patterns] for patterns in rules.triggers(rule)]
+        for choices in options:
+            for found in rules.instances(context, rule, choices):
+                rules.use(context, rule, found, BRIEF, own=True)
+
+
+def _with_missing(context: Context, goal: Term, missing: list[Term], effort: int) -> Theorem | None:
+    """A goal with a part that is not yet known to exist. The theorem that gives the goal may show that too."""
+    if found := rules.backward(context, rules.from_library("backward", goal), goal, effort):
+        return found
+    if effort == GLANCE:
+        return None
+    if goal.op in RELATIONS and len(missing) == 1 and missing[0] in goal.args and missing[0].op in LINEAR:
+        operator = Operator.of(context, missing[0])
+        other = _combination(operator, goal.args[goal.args[0] is missing[0]])
+        if other is not None and (linear := operator.linear(other)):
+            context.note(linear[1])
+            body = operator.body(missing[0])
+            name = "integrable.dominated" if operator.op == "expectation" else "dominated"
+            if found := operator.equal(body, linear[0], effort) if goal.op == "=" else operator.law(name, body, linear[0]):
+                context.add(found)
+    if effort == FULL:
+        parts = rules.targets(context, goal)
+        _change_variables(context, unknowns(goal))
+        rules.instantiate(context, rules.from_library("about", *parts), parts, BRIEF)
+        if found := _by_limits(context, goal):
+            return found
+    for part in missing:
+        if context.exists(part):
+            context.failed.pop(part, None)
+    return None
+
+
+def related(context: Context, goal: Term, reach: int = 0) -> list[Theorem]:
+    """The facts that may bear on a goal, in normal form.
+
+    They are about its unknown terms alone; or also about those within `reach` facts of them.
+    """
+    candidates = [fact for fact in context.facts.values() if is_arithmetic(fact.conclusion) and fact.conclusion.op != "defined"]
+    plain = [fact for fact in candidates if not unknowns(fact.conclusion)]
+    rich = [fact for fact in candidates if unknowns(fact.conclusion)][::-1]
+    names, wanted = set(goal.free), {key(part) for part in unknowns(goal)}
+    chosen: dict[Term, Theorem] = {}
+    for distance in range(reach, -1, -1):
+        outer = {part.value for part in outer_parts(goal, *chosen) if part.op == "var"} if distance else set()
+        reached = set(wanted)
+        for fact in rich:
+            if names.isdisjoint(fact.conclusion.free) and goal is not FALSE:
+                continue
+            simple = _in_normal_form(context, fact)
+            keys = {key(part) for part in unknowns(simple.conclusion)}
+            variables = {part.value for part in outer_parts(simple.conclusion) if part.op == "var" and "@" not in part.value}
+            if keys <= wanted or (distance and (keys & wanted or goal is FALSE or (not wanted and variables & outer) or (simple.conclusion.op == "=" and variables & outer))):
+                if len(chosen) < MAX_FACTS:
+                    chosen[simple.conclusion] = simple
+                    reached |= keys
+        wanted = reached
+        names.update(*(formula.free for formula in chosen))
+    for _ in range(3):
+        names.update(*(fact.conclusion.free for fact in plain if fact.conclusion.free & names))
+    plain = [fact for fact in plain if fact.conclusion.free <= names or goal is FALSE]
+    branches = {part for part in outer_parts(goal) if part.op == "if"}
+    found = [*plain, *chosen.values()]
+    return [f for f in found if reach or all(p in branches for p in outer_parts(f.conclusion) if p.op == "if")]
+
+
+def _in_normal_form(context: Context, fact: Theorem) -> Theorem:
+    equations = values.equations(context, fact.conclusion)
+    simple = logic.replaced(fact.conclusion, _table(equations))
+    return fact if simple is fact.conclusion else logic.replace_equals(fact, simple, equations)
+
+
+def algebra(context: Context, goal: Term, effort: int, reach: int = 0, facts: Sequence[Theorem] | None = None) -> Theorem | None:
+    """The goal by exact algebra and z3, with each unknown term as a variable."""
+    facts = related(context, goal, reach) if facts is None else facts
+    hidden = unknowns(goal, *(fact.conclusion for fact in facts if fact.conclusion.op == "implies"))
+    known = [*facts, *filter(None, map(context.exists, hidden))]
+    label = goal, tuple(fact.conclusion for fact in known)
+    if context.failed.get(label, -1) >= effort:
+        return None
+    context.failed[label] = effort
+    found = Prover(label[1], WORK_BY_EFFORT[effort]).theorem(goal)
+    return found and logic.discharge(found, *known)
+
+
+def chain(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Follow known relations from either side of the goal, until what is left is plain."""
+    if goal.op not in (*ORDERS, "="):
+        return None
+    links: list[tuple[Term, str, Term, Theorem]] = []
+    for fact in [f for f in context.facts.values() if f.conclusion.op in (*ORDERS, "=") and f.conclusion.free & goal.free][::-1]:
+        simple = _in_normal_form(context, fact)
+        low, op, high = _ascending(simple.conclusion)
+        if not alike(low, high) and (op == "=" or goal.op != "="):
+            links += [(low, op, high, simple), *[(high, op, low, simple)] * (op == "=")]
+    start, op, end = _ascending(goal)
+    above, below = _reachable(start, links), _reachable(end, [(high, op, low, fact) for low, op, high, fact in links])
+    meetings = [(above[place], below[place]) for place in above if place in below]
+    if effort > GLANCE:
+        ends = [(path, below[key(end)]) for path in above.values()] + [(above[key(start)], path) for path in below.values()]
+        ends += [(up, down) for up in above.values() for down in below.values() if up[1] and down[1]]
+        meetings += [pair for pair in ends if pair[0][1] or pair[1][1]][: 6 if effort == FULL else 10]
+    for (low, first), (high, last) in meetings:
+        strict = op == "<" and not any(fact.conclusion.op in "<>" for fact in first + last)
+        if not first + last or (strict and alike(low, high)):
+            continue
+        middle = make(op if strict or op == "=" else "<=", low, high)
+        bridge = algebra(context, middle, BRIEF) or (effort > GLANCE and term_by_term(context, middle, effort))
+        bridge = bridge or (effort == FULL and _by_calculus(context, middle, 0.1))
+        if bridge and (found := _joined(context, goal, [*first, bridge, *last])):
+            return found
+    return None
+
+
+def _ascending(relation: Term) -> tuple[Term, str, Term]:
+    low, high = relation.args[::-1] if ">" in relation.op else relation.args
+    return low, relation.op.replace(">", "<"), high
+
+
+def _reachable(start: Term, links: list[tuple[Term, str, Term, Theorem]]) -> dict[str, tuple[Term, list[Theorem]]]:
+    paths: dict[str, tuple[Term, list[Theorem]]] = {key(start): (start, [])}
+    for _ in range(MAX_LINKS if start.free else 0):
+        for low, _, high, fact in links:
+            if key(low) in paths and key(high) not in paths and low.free:
+                paths[key(high)] = high, [*paths[key(low)][1], fact]
+    return paths
+
+
+def _joined(context: Context, goal: Term, links: list[Theorem]) -> Theorem | None:
+    """Transitivity. Each side becomes one variable, so that z3 sees nothing but the order."""
+    sides: dict[str, Term] = {}
+    steps = []
+    for formula in [goal, *(link.conclusion for link in links)]:
+        for side in formula.args:
+            if (first := sides.setdefault(key(side), side)) is not side:
+                steps.append(algebra(context, make("=", side, first), BRIEF))
+    if None in steps:
+        return None
+    known = [*links, *filter(None, steps)]
+    names = {side: fresh("t") for fact in known for side in fact.conclusion.args} | {side: fresh("t") for side in goal.args}
+    abstract = [formula.with_args([names[side] for side in formula.args]) for formula in [goal, *(f.conclusion for f in known)]]
+    if not (found := Prover(abstract[1:]).theorem(abstract[0])):
+        return None
+    existence = [logic.defined_part(fact, side) for fact in known for side in fact.conclusion.args]
+    return context.settle(logic.discharge(logic.instantiate(found, {x.value: side for side, x in names.items()}), *known, *existence))
+
+
+def _combination(operator: Operator, side: Term) -> Parts | None:
+    """A side as a combination of bodies, if it is linear in the operator. A constant is spread over the range."""
+    mine = {part for part in unknowns(side) if operator.covers(part)}
+    parts = []
+    for c, monomial in split(side, lambda term: not mine.isdisjoint(outer_parts(term))):
+        if monomial is ONE and INFINITIES.keys() & operator.ends:
+            return None
+        if monomial is not ONE and not operator.covers(monomial):
+            return None
+        parts.append((c if operator.size is ONE else mul(c, inv(operator.size)), ONE) if monomial is ONE else (c, operator.body(monomial)))
+    return parts
+
+
+def term_by_term(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A relation that is linear in sums, integrals or expectations, from the same relation between their bodies."""
+    if goal.op not in (*ORDERS, "="):
+        return None
+    low, op, high = _ascending(goal)
+    seen: list[Operator] = []
+    for term in (part for part in unknowns(goal) if part.op in LINEAR):
+        if any(operator.covers(term) for operator in seen):
+            continue
+        seen.append(operator := Operator.of(context, term))
+        for sides in [(low, high), (add(low, neg(high)), ZERO)][: 2 if operator.op != "expectation" else 1]:
+            left, right = (_combination(operator, side) for side in sides)
+            if left is None or right is None:
+                continue
+            bodies = [add(*(mul(*part) for part in parts)) for parts in (left, right)]
+            if not (pointwise := operator.inside.prove(make(op, *bodies), effort)):
+                break
+            lower, upper = (operator.linear(parts) for parts in (left, right))
+            if lower is None or upper is None:
+                continue
+            operator.inside.add(pointwise)
+            context.note(lower[1])
+            context.note(upper[1])
+            law = operator.equal(lower[0], upper[0]) if op == "=" else operator.law("strict" if op == "<" else "monotone", lower[0], upper[0])
+            if law:
+                outer = logic.replaced(law.conclusion, _table([lower[1], upper[1]]))
+                known = logic.replace_equals(law, outer, [lower[1], upper[1]])
+                context.note(known)
+                found = algebra(context, goal, BRIEF, facts=[known, *values.plain_facts(context)])
+                if found := found or _after_adding(context, known, goal):
+                    return found
+    return None
+
+
+def _after_adding(context: Context, fact: Theorem, goal: Term) -> Theorem | None:
+    context.add(fact)
+    equations = values.equations(context, goal)
+    found = algebra(context, logic.replaced(goal, _table(equations)), BRIEF)
+    return found and logic.replace_equals(found, goal, equations)
+
+
+def bounds(context: Context, term: Term, x: Term) -> tuple[list[Term], list[Term]]:
+    """What the facts put below a term and above it, free of x."""
+    rules.instantiate(context, context.rules, rules.targets(context, term), GLANCE, own=True)
+    lows, highs = [], []
+    for fact in context.facts.values():
+        if fact.conclusion.op in (*ORDERS, "="):
+            low, op, high = _ascending(fact.conclusion)
+            for small, large in [(low, high), *[(high, low)] * (op == "=")]:
+                lows += [small] if alike(large, term) and x.value not in small.free else []
+                if x.value not in large.free and (alike(small, term) or alike(small, template("abs(u)", term))):
+                    highs.append(large)
+                    lows += [] if alike(small, term) else [neg(large)]
+    return lows, highs
+
+
+def _add_bounds(context: Context, terms: Sequence[Term]) -> None:
+    """Carry a sign, or a bound on the body, to each sum, integral and expectation."""
+    for term in (term for term in terms if term.op in LINEAR and ("bounds", term) not in context.instances):
+        context.instances["bounds", term] = True
+        operator = Operator.of(context, term)
+        body = operator.body(term)
+        lows, highs = bounds(operator.inside, body, operator.x)
+        finite = not INFINITIES.keys() & operator.ends
+        below = [make(op, ZERO, term) for op in ("<", "<=")], *([make("<=", mul(c, operator.size), term)] for c in lows if finite)
+        above = [make("<=", term, mul(c, operator.size)) for c in [*highs, *[ONE] * (body.op == "if")] if finite]
+        for options in (*below, *([bound] for bound in above)):
+            if found := next(filter(None, (term_by_term(context, bound, GLANCE) for bound in options)), None):
+                context.add(found)
+    products = [term for term in terms if term.op == "prod"]
+    rules.instantiate(context, rules.from_library("about", *products), products, GLANCE)
+
+
+def _add_complements(context: Context, terms: Sequence[Term]) -> None:
+    """How the probabilities in play compare: one event inside another, or two that cover or exclude each other."""
+    events = [term for term in terms if term.op == "expectation" and term.args[0].op == "if"][:5]
+    for first, second in permutations(events, 2):
+        options = [make("<=", first, second)]
+        options += [make(op, add(first, second), ONE) for op in ("<=", ">=")] if events.index(first) < events.index(second) else []
+        for found in filter(None, (term_by_term(context, option, GLANCE) for option in options)):
+            context.add(found)
+
+
+def _change_variables(context: Context, terms: Sequence[Term]) -> None:
+    """Where one integral has f(t) and another f(c*t + d), add the change of variables between them."""
+    t = fresh("t")
+
+    def lines(integral: Term) -> list[tuple[Term, tuple[Term, Term]]]:
+        calls = [part for part in unknowns(body_at(integral, t)) if part.op == "app" and len(part.args) == 2]
+        return [(call.args[0], line) for call in calls if (line := linear_parts(call.args[1], t))]
+
+    known = [twin for twin, _ in context.existing.values() if twin.op == "integral"]
+    for new, old in ((new, old) for new in terms if new.op == "integral" for old in known if not alike(new, old)):
+        for (f, (c1, d1)), (g, (c0, d0)) in ((first, second) for first in lines(new) for second in lines(old)):
+            c, d = mul(c1, inv(c0)), mul(add(d1, neg(d0)), inv(c0))
+            ratio = function([t], mul(body_at(new, t), inv(body_at(old, add(mul(c, t), d)))))
+            proportional = alike(body_at(ratio, fresh("t")), body_at(ratio, fresh("t")))
+            if f is g and not (alike(c, ONE) and alike(d, ZERO)) and proportional:
+                body = function([t], body_at(old, t))
+                if all(end in INFINITIES for end in (*old.args[1:], *new.args[1:])):
+                    found = rules.cite(context, "change-of-variables", f=body, c=c, d=d)
+                else:
+                    found = rules.cite(context, "change-of-variables.interval", f=body, c=c, d=d, a=new.args[1], b=new.args[2])
+                if found:
+                    context.add(found)
+                    values.equations(context, found.conclusion)
+                    context.failed.pop(new, None)
+                    break
+
+
+def _by_limits(context: Context, goal: Term) -> Theorem | None:
+    """A limit, by squeezing; or a bound on a limit, from one on the terms."""
+    if goal.op not in (*ORDERS, "=") or not any(side.op == "sequence limit" for side in goal.args):
+        return None
+    n = fresh("n")
+    low, op, high = _ascending(goal)
+    if op == "<=":
+        sides = [function([n], body_at(side, n) if side.op == "sequence limit" else side) for side in (low, high)]
+        found = rules.cite(context, "limit.monotone", x_=sides[0], y_=sides[1])
+        return found and _after_adding(context, found, goal)
+    limit, value = (low, high) if low.op == "sequence limit" else (high, low)
+    m, inside = enter(context, n, between(ONE, n, INFINITY, whole=True))
+    term, sequence = body_at(limit, m), function([n], body_at(limit, n))
+    rules.instantiate(inside, inside.rules, rules.targets(inside, term), GLANCE, own=True)
+    moving = [fact.conclusion for fact in inside.facts.values() if fact.conclusion.op in ORDERS and set(unknowns(term)) & set(unknowns(fact.conclusion))]
+    sides = list(dict.fromkeys(side for fact in moving for side in fact.args if not set(unknowns(term)) & set(unknowns(side))))[:4]
+    attempts = [("squeeze.distance", {"x_": sequence, "y_": function([m], side)}) for side in sides]
+    attempts += [("squeeze", {"z_": sequence, "x_": function([m], a), "y_": function([m], b)}) for a, b in permutations([*sides, value], 2)]
+    for name, instance in attempts if op == "=" else ():
+        if found := rules.cite(context, name, BRIEF, L=value, **instance):
+            return _after_adding(context, found, goal)
+    return None
+
+
+def _by_calculus(context: Context, goal: Term, part: float = 0.4) -> Theorem | None:
+    """The calculus tactics, with a variable for each unknown term that they cannot look into."""
+    if goal.op not in RELATIONS:
+        return None
+    facts = [fact for fact in related(context, goal) if fact.conclusion.op in (*RELATIONS, "integer")]
+    hidden = {term: fresh("t") for term in unknowns(goal, *(fact.conclusion for fact in facts)) if not is_plain(term)}
+    abstract = [logic.replaced(formula, hidden) for formula in (goal, *(fact.conclusion for fact in facts))]
+    if not any(part.op in ("call", "pow", "sum", "integral") for part in subterms(abstract[0])):
+        return None
+    with share(part), suppress(OutOfReach):
+        if found := relations.prove_relation(abstract[0], [h for h in abstract[1:] if not h.height]):
+            found = logic.instantiate(found, {x.value: term for term, x in hidden.items()})
+            return context.settle(logic.discharge(found, *facts))
+    return None

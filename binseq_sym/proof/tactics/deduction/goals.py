@@ -1,0 +1,297 @@
+"""Taking a goal apart by its form, down to relations."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from binseq_sym.proof.kernel import logic
+from binseq_sym.proof.kernel.algebra.quantifiers import by_elimination, is_polynomial
+from binseq_sym.proof.kernel.rearrange import in_order, rearrange
+from binseq_sym.proof.kernel.theorem import Theorem
+from binseq_sym.proof.language.budget import share, spend
+from binseq_sym.proof.language.formulas import (
+    FALSE,
+    TRUE,
+    between,
+    body_at,
+    conjunction,
+    conjuncts,
+    fresh,
+    fresh_outcome,
+    function,
+    is_formula,
+    is_total,
+    is_total_operation,
+    negation,
+    put,
+)
+from binseq_sym.proof.language.terms import INFINITY, ONE, RELATIONS, OutOfReach, Term, add, make, neg, num, subterms
+from binseq_sym.proof.tactics.deduction import comparisons, rules, values, witnesses
+from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, Rule, Search
+from binseq_sym.proof.tactics.deduction.operators import enter
+from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, outer_parts, unknowns
+
+MAX_DEPTH = 48  # goals inside one another
+MAX_WITNESSES = (3, 8, 40)  # by effort
+MAX_CASES = 3  # conditions that are tried as a case distinction
+
+
+def start(hypotheses: Sequence[Term], known: Sequence[Rule] = (), hints: Sequence[Rule] = ()) -> Context:
+    """The context at the start of a proof. It has an outcome of its own, at which all that is sure holds."""
+    context = Context(Search(_prove, rules.learn, list(hints)))
+    context.outcome = fresh_outcome()
+    for hypothesis in hypotheses:
+        context.assume(hypothesis)
+    for rule in known:
+        context.add_rule(rule)
+    return context
+
+
+def finish(context: Context, theorem: Theorem) -> Theorem:
+    """A theorem of the first context, as one that rests on its hypotheses alone."""
+    return logic.certain(context.close(theorem))
+
+
+def _prove(context: Context, goal: Term, effort: int) -> Theorem | None:
+    context.catch_up()
+    if found := context.look_up(goal):
+        return found
+    if context.failed.get(goal if goal.op != "defined" else (goal,), -1) >= effort or context.search.depth > MAX_DEPTH:
+        return None
+    spend(20)
+    context.failed[goal if goal.op != "defined" else (goal,)] = effort  # which also stops a loop
+    context.search.depth += 1
+    try:
+        found = _by_form(context, goal, effort)
+        if not found and effort == FULL and goal.op not in ("and", "forall", "implies", "surely"):
+            found = _by_cases(context, goal)
+    except OutOfReach:
+        found = None
+    finally:
+        context.search.depth -= 1
+    if found:
+        context.proved[in_order(goal)] = found = rearrange(found, goal)
+        context.note(found)
+    return found
+
+
+def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
+    match goal.op:
+        case "and":
+            return _each(context, goal, effort)
+        case "implies" | "forall":
+            quantified = goal.op == "forall" and is_polynomial(goal) and any(p.op == "exists" for p in subterms(goal))
+            found = _by_elimination(context, goal) if quantified else None
+            return found or _for_any(context, goal, effort) or _by_rules(context, goal, effort)
+        case "surely":
+            outcome, inside = context.at_an_outcome()
+            found = inside.prove(body_at(goal, outcome), effort)
+            return (found and context.settle(inside.close(found))) or _by_rules(context, goal, effort)
+        case "exists":
+            return _by_elimination(context, goal) or _by_rules(context, goal, effort) or _by_witness(context, goal, effort)
+        case "defined":
+            return _defined(context, goal, effort)
+        case "fact" | "event":
+            return _notion(context, goal, effort)
+        case "not":
+            return _by_contradiction(context, goal, effort)
+    if goal.op == "=" and goal.args[0] is goal.args[1]:
+        return context.settle(logic.reflexive(goal.args[0]), effort)
+    if goal.op in ("=", "!=") and goal.args[0].op == "tuple":
+        return _by_rules(context, goal, effort) or comparisons.algebra(context, goal, effort)
+    return comparisons.prove_relation(context, goal, effort) or (_by_absurdity(context, goal) if effort == FULL else None)
+
+
+def _each(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Each part of a conjunction, with the earlier ones at hand."""
+    parts = []
+    for part in goal.args:
+        if not (found := context.prove(part, effort)):
+            return None
+        context.add(found)
+        parts.append(found)
+    return logic.conjoin(*parts)
+
+
+def _for_any(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if goal.op == "implies":
+        inside = context.supposing(goal.args[0])
+        found = inside.prove(goal.args[1], effort) or _by_absurdity(inside, goal.args[1], min(effort, BRIEF))
+        return found and context.settle(logic.implication(goal.args[0], inside.close(found)), min(effort, BRIEF))
+    body = body_at(goal, x := fresh(goal.value))
+    x, inside = enter(context, x, body.args[0] if body.op == "implies" else TRUE)
+    body = body_at(goal, x)
+    condition, conclusion = body.args if body.op == "implies" else (TRUE, body)
+    if not (found := inside.prove(conclusion, effort) or _by_absurdity(inside, conclusion, GLANCE)):
+        return None
+    found = logic.implication(condition, inside.close(found, x, condition))
+    if not is_total(condition):
+        bare = Context(context.search, context)
+        if not (settled := bare.settle(found)):
+            return None
+        found = bare.close(settled)
+    return context.settle(logic.generalise(x, found))
+
+
+def _by_rules(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The goal as an instance of a hint, of a rule of the user's, or of the library."""
+    hints = context.search.hints if effort == FULL else []
+    return (
+        rules.backward(context, hints, goal, effort)
+        or rules.backward(context, context.rules, goal, min(effort, BRIEF), own=True)
+        or rules.backward(context, rules.from_library("backward", goal), goal, min(effort, BRIEF))
+    )
+
+
+def _by_elimination(context: Context, goal: Term) -> Theorem | None:
+    facts = [fact for fact in context.facts.values() if is_polynomial(fact.conclusion)]
+    found = by_elimination(goal, [fact.conclusion for fact in facts])
+    return found and logic.discharge(found, *facts)
+
+
+def _by_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if effort == FULL:
+        for hint in context.search.hints:
+            if not hint.variables:
+                rules.use(context, hint, {}, FULL, own=True)
+    options = list(islice(witnesses.candidates(context, goal), MAX_WITNESSES[effort]))
+    options = [value for value in options if not context.search.refutes(context, body_at(goal, value))]
+    for level, limit in [(min(effort, BRIEF), len(options)), *[(FULL, 6)] * (effort == FULL)]:
+        for value in options[:limit]:
+            with share(0.15), suppress(OutOfReach):
+                if found := context.settle(logic.witness(goal, value), level):
+                    return found
+    return None
+
+
+def _defined(context: Context, goal: Term, effort: int) -> Theorem | None:
+    (term,) = goal.args
+    if is_total(term):
+        return logic.defined_by_parts(term)
+    if is_unknown(term):
+        if found := context.exists(term) or values.value(context, term):
+            return found if found.conclusion is goal else logic.defined_part(found, term)
+        return rules.backward(context, context.search.hints, goal, effort) if effort == FULL else None
+    if term.op in ("if", "and", "implies"):
+        return context.settle(logic.defined_by_parts(term), effort) or context.settle(logic.defined_by_first(term), effort)
+    if is_formula(term) or is_total_operation(term):
+        return context.settle(logic.defined_by_parts(term), effort)
+    return comparisons.prove_relation(context, goal, effort)
+
+
+def _notion(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if goal.value == "bounded" and (found := _bounded(context, goal)):
+        return found
+    rules.instantiate(context, context.rules, rules.targets(context, goal), GLANCE, own=True)
+    for fact in list(context.facts.values()):
+        if (fact.conclusion.op, fact.conclusion.value) == (goal.op, goal.value) and (found := rules.transport(context, fact, goal)):
+            return found
+    return _by_rules(context, goal, effort)
+
+
+def _bounded(context: Context, goal: Term) -> Theorem | None:
+    """From bounds on the random variable, or on the one random part of it."""
+    (variable,) = goal.args
+    outcome, inside = context.at_an_outcome()
+    body = body_at(variable, outcome)
+    if outcome.value not in body.free:
+        return rules.cite(context, "bounded.range", X=variable, a=body, b=body)
+    if body.op == "call" and body.value.name in ("sin", "cos", "atan", "erf", "Phi", "phi", "tanh"):
+        return rules.cite(context, "bounded.range", X=variable, a=num(-2), b=num(2))
+    lows, highs = comparisons.bounds(inside, body, outcome)
+    if lows and highs:
+        return rules.cite(context, "bounded.range", X=variable, a=lows[0], b=highs[0])
+    leaves = [part for part in unknowns(body) if outcome.value in part.free and part is not body]
+    t = fresh("t")
+    for leaf in leaves:
+        if outcome.value not in (outer := logic.replaced(body, {leaf: t})).free:
+            if leaf.op == "tuple":
+                i = fresh("i")
+                family = function([i, outcome], body_at(leaf, i))
+                return rules.cite(context, "bounded.bits", g=function([t], outer), X_=family, n=leaf.args[1])
+            lows, highs = comparisons.bounds(inside, leaf, outcome)
+            if lows and highs and not is_total(outer):
+                return rules.cite(context, "bounded.interval", g=function([t], outer), X=function([outcome], leaf), a=lows[0], b=highs[0])
+    return None
+
+
+def _by_contradiction(context: Context, goal: Term, effort: int) -> Theorem | None:
+    opposite = negation(goal)
+    inside = context.supposing(opposite)
+    found = _by_absurdity(inside, goal, effort)
+    return found and context.settle(logic.cases(opposite, inside.close(found), logic.assume(goal)))
+
+
+def _by_absurdity(context: Context, goal: Term, effort: int = BRIEF) -> Theorem | None:
+    """Anything, if what was supposed here cannot be."""
+    if context.parent is None:
+        return None
+    for fact in list(context.facts.maps[0].values()):
+        formula = fact.conclusion
+        if formula in context.assumed and formula.op in (*RELATIONS, "not", "forall", "fact", "integer") and formula is not goal:
+            if formula.op in RELATIONS and (found := comparisons.algebra(context, FALSE, effort, facts=[fact, *comparisons.related(context, formula, min(effort, 1))])):
+                return logic.absurd(found, goal)
+            if (formula.op == "not" or effort > GLANCE) and formula.op != "integer" and (opposite := context.prove(negation(formula), min(effort, BRIEF))):
+                return logic.contradiction(fact, opposite, goal)
+    return None
+
+
+def _by_cases(context: Context, goal: Term) -> Theorem | None:
+    """Distinguish the cases of an alternative that is known, of an `if` in the goal, or of a rule's premise."""
+    if sum(bool(c.cases) for c in context.lineage()) >= 2:
+        return None
+    for condition in islice(dict.fromkeys(_conditions(context, goal)), MAX_CASES):
+        proofs = []
+        for case in (condition, negation(condition)):
+            inside = context.supposing(case)
+            inside.cases = True
+            for fact in [f for f in context.facts.values() if f.conclusion.op == "implies" and f.conclusion.args[0] is case]:
+                inside.add(logic.consequent(fact))
+            with share(0.25):
+                if found := _by_absurdity(inside, goal, GLANCE) or inside.prove(goal, FULL):
+                    proofs.append(inside.close(found))
+                    continue
+            break
+        else:
+            return context.settle(logic.cases(condition, *proofs))
+    return None
+
+
+def _conditions(context: Context, goal: Term) -> Iterator[Term]:
+    simple = is_arithmetic(goal) and not any(part.height for part in unknowns(goal))
+    known = [fact.conclusion for fact in context.facts.values() if fact.conclusion.op == "implies"][::-1]
+    options = [f.args[0] for f in known if f.free & goal.free and not (simple and is_arithmetic(f))]
+    options += [part.args[0] for part in outer_parts(goal) if part.op == "if" and unknowns(*part.args[1:])]
+    options += [] if simple else context.undecided[::-1]
+    return (c for c in options if c is not TRUE and not context.look_up(c) and not context.look_up(negation(c)))
+
+
+def by_induction(context: Context, goal: Term) -> Theorem | None:
+    """Induction on the variable of `forall n in lo..hi`, or on an integer of the goal that has a least value."""
+    if goal.op == "surely":
+        outcome, inside = context.at_an_outcome()
+        found = by_induction(inside, body_at(goal, outcome))
+        return found and context.settle(inside.close(found))
+    if goal.op == "forall" and (body := body_at(goal, x := fresh(goal.value))).op == "implies":
+        x, inside = enter(context, x, body.args[0])
+        condition, conclusion = body_at(goal, x).args
+        found = _induction_on(inside, conclusion, x)
+        return found and context.settle(logic.generalise(x, logic.implication(condition, inside.close(found, x, condition))))
+    integers = [f.conclusion.args[0] for f in context.facts.values() if f.conclusion.op == "integer"]
+    names = [n for n in integers if n.op == "var" and n.value in goal.free]
+    return next(filter(None, (_induction_on(context, goal, n) for n in names)), None)
+
+
+def _induction_on(context: Context, goal: Term, n: Term) -> Theorem | None:
+    """Induction over k up to n, so that the hypotheses on n stay as they are."""
+    k = fresh("k")
+    formula, following = put(goal, {n.value: k}), add(k, ONE)
+    lows = [low for low in comparisons.bounds(context, n, n)[0] if not unknowns(low)]
+    for low in [*lows, *(in_order(add(low, ONE)) for low in lows)][:3]:
+        if context.prove(make("<=", low, n), GLANCE) and context.prove(put(formula, {k.value: low}), FULL):
+            inside = Context(context.search, context)
+            inside.assume(conjunction(between(low, k, INFINITY, True), between(low, following, n, True), formula))
+            if step := inside.prove(put(formula, {k.value: following}), FULL):
+                whole = logic.induction(k, low, n, formula, inside.close(step))
+                return context.settle(logic.instantiate(whole, {k.value: n}), FULL)
+    return None
