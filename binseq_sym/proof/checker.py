@@ -1,22 +1,29 @@
 """`check`: the grade of one statement."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from binseq_sym.numeric.lock import locked
+from binseq_sym.proof import reasoning
 from binseq_sym.proof.claims.markdown import markdown
 from binseq_sym.proof.claims.record import Grade
 from binseq_sym.proof.deciders import METHODS, Support, settle
 from binseq_sym.proof.kernel.algebra.prover import Prover
+from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language import readings
-from binseq_sym.proof.language.budget import BudgetExceeded, metered
+from binseq_sym.proof.language.abstract import Abstract
+from binseq_sym.proof.language.budget import BudgetExceeded, metered, share
+from binseq_sym.proof.language.formulas import put
+from binseq_sym.proof.language.parser import parse_term
 from binseq_sym.proof.language.printer import formula, span, tex, text
 from binseq_sym.proof.language.prose import Formula, Prose, Span, listed, plain
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.terms import OutOfReach, Term, make, substitute, subterms, var
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
+from binseq_sym.proof.theory import NoProof, Theory
 
 TRIED = "Algebra, z3, calculus and a search found neither a proof nor a counterexample"
 Instance = Mapping[str, Any]
@@ -109,38 +116,79 @@ def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (
     instances = [{name: scope.term(value) for name, value in instance.items()} for instance in _listed(at)]
     given = given + [[hypothesis] for hypothesis in scope.assumed]
     stated = [link for chain in given for link in chain]
-    witness = None
     with metered():
         shown = formula(links), [formula(chain) for chain in given]
-        _refuse_lookalikes(links + stated)
-        try:
-            scope = scope.declaring(stated)
-            goals = [scope.expand(link) for link in links]
-            relations = [link for link in stated if link.op != "property"]
-            hypotheses = [scope.expand(link) for link in relations]
-            varied = [part.value for part in subterms(*links) if part.op == "diff"]
-            varied += [name for instance in instances for name in instance]
-            _refuse_misreadings(scope, links, relations, goals, hypotheses)
-            readings.refuse_bare_e(goals, hypotheses, varied)
-            try:
-                grade, detail = (
-                    _certify(scope, goals, hypotheses, instances) if instances else _grade(goals, hypotheses)
-                )
-            except (Counterexample, OutOfReach):
-                readings.refuse_false_universals(scope, links, relations)
-                readings.refuse_bare_e(goals, hypotheses, varied, anywhere=True)
-                raise
-        except Counterexample as found:
-            sides = f"{', where' if found.place else ':'} the sides are {found.sides}" if found.sides else ""
-            grade, detail = Grade.REFUTED, [Span("False at " if found.place else "False"), *found.place, Span(sides)]
-            witness = {name: text(value) for name, value in sorted(found.values.items())}
-        except NotDefined as found:
-            grade, detail = Grade.UNDECIDED, found.words
-        except OutOfReach as reason:
-            grade, detail = Grade.UNDECIDED, [Span(f"{TRIED}: {reason}")]
-        except (BudgetExceeded, RecursionError):
-            grade, detail = Grade.UNDECIDED, [Span(f"{TRIED} within the budget")]
+        refuse_lookalikes(links + stated)
+        grade, detail, witness = graded(lambda: _decide(scope, links, stated, instances))
     return Result(shown[0], grade, detail, witness, shown[1], numerical=bool(numerical))
+
+
+def graded(attempt: Callable[[], tuple[Grade, Prose]]) -> tuple[Grade, Prose, dict[str, str] | None]:
+    """The grade, its reason and any witness, from an attempt that raises unless the statement passes."""
+    try:
+        return *attempt(), None
+    except Counterexample as found:
+        sides = f"{', where' if found.place else ':'} the sides are {found.sides}" if found.sides else ""
+        witness = {name: text(value) for name, value in found.values.items()} | found.objects
+        detail = [Span("False at " if found.place else "False"), *found.place, Span(sides)]
+        return Grade.REFUTED, detail, dict(sorted(witness.items()))
+    except NotDefined as found:
+        return Grade.UNDECIDED, found.words, None
+    except NoProof as reason:
+        return Grade.UNDECIDED, [Span(f"No proof or counterexample was found: {reason}")], None
+    except OutOfReach as reason:
+        return Grade.UNDECIDED, [Span(f"{TRIED}: {reason}")], None
+    except (BudgetExceeded, RecursionError):
+        return Grade.UNDECIDED, [Span(f"{TRIED} within the budget")], None
+
+
+def _decide(scope: Scope, links: list[Term], stated: list[Term], instances: list[dict[str, Term]]) -> tuple[Grade, Prose]:
+    if not scope.is_elementary(links + stated):
+        return _by_logic(scope, links, stated, instances)
+    declared = scope.declaring(stated)
+    goals = [declared.expand(link) for link in links]
+    relations = [link for link in stated if link.op != "property"]
+    hypotheses = [declared.expand(link) for link in relations]
+    varied = [part.value for part in subterms(*links) if part.op == "diff"]
+    varied += [name for instance in instances for name in instance]
+    _refuse_misreadings(declared, links, relations, goals, hypotheses)
+    readings.refuse_bare_e(goals, hypotheses, varied)
+    try:
+        # Only the logic has laws for the sums and integrals of a function that has no formula.
+        binders = [part for part in subterms(*goals, *hypotheses) if part.op in ("sum", "integral")]
+        if not instances and relations != stated and any(isinstance(p.value, Abstract) for p in subterms(*binders)):
+            with share(0.7), suppress(NoProof):
+                return _by_logic(scope, links, stated, instances)
+        return _certify(declared, goals, hypotheses, instances) if instances else _grade(goals, hypotheses)
+    except (Counterexample, OutOfReach):
+        readings.refuse_false_universals(declared, links, relations)
+        readings.refuse_bare_e(goals, hypotheses, varied, anywhere=True)
+        raise
+
+
+def _by_logic(scope: Scope, links: list[Term], stated: list[Term], instances: list[dict[str, Term]]) -> tuple[Grade, Prose]:
+    theory = reasoning.theory_of(scope, stated)
+    goal = reasoning.read(theory.reader, links, theory.hypotheses)
+    if instances:
+        places = []
+        for typed in instances:
+            example = reasoning.Example(scope, [])
+            example.values = [(parse_term(name), value) for name, value in typed.items()]
+            values = example.read(theory.reader, [goal, *theory.hypotheses])
+            _settle(Theory(theory.reader, [put(h, values) for h in theory.hypotheses]), put(goal, values))
+            places.append(example.words)
+        return Grade.CERTIFIED, [Span("Only at "), *listed(places, "; ")]
+    return Grade.PROVED, reasoning.reason(_settle(theory, goal))
+
+
+def _settle(theory: Theory, goal: Term) -> Theorem:
+    try:
+        theory.attack(goal)
+        theory.require_example()
+        return theory.establish(goal, examined=True)
+    except (Counterexample, NoProof):
+        readings.refuse_single_points(theory.hypotheses, goal)
+        raise
 
 
 def _listed(at: Any) -> list[Instance]:
@@ -159,7 +207,7 @@ def _refuse_misreadings(
     readings.refuse_ties(scope, typed, stated, Prover(hypotheses).proves)
 
 
-def _refuse_lookalikes(terms: list[Term]) -> None:
+def refuse_lookalikes(terms: list[Term]) -> None:
     seen: dict[str, Term] = {}
     for part in subterms(*terms):
         if part.op == "var" and (other := seen.setdefault(tex(part), part)) is not part:

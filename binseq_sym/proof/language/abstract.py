@@ -68,7 +68,7 @@ class Abstract(Function):
 
 
 # Examples for users' functions, each with all the properties that it has. The least regular come first.
-_CATALOGUE = {
+CATALOGUE = {
     "sin(2*u) + u/3 - 1/2": set(),
     "u^3/5 - u + 1/3": set(),
     "2 + sin(2*u + 1)": {"positive"},
@@ -103,7 +103,7 @@ _CATALOGUE = {
 
 def with_properties(name: str, properties: set[str], turn: int = 0) -> Abstract:
     """Any function on the whole line with these properties. `turn` varies the examples between functions."""
-    fitting = [example for example, has in _CATALOGUE.items() if properties - {"function"} <= has]
+    fitting = [example for example, has in CATALOGUE.items() if properties - {"function"} <= has]
     if not fitting:
         raise ValueError(f"the hypotheses contradict each other: no function is {' and '.join(sorted(properties))}")
     return Abstract(

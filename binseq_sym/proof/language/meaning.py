@@ -18,16 +18,16 @@ from binseq_sym.proof.language.formulas import (
     conjunction,
     conjuncts,
     defined,
+    eventually,
     fresh,
     fresh_outcome,
     function,
-    eventually,
     implies,
     negation,
     surely,
 )
 from binseq_sym.proof.language.functions import BUILTINS
-from binseq_sym.proof.language.parser import MAX_ORDER, STATEMENTS, parse_statement, template
+from binseq_sym.proof.language.parser import MAX_ORDER, STATEMENTS, parse_statement
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.terms import (
@@ -93,7 +93,10 @@ class Reader:
                 self.functions |= {name} - {None, *self.scope.definitions, *BUILTINS, *bound}
             for name in notation.declared_random(part):
                 stem, _, index = name.rpartition("_")
-                self.random |= {f"{stem}[]" if stem and index in bound else name} - self.scope.definitions.keys()
+                name = f"{stem}[]" if stem and index in bound else name
+                if name in self._kinds and name not in self.random:
+                    raise ValueError(f"{name.removesuffix('[]')} was already used as a constant, so it cannot be random")
+                self.random |= {name} - self.scope.definitions.keys()
 
     def statements(self, typed: Sequence[Term]) -> list[Term]:
         """Each as formulas that hold outright: those about the outcome hold almost surely."""
@@ -109,6 +112,13 @@ class Reader:
             found += dict.fromkeys(new)
             names = names.union(*(h.free for h in new))
         return found
+
+    def free_in(self, name: str) -> frozenset[str]:
+        """The variables of a definition that are not its parameters, as far as its text shows."""
+        bodies = [body for _, body in self.scope.mentioned([var(name.removesuffix("[]"))])]
+        bound = {x.value for part in subterms(*bodies) if part.op == "quantifier" for x in part.args[2:]}
+        bound |= {part.args[1].value for part in subterms(*bodies) if part.op == "apply" and part.value in ("sup", "inf")}
+        return self.scope.definitions[name][1].free - {*self.scope.parameters(name), *self.scope.definitions, *bound}
 
     def read(self, term: Term, place: Place) -> Term:
         if term not in place.known:

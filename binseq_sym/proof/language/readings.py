@@ -10,7 +10,7 @@ from string import digits
 
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.printer import text
-from binseq_sym.proof.language.scope import Scope
+from binseq_sym.proof.language.scope import Scope, head_parts
 from binseq_sym.proof.language.terms import BINDERS, Term, make, rebuild, subterms, var
 
 _INDICES = set("ijklmn")
@@ -33,7 +33,7 @@ def refuse_indexed_constants(terms: Sequence[Term]) -> None:
                 )
 
 
-def refuse_captures(scope: Scope, typed: Sequence[Term]) -> None:
+def refuse_captures(scope: Scope, typed: Sequence[Term], free_in: Callable[[str], Iterable[str]] | None = None) -> None:
     """Refuse a parameter or a dummy that has the name of a free variable of a defined function that it encloses."""
 
     @cache
@@ -43,13 +43,16 @@ def refuse_captures(scope: Scope, typed: Sequence[Term]) -> None:
         for part in subterms(term):
             if part.op in ("var", "apply") and (name := part.value.rstrip("'")) in scope.definitions:
                 head, body = scope.definitions[name]
-                found |= dict.fromkeys(scope.expand(head).free - head.free, name) if head.args else hidden(body)
+                names = (free_in(name) if free_in else scope.expand(head).free - head.free) if head.args else ()
+                found |= dict.fromkeys(names, name) if head.args else hidden(body)
         return found
 
     definitions = scope.mentioned(typed)
     bodies = [*map(scope.without_order, typed), *(body for _, body in definitions)]
     binding = [(b.value, b.args[0], f"the variable of the {_noun(b)}") for b in _binders(bodies)]
-    binding += [(p.value, body, f"a parameter of {head.value}") for head, body in definitions for p in head.args]
+    binding += [(p.value, body, f"a parameter of {head_parts(head)[0]}") for head, body in definitions for p in head_parts(head)[1]]
+    dummies = [(p.args[2:], p.args[0]) for p in subterms(*bodies) if p.op == "quantifier"]
+    binding += [(x.value, body, "a quantified variable") for xs, body in dummies for x in xs]
     for name, body, role in binding:
         if function := hidden(body).get(name):
             raise ValueError(
@@ -106,6 +109,36 @@ def refuse_ties(scope: Scope, typed: Sequence[Term], stated: Sequence[Term], is_
         defining = {h for h in joining if h.op == "=" and h.args[0].op == "var" and h.args[0].value in fixed}
         for parameter in head.args:
             refuse(parameter.value, fixed, f"the function {head.value}", defining.__contains__)
+
+
+def refuse_tied_binders(binders: Iterable[tuple[str, frozenset[str]]], hypotheses: Sequence[Term]) -> None:
+    """As `refuse_ties`, for the kernel's formulas. Each binder is a name, with the free variables in its reach."""
+    relations = [h.args[0] if h.op == "surely" else h for h in hypotheses if h.op != "forall"]
+    functions = {part.args[0].value for part in subterms(*relations) if part.op == "app"}
+    for name, reach in binders:
+        reached = {name}
+        for hypothesis in [h for h in relations if h.op in ("=", "<", "<=", ">", ">=", "fact")] * 2:
+            names = {n for n in hypothesis.free if "#" not in n and (hypothesis.op == "fact" or n not in functions)}
+            if not reached.isdisjoint(names):
+                if held := sorted((names & reach) - {name}):
+                    raise ValueError(
+                        f"the hypothesis {text(hypothesis)} ties {held[0]} to {name}, which is also a bound variable: "
+                        f"define {held[0]} by `let` if it depends on {name}, or else rename the bound variable"
+                    )
+                reached |= names if hypothesis.op == "=" else set()
+
+
+def refuse_single_points(hypotheses: Sequence[Term], goal: Term) -> None:
+    """As `refuse_false_universals`, for the kernel's formulas."""
+    settled = {side.value for h in hypotheses if h.op == "=" for side in h.args if side.op == "var"}
+    for hypothesis in hypotheses:
+        for part in (part for part in subterms(hypothesis) if part.op == "app"):
+            bare = [arg.value for arg in part.args[1:] if arg.op == "var" and "#" not in arg.value]
+            for name in (name for name in bare if name not in goal.free | settled):
+                raise ValueError(
+                    f"the hypothesis {text(hypothesis)} would hold at one {name}, not at all: "
+                    f"write `forall {name}: {text(hypothesis)}`, or state it at the points that you mean"
+                )
 
 
 def refuse_bare_e(

@@ -10,10 +10,20 @@ from binseq_sym.numeric.exact import rational
 from binseq_sym.proof.language.abstract import Abstract, with_properties
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.functions import BUILTINS
-from binseq_sym.proof.language.parser import FORMS, MAX_ORDER, parse_statement, parse_term, template
+from binseq_sym.proof.language.parser import (
+    FORMS,
+    MAX_ORDER,
+    PREDICATES,
+    STATEMENTS,
+    parse_statement,
+    parse_term,
+    template,
+)
 from binseq_sym.proof.language.terms import (
     BINDERS,
     INFINITY,
+    LIMITS,
+    ONE,
     RELATIONS,
     ZERO,
     Term,
@@ -28,6 +38,7 @@ from binseq_sym.proof.language.terms import (
 )
 
 ORDERS = {name: f"f = {name}(g, x, point) or f = h + {name}(g, x, point)" for name in "Oo"}
+NOTATION = ("sup", "inf", "floor", "ceil", "indicator", "words", "O_p", "o_p", *PREDICATES)
 
 
 class Scope:
@@ -45,18 +56,53 @@ class Scope:
 
     def _define(self, left: str, right: Any) -> None:
         head = parse_term(left)
-        parameters = [arg.value for arg in head.args if arg.op == "var"]
-        if head.op not in ("var", "apply") or len(set(parameters)) < len(head.args) or head.value.endswith("'"):
-            raise ValueError(f"cannot define {left!r}: write a new name, as in c or F(z)")
-        if head.value in self.definitions:
-            raise ValueError(f"{head.value} is defined twice")
+        name, slots = head_parts(head)
+        parameters = [arg.value for arg in slots if arg.op == "var"]
+        if not name or len(set(parameters)) < len(slots):
+            raise ValueError(f"cannot define {left!r}: write a new name, as in c, F(z) or x[i]")
+        if name in self.definitions:
+            raise ValueError(f"{name} is defined twice")
         if isinstance(right, Abstract):
             self._declare(head.value, right)
             return
         before = len(self.assumed)
-        self.definitions[head.value] = head, self.term(right)
+        self.definitions[name] = head, self.term(right)
         if any(not hypothesis.free.isdisjoint(parameters) for hypothesis in self.assumed[before:]):
             raise ValueError(f"the parameters of {left} must be sympy symbols with no assumption but real")
+
+    def parameters(self, name: str) -> list[str]:
+        """Those of a definition: its arguments, then its indices."""
+        parameters = [slot.value for slot in head_parts(self.definitions[name][0])[1]]
+        if clash := sorted(set(parameters) & self.definitions.keys()):
+            raise ValueError(f"{clash[0]} has a definition, so it cannot be a parameter of {name}")
+        return parameters
+
+    def unknown_function(self, name: str) -> ValueError:
+        """The error to raise. It suggests a name only if that is near: a longer or shorter form, or another case."""
+        names = [*BUILTINS, *FORMS, *NOTATION, *self.definitions]
+        near = [other for other in names if other.lower() == name.lower()] or get_close_matches(name, names, 1, 0.8)
+        hint = f"did you mean {near[0]}?" if near else f"define it by `let`, or add the hypothesis function({name})"
+        return ValueError(f"{name} is not a known function: {hint}")
+
+    def is_elementary(self, statements: Iterable[Term]) -> bool:
+        """Whether they are relations between formulas, with no logic, family or probability."""
+        statements = list(statements)
+        roots = [*statements, *(body for _, body in self.mentioned(statements))]
+        simple = (*RELATIONS, "integer", "property", "and", "or", "not", "implies", "num", "var", "const", "diff")
+        simple += ("add", "mul", "neg", "inv", "pow", "call", "if", "guard", "apply", "integral", "sum", *LIMITS)
+        for part in subterms(*roots):
+            new = part.op == "apply" and part.value in NOTATION and part.value not in (*self.definitions, "indicator")
+            if new or part.op not in simple or (part.op == "sum" and (len(part.args) == 2 or self._has_family(part))):
+                return False
+        declared = {link.args[0].value for link in statements if link.op == "property"}
+        several = any(p.op == "apply" and p.value in declared and len(p.args) > 1 for p in subterms(*roots))
+        return not several and all(link.op in (*RELATIONS, "integer", "property") for link in statements)
+
+    def _has_family(self, binder: Term) -> bool:
+        """Whether a name such as x_i stands under a binder of i."""
+        bodies = [binder.args[0], *(body for _, body in self.mentioned(binder.args[:1]))]
+        names = frozenset[str]().union(*(body.free for body in bodies)) - self.definitions.keys()
+        return any(name.endswith(f"_{binder.value}") for name in names)
 
     def _declare(self, name: str, function: Abstract) -> None:
         u = var("u#")  # a name that no user can type
@@ -129,7 +175,9 @@ class Scope:
         names: set[str] = set()
         pending = list(terms)
         while pending:
-            found = {part.value.rstrip("'") for part in subterms(pending.pop()) if part.op in ("var", "apply")}
+            parts = list(subterms(pending.pop()))
+            found = {part.value.rstrip("'") for part in parts if part.op in ("var", "apply")}
+            found |= {f"{name}[]" for name in found} | {f"{name.rpartition('_')[0]}[]" for name in found}
             for name in (found - names) & self.definitions.keys():
                 names.add(name)
                 pending.append(self.definitions[name][1])
@@ -142,6 +190,12 @@ class Scope:
             depth = max((inner.value.count("#") for inner in subterms(part.args[0]) if inner.op in BINDERS), default=0)
             fresh = part.value + "#" * (depth + 1)
             return make(part.op, substitute(part.args[0], {part.value: var(fresh)}), *part.args[1:], value=fresh)
+        if part.op == "apply" and part.value == "indicator" and "indicator" not in self.definitions:
+            if len(part.args) != 1 or part.args[0].op not in STATEMENTS:
+                raise ValueError("write indicator(A), where A is a statement such as x > 0")
+            return _cases(part.args[0], ONE, ZERO)
+        if part.op == "if":
+            return _cases(*part.args)
         if part.op == "apply" or (part.op == "var" and part.value in self.definitions):
             return self._instance(part)
         return part
@@ -154,20 +208,18 @@ class Scope:
         elif name in ORDERS and name not in self.definitions:
             raise ValueError(f"write {ORDERS[name]}")
         elif name not in self.definitions:
-            near = get_close_matches(name, [*BUILTINS, *FORMS, *self.definitions], n=1)
-            raise ValueError(f"{name} is not a known function" + (f": did you mean {near[0]}?" if near else ""))
+            raise self.unknown_function(name)
         elif name in self._open:
             raise ValueError(f"{name} is defined in terms of itself")
         else:
-            head, body = self.definitions[name]
-            parameters = [arg.value for arg in head.args]
-            if clash := sorted(set(parameters) & self.definitions.keys()):
-                raise ValueError(f"{clash[0]} has a definition, so it cannot be a parameter of {name}")
+            parameters, body = self.parameters(name), self.definitions[name][1]
             self._open.append(name)
             try:
                 body = self.expand(body)
             finally:
                 self._open.pop()
+        if any(arg.op in STATEMENTS for arg in use.args):
+            raise ValueError(f"the arguments of {name} are numbers, and not statements")
         if len(parameters) != len(use.args):
             raise ValueError(f"{name} takes {len(parameters)} argument(s), not {len(use.args)}")
         if order > MAX_ORDER:
@@ -178,3 +230,26 @@ class Scope:
         # An argument must be defined even where the body does not use it.
         always_used = body.free.issuperset(parameters) and all(p.op not in ("if", *BINDERS) for p in subterms(body))
         return value if always_used else make("guard", value, *use.args)
+
+
+def head_parts(head: Term) -> tuple[str, tuple[Term, ...]]:
+    """The name that c, F(z) or A(a)[i] defines, and its parameters. The name is empty if it has no such form."""
+    stem, *indices = head.args if head.op == "item" and head.args[1:] else (head,)
+    named = stem.op in ("var", "apply") and not stem.value.endswith("'")
+    return stem.value + "[]" * bool(indices) if named else "", (*stem.args, *indices)
+
+
+def _cases(condition: Term, then: Term, otherwise: Term) -> Term:
+    """An `if`, as nested ones that each test one relation."""
+    first, *rest = condition.args
+    match condition.op:
+        case "not":
+            return _cases(first, otherwise, then)
+        case "implies":
+            return _cases(first, _cases(rest[0], then, otherwise), then)
+        case "and" | "or":
+            later = _cases(condition.with_args(rest) if rest[1:] else rest[0], then, otherwise)
+            return _cases(first, later, otherwise) if condition.op == "and" else _cases(first, then, later)
+        case op if op not in RELATIONS:
+            raise ValueError("the condition of if(...) is made of relations, joined by and, or and not")
+    return make("if", condition, then, otherwise)

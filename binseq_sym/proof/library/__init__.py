@@ -70,7 +70,8 @@ class Entry:
         reader = _reader()
 
         def dropped(part: Term) -> Term:
-            return TRUE if part.op in (*RELATIONS, "integer") and INFINITIES.keys() & part.args else part
+            sides = [term for side in part.args for term in (side.args if side.op == "add" else [side])]
+            return TRUE if part.op in (*RELATIONS, "integer") and INFINITIES.keys() & sides else part
 
         def read(links: list[Term]) -> list[Term]:
             return reader.statements([rebuild(substitute(link, ends), dropped) if ends else link for link in links])

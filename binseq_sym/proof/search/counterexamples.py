@@ -45,6 +45,7 @@ class Counterexample(Exception):
 
     def __init__(self, values: dict[str, Term], place: Prose, sides: str) -> None:
         self.values, self.place, self.sides = values, place, sides
+        self.objects: dict[str, str] = {}  # its functions, families and random variables, in words
 
 
 class NotDefined(OutOfReach):
@@ -197,6 +198,11 @@ class Search:
             sides = _sides(goal, point, COSTLY if self.costly else (256, 4096), equal=sign == 0)
             raise Counterexample(self.world.values(values), self.world.describe(values), sides)
         return bool(holds) or sign == TIE
+
+
+def shown_sides(relation: Term) -> str:
+    """The values of the two sides of a relation that has no variable."""
+    return _sides(relation, {}, (256, 4096), equal=order(relation, {}) == 0)
 
 
 def _sides(goal: Term, point: dict[str, Any], ladder: tuple[int, int], equal: bool) -> str:

@@ -28,7 +28,7 @@ from binseq_sym.proof.language.terms import (
 )
 from binseq_sym.proof.tactics import relations
 from binseq_sym.proof.tactics.deduction import rules, values
-from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context
+from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, simple_rules
 from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator, enter
 from binseq_sym.proof.tactics.deduction.shapes import (
     Parts,
@@ -57,7 +57,7 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
         return found
     rules.instantiate(context, context.rules, parts, max(effort - 1, GLANCE), own=True)
     if effort == FULL:
-        _follow_hints(context, goal)
+        follow_hints(context, goal)
     strict = [part for part in strict_parts(*goal.args) if is_unknown(part)]
     if missing := [part for part in strict if not values.value(context, part)]:
         if found := _with_missing(context, goal, missing, effort):
@@ -91,6 +91,7 @@ def _attempts(context: Context, goal: Term, simple: Term, effort: int) -> Iterat
     yield term_by_term(context, simple, min(effort, BRIEF)) if simple is not goal else None
     _add_bounds(context, unknowns(simple))
     if effort == FULL:
+        _add_mean_values(context, unknowns(simple))
         nearby = [goal, simple, *(fact.conclusion for fact in related(context, simple, 1))]
         parts = rules.targets(context, *nearby)
         rules.instantiate(context, context.rules, parts, GLANCE, own=True)
@@ -114,9 +115,14 @@ def _table(equations: Sequence[Theorem]) -> dict[Term, Term]:
     return {equation.conclusion.args[0]: equation.conclusion.args[1] for equation in equations}
 
 
-def _follow_hints(context: Context, goal: Term) -> None:
+def follow_hints(context: Context, goal: Term) -> None:
+    """Add the instances of the hints that the goal suggests, and the earlier steps and claims as they stand."""
     parts = rules.targets(context, goal)
-    for rule in context.search.hints:
+    names = goal.free.union(*(formula.free for formula in context.assumed))
+    for rule in context.search.steps:
+        if all(name.value in names for name in rule.namesakes.values()):
+            rules.use(context, rule, rule.namesakes, BRIEF, own=True)
+    for rule in (simple for hint in context.search.hints for simple in [hint, *simple_rules(hint)]):
         if not rule.variables:
             rules.use(context, rule, {}, FULL, own=True)
             continue
@@ -363,6 +369,21 @@ def _add_complements(context: Context, terms: Sequence[Term]) -> None:
         options += [make(op, add(first, second), ONE) for op in ("<=", ">=")] if events.index(first) < events.index(second) else []
         for found in filter(None, (term_by_term(context, option, GLANCE) for option in options)):
             context.add(found)
+
+
+def _add_mean_values(context: Context, terms: Sequence[Term]) -> None:
+    """For two values of a function whose derivatives the rules speak of: the mean value theorem, or Taylor's."""
+    t = fresh("t")
+    formulas = [rule.theorem.conclusion for rule in context.rules if rule.theorem.conclusion.op != "defined"]
+    slopes = [part for part in subterms(*formulas) if part.op == "derivative"]
+    calls = [term for term in terms if term.op == "app" and len(term.args) == 2][:3]
+    for first, second in (pair for pair in permutations(calls, 2) if pair[0].args[0] is pair[1].args[0]):
+        f = function([t], first.with_args([first.args[0], t]))
+        for order in sorted({slope.args[2].value for slope in slopes if first.args[0].value in slope.free}):
+            useful = order in (2, 3) or (order == 1 and calls.index(first) < calls.index(second))
+            name = "mean-value" if order == 1 else f"taylor.{order}"
+            if useful and (found := rules.cite(context, name, f=f, x=first.args[1], y=second.args[1])):
+                context.add(found)
 
 
 def _change_variables(context: Context, terms: Sequence[Term]) -> None:

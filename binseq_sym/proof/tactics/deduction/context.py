@@ -51,6 +51,7 @@ class Search:
     prove: Callable[["Context", Term, int], Theorem | None]
     learn: Callable[["Context", Theorem], None]  # draws the consequences of a named notion
     hints: list[Rule] = field(default_factory=list)
+    steps: list[Rule] = field(default_factory=list)  # earlier steps and claims, also to be tried as they stand
     lacking: list[tuple[str, Term]] = field(default_factory=list)  # a rule's title, and a premise that was not proved
     depth: int = 0
     # Whether a formula is seen to fail at some example. It spares the attempt, and nothing rests on it.

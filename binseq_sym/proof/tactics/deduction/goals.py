@@ -15,7 +15,6 @@ from binseq_sym.proof.language.formulas import (
     between,
     body_at,
     conjunction,
-    conjuncts,
     fresh,
     fresh_outcome,
     function,
@@ -25,9 +24,9 @@ from binseq_sym.proof.language.formulas import (
     negation,
     put,
 )
-from binseq_sym.proof.language.terms import INFINITY, ONE, RELATIONS, OutOfReach, Term, add, make, neg, num, subterms
+from binseq_sym.proof.language.terms import INFINITY, ONE, RELATIONS, OutOfReach, Term, add, make, num, subterms
 from binseq_sym.proof.tactics.deduction import comparisons, rules, values, witnesses
-from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, Rule, Search
+from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, Rule, Search, simple_rules
 from binseq_sym.proof.tactics.deduction.operators import enter
 from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, outer_parts, unknowns
 
@@ -50,6 +49,13 @@ def start(hypotheses: Sequence[Term], known: Sequence[Rule] = (), hints: Sequenc
 def finish(context: Context, theorem: Theorem) -> Theorem:
     """A theorem of the first context, as one that rests on its hypotheses alone."""
     return logic.certain(context.close(theorem))
+
+
+def contradictory(context: Context) -> bool:
+    """Whether one of the facts is seen to be at odds with the others."""
+    context.catch_up()
+    relations = [fact.conclusion for fact in context.facts.values() if fact.conclusion.op in RELATIONS]
+    return bool(_by_elimination(context, FALSE)) or any(context.prove(negation(fact), BRIEF) for fact in relations)
 
 
 def _prove(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -135,9 +141,12 @@ def _for_any(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 def _by_rules(context: Context, goal: Term, effort: int) -> Theorem | None:
     """The goal as an instance of a hint, of a rule of the user's, or of the library."""
-    hints = context.search.hints if effort == FULL else []
+    if effort == FULL:
+        comparisons.follow_hints(context, goal)
+    hints = [simple for hint in context.search.hints for simple in simple_rules(hint)] if effort == FULL else []
     return (
-        rules.backward(context, hints, goal, effort)
+        context.look_up(goal)
+        or rules.backward(context, hints, goal, effort)
         or rules.backward(context, context.rules, goal, min(effort, BRIEF), own=True)
         or rules.backward(context, rules.from_library("backward", goal), goal, min(effort, BRIEF))
     )
@@ -151,9 +160,7 @@ def _by_elimination(context: Context, goal: Term) -> Theorem | None:
 
 def _by_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
     if effort == FULL:
-        for hint in context.search.hints:
-            if not hint.variables:
-                rules.use(context, hint, {}, FULL, own=True)
+        comparisons.follow_hints(context, goal)
     options = list(islice(witnesses.candidates(context, goal), MAX_WITNESSES[effort]))
     options = [value for value in options if not context.search.refutes(context, body_at(goal, value))]
     for level, limit in [(min(effort, BRIEF), len(options)), *[(FULL, 6)] * (effort == FULL)]:

@@ -6,7 +6,7 @@ from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.rearrange import rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.formulas import between, bind, body_at, fresh, function
-from binseq_sym.proof.language.terms import INFINITIES, ONE, ZERO, Term, add, make, mul, neg
+from binseq_sym.proof.language.terms import INFINITIES, ONE, ZERO, Term, add, make, neg
 from binseq_sym.proof.tactics.deduction.context import BRIEF, Context
 from binseq_sym.proof.tactics.deduction.rules import cite
 from binseq_sym.proof.tactics.deduction.shapes import Parts, alike

@@ -220,7 +220,7 @@ def backward(context: Context, rules: Iterable[Rule], goal: Term, effort: int, o
             continue
         for given in [functions, {}] if own and (functions := _same_functions(rule)) else [{}]:
             for values in instances(context, rule, [(pattern, [goal])], given, lenient=goal.op == "fact"):
-                theorem = instance(context, rule, values, effort, report=own or rule in context.search.hints)
+                theorem = instance(context, rule, values, effort, report=own or any(rule.title == hint.title for hint in context.search.hints))
                 if theorem and (found := transport(context, context.open(theorem) if pointwise else theorem, goal)):
                     return found
     return None

@@ -9,7 +9,21 @@ from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import body_at, fresh, is_formula
 from binseq_sym.proof.language.parser import template
-from binseq_sym.proof.language.terms import ONE, RELATIONS, ZERO, OutOfReach, Term, add, inv, make, mul, neg, num, subterms, var
+from binseq_sym.proof.language.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    OutOfReach,
+    Term,
+    add,
+    inv,
+    make,
+    mul,
+    neg,
+    num,
+    subterms,
+    var,
+)
 from binseq_sym.proof.tactics.deduction.context import Context
 from binseq_sym.proof.tactics.deduction.matching import matches
 from binseq_sym.proof.tactics.deduction.shapes import key, linear_parts, outer_parts

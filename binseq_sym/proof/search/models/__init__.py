@@ -1,0 +1,1 @@
+"""Concrete models of a set of hypotheses: numbers, functions, families, and distributions on a few points."""

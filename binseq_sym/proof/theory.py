@@ -1,0 +1,225 @@
+"""`Theory`: hypotheses, and what has been proved from them. It sets the prover and the search against each other."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from binseq_sym.proof.deciders import settle
+from binseq_sym.proof.kernel import logic
+from binseq_sym.proof.kernel.theorem import Theorem
+from binseq_sym.proof.language.budget import share
+from binseq_sym.proof.language.formulas import FALSE, body_at, conjuncts, defined, put
+from binseq_sym.proof.language.meaning import Reader
+from binseq_sym.proof.language.printer import text
+from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term
+from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
+from binseq_sym.proof.search.domain import Domain
+from binseq_sym.proof.search.models.evaluation import Oracle
+from binseq_sym.proof.search.models.finder import Finder, opened
+from binseq_sym.proof.search.models.model import Model
+from binseq_sym.proof.tactics.deduction import goals, rules, values
+from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, Context, Rule
+from binseq_sym.proof.tactics.deduction.shapes import is_plain, unknowns
+
+CROSS_EXAMINATION = 12  # models in which a goal is tried before its proof is sought
+SEARCH = 400  # models that are tried once no proof was found
+
+
+class NoProof(OutOfReach):
+    """No proof was found. The message says what was lacking."""
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A value that was obtained from a proof that one exists."""
+
+    existence: Theorem
+    variable: Term
+    premises: tuple[Term, ...]  # of the step that obtained it
+
+    @property
+    def property(self) -> list[Term]:
+        return conjuncts(body_at(self.existence.conclusion, self.variable))
+
+
+class Theory:
+    """`used` are other claims. The `example` has further hypotheses, and `chosen` values, that suggest a model."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        hypotheses: Sequence[Term],
+        used: Sequence[Rule] = (),
+        example: Sequence[Term] = (),
+        chosen: Mapping[str, Term] | None = None,
+    ) -> None:
+        self.reader, self.hypotheses, self.used = reader, list(hypotheses), list(used)
+        self.example, self.chosen = list(example), dict(chosen or {})
+        self.known: list[Rule] = []
+        self.witnesses: list[Witness] = []
+        self._shown: set[tuple[Term, ...]] = set()
+
+    def assumptions(self, goal: Term, local: Sequence[Term] = ()) -> list[Term]:
+        """All that a proof of the goal may rest on."""
+        stated = [*self.hypotheses, *local]
+        return [*self.reader.granted([*stated, goal]), *stated]
+
+    def establish(self, goal: Term, local: Sequence[Term] = (), hints: Sequence[Rule] = (), induction: bool = False, examined: bool = False) -> Theorem:
+        """The goal, cross-examined unless it was already. Raises `Counterexample`, or `OutOfReach` with the cause."""
+        if not examined:
+            self.attack(goal, local)
+        try:
+            with share(0.65):
+                return self.prove(goal, local, hints, induction)
+            raise NoProof("its share of the budget was spent")
+        except NoProof:
+            self.attack(goal, local, thorough=True)
+            raise
+
+    def prove(self, goal: Term, local: Sequence[Term] = (), hints: Sequence[Rule] = (), induction: bool = False) -> Theorem:
+        """The goal, with no search for a counterexample. Raises `NoProof`."""
+        active = [witness for witness in self.witnesses if set(witness.premises) <= set(local)]
+        allowed = self.assumptions(goal, [*local, *(part for witness in active for part in witness.property)])
+        context = self._context(allowed, hints)
+        found = goals.by_induction(context, goal) if induction else None
+        found = found or context.prove(goal, FULL)
+        if found is None and not induction and goal.height:
+            with share(0.2), suppress(OutOfReach):
+                found = goals.by_induction(context, goal)
+        if found is None:
+            raise NoProof(_lacking(context))
+        theorem = goals.finish(context, found)
+        if theorem.conclusion is not goal or not set(theorem.hypotheses) <= set(conjuncts(*allowed)):
+            raise NoProof("the proof that was found rests on something that is not given")
+        for witness in active[::-1]:
+            with suppress(OutOfReach):
+                if witness.variable.value in frozenset[str]().union(*(h.free for h in theorem.hypotheses)):
+                    theorem = logic.obtain(witness.existence, witness.variable, theorem)
+        return theorem
+
+    def _context(self, assumptions: Sequence[Term], hints: Sequence[Rule] = ()) -> Context:
+        context = goals.start(assumptions, [*self.used, *(rule for rule in self.known if rule.variables or rule.premises)], hints)
+        context.search.refutes = self._looks_false
+        for rule in self.known:
+            own = logic.instantiate(rule.theorem, rule.namesakes)
+            if all(hypothesis in context.assumed for hypothesis in own.hypotheses):
+                context.add(own)
+            elif rule.premises and own.conclusion.free <= frozenset[str]().union(*(h.free for h in assumptions), own.conclusion.free):
+                context.search.steps.append(rule)
+        context.search.steps += self.used
+        return context
+
+    def rule(self, theorem: Theorem, title: str) -> Rule:
+        """A step as a rule. Its variables are free to vary, unless a hypothesis of the whole theory fixes them."""
+        obtained = [part for witness in self.witnesses for part in witness.property if part in theorem.hypotheses]
+        standing = {*self.reader.granted(self.hypotheses), *self.hypotheses}
+        fixed = frozenset[str]().union(*(formula.free for formula in (*standing, *obtained)))
+        return rules.schema(theorem, fixed, [h for h in theorem.hypotheses if h not in standing], title)
+
+    def require_example(self, local: Sequence[Term] = ()) -> None:
+        """Show that the hypotheses can all hold. Raises `ValueError` if they contradict, and otherwise `OutOfReach`."""
+        if tuple(local) in self._shown:
+            return
+        hypotheses = [put(h, self.chosen) for h in (*self.example, *self.hypotheses, *local)]
+        owed = [put(h, self.chosen) for name in self.chosen for h in self.reader.tacit.get(name, [])]
+        finder = self._finder([*hypotheses, *owed], [])
+        found = None
+        with share(0.6):
+            found = finder.example(120)
+        if found:
+            self._shown.add(tuple(local))
+            return
+        with share(0.2):
+            context = goals.start(self.assumptions(FALSE, local))
+            if goals.contradictory(context):
+                raise ValueError("the hypotheses contradict each other")
+        near = f" ({text(finder.unproved)} was not proved in one)" if finder.unproved else ""
+        raise OutOfReach(f"no example was found that meets the hypotheses{near}, so they may be contradictory")
+
+    def attack(self, goal: Term, local: Sequence[Term] = (), thorough: bool = False) -> None:
+        """Look for a counterexample. Raises `Counterexample` or `NotDefined`."""
+        active = [part for w in self.witnesses if set(w.premises) <= set(local) and w.variable.value in goal.free for part in w.property]
+        parts = opened(goal)
+        for more, part in parts:
+            hypotheses = [*self.hypotheses, *local, *active, *more]
+            with share((0.3 if thorough else 0.06) / len(parts)):
+                if thorough and all(is_plain(f) and f.op in (*RELATIONS, "integer") for f in (*hypotheses, part)):
+                    _attack_relation(part, hypotheses)
+                else:
+                    finder = self._finder(hypotheses, [part])
+                    finder.refute(part, SEARCH if thorough else CROSS_EXAMINATION, () if thorough else self._models, thorough)
+
+    @cached_property
+    def _models(self) -> list[Model]:
+        """A few models of the hypotheses, which each step extends."""
+        found: list[Model] = []
+        with share(0.03):
+            found.extend(islice(self._finder(self.hypotheses, []).models(3 * CROSS_EXAMINATION), CROSS_EXAMINATION))
+        return found
+
+    def _finder(self, hypotheses: Sequence[Term], goals: Sequence[Term]) -> Finder:
+        examples = {name: function.examples for name, function in self.reader.abstract.items()}
+        properties = [h for name in examples if any(name in f.free for f in (*hypotheses, *goals)) for h in self.reader.granted(self.reader.tacit[name])]
+        return Finder([*hypotheses, *dict.fromkeys(put(h, self.chosen) if not goals else h for h in properties)], goals, self._oracle, examples)
+
+    def _oracle(self, model: Model) -> Oracle:
+        def context() -> Context:
+            return self._bare([fact for source in model.sources.values() for fact in source.facts])
+
+        def proves(formula: Term) -> bool:
+            with share(0.15):
+                return context().prove(formula, FULL) is not None
+            return False
+
+        def value(term: Term) -> Term | None:
+            with share(0.1):
+                inside = context()
+                if inside.prove(defined(term), BRIEF) and not unknowns(found := values.normal(inside, term)):
+                    return found
+            return None
+
+        return Oracle(proves, value)
+
+    def _bare(self, facts: Sequence[Term]) -> Context:
+        context = goals.start(facts, self.used)
+        context.search.steps += self.used
+        context.search.refutes = self._looks_false
+        return context
+
+    def _looks_false(self, context: Context, formula: Term) -> bool:
+        """Whether a formula without functions fails at some point, so that no proof of it need be sought."""
+        if any(part.op == "app" for part in unknowns(*(part for _, part in opened(formula)))):
+            return False
+        hypotheses = [fact.conclusion for fact in values.plain_facts(context)]
+        if any(not is_plain(h) and h.free & formula.free for h in context.assumed):
+            return False
+        try:
+            for more, part in opened(formula):
+                with share(0.01):
+                    self._finder([*hypotheses, *more], [part]).refute(part, 10)
+        except (Counterexample, NotDefined):
+            return True
+        return False
+
+
+def _attack_relation(goal: Term, hypotheses: Sequence[Term]) -> None:
+    try:
+        domain = Domain(hypotheses, [goal])
+        settle(domain.goals[0], domain)
+    except NotDefined:
+        raise
+    except (OutOfReach, ValueError):
+        return
+
+
+def _lacking(context: Context) -> str:
+    """What the failed search had most need of."""
+    hinted = {rule.title for rule in context.search.hints}
+    lacking = list(dict.fromkeys(context.search.lacking))
+    for wanted in (hinted, {""}, {title for title, _ in lacking}):
+        if found := [(title, premise) for title, premise in lacking if title in wanted]:
+            title, premise = found[0]
+            return f"{title} needs {text(premise)}, which was not proved" if title else f"{text(premise)} was not proved"
+    return "it may need an intermediate step, or a hint in `by`"
