@@ -1,6 +1,6 @@
 """`check`: the grade of one statement."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -142,7 +142,9 @@ def graded(attempt: Callable[[], tuple[Grade, Prose]]) -> tuple[Grade, Prose, di
         return Grade.UNDECIDED, [Span(f"{TRIED} within the budget")], None
 
 
-def _decide(scope: Scope, links: list[Term], stated: list[Term], instances: list[dict[str, Term]]) -> tuple[Grade, Prose]:
+def _decide(
+    scope: Scope, links: list[Term], stated: list[Term], instances: list[dict[str, Term]]
+) -> tuple[Grade, Prose]:
     if not scope.is_elementary(links + stated):
         return _by_logic(scope, links, stated, instances)
     declared = scope.declaring(stated)
@@ -166,7 +168,9 @@ def _decide(scope: Scope, links: list[Term], stated: list[Term], instances: list
         raise
 
 
-def _by_logic(scope: Scope, links: list[Term], stated: list[Term], instances: list[dict[str, Term]]) -> tuple[Grade, Prose]:
+def _by_logic(
+    scope: Scope, links: list[Term], stated: list[Term], instances: list[dict[str, Term]]
+) -> tuple[Grade, Prose]:
     theory = reasoning.theory_of(scope, stated)
     goal = reasoning.read(theory.reader, links, theory.hypotheses)
     if instances:

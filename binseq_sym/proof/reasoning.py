@@ -58,7 +58,9 @@ class Example:
         return chosen
 
 
-def read_value(reader: Reader, head: Term, source: Term, formulas: Sequence[Term], names: Mapping[str, str] | None = None) -> tuple[str, Term]:
+def read_value(
+    reader: Reader, head: Term, source: Term, formulas: Sequence[Term], names: Mapping[str, str] | None = None
+) -> tuple[str, Term]:
     """A value for the variable or function `head` of these formulas, in which `names` may have renamed it."""
     name, slots = head_parts(head)
     name = (names or {}).get(name, name)
@@ -100,7 +102,7 @@ def read(reader: Reader, links: Sequence[Term], hypotheses: Sequence[Term] = (),
     formula = conjunction(*reader.statements(links))
     readings.refuse_tied_binders(reader.binders, hypotheses)
     readings.refuse_captures(reader.scope, [*links, *typed], reader.free_in)
-    readings.refuse_bare_e([formula], hypotheses)
+    readings.refuse_bare_e([formula], hypotheses, ())
     return formula
 
 

@@ -66,7 +66,14 @@ class Theory:
         stated = [*self.hypotheses, *local]
         return [*self.reader.granted([*stated, goal]), *stated]
 
-    def establish(self, goal: Term, local: Sequence[Term] = (), hints: Sequence[Rule] = (), induction: bool = False, examined: bool = False) -> Theorem:
+    def establish(
+        self,
+        goal: Term,
+        local: Sequence[Term] = (),
+        hints: Sequence[Rule] = (),
+        induction: bool = False,
+        examined: bool = False,
+    ) -> Theorem:
         """The goal, cross-examined unless it was already. Raises `Counterexample`, or `OutOfReach` with the cause."""
         if not examined:
             self.attack(goal, local)
@@ -78,7 +85,9 @@ class Theory:
             self.attack(goal, local, thorough=True)
             raise
 
-    def prove(self, goal: Term, local: Sequence[Term] = (), hints: Sequence[Rule] = (), induction: bool = False) -> Theorem:
+    def prove(
+        self, goal: Term, local: Sequence[Term] = (), hints: Sequence[Rule] = (), induction: bool = False
+    ) -> Theorem:
         """The goal, with no search for a counterexample. Raises `NoProof`."""
         active = [witness for witness in self.witnesses if set(witness.premises) <= set(local)]
         allowed = self.assumptions(goal, [*local, *(part for witness in active for part in witness.property)])
@@ -100,13 +109,17 @@ class Theory:
         return theorem
 
     def _context(self, assumptions: Sequence[Term], hints: Sequence[Rule] = ()) -> Context:
-        context = goals.start(assumptions, [*self.used, *(rule for rule in self.known if rule.variables or rule.premises)], hints)
+        context = goals.start(
+            assumptions, [*self.used, *(rule for rule in self.known if rule.variables or rule.premises)], hints
+        )
         context.search.refutes = self._looks_false
         for rule in self.known:
             own = logic.instantiate(rule.theorem, rule.namesakes)
             if all(hypothesis in context.assumed for hypothesis in own.hypotheses):
                 context.add(own)
-            elif rule.premises and own.conclusion.free <= frozenset[str]().union(*(h.free for h in assumptions), own.conclusion.free):
+            elif rule.premises and own.conclusion.free <= frozenset[str]().union(
+                *(h.free for h in assumptions), own.conclusion.free
+            ):
                 context.search.steps.append(rule)
         context.search.steps += self.used
         return context
@@ -140,7 +153,12 @@ class Theory:
 
     def attack(self, goal: Term, local: Sequence[Term] = (), thorough: bool = False) -> None:
         """Look for a counterexample. Raises `Counterexample` or `NotDefined`."""
-        active = [part for w in self.witnesses if set(w.premises) <= set(local) and w.variable.value in goal.free for part in w.property]
+        active = [
+            part
+            for w in self.witnesses
+            if set(w.premises) <= set(local) and w.variable.value in goal.free
+            for part in w.property
+        ]
         parts = opened(goal)
         for more, part in parts:
             hypotheses = [*self.hypotheses, *local, *active, *more]
@@ -149,7 +167,9 @@ class Theory:
                     _attack_relation(part, hypotheses)
                 else:
                     finder = self._finder(hypotheses, [part])
-                    finder.refute(part, SEARCH if thorough else CROSS_EXAMINATION, () if thorough else self._models, thorough)
+                    finder.refute(
+                        part, SEARCH if thorough else CROSS_EXAMINATION, () if thorough else self._models, thorough
+                    )
 
     @cached_property
     def _models(self) -> list[Model]:
@@ -161,8 +181,18 @@ class Theory:
 
     def _finder(self, hypotheses: Sequence[Term], goals: Sequence[Term]) -> Finder:
         examples = {name: function.examples for name, function in self.reader.abstract.items()}
-        properties = [h for name in examples if any(name in f.free for f in (*hypotheses, *goals)) for h in self.reader.granted(self.reader.tacit[name])]
-        return Finder([*hypotheses, *dict.fromkeys(put(h, self.chosen) if not goals else h for h in properties)], goals, self._oracle, examples)
+        properties = [
+            h
+            for name in examples
+            if any(name in f.free for f in (*hypotheses, *goals))
+            for h in self.reader.granted(self.reader.tacit[name])
+        ]
+        return Finder(
+            [*hypotheses, *dict.fromkeys(put(h, self.chosen) if not goals else h for h in properties)],
+            goals,
+            self._oracle,
+            examples,
+        )
 
     def _oracle(self, model: Model) -> Oracle:
         def context() -> Context:
@@ -221,5 +251,7 @@ def _lacking(context: Context) -> str:
     for wanted in (hinted, {""}, {title for title, _ in lacking}):
         if found := [(title, premise) for title, premise in lacking if title in wanted]:
             title, premise = found[0]
-            return f"{title} needs {text(premise)}, which was not proved" if title else f"{text(premise)} was not proved"
+            return (
+                f"{title} needs {text(premise)}, which was not proved" if title else f"{text(premise)} was not proved"
+            )
     return "it may need an intermediate step, or a hint in `by`"

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from binseq_sym.proof.claims.record import Basis, Record, Verdict, weakest
+from binseq_sym.proof.claims.statements import digest
+from binseq_sym.proof.language.prose import Prose
 
 
 @dataclass
@@ -17,6 +19,15 @@ class Entry:
     basis: Basis
     faults: list[tuple[int | None, str]]  # each with the execution count of its cell; none if all is as stated
     not_run: list[str] = field(default_factory=list)  # what it rests on, at any depth, that this run left out
+    with_gaps: dict[str, Record] = field(
+        default_factory=dict
+    )  # the claims that it uses, at any depth, which have a gap
+    rests_on: list[str] = field(default_factory=list)  # the library's theorems, at any depth
+
+    @property
+    def gaps(self) -> list[tuple[str, Prose]]:
+        """Its own gaps and then those that it inherits, each with the id of its claim."""
+        return [(record.id, gap) for record in (self.record, *self.with_gaps.values()) for gap in record.gaps]
 
     @property
     def conditional(self) -> bool:
@@ -33,7 +44,9 @@ def join(
     records: Sequence[Record], elsewhere: Collection[str] = (), weighed: dict[str, Entry] | None = None
 ) -> list[Entry]:
     """An entry for each record, in order. An absent claim is a fault, unless it is `elsewhere` or already `weighed`."""
-    entries = [Entry(record, record.verdict, record.basis, record.faults) for record in records]
+    entries = [
+        Entry(record, record.verdict, record.basis, record.faults, rests_on=record.rests_on) for record in records
+    ]
     own = {entry.record.id: entry for entry in entries}
     by_id = ChainMap(own, weighed or {})
     copies = Counter(record.id for record in records)
@@ -74,12 +87,15 @@ class RunningLedger:
             if self._entries.pop(name := stale.pop(), None):
                 stale += self._needed_by[name]
 
-    def entry(self, record: Record) -> Entry:
+    def latest(self, id: str) -> Record | None:
         for new in self.records[self._read :]:
             self._latest[new.id] = new
             self.changed(new)
         self._read = len(self.records)
-        if self._latest.get(record.id) is not record:
+        return self._latest.get(id)
+
+    def entry(self, record: Record) -> Entry:
+        if self.latest(record.id) is not record:
             return RunningLedger([*self.records, record]).entry(record)
         wanted, absent, pending = {record.id: record}, set(), [record]
         while pending:
@@ -121,6 +137,10 @@ def _weigh_uses(entry: Entry, by_id: Mapping[str, Entry], elsewhere: Collection[
             continue
         if used.verdict not in (Verdict.HOLDS, Verdict.CITED):
             entry.fail(f"it uses {name}, which is {used.verdict}")
+        if name in entry.record.recalled and entry.record.recalled[name] != digest(used.record.formal):
+            entry.fail(f"it uses a statement of {name} that has since changed: run it again, after `binseq index`")
+        entry.with_gaps |= ({name: used.record} if used.record.gaps else {}) | used.with_gaps
+        entry.rests_on = sorted({*entry.rests_on, *used.rests_on})
         entry.basis = weakest([entry.basis, used.basis])
         entry.not_run = list(dict.fromkeys(entry.not_run + used.not_run))
 

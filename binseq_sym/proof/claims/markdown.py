@@ -46,6 +46,8 @@ def claim_page(entry: Entry) -> str:
         blocks.append(f"**Given** {_sentence(listed(record.given, '; '))}")
     if record.definitions:
         blocks.append(f"**Where** {_sentence(listed(([d.span] for d in record.definitions), '; '))}")
+    if record.states:
+        blocks.append(f"**{'As stated' if record.erratum else 'Then'}**\n\n{_display(record.states)}")
     if record.uses:
         blocks.append("**Uses** " + ", ".join(f"`{name}`" for name in record.uses) + ".")
     blocks += [step_page(step, f"Step {number}") for number, step in enumerate(record.steps, 1)]
@@ -58,6 +60,9 @@ def claim_page(entry: Entry) -> str:
         )
     verdict = "> **Verdict: {}. Basis: {}.**".format(*standing(entry))
     conclusion = f" {'False as stated: ' if erratum else ''}{_sentence(record.conclusion)}" if record.steps else ""
+    if record.states and entry.gaps:
+        gaps = [gap if name == record.id else [Span(f"in {name}, "), *gap] for name, gap in entry.gaps]
+        blocks.append(f"**Gaps.** {_sentence(listed(gaps, '; '))}")
     faults = "".join(f" **Not settled:** {_sentence([Span(cause)])}" for _, cause in entry.faults)
     absent = ", ".join(f"`{name}`" for name in entry.not_run)
     pending = f" *Not run here, and joined by* `binseq verify`: {absent}." if absent else ""
@@ -66,6 +71,8 @@ def claim_page(entry: Entry) -> str:
 
 def standing(entry: Entry) -> tuple[str, str]:
     """The verdict and the basis, in words that claim nothing of what was not run."""
+    if entry.conditional and entry.record.states and set(entry.not_run) <= entry.record.recalled.keys():
+        return f"{entry.verdict} if what it uses holds", f"{entry.basis} from {', '.join(entry.not_run)}"
     if entry.conditional:
         return f"{entry.verdict} if what it uses holds", f"at best {entry.basis}"
     return entry.verdict, entry.basis

@@ -1,6 +1,6 @@
 """The formal side of a claim: its theory, the theorems of its steps, and whether they reach its statement."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -13,8 +13,10 @@ from binseq_sym.proof.kernel import axioms, logic
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language import readings
+from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.budget import BudgetExceeded, metered
 from binseq_sym.proof.language.formulas import bind, conjunction, conjuncts, fresh, negation, put
+from binseq_sym.proof.language.meaning import Reader
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.prose import Prose, plain
 from binseq_sym.proof.language.scope import Scope
@@ -46,8 +48,10 @@ class Proof:
         states: Sequence[Term] | None,
         example: reasoning.Example,
         witness: reasoning.Example | None,
+        pending: list[Pending],
     ) -> None:
         self.record = record
+        self._digests: dict[str, str] = {}
         concrete = witness or example
         base = reasoning.theory_of(scope, given)
         self.reader, self.given = base.reader, base.hypotheses
@@ -63,17 +67,17 @@ class Proof:
         else:
             self.theory = Theory(self.reader, self.given, used, laws, chosen)
         self.steps: dict[int, Rule] = {}
-        self.pending: list[Pending] = []
+        self.pending = pending
         self._reached: set[Term] = set()
         self._named: set[tuple[str, str]] = set()  # the sources that an earlier step's reason has named
         self._mentioned = frozenset[str]().union(*(formula.free for formula in (*self.premises, *self.given)))
         self._mentioned |= self.statement.free if self.statement else frozenset()
 
     def _recall(self, id: str) -> Rule | None:
-        latest = next((record for record in registry.RECORDS[::-1] if record.id == id), None)
-        if not (line := latest.formal() if latest else statements.indexed(id)):
+        latest = registry.ledger().latest(id)
+        if not (line := latest.formal if latest else statements.indexed(id)):
             return None
-        self.record.recalled[id] = statements.digest(line)
+        self._digests[id] = statements.digest(line)
         hypotheses, conclusion = statements.parsed(line)
         return rules.schema(axioms.recall(id, hypotheses, conclusion), (), hypotheses, id)
 
@@ -102,7 +106,9 @@ class Proof:
         self.keep(number, theorem, local)
         named, self._named = self._named, self._named | theorem.sources
         hinted = {hint.title for hint in hints}
-        return reasoning.reason(theorem, {s for s in named if (entries()[s[1]].title if s[0] == "library" else s[1]) not in hinted})
+        return reasoning.reason(
+            theorem, {s for s in named if (entries()[s[1]].title if s[0] == "library" else s[1]) not in hinted}
+        )
 
     def _establish(self, goal: Term, local: Sequence[Term], hints: Sequence[Rule], induction: bool) -> Theorem:
         try:
@@ -151,7 +157,10 @@ class Proof:
     def keep(self, number: int, theorem: Theorem, local: Sequence[Term]) -> None:
         self.steps[number] = self.theory.rule(theorem, f"step {number}")
         self.theory.known.append(self.steps[number])
-        self.record.rests_on = sorted({*self.record.rests_on, *(name for kind, name in theorem.sources if kind == "library")})
+        self.record.rests_on = sorted(
+            {*self.record.rests_on, *(name for kind, name in theorem.sources if kind == "library")}
+        )
+        self.record.recalled |= {id: self._digests[id] for kind, id in sorted(theorem.sources) if kind == "claim"}
         if set(theorem.hypotheses) <= set(self.premises) and not self.taken:
             self._reached.update(in_order(part) for part in conjuncts(theorem.conclusion))
 
@@ -159,14 +168,22 @@ class Proof:
         """Prove that the witness meets the hypotheses and breaks the statement."""
         assert self.statement is not None
         hints, _ = self._hints(by)
-        goals = {put(premise, self.taken): f"the witness was not shown to meet {text(premise)}" for premise in self.premises}
+        goals = {
+            put(premise, self.taken): f"the witness was not shown to meet {text(premise)}" for premise in self.premises
+        }
         goals[negation(put(self.statement, self.taken))] = "the witness was not shown to break the statement"
         for goal, problem in goals.items():
             with metered():
                 try:
                     self.keep(0, self._establish(goal, (), hints, False), ())
                 except (Counterexample, OutOfReach, BudgetExceeded) as cause:
-                    detail = plain(cause.words) if isinstance(cause, NotDefined) else "that is false" if isinstance(cause, Counterexample) else cause
+                    detail = (
+                        plain(cause.words)
+                        if isinstance(cause, NotDefined)
+                        else "that is false"
+                        if isinstance(cause, Counterexample)
+                        else cause
+                    )
                     raise OutOfReach(f"{problem}: {detail}") from None
 
     def _catch_up(self) -> None:
@@ -187,9 +204,13 @@ class Proof:
             for instance in instances if isinstance(instances, list) else [instances]:
                 if not isinstance(instance, Mapping):
                     raise ValueError('an instance in `by` maps names to values, as in {"markov": {"t": "2*s"}}')
-                fitting = [rule for rule in (reasoning.at_instance(self.reader, rule, instance) for rule in found) if rule]
+                fitting = [
+                    rule for rule in (reasoning.at_instance(self.reader, rule, instance) for rule in found) if rule
+                ]
                 if found and not fitting:
-                    raise ValueError(f"{found[0].title} does not have all of the variables {', '.join(map(str, instance))}")
+                    raise ValueError(
+                        f"{found[0].title} does not have all of the variables {', '.join(map(str, instance))}"
+                    )
                 hints += [self._at_witness(rule) for rule in fitting]
         return hints, any(name == "induction" for name, _ in wanted)
 
@@ -197,7 +218,14 @@ class Proof:
         if not self.taken:
             return rule
         premises = tuple(put(premise, self.taken) for premise in rule.premises)
-        return Rule(logic.instantiate(rule.theorem, self.taken), rule.variables, premises, rule.title, rule.namesakes, rule.known)
+        return Rule(
+            logic.instantiate(rule.theorem, self.taken),
+            rule.variables,
+            premises,
+            rule.title,
+            rule.namesakes,
+            rule.known,
+        )
 
     def _named_rules(self, name: Any) -> list[Rule]:
         if isinstance(name, int):
@@ -210,7 +238,9 @@ class Proof:
         if not isinstance(name, str):
             raise ValueError(f"`by` takes names and numbers of steps, not {type(name).__name__}")
         if name in self.record.uses:
-            raise ValueError(f"{name} has no formal statement here: run it first, or write an index with `binseq index`")
+            raise ValueError(
+                f"{name} has no formal statement here: run it first, or write an index with `binseq index`"
+            )
         if family := [entry for entry in entries() if f"{entry}.".startswith(f"{name}.")]:
             return [rule for entry in family for rule in rules.library_rules(entry, whole=True)]
         if hypothesis := self._hypothesis(name):
@@ -237,11 +267,21 @@ class Proof:
             found.append(Rule(theorem, frozenset(variables), (), "the hypothesis", variables))
         return found
 
-    def formal(self, last: tuple[Iterable[Term], Iterable[Term]] | None = None) -> str:
-        """The statement as text; without one, that of the `last` step with its premises."""
-        if self.statement:
-            return statements.written(self.premises, self.statement)
-        goal, local = self.read(*map(list, last or ((), ())))
-        if any(w.variable.value in goal.free for w in self.theory.witnesses):
-            return ""
+    def formal(self, goal: Term, local: Sequence[Term]) -> str:
+        """A step as the claim's statement, in text."""
         return statements.written(self.theory.assumptions(goal, local), goal)
+
+
+def formal_alone(scope: Scope, given: Sequence[Term], links: Sequence[Term]) -> str:
+    """A relation that was proved alone, as a claim's statement.
+
+    It is empty if the relation has a function with no formula, which was granted its derivatives without a hypothesis.
+    """
+    parts = list(subterms(*given, *links, *(body for _, body in scope.mentioned([*given, *links]))))
+    if not any(part.op == "property" or isinstance(part.value, Abstract) for part in parts):
+        with metered(), suppress(ValueError, OutOfReach, BudgetExceeded):
+            reader = Reader(scope)
+            hypotheses = reader.statements(given)
+            if not any(part.op == "derivative" for part in subterms(*hypotheses)):
+                return statements.written(hypotheses, conjunction(*reader.statements(links)))
+    return ""

@@ -90,6 +90,12 @@ class Record:
     notes: list[Prose] = field(default_factory=list)
     erratum: Erratum | None = None
     cell: int | None = None
+    states: Formula | None = None  # the statement, if the claim made it first
+    reached: bool = False  # whether the steps have reached that
+    assumed: list[Prose] = field(default_factory=list)  # those of `given` that are only in words
+    formal: str = ""  # the statement and its hypotheses, as `statements.written` gives them; empty if in words
+    recalled: dict[str, str] = field(default_factory=dict)  # a digest of each statement that its proof took from `uses`
+    rests_on: list[str] = field(default_factory=list)  # the library's theorems that its steps use
 
     @property
     def counts(self) -> dict[str, int]:
@@ -103,6 +109,8 @@ class Record:
             return [(s.cell, f"{s.grade}: {plain(_words(s))}. {plain(s.detail)}") for s in failed]
         if not self.steps:
             return [(self.cell, "it has no steps")]
+        if self.states and not self.reached and not self.erratum:
+            return [(self.cell, f"no step reaches its statement, {self.states.text}")]
         grades = {step.grade for step in self.steps}
         if grades.isdisjoint(MACHINE_GRADES) and self.steps[-1].grade != Grade.CITED:
             return [(self.cell, "none of its steps is checked by machine")]
@@ -121,11 +129,26 @@ class Record:
     @property
     def basis(self) -> Basis:
         """From its own steps. `ledger.join` also weighs the claims that it uses."""
-        return weakest(_BASES.get(step.grade, Basis.INSTANCES) for step in self.steps)
+        bases = [_BASES.get(step.grade, Basis.INSTANCES) for step in self.steps]
+        return weakest([*bases, Basis.ARGUED] if self.assumed and bases else bases)
+
+    @property
+    def statement(self) -> Prose | None:
+        """The result as a formula, or None if it is only in words."""
+        return self.conclusion if self.states or (self.steps and self.steps[-1].formula) else None
+
+    @property
+    def gaps(self) -> list[Prose]:
+        """What it takes on trust: each hypothesis in words, and each step that is argued or cited."""
+        trusted = [step for step in self.steps if step.grade in (Grade.ARGUED, Grade.CITED)]
+        reasons = [[*_words(s), Span(" ("), *s.why, Span(")")] if s.formula else s.why for s in trusted]
+        return [[Span("Assumed in words: "), *words] for words in self.assumed] + reasons
 
     @property
     def conclusion(self) -> Prose:
-        """The last step, with any hypotheses of its own. Of an erratum, the line that is false."""
+        """The statement, or else the last step with any hypotheses of its own. Of an erratum, the false line."""
+        if self.states:
+            return [self.states.span]
         return _words(self.steps[-1]) if self.steps else []
 
     def to_json(self) -> dict[str, Any]:
@@ -140,7 +163,8 @@ class Record:
             _prose(data["erratum"]["survives"]),
         )
         parsed: dict[str, Any] = data | {"title": _prose(data["title"]), "erratum": erratum}
-        parsed |= {key: [_prose(prose) for prose in data[key]] for key in ("given", "notes")}
+        parsed |= {key: [_prose(prose) for prose in data[key]] for key in ("given", "notes", "assumed")}
+        parsed["states"] = data["states"] and Formula(**data["states"])
         parsed |= {key: [_step(step) for step in data[key]] for key in ("steps", "confirmations")}
         parsed["definitions"] = [Formula(**formula) for formula in data["definitions"]]
         return cls(**parsed)

@@ -24,7 +24,13 @@ def written(hypotheses: list[Term], conclusion: Term) -> str:
     def place(term: Term) -> int:
         if term not in places:
             args = [place(arg) for arg in term.args]
-            value = term.value.name if term.op == "call" else f"{term.value.numerator:x}/{term.value.denominator:x}" if term.op == "num" else term.value
+            value = (
+                term.value.name
+                if term.op == "call"
+                else f"{term.value.numerator:x}/{term.value.denominator:x}"
+                if term.op == "num"
+                else term.value
+            )
             places[term] = len(rows)
             rows.append([term.op, value, *args])
         return places[term]

@@ -95,7 +95,9 @@ class Reader:
                 stem, _, index = name.rpartition("_")
                 name = f"{stem}[]" if stem and index in bound else name
                 if name in self._kinds and name not in self.random:
-                    raise ValueError(f"{name.removesuffix('[]')} was already used as a constant, so it cannot be random")
+                    raise ValueError(
+                        f"{name.removesuffix('[]')} was already used as a constant, so it cannot be random"
+                    )
                 self.random |= {name} - self.scope.definitions.keys()
 
     def statements(self, typed: Sequence[Term]) -> list[Term]:
@@ -117,7 +119,9 @@ class Reader:
         """The variables of a definition that are not its parameters, as far as its text shows."""
         bodies = [body for _, body in self.scope.mentioned([var(name.removesuffix("[]"))])]
         bound = {x.value for part in subterms(*bodies) if part.op == "quantifier" for x in part.args[2:]}
-        bound |= {part.args[1].value for part in subterms(*bodies) if part.op == "apply" and part.value in ("sup", "inf")}
+        bound |= {
+            part.args[1].value for part in subterms(*bodies) if part.op == "apply" and part.value in ("sup", "inf")
+        }
         return self.scope.definitions[name][1].free - {*self.scope.parameters(name), *self.scope.definitions, *bound}
 
     def read(self, term: Term, place: Place) -> Term:
@@ -218,7 +222,9 @@ class Reader:
             raise ValueError(f"{name} is a function, and needs an argument")
         self._use(name, REAL)
         if stem and f"{stem}[]" in self._kinds and len(index) == 1:
-            raise ValueError(f"{name} would be typeset as a term of the family {stem}[], but is not one: write {stem}[{index}]")
+            raise ValueError(
+                f"{name} would be typeset as a term of the family {stem}[], but is not one: write {stem}[{index}]"
+            )
         return self._unknown(name, [], place) if name in self.random else var(name)
 
     def _use(self, name: str, kind: object) -> None:
@@ -360,7 +366,9 @@ class Reader:
         elif restriction.op == "property":
             condition = self.read(restriction.with_args([variable]), inside)
         else:
-            condition = self.read(restriction, inside if variable is last else inside.naming({last.value: _constant(x)}))
+            condition = self.read(
+                restriction, inside if variable is last else inside.naming({last.value: _constant(x)})
+            )
         value = self._quantifier(term, variables[1:], inside) if variables[1:] else self.read(body, inside)
         self.binders.append((name, value.free))
         if len(set(arity)) > 1:
@@ -368,7 +376,9 @@ class Reader:
         condition = conjunction(*(total(x, count) for count in arity[:1]), condition)
         if term.value == "eventually":
             return eventually(x, implies(condition, value))
-        return bind(term.value, x, implies(condition, value) if term.value == "forall" else conjunction(condition, value))
+        return bind(
+            term.value, x, implies(condition, value) if term.value == "forall" else conjunction(condition, value)
+        )
 
     def _word(self, name: str, words: Term, place: Place) -> tuple[Term, Place, Term]:
         """A word of n bits is a whole number under 2^n, and its bits are that number's digits. Also gives the last word."""
@@ -417,5 +427,7 @@ def _constant(value: Term) -> Callable[..., Term]:
 
 def _needs_integer(n: Term, body: Term) -> bool:
     """Whether n is the index of a family or the end of a sum, so that a limit in n is one of a sequence."""
-    counted = (p for p in subterms(body) if p.op in ("sum", "prod", "tuple") or (p.op == "app" and "[]" in p.args[0].value))
+    counted = (
+        p for p in subterms(body) if p.op in ("sum", "prod", "tuple") or (p.op == "app" and "[]" in p.args[0].value)
+    )
     return any(n.value in arg.free for part in counted for arg in part.args[1:])

@@ -139,7 +139,12 @@ def _moment(reader: "Reader", term: Term, place: "Place") -> Term:
     for subject, value in zip(subjects, values, strict=True):
         names = (part.args[0] if part.op == "app" else part for part in subterms(value))
         capitals = [x.value for x in names if x.op == "var" and x.value[0].isupper() and x.value in subject.free]
-        if outcome.value not in value.free and (capitals or "[" in text(subject)) and not value.height and not reader.partial:
+        if (
+            outcome.value not in value.free
+            and (capitals or "[" in text(subject))
+            and not value.height
+            and not reader.partial
+        ):
             raise ValueError(f"nothing in {text(term)} is random: add a hypothesis such as random(X) or iid(X)")
 
     def mean(value: Term) -> Term:
@@ -207,7 +212,9 @@ def _predicate(reader: "Reader", term: Term, place: "Place") -> Term:
         case "continuous", [body, Term(op="var") as x, point]:
             variable, value = reader.over(x.value, body, place)
             return fact("continuous", function([variable], value), reader.number(point, place))
-        case "differentiable", [f, *order] if not order or (order[1:] == [] and order[0].value in range(1, MAX_ORDER + 1)):
+        case "differentiable", [f, *order] if not order or (
+            order[1:] == [] and order[0].value in range(1, MAX_ORDER + 1)
+        ):
             x = fresh("t")
             return bind("forall", t, defined(bind("derivative", x, reader.at(f, x, place), t, *(order or [ONE]))))
     usage = {

@@ -45,7 +45,20 @@ QUANTIFIERS = ("forall", "exists", "eventually")
 MODES = ("almost surely", "in probability", "in law")
 STATEMENTS = (
     *RELATIONS,
-    *("and", "or", "not", "implies", "quantifier", "member", "predicate", "law", "tends", "integer", "property", "event"),
+    *(
+        "and",
+        "or",
+        "not",
+        "implies",
+        "quantifier",
+        "member",
+        "predicate",
+        "law",
+        "tends",
+        "integer",
+        "property",
+        "event",
+    ),
 )
 _SPELLINGS = {"\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u2212": "-", "\u00b7": "*", "\u00d7": "*", "**": "^"}
 _SPELLINGS |= {"\u221e": "oo", "\u03c0": "pi", "\u2192": "->", "==": "="}
@@ -238,7 +251,11 @@ class _Parser:
             low, high = self.arguments("]", 2, "x in [lo, hi]")
             return make("and", make("<=", low, x), make("<=", x, high))
         start, collection = self.next, self.index()
-        if collection.op != "range" and (collection.op, collection.value, len(collection.args)) != ("apply", "words", 1):
+        if collection.op != "range" and (collection.op, collection.value, len(collection.args)) != (
+            "apply",
+            "words",
+            1,
+        ):
             self.fail("write i in lo..hi for integers, x in [lo, hi] for reals, or w in words(n)", start)
         return make("member", x, collection)
 
@@ -319,7 +336,9 @@ class _Parser:
             self.need(",")
             args.append(self.number())
         if self.take("|"):
-            return make("moment", *args, make("given", *self.arguments("]", 1, "one condition", self.either)), value=name.text)
+            return make(
+                "moment", *args, make("given", *self.arguments("]", 1, "one condition", self.either)), value=name.text
+            )
         self.need("]")
         return make("moment", *args, value=name.text)
 

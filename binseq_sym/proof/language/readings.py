@@ -50,7 +50,11 @@ def refuse_captures(scope: Scope, typed: Sequence[Term], free_in: Callable[[str]
     definitions = scope.mentioned(typed)
     bodies = [*map(scope.without_order, typed), *(body for _, body in definitions)]
     binding = [(b.value, b.args[0], f"the variable of the {_noun(b)}") for b in _binders(bodies)]
-    binding += [(p.value, body, f"a parameter of {head_parts(head)[0]}") for head, body in definitions for p in head_parts(head)[1]]
+    binding += [
+        (p.value, body, f"a parameter of {head_parts(head)[0]}")
+        for head, body in definitions
+        for p in head_parts(head)[1]
+    ]
     dummies = [(p.args[2:], p.args[0]) for p in subterms(*bodies) if p.op == "quantifier"]
     binding += [(x.value, body, "a quantified variable") for xs, body in dummies for x in xs]
     for name, body, role in binding:

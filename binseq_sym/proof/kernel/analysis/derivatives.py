@@ -18,7 +18,9 @@ def by_differentiation(term: Term, slopes: Sequence[Theorem] = ()) -> Theorem:
     require(term.op == "derivative", "it is no derivative")
     x, (_, point, order) = fresh("t"), term.args
     body = body_at(term, x)
-    require(not any(p.op == "guard" and x.value in p.free for p in subterms(body)), "it may be undefined near the point")
+    require(
+        not any(p.op == "guard" and x.value in p.free for p in subterms(body)), "it may be undefined near the point"
+    )
     known = dict(filter(None, (named_slope(slope.conclusion) for slope in slopes)))
     value = put(canonical(differentiate(body, x.value, int(order.value), known)), {x.value: point})
     return derive(make("=", term, value), *slopes, owing=[defined(point), defined(value)], methods=["differentiation"])
@@ -29,7 +31,9 @@ def lower_order(theorem: Theorem, order: int) -> Theorem:
     require(theorem.conclusion.op == "defined", "it does not say that something is defined")
     (term,) = theorem.conclusion.args
     require(term.op == "derivative" and 0 <= order <= term.args[2].value, "it is no derivative of a higher order")
-    return derive(defined(term.with_args([*term.args[:2], num(order)]) if order else body_at(term, term.args[1])), theorem)
+    return derive(
+        defined(term.with_args([*term.args[:2], num(order)]) if order else body_at(term, term.args[1])), theorem
+    )
 
 
 def named_slope(formula: Term) -> tuple[str, Term] | None:

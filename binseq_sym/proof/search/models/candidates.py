@@ -46,14 +46,43 @@ from binseq_sym.proof.search.models.model import Model, Source
 
 POOLS = [
     tuple(map(Fraction, pool.split()))
-    for pool in ("0 1", "-1 1", "0 1 2", "-1 0 1 2", "1 2 3", "0 1/2 1", "1/4 1/2 3/4", "-2 -1 0 1 2 3", "1/10 1 10", "0 5 -7 1/3")
+    for pool in (
+        "0 1",
+        "-1 1",
+        "0 1 2",
+        "-1 0 1 2",
+        "1 2 3",
+        "0 1/2 1",
+        "1/4 1/2 3/4",
+        "-2 -1 0 1 2 3",
+        "1/10 1 10",
+        "0 5 -7 1/3",
+    )
 ]
-NUMBERS = tuple(map(Fraction, ["1", "0", "2", "1/2", "-1", "3", "1/4", "3/4", "-2", "1/3", "5", "1/10", "-1/2", "10", "9/10", "3/2", "100"]))
+NUMBERS = tuple(
+    map(
+        Fraction,
+        ["1", "0", "2", "1/2", "-1", "3", "1/4", "3/4", "-2", "1/3", "5", "1/10", "-1/2", "10", "9/10", "3/2", "100"],
+    )
+)
 WHOLE = (1, 2, 2, 3, 3, 4, 0, 5, -1)
-WEIGHTS = [tuple(map(Fraction, w.split())) for w in ("1/2 1/2", "1/2 1/2", "1/4 3/4", "1/3 1/3 1/3", "1/4 1/2 1/4", "9/10 1/10", "1/4 1/4 1/4 1/4", "1")]
+WEIGHTS = [
+    tuple(map(Fraction, w.split()))
+    for w in ("1/2 1/2", "1/2 1/2", "1/4 3/4", "1/3 1/3 1/3", "1/4 1/2 1/4", "9/10 1/10", "1/4 1/4 1/4 1/4", "1")
+]
 FUNCTIONS = (
     *("u", "0", "1", "u^2", "-u", "exp(u)", "u/2", "-1", "sin(u)", "abs(u)", "phi(u)", "Phi(u)", "1/(1 + u^2)", "-u^2"),
-    *("if(u > 0, 1, 0)", "if(u > 0, 0, 2)", "u^3", "1 - u", "2*u", "1/2", "if(u = 0, 1, 0)", "if(u = 0, 0, 1/u)", *CATALOGUE),
+    *(
+        "if(u > 0, 1, 0)",
+        "if(u > 0, 0, 2)",
+        "u^3",
+        "1 - u",
+        "2*u",
+        "1/2",
+        "if(u = 0, 1, 0)",
+        "if(u = 0, 0, 1/u)",
+        *CATALOGUE,
+    ),
 )
 SEQUENCES = ("u", "1/(1 + u^2)", "u^2", "1/2^u")
 
@@ -80,13 +109,20 @@ def law_of(name: str, formulas: Sequence[Term]) -> Term | None:
     """A hypothesis that gives the law of this very variable, or of the terms of this family."""
     for part in subterms(*formulas):
         subject = part.args[0].args[0] if part.op == "fact" and part.value in LAWS else None
-        if subject and subject.op == "app" and subject.args[0].value == name and not any(n.endswith("#") for a in part.args[1:] for n in a.free):
+        if (
+            subject
+            and subject.op == "app"
+            and subject.args[0].value == name
+            and not any(n.endswith("#") for a in part.args[1:] for n in a.free)
+        ):
             return part
     return None
 
 
 class Candidates:
-    def __init__(self, hypotheses: Sequence[Term], goals: Sequence[Term], examples: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, hypotheses: Sequence[Term], goals: Sequence[Term], examples: Mapping[str, Sequence[str]]
+    ) -> None:
         self.hypotheses, self.goals, self.examples = hypotheses, goals, examples
         self.rng = random.Random(0)
         self.trial = 0
@@ -105,7 +141,13 @@ class Candidates:
 
     def _number(self, name: str, model: Model, attempt: int) -> Term:
         x, rng = var(name), self.rng
-        sides = [(h.op, other) for h in self.hypotheses if h.op in RELATIONS for side, other in (h.args, h.args[::-1]) if side is x]
+        sides = [
+            (h.op, other)
+            for h in self.hypotheses
+            if h.op in RELATIONS
+            for side, other in (h.args, h.args[::-1])
+            if side is x
+        ]
         known = [(op, self._closed(other, model)) for op, other in sides if other.free <= model.values.keys()]
         if equal := [value for op, value in known if op == "=" and value]:
             return equal[0]
@@ -116,11 +158,16 @@ class Candidates:
             start = int(rng.choice(ends)) + rng.choice((0, 1, 2, -1)) if ends and attempt % 2 else rng.choice(WHOLE)
             return num(start)
         if ends and attempt % 2:
-            return num((rng.choice(ends) + rng.choice(ends)) / 2 + rng.choice((0, 0, 1, -1, Fraction(1, 4), Fraction(-1, 4))))
+            return num(
+                (rng.choice(ends) + rng.choice(ends)) / 2 + rng.choice((0, 0, 1, -1, Fraction(1, 4), Fraction(-1, 4)))
+            )
         return num(rng.choice(NUMBERS[: 6 + self.trial + attempt]))
 
     def _counts(self, x: Term) -> bool:
-        return any(part.op == "fact" and part.value in ("Binomial", "mutually independent") and part.args[1] is x for part in subterms(*self.hypotheses))
+        return any(
+            part.op == "fact" and part.value in ("Binomial", "mutually independent") and part.args[1] is x
+            for part in subterms(*self.hypotheses)
+        )
 
     def _closed(self, term: Term, model: Model) -> Term | None:
         written = Evaluation(model).written(put(term, model.values))
@@ -131,9 +178,14 @@ class Candidates:
         """Where an equation among the hypotheses would hold, if it were linear in the variable."""
         for part in subterms(*self.hypotheses):
             if part.op == "=" and name in part.free:
-                gap = put(add(part.args[0], neg(part.args[1])), {n: ONE for n in part.free if n.endswith("#") and n[0] != "@"})
+                gap = put(
+                    add(part.args[0], neg(part.args[1])), {n: ONE for n in part.free if n.endswith("#") and n[0] != "@"}
+                )
                 with suppress(OutOfReach):
-                    at = [self._closed(put(gap, {name: x}), model) if gap.free - {name} <= model.values.keys() else None for x in (ZERO, ONE)]
+                    at = [
+                        self._closed(put(gap, {name: x}), model) if gap.free - {name} <= model.values.keys() else None
+                        for x in (ZERO, ONE)
+                    ]
                     first, second = (value and rational_value(value) for value in at)
                     if isinstance(first, Fraction) and isinstance(second, Fraction) and first != second:
                         return num(first / (first - second))
@@ -153,13 +205,20 @@ class Candidates:
             pool = self._pool(model)
             values = [num(rng.choice(pool)) for _ in range(rng.choice((1, 4, 4, 4, 6)))]
             body = _table(mixed, values, first=0)
-            shown_values = listed([span(make("=", make("item", var(shown), num(i)), v))] for i, v in enumerate(values[:-1]))
+            shown_values = listed(
+                [span(make("=", make("item", var(shown), num(i)), v))] for i, v in enumerate(values[:-1])
+            )
             words = [*shown_values, *[Span(", otherwise ")] * bool(shown_values), span(make("=", head, values[-1]))]
-            return Model({name: function(args, body)}, words={name: words if kind.arguments == 1 else [span(make("=", head, body))]})
+            return Model(
+                {name: function(args, body)},
+                words={name: words if kind.arguments == 1 else [span(make("=", head, body))]},
+            )
         if name in self.examples and attempt < 2:
             body = template(self.examples[name][(self.trial + attempt) % len(self.examples[name])], mixed)
         else:
-            body = template(rng.choice(SEQUENCES if kind.family else FUNCTIONS[: 14 + 3 * (self.trial + attempt)]), mixed)
+            body = template(
+                rng.choice(SEQUENCES if kind.family else FUNCTIONS[: 14 + 3 * (self.trial + attempt)]), mixed
+            )
         return Model({name: function(args, body)}, words={name: [span(make("=", head, body))]})
 
     def _random(self, name: str, shown: str, kind: Kind, model: Model) -> Model:
@@ -171,7 +230,11 @@ class Candidates:
         words: Prose
         if law:
             source = _source_of(put(law, model.values), Evaluation(model))
-            words = [span(make("law", head, make("apply", *(put(arg, model.values) for arg in law.args[1:]), value=law.value)))]
+            words = [
+                span(
+                    make("law", head, make("apply", *(put(arg, model.values) for arg in law.args[1:]), value=law.value))
+                )
+            ]
             twins = [other for other, known in model.sources.items() if known.law == source.law and "[]" not in other]
             if twins and not args and rng.random() < 0.4:
                 value = make("app", var(twins[0]), outcome)
@@ -187,12 +250,25 @@ class Candidates:
                 label, weights = fresh(f"U{len(model.sources) + 1}" + "[]" * each), rng.choice(WEIGHTS)
                 sources = {label.value: Source(tuple((num(i + 1), chance) for i, chance in enumerate(weights)))}
             pool = self._pool(model)
-            values = [num(x) for x in (rng.sample(pool, len(weights)) if len(pool) >= len(weights) and rng.random() < 0.6 else rng.choices(pool, k=len(weights)))]
+            values = [
+                num(x)
+                for x in (
+                    rng.sample(pool, len(weights))
+                    if len(pool) >= len(weights) and rng.random() < 0.6
+                    else rng.choices(pool, k=len(weights))
+                )
+            ]
             value_of = lambda draw: _table(draw, values, first=1)  # noqa: E731
-            words = _distribution(head, values, weights, [other for other, v in model.values.items() if label.value in v.free])
+            words = _distribution(
+                head, values, weights, [other for other, v in model.values.items() if label.value in v.free]
+            )
         draw = make("app", label, *args[:1] * each, outcome)
         sources = {key: _with_facts(source, label, each) for key, source in sources.items()}
-        words += [Span(", independently for each ")] * each + [Span(", the same for each ")] * (bool(args) and not each) + [span(a) for a in args[:1]]
+        words += (
+            [Span(", independently for each ")] * each
+            + [Span(", the same for each ")] * (bool(args) and not each)
+            + [span(a) for a in args[:1]]
+        )
         return Model({name: function([*args, outcome], value_of(draw))}, sources, {name: words})
 
 
@@ -208,7 +284,11 @@ def _distribution(head: Term, values: Sequence[Term], weights: Sequence[Fraction
     words = [span(head), Span(" is "), *listed([span(value)] for value in values)]
     if partners:
         return [*words, Span(" on the same outcomes as "), span(var(partners[0].partition("#")[0].removesuffix("[]")))]
-    return [*words, Span(" with probabilities "), *listed([span(make("mul", num(w.numerator), make("inv", num(w.denominator))))] for w in weights)]
+    return [
+        *words,
+        Span(" with probabilities "),
+        *listed([span(make("mul", num(w.numerator), make("inv", num(w.denominator))))] for w in weights),
+    ]
 
 
 def _source_of(law: Term, evaluation: Evaluation) -> Source:
@@ -240,7 +320,15 @@ def _with_facts(source: Source, label: Term, each: bool) -> Source:
     draw = make("app", label, *[i] * each, outcome)
     values = [make("=", draw, value) for value, _ in source.points]
     sure = [make("defined", draw)]
-    sure += [implies(conjunction(*map(negation, values[:-1])), values[-1]), make("<=", source.points[0][0], draw), make("<=", draw, source.points[-1][0])] if values else []
+    sure += (
+        [
+            implies(conjunction(*map(negation, values[:-1])), values[-1]),
+            make("<=", source.points[0][0], draw),
+            make("<=", draw, source.points[-1][0]),
+        ]
+        if values
+        else []
+    )
     facts = [surely(outcome, bind("forall", i, implies(make("integer", i), part)) if each else part) for part in sure]
     facts += [make("fact", function([i, outcome], draw), value="iid")] * each
     if source.law:

@@ -125,7 +125,11 @@ class Evaluation:
                 return False if False in values else None if None in values else True
             case "defined":
                 try:
-                    return None if self.truth(args[0] if is_formula(args[0]) else make("=", args[0], args[0])) is None else True
+                    return (
+                        None
+                        if self.truth(args[0] if is_formula(args[0]) else make("=", args[0], args[0])) is None
+                        else True
+                    )
                 except Undefined:
                     return False
             case "fact":
@@ -133,7 +137,10 @@ class Evaluation:
         written = self.written(formula)
         if written.op not in (*RELATIONS, "integer"):
             return self.truth(written)
-        if any(part.op in ("app", "form", "expectation", "derivative", "prod") for part in subterms(written)) or written.free:
+        if (
+            any(part.op in ("app", "form", "expectation", "derivative", "prod") for part in subterms(written))
+            or written.free
+        ):
             return None
         return truth(written, {})
 
@@ -178,7 +185,9 @@ class Evaluation:
     def _range(self, body: Term, x: Term) -> list[Term] | None:
         """The integers that a quantifier's condition allows, if they are few."""
         match conjuncts(body.args[0]) if body.op == "implies" else []:
-            case [Term(op="integer", args=(i,)), Term(op="<=", args=(low, j)), Term(op="<=", args=(k, high)), *_] if i is j is k is x:
+            case [Term(op="integer", args=(i,)), Term(op="<=", args=(low, j)), Term(op="<=", args=(k, high)), *_] if (
+                i is j is k is x
+            ):
                 first, last = (rational_value(self.written(end)) for end in (low, high))
                 if first is not None and last is not None and last - first < MAX_TERMS:
                     return [num(i) for i in range(-floor(-first), floor(last) + 1)]
@@ -188,13 +197,21 @@ class Evaluation:
         """The probability of each outcome that the terms can tell apart, and the terms there."""
         draws = self._draws(outcome, *terms)
         choices = [self.model.sources[draw.args[0].value].points for draw in draws]
-        if not all(choices) or prod(map(len, choices)) > MAX_OUTCOMES or any(a.free for d in draws for a in d.args[1:-1]):
+        if (
+            not all(choices)
+            or prod(map(len, choices)) > MAX_OUTCOMES
+            or any(a.free for d in draws for a in d.args[1:-1])
+        ):
             raise OutOfReach("there are too many outcomes")
         for choice in product(*choices):
             table = {draw: value for draw, (value, _) in zip(draws, choice, strict=True)}
-            yield prod((chance for _, chance in choice), start=Fraction(1)), [
-                self.written(rebuild(term, lambda part, table=table: table.get(part, part))) for term in terms  # type: ignore[misc]
-            ]
+            yield (
+                prod((chance for _, chance in choice), start=Fraction(1)),
+                [
+                    self.written(rebuild(term, lambda part, table=table: table.get(part, part)))
+                    for term in terms  # type: ignore[misc]
+                ],
+            )
 
     def _draws(self, outcome: Term, *terms: Term) -> list[Term]:
         draws = [part for part in subterms(*terms) if part.op == "app" and part.args[-1] is outcome]
@@ -222,7 +239,9 @@ class Evaluation:
         match term.op:
             case "=" | "!=" if args[0].op == args[1].op == "tuple":
                 left, right = (self._terms(side, ONE, side.args[1]) for side in args)
-                same = conjunction(make("=", num(len(left)), num(len(right))), *map(lambda a, b: make("=", a, b), left, right))
+                same = conjunction(
+                    make("=", num(len(left)), num(len(right))), *map(lambda a, b: make("=", a, b), left, right)
+                )
                 guarded = conjunction(*(make("=", part, part) for part in left + right), same)
                 return guarded if term.op == "=" else negation(guarded)
             case "tuple":  # as a function's argument: any one function of its terms will do for an example
@@ -236,14 +255,19 @@ class Evaluation:
                 return None
             case "derivative":
                 x = fresh("t")
-                value = put(differentiate(self.written(body_at(term, x)), x.value, int(args[2].value)), {x.value: self.written(args[1])})
+                value = put(
+                    differentiate(self.written(body_at(term, x)), x.value, int(args[2].value)),
+                    {x.value: self.written(args[1])},
+                )
                 try:  # the formula may be undefined where the derivative exists
                     return value if value.free or enclose(value, {}, 64) is not None else None
                 except Undefined:
                     return None
             case "app":
                 indices = [self.written(arg) for arg in args[1:]]
-                return term.with_args([args[0], *(i if (exact := rational_value(i)) is None else num(exact) for i in indices)])
+                return term.with_args(
+                    [args[0], *(i if (exact := rational_value(i)) is None else num(exact) for i in indices)]
+                )
             case "if" if not args[0].free:
                 return self._branch(term)
             case "form" if term.value in ("floor", "bit") and not term.free:
@@ -252,7 +276,9 @@ class Evaluation:
             case "form" if term.value == "conditional":
                 outcome = fresh_outcome()
                 event = indicator(make("=", body_at(args[1], outcome), args[2]))
-                means = [self.written(bind("expectation", outcome, mul(x, event))) for x in (body_at(args[0], outcome), ONE)]
+                means = [
+                    self.written(bind("expectation", outcome, mul(x, event))) for x in (body_at(args[0], outcome), ONE)
+                ]
                 return mul(means[0], inv(means[1]))
         return None
 
@@ -288,9 +314,11 @@ class Evaluation:
         args, outcome = formula.args, fresh_outcome()
         match formula.value:
             case "bounded":
-                return self.truth(make("defined", bind("expectation", outcome, body_at(args[0], outcome)))) if all(
-                    source.points for source in self.model.sources.values()
-                ) else None
+                return (
+                    self.truth(make("defined", bind("expectation", outcome, body_at(args[0], outcome))))
+                    if all(source.points for source in self.model.sources.values())
+                    else None
+                )
             case "independent":
                 return self._independent(outcome, [body_at(arg, outcome) for arg in args])
             case "iid" | "mutually independent":
@@ -324,11 +352,17 @@ class Evaluation:
             return self._exist(outcome, variables)
         joint: Counter[tuple[object, ...]] = Counter()
         for chance, values in self.outcomes(outcome, *written):
-            exact = tuple(tuple(map(rational_value, v.args if old.op == "tuple" else [v])) for v, old in zip(values, variables, strict=True))
+            exact = tuple(
+                tuple(map(rational_value, v.args if old.op == "tuple" else [v]))
+                for v, old in zip(values, variables, strict=True)
+            )
             if any(None in value for value in exact):
                 return None
             joint[exact] += chance  # type: ignore[assignment]
-        margins = [{cell[i]: sum(p for c, p in joint.items() if c[i] == cell[i]) for cell in joint} for i in range(len(variables))]
+        margins = [
+            {cell[i]: sum(p for c, p in joint.items() if c[i] == cell[i]) for cell in joint}
+            for i in range(len(variables))
+        ]
         return all(joint[cell] == prod(m[v] for m, v in zip(margins, cell, strict=True)) for cell in product(*margins))
 
     def _entries(self, several: Term) -> list[Term]:
@@ -338,7 +372,11 @@ class Evaluation:
             return [self.written(body_at(several, fresh("i")))]
 
     def _exist(self, outcome: Term, variables: list[Term]) -> Truth:
-        bare = [v for v in variables if not all(p.op in ("app", "var", "num", "tuple", "const", "if", "=") for p in subterms(v))]
+        bare = [
+            v
+            for v in variables
+            if not all(p.op in ("app", "var", "num", "tuple", "const", "if", "=") for p in subterms(v))
+        ]
         return self.truth(bind("surely", outcome, conjunction(*(make("defined", v) for v in bare)))) if bare else True
 
     def _family(self, formula: Term, outcome: Term) -> Truth:
@@ -349,11 +387,15 @@ class Evaluation:
         if count is not None and (count % 1 or count < 0):
             return False
         if count is not None and count < 8:
-            return self._independent(outcome, [applied(formula.args[0], [num(k + 1), outcome]) for k in range(int(count))])
+            return self._independent(
+                outcome, [applied(formula.args[0], [num(k + 1), outcome]) for k in range(int(count))]
+            )
         if all(draw.args[1:] == (i, outcome) for draw in draws):
             alike = i.value not in rebuild(general, lambda part: ZERO if part in draws else part).free
             if alike or formula.value != "iid":
-                each = bind("forall", i, implies(conjunction(make("integer", i), make("<=", ONE, i)), make("defined", general)))
+                each = bind(
+                    "forall", i, implies(conjunction(make("integer", i), make("<=", ONE, i)), make("defined", general))
+                )
                 plain = all(p.op in ("app", "var", "num", "if", "=") for p in subterms(general))
                 return plain or self.truth(bind("surely", outcome, each))
         first = [applied(formula.args[0], [num(k), outcome]) for k in (1, 2)]
@@ -372,11 +414,20 @@ class Evaluation:
         variable = self.written(body_at(formula.args[0], outcome))
         if formula.value in ("Bernoulli", "Binomial"):
             parameters = [rational_value(self.written(arg)) for arg in formula.args[1:]]
-            return None if None in parameters else self._law(outcome, variable) == binomial_law(*[Fraction(1), *parameters][-2:])  # type: ignore[arg-type]
+            return (
+                None
+                if None in parameters
+                else self._law(outcome, variable) == binomial_law(*[Fraction(1), *parameters][-2:])
+            )  # type: ignore[arg-type]
         draws = self._draws(outcome, variable)
         if all(self.model.sources[draw.args[0].value].points for draw in draws):
             return False
-        return True if [variable] == draws and self.model.sources[variable.args[0].value].law == (formula.value, *formula.args[1:]) else None
+        return (
+            True
+            if [variable] == draws
+            and self.model.sources[variable.args[0].value].law == (formula.value, *formula.args[1:])
+            else None
+        )
 
 
 def binomial_law(n: Fraction, p: Fraction) -> dict[Fraction, Fraction]:

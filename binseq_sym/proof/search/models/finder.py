@@ -51,8 +51,12 @@ class Finder:
             if name not in model.values:
                 known = {name, *model.values}
                 checks = [h for h in self.hypotheses if name in h.free and h.free <= known]
-                options = (model | option for option in islice(self.candidates.of(name, self.kinds[name], model), TRIES))
-                fits = (m for m in options if all(self._seems(h, m) is not False for h in [*checks, *self._laws(m, model)]))
+                options = (
+                    model | option for option in islice(self.candidates.of(name, self.kinds[name], model), TRIES)
+                )
+                fits = (
+                    m for m in options if all(self._seems(h, m) is not False for h in [*checks, *self._laws(m, model)])
+                )
                 if (found := next(fits, None)) is None:
                     return None
                 model = found
@@ -92,7 +96,9 @@ class Finder:
         doubtful = []
         for model in self.models(trials, starts):
             evaluation = Evaluation(model)
-            verdicts = [evaluation.is_true(put(h, model.values)) for h in [*self._laws(model, Model()), *self.hypotheses]]
+            verdicts = [
+                evaluation.is_true(put(h, model.values)) for h in [*self._laws(model, Model()), *self.hypotheses]
+            ]
             if (all(verdicts) and len(doubtful) < MAX_PROOFS) and (not evaluation.guessed or self.confirms(model)):
                 return model
             doubtful += [(verdicts.count(None), len(doubtful), model)]
@@ -114,7 +120,9 @@ class Finder:
             except Undefined as error:
                 if not evaluation.guessed and proofs and self.confirms(model):
                     words = describe(model)
-                    raise NotDefined([span(error.part), Span(" is not defined"), *(words and [Span(" at "), *words])]) from None
+                    raise NotDefined(
+                        [span(error.part), Span(" is not defined"), *(words and [Span(" at "), *words])]
+                    ) from None
                 proofs = max(proofs - 1, 0)
                 continue
             if verdict is False and not evaluation.guessed:
@@ -139,7 +147,9 @@ def opened(goal: Term) -> list[tuple[list[Term], Term]]:
 def describe(model: Model) -> Prose:
     random = [name for name, value in model.values.items() if value.free]
     numbers = sorted(name for name in model.words if name not in random)
-    words = listed([listed(model.words[name] for name in numbers), *(model.words[name] for name in random)][not numbers :], "; ")
+    words = listed(
+        [listed(model.words[name] for name in numbers), *(model.words[name] for name in random)][not numbers :], "; "
+    )
     return words + [Span(", and otherwise independent")] * (len(model.sources) > 1)
 
 
@@ -148,7 +158,9 @@ def counterexample(model: Model, goal: Term, evaluation: Evaluation) -> Countere
     sides = shown_sides(written) if written.op in RELATIONS and not written.free else ""
     found = Counterexample({}, describe(model), sides)
     found.objects = {
-        name.partition("#")[0].removesuffix("[]"): plain(words).partition(" = ")[2] if model.values[name].op != "lambda" else plain(words)
+        name.partition("#")[0].removesuffix("[]"): plain(words).partition(" = ")[2]
+        if model.values[name].op != "lambda"
+        else plain(words)
         for name, words in model.words.items()
     }
     return found

@@ -127,7 +127,9 @@ def follow_hints(context: Context, goal: Term) -> None:
             rules.use(context, rule, {}, FULL, own=True)
             continue
         pattern = rule.pattern
-        options = [[(pattern, [goal])]] + [[(side, parts)] for side in pattern.args if pattern.op in RELATIONS and is_unknown(side)]
+        options = [[(pattern, [goal])]] + [
+            [(side, parts)] for side in pattern.args if pattern.op in RELATIONS and is_unknown(side)
+        ]
         options += [[(part, parts) for part in patterns] for patterns in rules.triggers(rule)]
         for choices in options:
             for found in rules.instances(context, rule, choices):
@@ -147,7 +149,11 @@ def _with_missing(context: Context, goal: Term, missing: list[Term], effort: int
             context.note(linear[1])
             body = operator.body(missing[0])
             name = "integrable.dominated" if operator.op == "expectation" else "dominated"
-            if found := operator.equal(body, linear[0], effort) if goal.op == "=" else operator.law(name, body, linear[0]):
+            if (
+                found := operator.equal(body, linear[0], effort)
+                if goal.op == "="
+                else operator.law(name, body, linear[0])
+            ):
                 context.add(found)
     if effort == FULL:
         parts = rules.targets(context, goal)
@@ -166,7 +172,9 @@ def related(context: Context, goal: Term, reach: int = 0) -> list[Theorem]:
 
     They are about its unknown terms alone; or also about those within `reach` facts of them.
     """
-    candidates = [fact for fact in context.facts.values() if is_arithmetic(fact.conclusion) and fact.conclusion.op != "defined"]
+    candidates = [
+        fact for fact in context.facts.values() if is_arithmetic(fact.conclusion) and fact.conclusion.op != "defined"
+    ]
     plain = [fact for fact in candidates if not unknowns(fact.conclusion)]
     rich = [fact for fact in candidates if unknowns(fact.conclusion)][::-1]
     names, wanted = set(goal.free), {key(part) for part in unknowns(goal)}
@@ -179,8 +187,18 @@ def related(context: Context, goal: Term, reach: int = 0) -> list[Theorem]:
                 continue
             simple = _in_normal_form(context, fact)
             keys = {key(part) for part in unknowns(simple.conclusion)}
-            variables = {part.value for part in outer_parts(simple.conclusion) if part.op == "var" and "@" not in part.value}
-            if keys <= wanted or (distance and (keys & wanted or goal is FALSE or (not wanted and variables & outer) or (simple.conclusion.op == "=" and variables & outer))):
+            variables = {
+                part.value for part in outer_parts(simple.conclusion) if part.op == "var" and "@" not in part.value
+            }
+            if keys <= wanted or (
+                distance
+                and (
+                    keys & wanted
+                    or goal is FALSE
+                    or (not wanted and variables & outer)
+                    or (simple.conclusion.op == "=" and variables & outer)
+                )
+            ):
                 if len(chosen) < MAX_FACTS:
                     chosen[simple.conclusion] = simple
                     reached |= keys
@@ -200,7 +218,9 @@ def _in_normal_form(context: Context, fact: Theorem) -> Theorem:
     return fact if simple is fact.conclusion else logic.replace_equals(fact, simple, equations)
 
 
-def algebra(context: Context, goal: Term, effort: int, reach: int = 0, facts: Sequence[Theorem] | None = None) -> Theorem | None:
+def algebra(
+    context: Context, goal: Term, effort: int, reach: int = 0, facts: Sequence[Theorem] | None = None
+) -> Theorem | None:
     """The goal by exact algebra and z3, with each unknown term as a variable."""
     facts = related(context, goal, reach) if facts is None else facts
     hidden = unknowns(goal, *(fact.conclusion for fact in facts if fact.conclusion.op == "implies"))
@@ -218,7 +238,9 @@ def chain(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op not in (*ORDERS, "="):
         return None
     links: list[tuple[Term, str, Term, Theorem]] = []
-    for fact in [f for f in context.facts.values() if f.conclusion.op in (*ORDERS, "=") and f.conclusion.free & goal.free][::-1]:
+    for fact in [
+        f for f in context.facts.values() if f.conclusion.op in (*ORDERS, "=") and f.conclusion.free & goal.free
+    ][::-1]:
         simple = _in_normal_form(context, fact)
         low, op, high = _ascending(simple.conclusion)
         if not alike(low, high) and (op == "=" or goal.op != "="):
@@ -227,7 +249,9 @@ def chain(context: Context, goal: Term, effort: int) -> Theorem | None:
     above, below = _reachable(start, links), _reachable(end, [(high, op, low, fact) for low, op, high, fact in links])
     meetings = [(above[place], below[place]) for place in above if place in below]
     if effort > GLANCE:
-        ends = [(path, below[key(end)]) for path in above.values()] + [(above[key(start)], path) for path in below.values()]
+        ends = [(path, below[key(end)]) for path in above.values()] + [
+            (above[key(start)], path) for path in below.values()
+        ]
         ends += [(up, down) for up in above.values() for down in below.values() if up[1] and down[1]]
         meetings += [pair for pair in ends if pair[0][1] or pair[1][1]][: 6 if effort == FULL else 10]
     for (low, first), (high, last) in meetings:
@@ -267,12 +291,18 @@ def _joined(context: Context, goal: Term, links: list[Theorem]) -> Theorem | Non
     if None in steps:
         return None
     known = [*links, *filter(None, steps)]
-    names = {side: fresh("t") for fact in known for side in fact.conclusion.args} | {side: fresh("t") for side in goal.args}
-    abstract = [formula.with_args([names[side] for side in formula.args]) for formula in [goal, *(f.conclusion for f in known)]]
+    names = {side: fresh("t") for fact in known for side in fact.conclusion.args} | {
+        side: fresh("t") for side in goal.args
+    }
+    abstract = [
+        formula.with_args([names[side] for side in formula.args]) for formula in [goal, *(f.conclusion for f in known)]
+    ]
     if not (found := Prover(abstract[1:]).theorem(abstract[0])):
         return None
     existence = [logic.defined_part(fact, side) for fact in known for side in fact.conclusion.args]
-    return context.settle(logic.discharge(logic.instantiate(found, {x.value: side for side, x in names.items()}), *known, *existence))
+    return context.settle(
+        logic.discharge(logic.instantiate(found, {x.value: side for side, x in names.items()}), *known, *existence)
+    )
 
 
 def _combination(operator: Operator, side: Term) -> Parts | None:
@@ -284,7 +314,11 @@ def _combination(operator: Operator, side: Term) -> Parts | None:
             return None
         if monomial is not ONE and not operator.covers(monomial):
             return None
-        parts.append((c if operator.size is ONE else mul(c, inv(operator.size)), ONE) if monomial is ONE else (c, operator.body(monomial)))
+        parts.append(
+            (c if operator.size is ONE else mul(c, inv(operator.size)), ONE)
+            if monomial is ONE
+            else (c, operator.body(monomial))
+        )
     return parts
 
 
@@ -311,7 +345,11 @@ def term_by_term(context: Context, goal: Term, effort: int) -> Theorem | None:
             operator.inside.add(pointwise)
             context.note(lower[1])
             context.note(upper[1])
-            law = operator.equal(lower[0], upper[0]) if op == "=" else operator.law("strict" if op == "<" else "monotone", lower[0], upper[0])
+            law = (
+                operator.equal(lower[0], upper[0])
+                if op == "="
+                else operator.law("strict" if op == "<" else "monotone", lower[0], upper[0])
+            )
             if law:
                 outer = logic.replaced(law.conclusion, _table([lower[1], upper[1]]))
                 known = logic.replace_equals(law, outer, [lower[1], upper[1]])
@@ -352,7 +390,10 @@ def _add_bounds(context: Context, terms: Sequence[Term]) -> None:
         body = operator.body(term)
         lows, highs = bounds(operator.inside, body, operator.x)
         finite = not INFINITIES.keys() & operator.ends
-        below = [make(op, ZERO, term) for op in ("<", "<=")], *([make("<=", mul(c, operator.size), term)] for c in lows if finite)
+        below = (
+            [make(op, ZERO, term) for op in ("<", "<=")],
+            *([make("<=", mul(c, operator.size), term)] for c in lows if finite),
+        )
         above = [make("<=", term, mul(c, operator.size)) for c in [*highs, *[ONE] * (body.op == "if")] if finite]
         for options in (*below, *([bound] for bound in above)):
             if found := next(filter(None, (term_by_term(context, bound, GLANCE) for bound in options)), None):
@@ -366,7 +407,11 @@ def _add_complements(context: Context, terms: Sequence[Term]) -> None:
     events = [term for term in terms if term.op == "expectation" and term.args[0].op == "if"][:5]
     for first, second in permutations(events, 2):
         options = [make("<=", first, second)]
-        options += [make(op, add(first, second), ONE) for op in ("<=", ">=")] if events.index(first) < events.index(second) else []
+        options += (
+            [make(op, add(first, second), ONE) for op in ("<=", ">=")]
+            if events.index(first) < events.index(second)
+            else []
+        )
         for found in filter(None, (term_by_term(context, option, GLANCE) for option in options)):
             context.add(found)
 
@@ -405,7 +450,9 @@ def _change_variables(context: Context, terms: Sequence[Term]) -> None:
                 if all(end in INFINITIES for end in (*old.args[1:], *new.args[1:])):
                     found = rules.cite(context, "change-of-variables", f=body, c=c, d=d)
                 else:
-                    found = rules.cite(context, "change-of-variables.interval", f=body, c=c, d=d, a=new.args[1], b=new.args[2])
+                    found = rules.cite(
+                        context, "change-of-variables.interval", f=body, c=c, d=d, a=new.args[1], b=new.args[2]
+                    )
                 if found:
                     context.add(found)
                     values.equations(context, found.conclusion)
@@ -427,10 +474,19 @@ def _by_limits(context: Context, goal: Term) -> Theorem | None:
     m, inside = enter(context, n, between(ONE, n, INFINITY, whole=True))
     term, sequence = body_at(limit, m), function([n], body_at(limit, n))
     rules.instantiate(inside, inside.rules, rules.targets(inside, term), GLANCE, own=True)
-    moving = [fact.conclusion for fact in inside.facts.values() if fact.conclusion.op in ORDERS and set(unknowns(term)) & set(unknowns(fact.conclusion))]
-    sides = list(dict.fromkeys(side for fact in moving for side in fact.args if not set(unknowns(term)) & set(unknowns(side))))[:4]
+    moving = [
+        fact.conclusion
+        for fact in inside.facts.values()
+        if fact.conclusion.op in ORDERS and set(unknowns(term)) & set(unknowns(fact.conclusion))
+    ]
+    sides = list(
+        dict.fromkeys(side for fact in moving for side in fact.args if not set(unknowns(term)) & set(unknowns(side)))
+    )[:4]
     attempts = [("squeeze.distance", {"x_": sequence, "y_": function([m], side)}) for side in sides]
-    attempts += [("squeeze", {"z_": sequence, "x_": function([m], a), "y_": function([m], b)}) for a, b in permutations([*sides, value], 2)]
+    attempts += [
+        ("squeeze", {"z_": sequence, "x_": function([m], a), "y_": function([m], b)})
+        for a, b in permutations([*sides, value], 2)
+    ]
     for name, instance in attempts if op == "=" else ():
         if found := rules.cite(context, name, BRIEF, L=value, **instance):
             return _after_adding(context, found, goal)

@@ -162,7 +162,10 @@ class Context:
                     self.existing[key(part)] = part, theorem
                 elif self.existing[key(part)][0] is not part:
                     self.proved[in_order(defined(part))] = logic.defined_part(theorem, part)
-                if part.op == "derivative" and key(lower := lower_order_of(theorem, part).conclusion.args[0]) not in self.existing:
+                if (
+                    part.op == "derivative"
+                    and key(lower := lower_order_of(theorem, part).conclusion.args[0]) not in self.existing
+                ):
                     self.proved[in_order(defined(lower))] = lower_order_of(theorem, part)
                     self.note(lower_order_of(theorem, part))
 
@@ -211,8 +214,13 @@ class Context:
         At a context's own outcome, the result holds almost surely.
         """
         own_outcome = self.outcome is not None and (self.parent is None or self.parent.outcome is not self.outcome)
-        theorem = self._without_witnesses(theorem, lambda existence: True)  if not own_outcome else self._without_witnesses(
-            theorem, lambda existence: self.outcome.value in existence.conclusion.free  # type: ignore[union-attr]
+        theorem = (
+            self._without_witnesses(theorem, lambda existence: True)
+            if not own_outcome
+            else self._without_witnesses(
+                theorem,
+                lambda existence: self.outcome.value in existence.conclusion.free,  # type: ignore[union-attr]
+            )
         )
         used = {formula: sure for formula, sure in self._opened.items() if formula in theorem.hypotheses}
         if own_outcome:
@@ -222,15 +230,21 @@ class Context:
                 theorem = self._without_witnesses(theorem, lambda existence: True)
                 if not any(self.outcome.value in hypothesis.free for hypothesis in theorem.hypotheses):
                     break
-                theorem = logic.discharge(logic.certain(logic.almost_surely(self.outcome, theorem)), *self._opened.values())
+                theorem = logic.discharge(
+                    logic.certain(logic.almost_surely(self.outcome, theorem)), *self._opened.values()
+                )
             return self._without_witnesses(theorem, lambda existence: True)
         assert self.parent is not None or not used
         for formula, sure in used.items():
             assert self.parent is not None
             if index is not None and make("integer", index) in conjuncts(condition):
-                every = self.parent.settle(logic.countable(index, condition, self._without_witnesses(sure, lambda _: True)))
+                every = self.parent.settle(
+                    logic.countable(index, condition, self._without_witnesses(sure, lambda _: True))
+                )
                 if every:
-                    theorem = logic.discharge(theorem, logic.consequent(logic.specialise(self.parent.open(every), index)))
+                    theorem = logic.discharge(
+                        theorem, logic.consequent(logic.specialise(self.parent.open(every), index))
+                    )
             else:
                 self.parent._opened[formula], self.parent.assumed[formula] = sure, True
         return theorem
@@ -251,7 +265,9 @@ def simple_rules(rule: Rule) -> list[Rule]:
     theorem, formula = rule.theorem, rule.theorem.conclusion
 
     def like(theorem: Theorem, variables: frozenset[str] = frozenset(), premises: tuple[Term, ...] = ()) -> list[Rule]:
-        more = Rule(theorem, rule.variables | variables, rule.premises + premises, rule.title, rule.namesakes, rule.known)
+        more = Rule(
+            theorem, rule.variables | variables, rule.premises + premises, rule.title, rule.namesakes, rule.known
+        )
         return simple_rules(more)
 
     match formula.op:

@@ -94,7 +94,9 @@ def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
             found = inside.prove(body_at(goal, outcome), effort)
             return (found and context.settle(inside.close(found))) or _by_rules(context, goal, effort)
         case "exists":
-            return _by_elimination(context, goal) or _by_rules(context, goal, effort) or _by_witness(context, goal, effort)
+            return (
+                _by_elimination(context, goal) or _by_rules(context, goal, effort) or _by_witness(context, goal, effort)
+            )
         case "defined":
             return _defined(context, goal, effort)
         case "fact" | "event":
@@ -105,7 +107,9 @@ def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
         return context.settle(logic.reflexive(goal.args[0]), effort)
     if goal.op in ("=", "!=") and goal.args[0].op == "tuple":
         return _by_rules(context, goal, effort) or comparisons.algebra(context, goal, effort)
-    return comparisons.prove_relation(context, goal, effort) or (_by_absurdity(context, goal) if effort == FULL else None)
+    return comparisons.prove_relation(context, goal, effort) or (
+        _by_absurdity(context, goal) if effort == FULL else None
+    )
 
 
 def _each(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -180,7 +184,9 @@ def _defined(context: Context, goal: Term, effort: int) -> Theorem | None:
             return found if found.conclusion is goal else logic.defined_part(found, term)
         return rules.backward(context, context.search.hints, goal, effort) if effort == FULL else None
     if term.op in ("if", "and", "implies"):
-        return context.settle(logic.defined_by_parts(term), effort) or context.settle(logic.defined_by_first(term), effort)
+        return context.settle(logic.defined_by_parts(term), effort) or context.settle(
+            logic.defined_by_first(term), effort
+        )
     if is_formula(term) or is_total_operation(term):
         return context.settle(logic.defined_by_parts(term), effort)
     return comparisons.prove_relation(context, goal, effort)
@@ -191,7 +197,9 @@ def _notion(context: Context, goal: Term, effort: int) -> Theorem | None:
         return found
     rules.instantiate(context, context.rules, rules.targets(context, goal), GLANCE, own=True)
     for fact in list(context.facts.values()):
-        if (fact.conclusion.op, fact.conclusion.value) == (goal.op, goal.value) and (found := rules.transport(context, fact, goal)):
+        if (fact.conclusion.op, fact.conclusion.value) == (goal.op, goal.value) and (
+            found := rules.transport(context, fact, goal)
+        ):
             return found
     return _by_rules(context, goal, effort)
 
@@ -218,7 +226,14 @@ def _bounded(context: Context, goal: Term) -> Theorem | None:
                 return rules.cite(context, "bounded.bits", g=function([t], outer), X_=family, n=leaf.args[1])
             lows, highs = comparisons.bounds(inside, leaf, outcome)
             if lows and highs and not is_total(outer):
-                return rules.cite(context, "bounded.interval", g=function([t], outer), X=function([outcome], leaf), a=lows[0], b=highs[0])
+                return rules.cite(
+                    context,
+                    "bounded.interval",
+                    g=function([t], outer),
+                    X=function([outcome], leaf),
+                    a=lows[0],
+                    b=highs[0],
+                )
     return None
 
 
@@ -235,10 +250,22 @@ def _by_absurdity(context: Context, goal: Term, effort: int = BRIEF) -> Theorem 
         return None
     for fact in list(context.facts.maps[0].values()):
         formula = fact.conclusion
-        if formula in context.assumed and formula.op in (*RELATIONS, "not", "forall", "fact", "integer") and formula is not goal:
-            if formula.op in RELATIONS and (found := comparisons.algebra(context, FALSE, effort, facts=[fact, *comparisons.related(context, formula, min(effort, 1))])):
+        if (
+            formula in context.assumed
+            and formula.op in (*RELATIONS, "not", "forall", "fact", "integer")
+            and formula is not goal
+        ):
+            if formula.op in RELATIONS and (
+                found := comparisons.algebra(
+                    context, FALSE, effort, facts=[fact, *comparisons.related(context, formula, min(effort, 1))]
+                )
+            ):
                 return logic.absurd(found, goal)
-            if (formula.op == "not" or effort > GLANCE) and formula.op != "integer" and (opposite := context.prove(negation(formula), min(effort, BRIEF))):
+            if (
+                (formula.op == "not" or effort > GLANCE)
+                and formula.op != "integer"
+                and (opposite := context.prove(negation(formula), min(effort, BRIEF)))
+            ):
                 return logic.contradiction(fact, opposite, goal)
     return None
 
@@ -252,7 +279,9 @@ def _by_cases(context: Context, goal: Term) -> Theorem | None:
         for case in (condition, negation(condition)):
             inside = context.supposing(case)
             inside.cases = True
-            for fact in [f for f in context.facts.values() if f.conclusion.op == "implies" and f.conclusion.args[0] is case]:
+            for fact in [
+                f for f in context.facts.values() if f.conclusion.op == "implies" and f.conclusion.args[0] is case
+            ]:
                 inside.add(logic.consequent(fact))
             with share(0.25):
                 if found := _by_absurdity(inside, goal, GLANCE) or inside.prove(goal, FULL):
@@ -283,7 +312,9 @@ def by_induction(context: Context, goal: Term) -> Theorem | None:
         x, inside = enter(context, x, body.args[0])
         condition, conclusion = body_at(goal, x).args
         found = _induction_on(inside, conclusion, x)
-        return found and context.settle(logic.generalise(x, logic.implication(condition, inside.close(found, x, condition))))
+        return found and context.settle(
+            logic.generalise(x, logic.implication(condition, inside.close(found, x, condition)))
+        )
     integers = [f.conclusion.args[0] for f in context.facts.values() if f.conclusion.op == "integer"]
     names = [n for n in integers if n.op == "var" and n.value in goal.free]
     return next(filter(None, (_induction_on(context, goal, n) for n in names)), None)

@@ -18,7 +18,9 @@ Values = dict[str, Term]
 Pair = tuple[Term, Term]
 
 
-def matches(pairs: Sequence[Pair], variables: frozenset[str], values: Values, lenient: bool = False) -> Iterator[Values]:
+def matches(
+    pairs: Sequence[Pair], variables: frozenset[str], values: Values, lenient: bool = False
+) -> Iterator[Values]:
     """Each extension of `values` under which every pattern is its target.
 
     If `lenient`, two numbers without a bound variable match although they look different: they may be provably equal.
@@ -77,7 +79,10 @@ class _Matcher:
             if pattern.op in BINDERS:
                 x = fresh(pattern.value)
                 self.local.add(x.value)
-                yield {}, [(body_at(pattern, x), body_at(target, x)), *zip(pattern.args[1:], target.args[1:], strict=True)]
+                yield (
+                    {},
+                    [(body_at(pattern, x), body_at(target, x)), *zip(pattern.args[1:], target.args[1:], strict=True)],
+                )
             elif pattern.value == target.value:
                 for args in (target.args, target.args[::-1]) if pattern.op in ("=", "!=") else (target.args,):
                     yield {}, list(zip(pattern.args, args, strict=True))
@@ -92,7 +97,11 @@ class _Matcher:
             names = [fresh(arg.value if arg.op == "var" else "t") for arg in args]
             yield {head.value: function(names, _exchanged(target, list(zip(args, names, strict=True))))}, []
         elif unsettled.op != "var" and not self._is_flexible(unsettled):
-            yield from (({}, [(unsettled, part), (pattern, target)]) for part in _closed_parts(target) if part.op == unsettled.op)
+            yield from (
+                ({}, [(unsettled, part), (pattern, target)])
+                for part in _closed_parts(target)
+                if part.op == unsettled.op
+            )
         elif target.op == "app" and len(target.args) == len(pattern.args) and unsettled.op == "var":
             yield {head.value: target.args[0]}, list(zip(args, target.args[1:], strict=True))
         elif unsettled.op != "var":
@@ -130,7 +139,9 @@ class _Matcher:
         else:
             owners = [tuple(int(i != j) for i in range(len(parts))) for j in range(len(parts))]
         for choice in sorted((c for c in owners if len(set(c)) == len(slots)), key=lambda c: c.count(0)):
-            shares = [join(*(p for p, owner in zip(parts, choice, strict=True) if owner == i)) for i in range(len(slots))]
+            shares = [
+                join(*(p for p, owner in zip(parts, choice, strict=True) if owner == i)) for i in range(len(slots))
+            ]
             if len(slots) > 1 or slots[0].op != pattern.op:
                 yield {}, [*taken, *zip(slots, shares, strict=True)]
 

@@ -51,7 +51,9 @@ def library_index(use: str) -> dict[object, list[Rule]]:
             if use in ("about", "always"):
                 subjects = [patterns[0] for patterns in triggers(rule)]
             else:
-                subjects = [rule.premises[0] if use == "forward" else rule.pattern.args[0] if use == "rewrite" else rule.pattern]
+                subjects = [
+                    rule.premises[0] if use == "forward" else rule.pattern.args[0] if use == "rewrite" else rule.pattern
+                ]
             for label in dict.fromkeys(label for subject in subjects for label in heads(subject)):
                 index.setdefault(label, []).append(rule)
     return index
@@ -85,7 +87,9 @@ def triggers(rule: Rule) -> list[list[Term]]:
     if rule.triggers is None:
         conclusion = rule.pattern
         if conclusion.op == "fact":  # it is wanted wherever its random variable is met
-            subjects = [body_at(arg, rule.outcome) for arg in conclusion.args if arg.op == "lambda" and arg.value[0] == "@"]
+            subjects = [
+                body_at(arg, rule.outcome) for arg in conclusion.args if arg.op == "lambda" and arg.value[0] == "@"
+            ]
             candidates = unknowns(*subjects)
         else:
             parts = [part for part in outer_parts(conclusion) if part.free & rule.variables and not is_formula(part)]
@@ -103,7 +107,9 @@ def triggers(rule: Rule) -> list[list[Term]]:
 def targets(context: Context, *terms: Term) -> list[Term]:
     """The parts that a trigger may match. They include the random variables inside an expectation."""
     parts = [part for part in outer_parts(*terms) if part.args and not is_formula(part)]
-    inside = [p for term in terms for p in subterms(term) if p.op == "expectation" or (p.op == "lambda" and p.value[0] == "@")]
+    inside = [
+        p for term in terms for p in subterms(term) if p.op == "expectation" or (p.op == "lambda" and p.value[0] == "@")
+    ]
     if context.outcome is not None:
         closed = (p for p in inside if not any(name.endswith("#") for name in p.free))
         leaves = unknowns(*(body_at(binder, context.outcome) for binder in closed))
@@ -111,7 +117,13 @@ def targets(context: Context, *terms: Term) -> list[Term]:
     return list(dict.fromkeys(parts))
 
 
-def instances(context: Context, rule: Rule, choices: Sequence[tuple[Term, Sequence[Term]]], given: Values | None = None, lenient: bool = False) -> Iterator[Values]:
+def instances(
+    context: Context,
+    rule: Rule,
+    choices: Sequence[tuple[Term, Sequence[Term]]],
+    given: Values | None = None,
+    lenient: bool = False,
+) -> Iterator[Values]:
     """Values for all the variables, such that each pattern of `choices` matches one of its terms."""
     variables = rule.variables | {rule.outcome.value}
     facts = [theorem.conclusion for theorem in context.facts.values()][::-1]
@@ -142,7 +154,9 @@ def instances(context: Context, rule: Rule, choices: Sequence[tuple[Term, Sequen
 
     known = [(premise, facts) for premise in rule.premises[: rule.known]]
     telling = sorted(rule.premises, key=lambda premise: -premise.height)
-    found = (v for values in extend(given or {}, [*known, *choices], lenient) for v in islice(complete(values, telling), 6))
+    found = (
+        v for values in extend(given or {}, [*known, *choices], lenient) for v in islice(complete(values, telling), 6)
+    )
     for values in islice(found, MAX_INSTANCES):
         yield {name: value for name, value in values.items() if name in rule.variables}
 
@@ -182,9 +196,13 @@ def _use_conditionally(context: Context, rule: Rule, values: Values) -> None:
         premises = [put(premise, values) for premise in rule.premises]
     except OutOfReach:
         return
-    if all(is_arithmetic(premise) and premise.op in RELATIONS for premise in premises if not context.prove(premise, GLANCE)):
+    if all(
+        is_arithmetic(premise) and premise.op in RELATIONS for premise in premises if not context.prove(premise, GLANCE)
+    ):
         condition = conjunction(*(premise for premise in premises if not context.prove(premise, GLANCE)))
-        if is_arithmetic(theorem.conclusion) and (clause := context.settle(logic.implication(condition, theorem), GLANCE)):
+        if is_arithmetic(theorem.conclusion) and (
+            clause := context.settle(logic.implication(condition, theorem), GLANCE)
+        ):
             context.add(clause)
         context.undecided.append(condition)
 
@@ -220,7 +238,13 @@ def backward(context: Context, rules: Iterable[Rule], goal: Term, effort: int, o
             continue
         for given in [functions, {}] if own and (functions := _same_functions(rule)) else [{}]:
             for values in instances(context, rule, [(pattern, [goal])], given, lenient=goal.op == "fact"):
-                theorem = instance(context, rule, values, effort, report=own or any(rule.title == hint.title for hint in context.search.hints))
+                theorem = instance(
+                    context,
+                    rule,
+                    values,
+                    effort,
+                    report=own or any(rule.title == hint.title for hint in context.search.hints),
+                )
                 if theorem and (found := transport(context, context.open(theorem) if pointwise else theorem, goal)):
                     return found
     return None

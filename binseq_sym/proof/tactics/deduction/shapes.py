@@ -48,7 +48,18 @@ def is_arithmetic(formula: Term) -> bool:
 
 def is_plain(term: Term) -> bool:
     """Whether it has only variables and known functions, perhaps in sums, integrals and limits."""
-    new = ("app", "form", "event", "prod", "sequence limit", "derivative", "expectation", "tuple", *_OPAQUE, *TWO_VALUED)
+    new = (
+        "app",
+        "form",
+        "event",
+        "prod",
+        "sequence limit",
+        "derivative",
+        "expectation",
+        "tuple",
+        *_OPAQUE,
+        *TWO_VALUED,
+    )
     stack, seen = [term], set()
     while stack:
         if (part := stack.pop()).op in new:

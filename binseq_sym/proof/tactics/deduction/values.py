@@ -91,8 +91,21 @@ def _value(context: Context, term: Term) -> Theorem | None:
 
 def _simplifications(context: Context, term: Term) -> Iterator[Theorem | None]:
     """Equations with the term on the left, best first."""
-    inner = [e for e in equations(context, *numeric_arguments(term)) if e.conclusion.args[0] is not e.conclusion.args[1]]
-    simpler = term.with_args([logic.replaced(arg, {e.conclusion.args[0]: e.conclusion.args[1] for e in inner}) if arg in numeric_arguments(term) else arg for arg in term.args]) if inner else term
+    inner = [
+        e for e in equations(context, *numeric_arguments(term)) if e.conclusion.args[0] is not e.conclusion.args[1]
+    ]
+    simpler = (
+        term.with_args(
+            [
+                logic.replaced(arg, {e.conclusion.args[0]: e.conclusion.args[1] for e in inner})
+                if arg in numeric_arguments(term)
+                else arg
+                for arg in term.args
+            ]
+        )
+        if inner
+        else term
+    )
     if simpler is not term and (theorem := value(context, simpler)):
         yield logic.replace_equals(theorem, make("=", term, theorem.conclusion.args[1]), inner)
     if is_plain(term) and term.op in ("sum", "integral", *LIMITS):
@@ -114,7 +127,9 @@ def _simplifications(context: Context, term: Term) -> Iterator[Theorem | None]:
         for values in rules.instances(context, rule, [(rule.pattern.args[0], [term])]):
             shown = logic.instantiate(rule.theorem, values).conclusion
             sides = (body_at(shown, context.outcome) if shown.op == "surely" and context.outcome else shown).args
-            if not any(alike(part, term) for part in unknowns(sides[-1])) and (theorem := rules.instance(context, rule, values, BRIEF)):
+            if not any(alike(part, term) for part in unknowns(sides[-1])) and (
+                theorem := rules.instance(context, rule, values, BRIEF)
+            ):
                 yield restated(context, context.open(theorem), term)
     twin, _ = context.existing.get(key(term), (term, None))
     if twin is not term and (theorem := _itself(context, twin)):
@@ -129,12 +144,16 @@ def restated(context: Context, theorem: Theorem, term: Term) -> Theorem | None:
     context.note(theorem)
     if twin.op != term.op or len(twin.args) != len(term.args):
         return None
-    ends = [(new, old) for new, old in zip(numeric_arguments(term), numeric_arguments(twin), strict=False) if new is not old]
+    ends = [
+        (new, old) for new, old in zip(numeric_arguments(term), numeric_arguments(twin), strict=False) if new is not old
+    ]
     moved = [context.prove(make("=", *pair), GLANCE) for pair in ends]
     if None in moved:
         return None
     positions = dict(ends)
-    level = term.with_args([positions.get(arg, arg) if index or term.op == "form" else arg for index, arg in enumerate(term.args)])
+    level = term.with_args(
+        [positions.get(arg, arg) if index or term.op == "form" else arg for index, arg in enumerate(term.args)]
+    )
     if level is not twin:
         if term.op not in (*LINEAR, "prod"):
             return None
@@ -149,7 +168,9 @@ def restated(context: Context, theorem: Theorem, term: Term) -> Theorem | None:
 
 
 def plain_facts(context: Context) -> list[Theorem]:
-    return [t for t in context.facts.values() if t.conclusion.op in (*RELATIONS, "integer") and not unknowns(t.conclusion)]
+    return [
+        t for t in context.facts.values() if t.conclusion.op in (*RELATIONS, "integer") and not unknowns(t.conclusion)
+    ]
 
 
 def _closed_form(context: Context, term: Term) -> Theorem | None:
@@ -158,7 +179,9 @@ def _closed_form(context: Context, term: Term) -> Theorem | None:
     for _ in range(2):
         names.update(*(fact.conclusion.free for fact in facts if fact.conclusion.free & names))
     with share(0.3):
-        if found := closed_forms.closed_form(term, [fact.conclusion for fact in facts if fact.conclusion.free <= names]):
+        if found := closed_forms.closed_form(
+            term, [fact.conclusion for fact in facts if fact.conclusion.free <= names]
+        ):
             return context.settle(logic.replace_equals(found, canonical(found.conclusion), []))
     return None
 
@@ -203,7 +226,9 @@ def _by_linearity(context: Context, term: Term) -> Iterator[Theorem | None]:
                 yield continued(same, [found[1]])
 
 
-def _solve_for_monomial(operator: Operator, body: Term, part: tuple[Term, Term], constant: list[tuple[Term, Term]]) -> None:
+def _solve_for_monomial(
+    operator: Operator, body: Term, part: tuple[Term, Term], constant: list[tuple[Term, Term]]
+) -> None:
     """If c*m + d is integrable, and c is not 0, then so is m."""
     scale = inv(part[0])
     if found := operator.linear([(scale, body), *((neg(mul(scale, d)), ONE) for d, _ in constant)]):
@@ -218,7 +243,11 @@ def _product(context: Context, term: Term) -> Theorem | None:
     body = normal(operator.inside, typed)
     parts = split(body, operator.moves)
     body = in_order(combined(parts) if len(parts) == 1 else body)
-    return operator.equal(typed, body) if not alike(operator(body), term) or (body.op == "mul" and in_order(typed).op != "mul") else None
+    return (
+        operator.equal(typed, body)
+        if not alike(operator(body), term) or (body.op == "mul" and in_order(typed).op != "mul")
+        else None
+    )
 
 
 def _by_range(context: Context, term: Term) -> Theorem | None:
@@ -232,7 +261,13 @@ def _by_range(context: Context, term: Term) -> Theorem | None:
         return _tidied(operator.law("empty", body))
     if count.op == "num" and 0 < count.value <= MAX_UNROLLED:
         return _tidied(operator.law("last", body))
-    lines = [linear_parts(arg, i) for part in subterms(body) if part.op == "app" for arg in part.args[1:] if operator.moves(arg)]
+    lines = [
+        linear_parts(arg, i)
+        for part in subterms(body)
+        if part.op == "app"
+        for arg in part.args[1:]
+        if operator.moves(arg)
+    ]
     offsets = [line[1].value for line in lines if line and line[0] is ONE and line[1].op == "num"]
     if offsets and len(offsets) == len(lines) and min(offsets):
         return _tidied(operator.law("shift", body, d=num(min(offsets))))
@@ -288,15 +323,26 @@ def _by_domination(context: Context, term: Term) -> Theorem | None:
         leaves = [leaf for leaf in unknowns(body) if operator.moves(leaf) and leaf.op == "app"]
         higher = [operator(make("pow", leaf, num(power))) for leaf in leaves for power in (2, 4)]
         rules.instantiate(context, context.rules, higher, GLANCE, own=True)
-    known = [twin for twin, _ in context.existing.values() if operator.covers(twin) and names & twin.free and twin is not term]
+    known = [
+        twin
+        for twin, _ in context.existing.values()
+        if operator.covers(twin) and names & twin.free and twin is not term
+    ]
     others = [operator.body(twin) for twin in known if not any(part.op == "if" for part in subterms(twin))]
     if term.op != "expectation":
         return next(filter(None, (operator.law("dominated", body, other) for other in others[-4:])), None)
     sizes = [template("abs(u)", other) for other in others[-6:]]
-    shifts = {part for other in others for part in subterms(other) if part.op == "var" and part.value in term.free.union(*(t.free for t in known))}
+    shifts = {
+        part
+        for other in others
+        for part in subterms(other)
+        if part.op == "var" and part.value in term.free.union(*(t.free for t in known))
+    }
     shifts -= {part.args[0] for other in others for part in subterms(other) if part.op == "app"}
     constant = add(ONE, *(make("pow", c, num(2)) for c in sorted(shifts, key=lambda c: c.value)))
-    bounds = [[(ONE, size), (ONE, ONE)] for size in sizes] + [[*((num(2), size) for size in sizes), (mul(num(2), constant), ONE)]] * bool(sizes)
+    bounds = [[(ONE, size), (ONE, ONE)] for size in sizes] + [
+        [*((num(2), size) for size in sizes), (mul(num(2), constant), ONE)]
+    ] * bool(sizes)
     for parts in bounds:
         if operator.inside.prove(make("<=", template("abs(u)", body), combined(parts)), GLANCE):
             for _, size in parts[:-1]:

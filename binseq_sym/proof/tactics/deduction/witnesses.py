@@ -66,10 +66,14 @@ def _guesses(context: Context, goal: Term) -> Iterator[Term]:
         yield add(ONE, *(template("abs(u)", start) for start in starts))
     names = [var(name) for name in sorted(goal.free - heads) if "@" not in name]
     for name in names:
-        yield from (template(form, name) for form in ("u", "u/2", "u/3", "1/u + 1", "u^2", "min(1, u)/10", "abs(u) + 1"))
+        yield from (
+            template(form, name) for form in ("u", "u/2", "u/3", "1/u + 1", "u^2", "min(1, u)/10", "abs(u) + 1")
+        )
     yield from NUMBERS[3:]
     for name in names:
-        yield from (template(form, name) for form in ("1/u^2 + 1", "exp(u)", "log(u)", "sqrt(u)", "exp(u) + 1", "u^(1/3)"))
+        yield from (
+            template(form, name) for form in ("1/u^2 + 1", "exp(u)", "log(u)", "sqrt(u)", "exp(u) + 1", "u^(1/3)")
+        )
 
 
 def _root(term: Term, x: Term) -> Term | None:
