@@ -162,7 +162,7 @@ class Theory:
         parts = opened(goal)
         for more, part in parts:
             hypotheses = [*self.hypotheses, *local, *active, *more]
-            with share((0.3 if thorough else 0.06) / len(parts)):
+            with share((0.2 if thorough else 0.03) / len(parts)):
                 if thorough and all(is_plain(f) and f.op in (*RELATIONS, "integer") for f in (*hypotheses, part)):
                     _attack_relation(part, hypotheses)
                 else:

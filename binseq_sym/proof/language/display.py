@@ -39,8 +39,9 @@ def as_typed(term: Term) -> Term:
             x, body = _opened(term)
             if body.op == "app" and body.args[1:] == (x,):
                 return make("apply", args[1], value=body.args[0].value.partition("#")[0] + "'" * int(args[2].value))
-            slope = make("diff", body, args[2], value=x.value)
-            return make("apply", slope, make("=", x, args[1]), value="at")
+            if args[1].op == "var" and args[1].value not in args[0].free:
+                return make("diff", body_at(term, args[1]), args[2], value=args[1].value)
+            return make("apply", make("diff", body, args[2], value=x.value), make("=", x, args[1]), value="at")
         case "sequence limit":
             x, body = _opened(term)
             return make("limit", body, INFINITY, value=x.value)

@@ -13,6 +13,7 @@ from itertools import product
 from math import comb, floor, prod
 
 from binseq_sym.proof.kernel.enclosure.balls import enclose, fraction, rational_value, truth
+from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import (
     applied,
@@ -222,6 +223,7 @@ class Evaluation:
     def written(self, term: Term) -> Term:
         """The term with its short sums, expectations, derivatives and the like written out, where they can be."""
         if term not in self._written:
+            spend(15)
             result = None
             with suppress(OutOfReach, InsufficientPrecision):
                 result = self._write(term)

@@ -8,8 +8,8 @@ from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.algebra.smt import WORK
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.budget import share
-from binseq_sym.proof.language.formulas import FALSE, between, body_at, defined, fresh, function, strict_parts
+from binseq_sym.proof.language.budget import share, spend
+from binseq_sym.proof.language.formulas import FALSE, between, body_at, defined, fresh, function, is_outcome, strict_parts
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import (
     INFINITIES,
@@ -26,6 +26,7 @@ from binseq_sym.proof.language.terms import (
     neg,
     subterms,
 )
+from binseq_sym.proof.library import entries
 from binseq_sym.proof.tactics import relations
 from binseq_sym.proof.tactics.deduction import rules, values
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, simple_rules
@@ -59,27 +60,43 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     if effort == FULL:
         follow_hints(context, goal)
     strict = [part for part in strict_parts(*goal.args) if is_unknown(part)]
-    if missing := [part for part in strict if not values.value(context, part)]:
+    if missing := [part for part in strict if not (context.exists(part) or values.value(context, part))]:
         if found := _with_missing(context, goal, missing, effort):
             return found
         if not all(values.value(context, part) for part in missing):
             context.search.lacking += [("", defined(missing[-1]))] if effort == FULL else []
             return None
+    if found := next(filter(None, _as_it_stands(context, goal, effort)), None):
+        return found
     equations = values.equations(context, goal)
     simple = logic.replaced(goal, _table(equations))
     if simple is not goal:
         rules.instantiate(context, context.rules, rules.targets(context, simple), max(effort - 1, GLANCE), own=True)
-    for attempt in _attempts(context, goal, simple, effort):
-        if attempt:
-            return attempt if attempt.conclusion is goal else logic.replace_equals(attempt, goal, equations)
+    if found := next(filter(None, _in_normal_forms(context, goal, simple, effort)), None):
+        return found if found.conclusion is goal else logic.replace_equals(found, goal, equations)
     return None
 
 
-def _attempts(context: Context, goal: Term, simple: Term, effort: int) -> Iterator[Theorem | None]:
+def _as_it_stands(context: Context, goal: Term, effort: int) -> Iterator[Theorem | None]:
+    """Proofs from the facts as they were written, which is how most steps follow."""
+    yield context.look_up(goal)
+    if goal.op in ("=", "defined") and unknowns(goal):
+        yield algebra(context, goal, GLANCE, facts=values.plain_facts(context))
+    yield algebra(context, goal, min(effort, BRIEF), typed=True)
+    if effort == FULL:
+        yield chain(context, goal, GLANCE, typed=True)
+    if goal.op != "=" or effort == FULL:
+        yield term_by_term(context, goal, min(effort, BRIEF))
+    if effort == FULL:
+        yield algebra(context, goal, BRIEF, reach=3, typed=True)
+
+
+def _in_normal_forms(context: Context, goal: Term, simple: Term, effort: int) -> Iterator[Theorem | None]:
     """Proofs of the goal or of its normal form, cheapest first."""
     yield context.look_up(simple)
     yield algebra(context, simple, min(effort, BRIEF))
-    yield term_by_term(context, goal, min(effort, BRIEF))
+    if goal.op == "=" and effort < FULL:
+        yield term_by_term(context, goal, effort)
     if effort == GLANCE:
         if goal.op == "defined" and unknowns(simple):
             _add_bounds(context, unknowns(simple))
@@ -89,25 +106,29 @@ def _attempts(context: Context, goal: Term, simple: Term, effort: int) -> Iterat
     yield rules.backward(context, context.rules, goal, effort - 1, own=True)
     yield rules.backward(context, rules.from_library("backward", goal), goal, effort)
     yield term_by_term(context, simple, min(effort, BRIEF)) if simple is not goal else None
-    _add_bounds(context, unknowns(simple))
+    _add_bounds(context, unknowns(goal, simple))
+    yield algebra(context, goal, BRIEF, reach=effort, typed=True)
     if effort == FULL:
+        yield chain(context, goal, BRIEF, typed=True)
         _add_mean_values(context, unknowns(simple))
         nearby = [goal, simple, *(fact.conclusion for fact in related(context, simple, 1))]
         parts = rules.targets(context, *nearby)
         rules.instantiate(context, context.rules, parts, GLANCE, own=True)
+        _add_bounds(context, unknowns(*nearby[1:])[:8])
+        yield algebra(context, simple, BRIEF, reach=2)
         rules.instantiate(context, rules.from_library("about", *parts), parts, BRIEF)
         _change_variables(context, unknowns(goal, simple))
         _add_complements(context, unknowns(*nearby[1:]))
     yield algebra(context, simple, effort)
     yield algebra(context, simple, effort, reach=1)
     if effort == FULL:
+        yield _by_calculus(context, goal if is_plain(goal) else simple)
         yield chain(context, simple, BRIEF)
         yield algebra(context, simple, effort, reach=3)
         yield term_by_term(context, goal, FULL)
-        yield _by_calculus(context, simple)
         yield chain(context, simple, FULL)
         yield _by_limits(context, goal)
-    elif not unknowns(goal) and goal.op in RELATIONS and context.search.depth < 12:
+    elif not unknowns(goal) and goal.op in RELATIONS and not context.search.normalising:
         yield _by_calculus(context, simple, 0.04)
 
 
@@ -167,101 +188,110 @@ def _with_missing(context: Context, goal: Term, missing: list[Term], effort: int
     return None
 
 
-def related(context: Context, goal: Term, reach: int = 0) -> list[Theorem]:
-    """The facts that may bear on a goal, in normal form.
+def related(context: Context, goal: Term, reach: int = 0, typed: bool = False) -> list[Theorem]:
+    """The facts that may bear on a goal: in normal form, or as they were `typed`.
 
     They are about its unknown terms alone; or also about those within `reach` facts of them.
     """
-    candidates = [
-        fact for fact in context.facts.values() if is_arithmetic(fact.conclusion) and fact.conclusion.op != "defined"
-    ]
-    plain = [fact for fact in candidates if not unknowns(fact.conclusion)]
-    rich = [fact for fact in candidates if unknowns(fact.conclusion)][::-1]
+    plain, rich = [], []
+    for fact in context.facts.values():
+        if fact.conclusion.op != "defined" and is_arithmetic(fact.conclusion):
+            (rich if unknowns(fact.conclusion) else plain).append(fact)
+    spend(len(plain) + 10 * len(rich))
     names, wanted = set(goal.free), {key(part) for part in unknowns(goal)}
     chosen: dict[Term, Theorem] = {}
     for distance in range(reach, -1, -1):
-        outer = {part.value for part in outer_parts(goal, *chosen) if part.op == "var"} if distance else set()
-        reached = set(wanted)
-        for fact in rich:
-            if names.isdisjoint(fact.conclusion.free) and goal is not FALSE:
-                continue
-            simple = _in_normal_form(context, fact)
-            keys = {key(part) for part in unknowns(simple.conclusion)}
-            variables = {
-                part.value for part in outer_parts(simple.conclusion) if part.op == "var" and "@" not in part.value
-            }
-            if keys <= wanted or (
-                distance
-                and (
-                    keys & wanted
-                    or goal is FALSE
-                    or (not wanted and variables & outer)
-                    or (simple.conclusion.op == "=" and variables & outer)
-                )
-            ):
-                if len(chosen) < MAX_FACTS:
+        variables, reached = _variables(goal, *chosen), set(wanted)
+        for fact in rich[::-1]:
+            if len(chosen) < MAX_FACTS and (goal is FALSE or not names.isdisjoint(fact.conclusion.free)):
+                simple = fact if typed else _in_normal_form(context, fact, cached=not wanted)
+                keys = {key(part) for part in unknowns(simple.conclusion)}
+                ties = (not wanted or simple.conclusion.op == "=") and variables & _variables(simple.conclusion)
+                if keys <= wanted or (distance and (keys & wanted or ties or goal is FALSE)):
                     chosen[simple.conclusion] = simple
                     reached |= keys
         wanted = reached
         names.update(*(formula.free for formula in chosen))
     for _ in range(3):
         names.update(*(fact.conclusion.free for fact in plain if fact.conclusion.free & names))
-    plain = [fact for fact in plain if fact.conclusion.free <= names or goal is FALSE]
+    found = [*(fact for fact in plain if fact.conclusion.free <= names or goal is FALSE), *chosen.values()]
     branches = {part for part in outer_parts(goal) if part.op == "if"}
-    found = [*plain, *chosen.values()]
     return [f for f in found if reach or all(p in branches for p in outer_parts(f.conclusion) if p.op == "if")]
 
 
-def _in_normal_form(context: Context, fact: Theorem) -> Theorem:
-    equations = values.equations(context, fact.conclusion)
+def _variables(*formulas: Term) -> set[str]:
+    return {part.value for part in outer_parts(*formulas) if part.op == "var" and not is_outcome(part)}
+
+
+def _in_normal_form(context: Context, fact: Theorem, cached: bool = False) -> Theorem:
+    equations = values.equations(context, fact.conclusion, cached=cached or context.search.normalising > 0)
     simple = logic.replaced(fact.conclusion, _table(equations))
     return fact if simple is fact.conclusion else logic.replace_equals(fact, simple, equations)
 
 
 def algebra(
-    context: Context, goal: Term, effort: int, reach: int = 0, facts: Sequence[Theorem] | None = None
+    context: Context, goal: Term, effort: int, reach: int = 0, typed: bool = False, facts: Sequence[Theorem] | None = None
 ) -> Theorem | None:
     """The goal by exact algebra and z3, with each unknown term as a variable."""
-    facts = related(context, goal, reach) if facts is None else facts
+    facts = related(context, goal, reach, typed) if facts is None else facts
     hidden = unknowns(goal, *(fact.conclusion for fact in facts if fact.conclusion.op == "implies"))
-    known = [*facts, *filter(None, map(context.exists, hidden))]
-    label = goal, tuple(fact.conclusion for fact in known)
-    if context.failed.get(label, -1) >= effort:
+    existence = [theorem for part in hidden if (theorem := _existence(context, part))]
+
+    def attempt(facts: Sequence[Theorem]) -> Theorem | None:
+        known = [*facts, *existence]
+        label = goal, tuple(fact.conclusion for fact in known)
+        if context.failed.get(label, -1) >= effort:
+            return None
+        if found := Prover(label[1], WORK_BY_EFFORT[effort]).theorem(goal):
+            return logic.discharge(found, *known)
+        context.failed[label] = effort
         return None
-    context.failed[label] = effort
-    found = Prover(label[1], WORK_BY_EFFORT[effort]).theorem(goal)
-    return found and logic.discharge(found, *known)
+
+    found = attempt(facts)
+    # So that a proof names no famous inequality that it can do without.
+    for source in sorted(found.sources if found and effort == FULL else ()):
+        if source[0] == "library" and entries()[source[1]].use == "about":
+            fewer = [fact for fact in facts if source not in fact.sources]
+            if len(fewer) < len(facts) and (again := attempt(fewer)):
+                facts, found = fewer, again
+    return found
 
 
-def chain(context: Context, goal: Term, effort: int) -> Theorem | None:
+def _existence(context: Context, term: Term) -> Theorem | None:
+    if (found := context.exists(term)) or term.height:
+        return found
+    value = values.value(context, term)
+    return value and logic.defined_part(value, term)
+
+
+def chain(context: Context, goal: Term, effort: int, typed: bool = False) -> Theorem | None:
     """Follow known relations from either side of the goal, until what is left is plain."""
     if goal.op not in (*ORDERS, "="):
         return None
     links: list[tuple[Term, str, Term, Theorem]] = []
-    for fact in [
-        f for f in context.facts.values() if f.conclusion.op in (*ORDERS, "=") and f.conclusion.free & goal.free
-    ][::-1]:
-        simple = _in_normal_form(context, fact)
-        low, op, high = _ascending(simple.conclusion)
-        if not alike(low, high) and (op == "=" or goal.op != "="):
-            links += [(low, op, high, simple), *[(high, op, low, simple)] * (op == "=")]
+    for fact in list(context.facts.values())[::-1]:
+        if fact.conclusion.op in (*ORDERS, "=") and fact.conclusion.free & goal.free:
+            simple = fact if typed else _in_normal_form(context, fact, cached=not goal.height)
+            low, op, high = _ascending(simple.conclusion)
+            if not alike(low, high) and (op == "=" or goal.op != "="):
+                links += [(low, op, high, simple), *[(high, op, low, simple)] * (op == "=")]
     start, op, end = _ascending(goal)
-    above, below = _reachable(start, links), _reachable(end, [(high, op, low, fact) for low, op, high, fact in links])
+    above = _reachable(start, links)
+    below = _reachable(end, [(high, op, low, fact) for low, op, high, fact in links])
     meetings = [(above[place], below[place]) for place in above if place in below]
     if effort > GLANCE:
-        ends = [(path, below[key(end)]) for path in above.values()] + [
-            (above[key(start)], path) for path in below.values()
-        ]
-        ends += [(up, down) for up in above.values() for down in below.values() if up[1] and down[1]]
-        meetings += [pair for pair in ends if pair[0][1] or pair[1][1]][: 6 if effort == FULL else 10]
+        ends = [(up, down) for up in list(above.values())[::-1] for down in list(below.values())[::-1] if up[1] or down[1]]
+        ends.sort(key=lambda pair: len(set(unknowns(pair[0][0])) ^ set(unknowns(pair[1][0]))))
+        meetings += ends[: 4 if effort == FULL else 10]
     for (low, first), (high, last) in meetings:
         strict = op == "<" and not any(fact.conclusion.op in "<>" for fact in first + last)
         if not first + last or (strict and alike(low, high)):
             continue
         middle = make(op if strict or op == "=" else "<=", low, high)
-        bridge = algebra(context, middle, BRIEF) or (effort > GLANCE and term_by_term(context, middle, effort))
-        bridge = bridge or (effort == FULL and _by_calculus(context, middle, 0.1))
-        if bridge and (found := _joined(context, goal, [*first, bridge, *last])):
+        bridge = algebra(context, middle, BRIEF, typed=typed)
+        bridge = bridge or (effort > GLANCE and term_by_term(context, middle, effort)) or None
+        bridge = bridge or (_by_calculus(context, middle, 0.1) if effort == FULL else None)
+        if bridge and (found := _joined(context, goal, [*first, bridge, *last], typed)):
             return found
     return None
 
@@ -280,14 +310,14 @@ def _reachable(start: Term, links: list[tuple[Term, str, Term, Theorem]]) -> dic
     return paths
 
 
-def _joined(context: Context, goal: Term, links: list[Theorem]) -> Theorem | None:
+def _joined(context: Context, goal: Term, links: list[Theorem], typed: bool) -> Theorem | None:
     """Transitivity. Each side becomes one variable, so that z3 sees nothing but the order."""
     sides: dict[str, Term] = {}
     steps = []
     for formula in [goal, *(link.conclusion for link in links)]:
         for side in formula.args:
             if (first := sides.setdefault(key(side), side)) is not side:
-                steps.append(algebra(context, make("=", side, first), BRIEF))
+                steps.append(algebra(context, make("=", side, first), BRIEF, typed=typed))
     if None in steps:
         return None
     known = [*links, *filter(None, steps)]

@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.analysis.derivatives import lower_order, named_slope
@@ -54,6 +54,7 @@ class Search:
     steps: list[Rule] = field(default_factory=list)  # earlier steps and claims, also to be tried as they stand
     lacking: list[tuple[str, Term]] = field(default_factory=list)  # a rule's title, and a premise that was not proved
     depth: int = 0
+    normalising: int = 0  # how many normal forms are being computed, one inside another
     # Whether a formula is seen to fail at some example. It spares the attempt, and nothing rests on it.
     refutes: Callable[["Context", Term], bool] = lambda context, formula: False
 
@@ -72,6 +73,8 @@ class Context:
         self.instances: ChainMap[object, bool] = parent.instances.new_child() if parent else ChainMap()
         self.failed: dict[object, int] = {}  # with the greatest effort that was made
         self.undecided: list[Term] = []  # premises that were neither proved nor excluded
+        self.names: set[str] = set()  # of the variables that were fixed or obtained here
+        self.supposes = False  # whether it assumes something of the variables outside it
         self.cases = False  # whether this is one case of a distinction
         self._rules: list[Rule] = []
         self._slopes: list[Theorem] = []
@@ -143,6 +146,7 @@ class Context:
             case "exists":
                 x = fresh(formula.value)
                 self._obtained.append((theorem, x))
+                self.names.add(x.value)
                 self.assume(body_at(formula, x))
             case "forall" | "implies" if formula.op == "forall" or not is_arithmetic(formula):
                 self._slopes += [theorem] if named_slope(formula) else []
@@ -151,7 +155,12 @@ class Context:
                 self._pending.append(theorem)
 
     def add_rule(self, rule: Rule) -> None:
-        self._rules += simple_rules(rule)
+        for simple in simple_rules(rule):
+            self._rules.append(simple)
+            conclusion = simple.theorem.conclusion
+            for part in strict_parts(conclusion.args[0] if conclusion.op == "defined" else conclusion):
+                if part.op == "derivative" and simple.variables:  # the lower derivatives exist too
+                    self.add_rule(replace(simple, theorem=lower_order_of(simple.theorem, part), triggers=None))
 
     def note(self, theorem: Theorem) -> None:
         """Remember which unknown terms the theorem shows to be defined."""
@@ -198,6 +207,8 @@ class Context:
         if label not in self._children:
             x, child = self._children[label] = fresh(name), Context(self.search, self)
             child.outcome = x if name == "@" else self.outcome
+            child.names.add(x.value)
+            child.supposes = any(x.value not in part.free for part in conjuncts(condition(x)) if part is not TRUE)
             child.assume(condition(x))
         self._children[label][1].refresh()
         return self._children[label]

@@ -328,6 +328,7 @@ def _induction_on(context: Context, goal: Term, n: Term) -> Theorem | None:
     for low in [*lows, *(in_order(add(low, ONE)) for low in lows)][:3]:
         if context.prove(make("<=", low, n), GLANCE) and context.prove(put(formula, {k.value: low}), FULL):
             inside = Context(context.search, context)
+            inside.supposes = True
             inside.assume(conjunction(between(low, k, INFINITY, True), between(low, following, n, True), formula))
             if step := inside.prove(put(formula, {k.value: following}), FULL):
                 whole = logic.induction(k, low, n, formula, inside.close(step))

@@ -7,7 +7,7 @@ from itertools import islice
 from binseq_sym.proof.kernel import axioms, logic
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.budget import metered
+from binseq_sym.proof.language.budget import metered, spend
 from binseq_sym.proof.language.formulas import body_at, conjunction, fresh, is_formula, is_outcome, put
 from binseq_sym.proof.language.terms import INFINITIES, RELATIONS, OutOfReach, Term, make, subterms, var
 from binseq_sym.proof.library import entries
@@ -133,6 +133,7 @@ def instances(
             yield values
             return
         pattern, terms = pending[0]
+        spend(2 * len(terms))
         for term in terms:
             if _may_match(pattern, term, variables):
                 for found in matches([(pattern, term)], variables, values, lenient and term not in facts):

@@ -3,6 +3,7 @@
 import cmath
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from math import prod, sin
 from weakref import WeakKeyDictionary
 from zlib import crc32
@@ -38,9 +39,15 @@ def outer_parts(*terms: Term) -> Iterator[Term]:
 
 
 def unknowns(*terms: Term) -> list[Term]:
-    return [part for part in outer_parts(*terms) if is_unknown(part)]
+    return list(dict.fromkeys(part for term in terms for part in _unknowns(term)))
 
 
+@lru_cache(maxsize=20_000)
+def _unknowns(term: Term) -> list[Term]:
+    return [part for part in outer_parts(term) if is_unknown(part)]
+
+
+@lru_cache(maxsize=20_000)
 def is_arithmetic(formula: Term) -> bool:
     """Whether algebra can use it: it has no quantifier and no named notion."""
     return all(part.op not in (*_OPAQUE, "event", "not") for part in outer_parts(formula))

@@ -41,9 +41,13 @@ MAX_UNROLLED = 12  # terms of a sum that is written out
 MAX_PEELED = 4  # terms that are taken off an end, to bring a range to 1..n
 
 
-def equations(context: Context, *terms: Term) -> list[Theorem]:
-    """The value of each unknown part that has one."""
-    return [theorem for part in unknowns(*terms) if (theorem := value(context, part))]
+def equations(context: Context, *terms: Term, cached: bool = False) -> list[Theorem]:
+    """The value of each unknown part that has one. If `cached`, no sum or the like is worked out afresh."""
+    found = (
+        context.values.get(part) or _itself(context, part) if cached and part.height else value(context, part)
+        for part in unknowns(*terms)
+    )
+    return [theorem for theorem in found if theorem]
 
 
 def normal(context: Context, term: Term) -> Term:
@@ -54,9 +58,18 @@ def value(context: Context, term: Term) -> Theorem | None:
     """That the unknown term equals its normal form; None if it was not shown to exist."""
     if term in context.values:
         return context.values[term]
+    if context.parent and context.names.isdisjoint(term.free):  # work it out once, for all that is inside the parent
+        outer = value(context.parent, term)
+        if not context.supposes or (outer and outer.conclusion.args[1] is not term):
+            return outer or _itself(context, term)
     if term not in context.failed:
         context.failed[term] = BRIEF  # which also stops a loop
-        if theorem := _value(context, term):
+        context.search.normalising += 1
+        try:
+            theorem = _value(context, term)
+        finally:
+            context.search.normalising -= 1
+        if theorem:
             context.values[term] = theorem
             context.note(theorem)
             return theorem
