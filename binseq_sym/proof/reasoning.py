@@ -29,7 +29,7 @@ LINEARITY = {"sum.linear", "integral.linear", "expectation.linear"}
 
 
 class Example:
-    """Values for some variables, and hypotheses on others, from a mapping such as {"G(t)": "Phi(t)"}, or from a list."""
+    """Values for some variables, as in {"G(t)": "Phi(t)"}, and hypotheses on others."""
 
     def __init__(self, scope: Scope, source: Any) -> None:
         self.values: list[tuple[Term, Term]] = []

@@ -17,7 +17,7 @@ def textbook(name: str) -> list[Theorem]:
 
 
 def recall(id: str, hypotheses: Sequence[Term], conclusion: Term) -> Theorem:
-    """Another claim's statement. The ledger fails whatever rests on it, unless that claim holds and states just this."""
+    """Another claim's statement. The ledger fails what rests on it, unless that claim holds and states just this."""
     return derive(conclusion, hypotheses=hypotheses, sources=[("claim", id)])
 
 

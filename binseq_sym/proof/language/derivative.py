@@ -12,7 +12,7 @@ from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, in
 def differentiate(term: Term, name: str, order: int = 1, slopes: Mapping[str, Term] | None = None) -> Term:
     """The derivative in the variable `name`. Wherever the result is defined, `term` is differentiable.
 
-    The converse can fail: that of x*abs(x) is not defined at 0. `slopes` has the known derivatives of function variables.
+    The converse can fail: that of x*abs(x) is not defined at 0. `slopes` are known derivatives, by name.
     """
 
     @cache

@@ -47,8 +47,8 @@ def as_typed(term: Term) -> Term:
             return make("limit", body, INFINITY, value=x.value)
         case "tuple":
             x, body = _opened(term)
-            if (shown := as_typed(body)).op == "item" and shown.args[1:] == (x,):
-                return make("item", shown.args[0], make("range", ONE, args[1]))
+            if (entry := as_typed(body)).op == "item" and entry.args[1:] == (x,):
+                return make("item", entry.args[0], make("range", ONE, args[1]))
             return make("apply", body, x, args[1], value="tuple")
         case "fact" if term.value in LAWS:
             return make("law", args[0], make("apply", *args[1:], value=term.value))

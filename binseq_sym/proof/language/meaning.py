@@ -89,8 +89,8 @@ class Reader:
         bound = {variable.value for part in parts if part.op == "quantifier" for variable in part.args[2:]}
         for part in parts:
             if part.op == "property" or (part.op == "predicate" and part.value in ("continuous", "differentiable")):
-                name = part.args[0].value if part.args[0].op == "var" and len(part.args) < 3 else None
-                self.functions |= {name} - {None, *self.scope.definitions, *BUILTINS, *bound}
+                named = part.args[0].free if part.args[0].op == "var" and len(part.args) < 3 else frozenset()
+                self.functions |= named - {*self.scope.definitions, *BUILTINS, *bound}
             for name in notation.declared_random(part):
                 stem, _, index = name.rpartition("_")
                 name = f"{stem}[]" if stem and index in bound else name
@@ -381,7 +381,7 @@ class Reader:
         )
 
     def _word(self, name: str, words: Term, place: Place) -> tuple[Term, Place, Term]:
-        """A word of n bits is a whole number under 2^n, and its bits are that number's digits. Also gives the last word."""
+        """A word of n bits is a whole number under 2^n, with its digits as the bits. Also gives the last word."""
         n, (w, inside), i = self.number(words.args[0], place), self.bind(name, place), fresh("i")
 
         def bit(_: Any, index: Term) -> Term:

@@ -4,7 +4,7 @@ Each function takes the `Reader`, the typed term and its `Place`, and gives the 
 """
 
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import TYPE_CHECKING
 
 from binseq_sym.proof.language.display import LAWS
@@ -239,7 +239,7 @@ def _independent(reader: "Reader", args: tuple[Term, ...], place: "Place") -> Te
     values = [reader.whole(arg, place.at(outcome)) for arg in args]
     pairs = list(combinations(values, 2))
     entry = values[0]
-    for count, (latest, following) in enumerate(zip(values[1:], values[2:], strict=False), 2):
+    for count, (latest, following) in enumerate(pairwise(values[1:]), 2):
         entry = make("if", make("=", i, num(count)), latest, entry)
         pairs.append((bind("tuple", i, entry, num(count)), following))
     return conjunction(*(fact("independent", *(function([outcome], x) for x in pair)) for pair in pairs))

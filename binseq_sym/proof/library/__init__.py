@@ -1,8 +1,8 @@
 """Textbook theorems, as data. Trusted: the kernel takes each as true.
 
 Each TOML file holds one subject. An entry has a `title`, its premises in `given`, what it `states`, and the `source`
-where a reader finds it. In an entry, X, Y and Z are random variables, and X[i] a family of them; A and B are events, and
-C(x) is any condition. A function or a family may be partial, so an entry says itself where one must be defined.
+where a reader finds it. In an entry, X, Y and Z are random variables, and X[i] a family of them; A and B are events,
+and C(x) is any condition. A function or a family may be partial, so an entry says where one must be defined.
 
 These keys only guide the search:
 
@@ -11,7 +11,7 @@ These keys only guide the search:
     about    the terms that call for it, if not those of its conclusion
     known    how many of its first premises are looked up among the known facts, to find its variables
 
-`infinite` names ends of a range that may also be -oo (the first) or oo (the last). A relation with such an end drops out.
+`infinite` names ends of a range that may also be -oo (the first) or oo (the last). Relations with it then drop out.
 """
 
 import tomllib

@@ -41,7 +41,7 @@ from binseq_sym.proof.language.terms import (
     subterms,
     var,
 )
-from binseq_sym.proof.search.models.evaluation import Evaluation, binomial_law
+from binseq_sym.proof.search.models.evaluation import Evaluation
 from binseq_sym.proof.search.models.model import Model, Source
 
 POOLS = [
@@ -295,8 +295,7 @@ def _source_of(law: Term, evaluation: Evaluation) -> Source:
     """Raises `OutOfReach` unless the parameters are those of a law."""
     parameters = law.args[1:]
     if law.value in ("Bernoulli", "Binomial"):
-        exact = [Fraction(1), *(rational_value(evaluation.written(parameter)) for parameter in parameters)][-2:]
-        if None in exact or not (points := binomial_law(*exact)):  # type: ignore[arg-type]
+        if not (points := evaluation.binomial_law(law)):
             raise OutOfReach("the parameters are not those of a law")
         return Source(tuple((num(value), chance) for value, chance in points.items()), law=(law.value, *parameters))
     return Source(law=(law.value, *parameters))

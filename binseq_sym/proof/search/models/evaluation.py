@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from math import comb, floor, prod
 
 from binseq_sym.proof.kernel.enclosure.balls import enclose, fraction, rational_value, truth
@@ -206,13 +206,8 @@ class Evaluation:
             raise OutOfReach("there are too many outcomes")
         for choice in product(*choices):
             table = {draw: value for draw, (value, _) in zip(draws, choice, strict=True)}
-            yield (
-                prod((chance for _, chance in choice), start=Fraction(1)),
-                [
-                    self.written(rebuild(term, lambda part, table=table: table.get(part, part)))
-                    for term in terms  # type: ignore[misc]
-                ],
-            )
+            chance = prod((chance for _, chance in choice), start=Fraction(1))
+            yield chance, [self.written(_exchanged(term, table)) for term in terms]
 
     def _draws(self, outcome: Term, *terms: Term) -> list[Term]:
         draws = [part for part in subterms(*terms) if part.op == "app" and part.args[-1] is outcome]
@@ -328,7 +323,7 @@ class Evaluation:
             case "Bernoulli" | "Binomial" | "Normal" | "Poisson" | "Density":
                 return self._has_law(formula, outcome)
             case "convex" | "concave":
-                chords = [(template("(u + v)/2", s, t), s, t) for s, t in zip(REALS[:9], REALS[1:10], strict=True)]
+                chords = [(template("(u + v)/2", s, t), s, t) for s, t in pairwise(REALS[:10])]
                 values = [[applied(args[0], [x]) for x in chord] for chord in chords]
                 op = "<=" if formula.value == "convex" else ">="
                 if any(self.is_true(make(op, mul(num(2), m), add(s, t))) is False for m, s, t in values):
@@ -415,12 +410,7 @@ class Evaluation:
     def _has_law(self, formula: Term, outcome: Term) -> Truth:
         variable = self.written(body_at(formula.args[0], outcome))
         if formula.value in ("Bernoulli", "Binomial"):
-            parameters = [rational_value(self.written(arg)) for arg in formula.args[1:]]
-            return (
-                None
-                if None in parameters
-                else self._law(outcome, variable) == binomial_law(*[Fraction(1), *parameters][-2:])
-            )  # type: ignore[arg-type]
+            return self._law(outcome, variable) == self.binomial_law(formula)
         draws = self._draws(outcome, variable)
         if all(self.model.sources[draw.args[0].value].points for draw in draws):
             return False
@@ -431,12 +421,16 @@ class Evaluation:
             else None
         )
 
+    def binomial_law(self, law: Term) -> dict[Fraction, Fraction]:
+        """The values of a Bernoulli or binomial law that have a positive probability; none, if it is no law."""
+        n, p = (rational_value(self.written(arg)) for arg in (ONE, *law.args[1:])[-2:])
+        if n is None or p is None or n > MAX_OUTCOMES:
+            raise OutOfReach("the law cannot be written out")
+        if n % 1 or not 0 <= p <= 1 or n < 0:
+            return {}
+        chances = {Fraction(k): comb(int(n), k) * p**k * (1 - p) ** (int(n) - k) for k in range(int(n) + 1)}
+        return {value: chance for value, chance in chances.items() if chance}
 
-def binomial_law(n: Fraction, p: Fraction) -> dict[Fraction, Fraction]:
-    """The values that have a positive probability; none, if the parameters are not those of a law."""
-    if n % 1 or not 0 <= p <= 1 or n < 0:
-        return {}
-    if n > MAX_OUTCOMES:
-        raise OutOfReach("there are too many outcomes")
-    law = {Fraction(k): comb(int(n), k) * p**k * (1 - p) ** (int(n) - k) for k in range(int(n) + 1)}
-    return {value: chance for value, chance in law.items() if chance}
+
+def _exchanged(term: Term, table: dict[Term, Term]) -> Term:
+    return rebuild(term, lambda part: table.get(part, part))

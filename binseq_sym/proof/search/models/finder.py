@@ -93,7 +93,7 @@ class Finder:
 
     def example(self, trials: int, starts: Sequence[Model] = ()) -> Model | None:
         """A model that certainly meets the hypotheses. Those that need least guessing are tried first."""
-        doubtful = []
+        doubtful: list[tuple[int, int, Model]] = []
         for model in self.models(trials, starts):
             evaluation = Evaluation(model)
             verdicts = [

@@ -9,7 +9,16 @@ from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.algebra.smt import WORK
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share, spend
-from binseq_sym.proof.language.formulas import FALSE, between, body_at, defined, fresh, function, is_outcome, strict_parts
+from binseq_sym.proof.language.formulas import (
+    FALSE,
+    between,
+    body_at,
+    defined,
+    fresh,
+    function,
+    is_outcome,
+    strict_parts,
+)
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import (
     INFINITIES,
@@ -193,7 +202,8 @@ def related(context: Context, goal: Term, reach: int = 0, typed: bool = False) -
 
     They are about its unknown terms alone; or also about those within `reach` facts of them.
     """
-    plain, rich = [], []
+    plain: list[Theorem] = []
+    rich: list[Theorem] = []
     for fact in context.facts.values():
         if fact.conclusion.op != "defined" and is_arithmetic(fact.conclusion):
             (rich if unknowns(fact.conclusion) else plain).append(fact)
@@ -230,7 +240,12 @@ def _in_normal_form(context: Context, fact: Theorem, cached: bool = False) -> Th
 
 
 def algebra(
-    context: Context, goal: Term, effort: int, reach: int = 0, typed: bool = False, facts: Sequence[Theorem] | None = None
+    context: Context,
+    goal: Term,
+    effort: int,
+    reach: int = 0,
+    typed: bool = False,
+    facts: Sequence[Theorem] | None = None,
 ) -> Theorem | None:
     """The goal by exact algebra and z3, with each unknown term as a variable."""
     facts = related(context, goal, reach, typed) if facts is None else facts
@@ -280,7 +295,9 @@ def chain(context: Context, goal: Term, effort: int, typed: bool = False) -> The
     below = _reachable(end, [(high, op, low, fact) for low, op, high, fact in links])
     meetings = [(above[place], below[place]) for place in above if place in below]
     if effort > GLANCE:
-        ends = [(up, down) for up in list(above.values())[::-1] for down in list(below.values())[::-1] if up[1] or down[1]]
+        ends = [
+            (up, down) for up in list(above.values())[::-1] for down in list(below.values())[::-1] if up[1] or down[1]
+        ]
         ends.sort(key=lambda pair: len(set(unknowns(pair[0][0])) ^ set(unknowns(pair[1][0]))))
         meetings += ends[: 4 if effort == FULL else 10]
     for (low, first), (high, last) in meetings:

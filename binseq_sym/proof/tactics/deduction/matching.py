@@ -87,7 +87,11 @@ class _Matcher:
                 for args in (target.args, target.args[::-1]) if pattern.op in ("=", "!=") else (target.args,):
                     yield {}, list(zip(pattern.args, args, strict=True))
         elif pattern.op == "app":
-            inner = (part for part in _closed_parts(target) if part.op == "app" and part is not target and alike(part, target))
+            inner = (
+                part
+                for part in _closed_parts(target)
+                if part.op == "app" and part is not target and alike(part, target)
+            )
             yield from (({}, [(pattern, part)]) for part in inner)
 
     def _abstract(self, pattern: Term, target: Term) -> Iterator[tuple[Values, list[Pair]]]:

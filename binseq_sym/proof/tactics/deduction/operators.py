@@ -80,7 +80,7 @@ class Operator:
             body = self.body(whole)
             goal = make("=", whole, add(first, theorem.conclusion.args[1]))
             theorem = _rewritten(step, goal, [theorem, *filter(None, unit)])
-        return theorem and (body, theorem)
+        return (body, theorem) if theorem else None
 
 
 def enter(context: Context, x: Term, condition: Term) -> tuple[Term, Context]:

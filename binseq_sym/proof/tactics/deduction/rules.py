@@ -178,7 +178,7 @@ def instance(context: Context, rule: Rule, values: Values, effort: int, report: 
 
 
 def use(context: Context, rule: Rule, values: Values, effort: int, own: bool = False) -> None:
-    """Add an instance to the facts. Of the user's `own` rules, one whose premises may fail is added as an implication."""
+    """Add an instance to the facts. If the rule is the user's `own`, and a premise may fail, add an implication."""
     label = rule, tuple(sorted((name, key(value)) for name, value in values.items()))
     if label in context.instances or context.failed.get(label, -1) >= effort:
         return

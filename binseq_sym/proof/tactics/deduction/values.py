@@ -213,11 +213,11 @@ def _by_linearity(context: Context, term: Term) -> Iterator[Theorem | None]:
     operator = Operator.of(context, term)
     typed = operator.body(term)
     known = context.exists(term)
-    if known and term.op != "integral" and not operator.inside.prove(defined(typed), GLANCE):
-        if values := operator.law("integrable.value" if term.op == "expectation" else "terms", typed):
-            context.add(values)
-            operator.inside.failed.clear()
-            operator.inside.refresh()
+    doubtful = known and term.op != "integral" and not operator.inside.prove(defined(typed), GLANCE)
+    if doubtful and (values := operator.law("integrable.value" if term.op == "expectation" else "terms", typed)):
+        context.add(values)
+        operator.inside.failed.clear()
+        operator.inside.refresh()
     body = normal(operator.inside, typed)
     for expand in (True, False):
         parts = split(body, operator.moves, expand)

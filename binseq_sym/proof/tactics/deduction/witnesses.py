@@ -28,7 +28,7 @@ from binseq_sym.proof.tactics.deduction.context import Context
 from binseq_sym.proof.tactics.deduction.matching import matches
 from binseq_sym.proof.tactics.deduction.shapes import key, linear_parts, outer_parts
 
-NUMBERS = tuple(map(num, (1, 0, 2, Fraction(1, 2), -1, 10, 100, Fraction(1, 100), 10**6)))
+NUMBERS = tuple(num(Fraction(x)) for x in ("1", "0", "2", "1/2", "-1", "10", "100", "1/100", "1e6"))
 
 
 def candidates(context: Context, goal: Term) -> Iterator[Term]:
