@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.correlation.model import MAX_N, MAX_THRESHOLD
 from binseq_sym.distributions.base import Floats
-from binseq_sym.distributions.quantiles import float_quantiles
+from binseq_sym.distributions.inversion import float_quantiles
 from binseq_sym.numeric.exact import rational
 from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from sympy import Abs, EulerGamma, Expr, Piecewise, Rational, S, erfinv, exp, log, pi, sqrt
 
 from binseq_sym.distributions.base import Distribution, Floats, U, cached
-from binseq_sym.numeric.arithmetic import DOUBLES, Arithmetic, Multiprecision, compiled, multiprecision
+from binseq_sym.numeric.arithmetic import DOUBLES, Backend, Multiprecision, compiled, multiprecision
 from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.curvature import Curvature
 from binseq_sym.numeric.exact import rational
@@ -74,7 +74,7 @@ class NamedDistribution(Distribution):
         return joined_at_zero(*halves, arithmetic) if piece is None else halves[piece]
 
     @cached
-    def _tails_by_side(self, arithmetic: Arithmetic) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
+    def _tails_by_side(self, arithmetic: Backend) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
         return compiled(self.logarithms(-1)[1:], X, arithmetic), compiled(self.logarithms(1)[1:], X, arithmetic)
 
     def log_pdf_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
@@ -138,7 +138,7 @@ class NamedDistribution(Distribution):
 
 
 def joined_at_zero(
-    left: Callable[[Any], Any], right: Callable[[Any], Any], arithmetic: Arithmetic
+    left: Callable[[Any], Any], right: Callable[[Any], Any], arithmetic: Backend
 ) -> Callable[[Any], Any]:
     """`left` below 0 and `right` above. A ball that holds 0 takes both."""
     if not isinstance(arithmetic, Balls):

@@ -22,7 +22,7 @@ class PrecisionError(ValueError):
     """The digits that were asked for cannot be delivered. The message names the cause."""
 
 
-class Arithmetic(Hashable, Protocol):
+class Backend(Hashable, Protocol):
     """What a quadrature rule needs, beside + - * / and integer powers."""
 
     bits: int
@@ -161,13 +161,13 @@ _FLOAT_FUNCTIONS = {
 
 @lru_cache(maxsize=512)
 def family(
-    formulas: tuple[sympy.Expr, ...], symbols: tuple[sympy.Symbol, ...], arithmetic: Arithmetic
+    formulas: tuple[sympy.Expr, ...], symbols: tuple[sympy.Symbol, ...], arithmetic: Backend
 ) -> Callable[..., Compiled]:
     """The function from values of all but the first of `symbols` to `formulas` as a function of the first."""
     return arithmetic.compile(formulas, symbols)
 
 
-def compiled(formulas: tuple[sympy.Expr, ...], x: sympy.Symbol, arithmetic: Arithmetic) -> Compiled:
+def compiled(formulas: tuple[sympy.Expr, ...], x: sympy.Symbol, arithmetic: Backend) -> Compiled:
     """The function x -> tuple of `formulas`, in `arithmetic`.
 
     >>> x = sympy.Symbol("x")

@@ -1,4 +1,4 @@
-"""Arb's balls as an `Arithmetic`: each operation encloses its true result.
+"""Arb's balls as a `Backend`: each operation encloses its true result.
 
 python-flint has one global precision. Compute under `with balls.precision():`, which puts the caller's back.
 """

@@ -29,7 +29,7 @@ def _is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
 
 
-class _Ball(NamedTuple):
+class _PackedBall(NamedTuple):
     """An arb, which cannot be pickled, as the mantissas and exponents of its midpoint and radius."""
 
     midpoint: tuple[int, int]
@@ -41,8 +41,8 @@ def _call(method: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     if not isinstance(result, arb):
         return result
     midpoint, radius = ((int(man), int(exp)) for man, exp in (result.mid().man_exp(), result.rad().man_exp()))
-    return _Ball(midpoint, radius)
+    return _PackedBall(midpoint, radius)
 
 
 def _unpacked(result: Any) -> Any:
-    return arb(*result) if isinstance(result, _Ball) else result
+    return arb(*result) if isinstance(result, _PackedBall) else result

@@ -14,9 +14,9 @@ from typing import Any
 import sympy
 
 from binseq_sym.correlation.densities import Distribution, X
+from binseq_sym.distributions.inversion import newton_quantile
 from binseq_sym.distributions.named import joined_at_zero
-from binseq_sym.distributions.quantiles import newton_quantile
-from binseq_sym.numeric.arithmetic import Arithmetic, Multiprecision, family, multiprecision
+from binseq_sym.numeric.arithmetic import Backend, Multiprecision, family, multiprecision
 from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.quadrature.survey import Bump
 
@@ -104,7 +104,7 @@ class Weight:
 
 
 @lru_cache(maxsize=256)
-def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool], arithmetic: Arithmetic) -> Any:
+def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool], arithmetic: Backend) -> Any:
     """The whole integrand as one formula on each side of 0. `used` says which counts are not 0."""
     *counts, shift, slope, offset = _PARAMETERS
     log_weight = factor.logarithms(0)[0].xreplace({X: (shift - X) * slope}) + offset
@@ -117,7 +117,7 @@ def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool],
 
 
 def scaled_integrand(
-    noise: Distribution, weight: Weight, n: int, k: int, unit: Any, arithmetic: Arithmetic
+    noise: Distribution, weight: Weight, n: int, k: int, unit: Any, arithmetic: Backend
 ) -> Callable[[Any], Any]:
     """w -> the integrand over exp(unit), in `arithmetic`: the weight's own, or the same with fewer bits."""
     if not (noise.closed_form and weight.factor.closed_form):

@@ -20,7 +20,7 @@ from binseq_sym.correlation.symbolic import derivation
 from binseq_sym.correlation.symbolic.derivation import CENTRE, LOADING, G, factored, gamma, mean, n, p, tau, u
 from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
 from binseq_sym.distributions.formula.validation import parsed
-from binseq_sym.distributions.quantiles import enclosed_quantile
+from binseq_sym.distributions.inversion import enclosed_quantile
 from binseq_sym.numeric.arbs import series_precision
 from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.ball_arithmetic import balls

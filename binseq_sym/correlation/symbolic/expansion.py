@@ -15,7 +15,7 @@ from sympy import Expr, Rational, log, sqrt
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.correlation.likelihood.integrand import sharpness
 from binseq_sym.correlation.symbolic.laplace import MAX_ORDER, coefficient
-from binseq_sym.distributions.quantiles import enclosed_quantile, exact_quantile
+from binseq_sym.distributions.inversion import enclosed_quantile, exact_quantile
 from binseq_sym.numeric.arbs import rounded_ball, series_precision
 from binseq_sym.numeric.arithmetic import PrecisionError, to_mpf
 from binseq_sym.numeric.exact import MAX_DIGITS, whole

@@ -17,7 +17,7 @@ from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
 from binseq_sym.distributions.formula.standardised import ScaledDensity
 from binseq_sym.distributions.formula.symmetry import axis_of_symmetry
 from binseq_sym.distributions.formula.validation import read
-from binseq_sym.distributions.quantiles import float_quantiles
+from binseq_sym.distributions.inversion import float_quantiles
 from binseq_sym.numeric.arbs import magnitude
 from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError
 from binseq_sym.numeric.ball_arithmetic import Balls

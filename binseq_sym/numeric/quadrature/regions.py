@@ -3,7 +3,7 @@
 On an analytic integrand that dies away at both ends, the rule's error falls like exp(-c / step).
 A `Window` is such a region as it stands. A `HalfLine` or a `Segment` becomes one by a change of variable
 that crowds the nodes double-exponentially towards each end at which the integrand was cut.
-The same regions serve any `Arithmetic`.
+The same regions serve any `Backend`.
 """
 
 import math
@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Protocol
 
-from binseq_sym.numeric.arithmetic import Arithmetic, Multiprecision, log_of, multiprecision
+from binseq_sym.numeric.arithmetic import Backend, Multiprecision, log_of, multiprecision
 
 
 class Region(Protocol):
-    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+    def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
         """The nodes that are new after `level` halvings and their weights, for an error of exp(-cutoff)."""
 
 
@@ -33,7 +33,7 @@ class Window:
     start: Any
     end: Any
 
-    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+    def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
         # A Gaussian needs 2 cutoff / pi steps. The rest allows for skew, so that the first halving settles.
         steps = math.ceil(0.82 * cutoff)
         start, step = arithmetic.number(self.start), arithmetic.number((self.end - self.start) / (steps << level))
@@ -56,7 +56,7 @@ class HalfLine:
     extent: Any | None
     nearest: float
 
-    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+    def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
         unit, density = log_of(self.scale), _density(cutoff)
         low, high = self.nearest - unit, log_of(abs(self.end - self.anchor)) - unit
         turn = None if self.extent is None else max(0, math.ceil(log_of(self.extent) - unit)) + 3
@@ -83,7 +83,7 @@ class Segment:
     end: Any
     nearest: float
 
-    def rule(self, level: int, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+    def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
         density = _density(cutoff)
         last = math.ceil(density * math.asinh(max(3, log_of(self.end - self.start) - self.nearest) / 2))
         indices = _new(-last, last, level)
@@ -119,12 +119,12 @@ def _segment(t: Any, fine: Multiprecision) -> tuple[Any, Any]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithmetic: Arithmetic) -> tuple[Any, Any]:
+def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithmetic: Backend) -> tuple[Any, Any]:
     fine = multiprecision(arithmetic.bits)
     offset, slope = change(fine.number(j) / density, fine, *parameters)
     return arithmetic.number(offset), arithmetic.number(slope / density)
 
 
-def _sampled(change: Any, parameters: tuple[Any, ...], indices: range, density: int, arithmetic: Arithmetic) -> Any:
+def _sampled(change: Any, parameters: tuple[Any, ...], indices: range, density: int, arithmetic: Backend) -> Any:
     pairs = [_node(change, parameters, j, density, arithmetic) for j in indices]
     return arithmetic.array(pair[0] for pair in pairs), arithmetic.array(pair[1] for pair in pairs)

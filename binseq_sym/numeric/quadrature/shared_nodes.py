@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Arithmetic, Multiprecision, PrecisionError, log_of
+from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Backend, Multiprecision, PrecisionError, log_of
 from binseq_sym.numeric.quadrature.regions import Region, Segment
 
 LOWEST = -1e250
@@ -45,7 +45,7 @@ class Part:
         points = (self.origin + x for x in (region.start, (region.start + region.end) / 2, region.end))
         return [self.between(start, end, region.nearest) for start, end in pairwise(points)]
 
-    def rule(self, levels: range, cutoff: float, arithmetic: Arithmetic) -> tuple[Any, Any]:
+    def rule(self, levels: range, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
         """The offsets of the nodes that are new at `levels`, and their weights in the last of those rules."""
         rules = [self.region.rule(level, cutoff, arithmetic) for level in levels]
         weights = [weights / 2 ** (levels[-1] - level) for level, (_, weights) in zip(levels, rules, strict=True)]

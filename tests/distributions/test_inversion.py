@@ -5,7 +5,7 @@ from scipy import stats
 from sympy import Rational
 
 from binseq_sym.correlation.densities import distribution
-from binseq_sym.distributions.quantiles import enclosed_quantile, float_quantiles
+from binseq_sym.distributions.inversion import enclosed_quantile, float_quantiles
 
 
 @pytest.mark.parametrize("level", [Rational(1, 10**30), Rational(3, 10), 1 - Rational(1, 10**9)])
