@@ -42,7 +42,9 @@ NATIVE = {
 
 def parsed(statement: str, given: list[str]) -> tuple[list[Term], list[Term]]:
     scope = Scope()
-    goals, hypotheses = ([scope.expand(r) for text in texts for r in scope.statement(text)] for texts in ([statement], given))
+    goals, hypotheses = (
+        [scope.expand(r) for text in texts for r in scope.statement(text)] for texts in ([statement], given)
+    )
     return goals, hypotheses
 
 
@@ -145,7 +147,9 @@ def by_sympy(statement: str, given: list[str]) -> str:
         known[x] = values, sympy.Symbol(name, real=True, **{key: True for key, holds in signs.items() if holds})
 
     def verdict(goal: Term) -> bool | None:
-        left, right = (_expression(side).xreplace({x: new for x, (_, new) in known.items()}).doit() for side in goal.args)
+        left, right = (
+            _expression(side).xreplace({x: new for x, (_, new) in known.items()}).doit() for side in goal.args
+        )
         if goal.op == "=":
             return bool(left == right) or left.equals(right)
         relation = sympy.Rel(left, right, goal.op)
@@ -167,7 +171,9 @@ def _expression(term: Term) -> Any:
 
     def named(part: Term) -> Term:
         if part.op == "if":
-            value = sympy.Piecewise((_expression(part.args[1]), _relation(part.args[0])), (_expression(part.args[2]), True))
+            value = sympy.Piecewise(
+                (_expression(part.args[1]), _relation(part.args[0])), (_expression(part.args[2]), True)
+            )
         elif part.op in ("sum", "integral", *LIMITS):
             (body, *ends), x = map(_expression, part.args), sympy.Symbol(part.value, real=True)
             if part.op in LIMITS:

@@ -50,7 +50,7 @@ class Domain:
 
     def _solve(self, index: int) -> None:
         equation, others = self.hypotheses[index], self.hypotheses[:index] + self.hypotheses[index + 1 :]
-        for name, roots in solutions(equation, others, quadratics=True):
+        for name, roots in solutions(equation, others, any_root=True):
             # A further variable chooses between two roots.
             choice = make(">=", var(f"{_CHOICE}{index}"), ZERO)
             values = {name: roots[0] if len(roots) == 1 else make("if", choice, *roots)}

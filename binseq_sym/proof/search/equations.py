@@ -45,10 +45,10 @@ def linear_in(term: Term, name: str) -> tuple[Term, Term] | None:
     return (top[1], top[0]) if len(top) == 2 and bottom == [ONE] else None
 
 
-def solutions(equation: Term, others: Sequence[Term], quadratics: bool = False) -> Iterator[tuple[str, list[Term]]]:
+def solutions(equation: Term, others: Sequence[Term], any_root: bool = False) -> Iterator[tuple[str, list[Term]]]:
     """A variable, and one or two values of which it must take one; the simplest first.
 
-    With `quadratics`, the general quadratic is solved too.
+    Roots are taken only in an equation such as S^2 = ..., unless `any_root` is set.
     """
     if equation.op != "=" or equation.args[0] is equation.args[1]:
         return
@@ -61,11 +61,13 @@ def solutions(equation: Term, others: Sequence[Term], quadratics: bool = False) 
     prover = Prover(others, WORK // 4)
     for name, top in sorted(tops, key=lambda pair: (len(pair[1]), _is_mixed(pair[1]))):
         degree, x = len(top) - 1, var(name)
-        if not degree or (_is_mixed(top) and not (quadratics and degree == 2)):
+        if not degree or (_is_mixed(top) and not (any_root and degree == 2)):
             continue
         if not prover.proves(make("!=", top[-1], ZERO)):
             continue
         lone = right if left is make("pow", x, num(degree)) and name not in right.free else None
+        if degree > 1 and not (lone or any_root):
+            continue
         power = lone or neg(mul(top[0], inv(top[-1])))
         root = template("sqrt(u)", power) if degree == 2 else make("pow", power, num(Fraction(1, degree)))
         if degree == 1:

@@ -52,6 +52,7 @@ from binseq_sym.proof.tactics.steps import (
 
 MAX_ORDER = 16  # of contact
 MAX_DEPTH = 5
+MAX_PARTS = 90  # of a term that is taken apart or differentiated
 RADII = tuple(Fraction(1, 2**bits) for bits in (0, 1, 2, 3, 4, 6, 8, 12, 17, 24, 48, 100))
 Germ = tuple[Fraction, Theorem]
 
@@ -76,7 +77,7 @@ class _Germs:
             signs = [make(op, f, ZERO) for op in "><="]
             return self.radius, first(partial(by_algebra, sign, []) for sign in signs)
         methods = [self.taylor, self.plain, self.growth, self.unkinked, self.rooted, self.factored, self.sloped]
-        for method in methods if depth > 0 else methods[:3]:
+        for method in methods if depth > 0 and sum(1 for _ in subterms(f)) <= MAX_PARTS else methods[:3]:
             with suppress(OutOfReach):
                 theorem = method(f, depth - 1)
                 return self.radius, paid(theorem, self.near)

@@ -3,9 +3,9 @@
 Numerics only choose what to try.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
@@ -13,6 +13,7 @@ from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.algebra.smt import GLANCE
 from binseq_sym.proof.kernel.analysis.limits import limit
 from binseq_sym.proof.kernel.analysis.mean_value import end_value, is_continuous, mean_value
+from binseq_sym.proof.kernel.enclosure.balls import TIE, exact_point, order
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import between, conjuncts, defined, fresh, put
@@ -25,14 +26,15 @@ from binseq_sym.proof.language.terms import (
     ZERO,
     OutOfReach,
     Term,
+    Undefined,
     make,
     mul,
-    neg,
     subterms,
     var,
 )
-from binseq_sym.proof.search.equations import linear_in
-from binseq_sym.proof.tactics.reading import NormalForm, bounds, is_plausible
+from binseq_sym.proof.search.domain import at_example
+from binseq_sym.proof.search.sampling import Sample
+from binseq_sym.proof.tactics.reading import NormalForm, bounds, is_plausible, samples
 from binseq_sym.proof.tactics.splitting import kinks
 from binseq_sym.proof.tactics.steps import (
     ORDERS,
@@ -66,8 +68,17 @@ def by_monotonicity(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
     """The gap has its sign at an anchor, and moves away from 0 along the way from there to any point."""
     need(goal.op in (*ORDERS, "="))
     gap, op = gap_of(goal)
-    ways = (_Way(gap, op, var(name), facts, prove) for name in _moving(gap, facts))
-    return from_gap(first(partial(way.away_from, anchor) for way in ways for anchor in way.anchors()), goal, facts)
+    ways = [_Way(gap, op, var(name), facts, prove) for name in _moving(gap, facts)]
+
+    def choices() -> Iterator[Callable[[], Theorem]]:
+        later = []
+        for way, anchor in ((each, place) for each in ways for place in each.anchors()):
+            later.append(partial(way.away_from, anchor))
+            if anchor not in INFINITIES and way.vanishes(anchor):
+                yield later.pop()
+        yield from later
+
+    return from_gap(first(choices()), goal, facts)
 
 
 def by_concavity(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
@@ -93,22 +104,37 @@ class _Way:
         self.moved = put(gap, {x.value: self.t})
 
     def anchors(self) -> list[Term]:
-        """The ends of the domain, and the places where a gap tends to vanish. Those where it does come first."""
+        """The ends of the domain, and the places where a gap tends to vanish."""
         name, (lows, highs) = self.x.value, bounds(self.x.value, self.facts)
         others = [var(other) for other in sorted(self.gap.free - {name})]
         constants = [part for part in subterms(self.gap) if not part.free and part.op in ("call", "const")]
         found = dict.fromkeys([*lows, *highs, ZERO, ONE, *others, *self.zeros(), *constants[:3]])
         ends = [end for end, known in ((INFINITY, highs), (MINUS_INFINITY, lows)) if not known]
-        return [*sorted(found, key=lambda anchor: not follows(make("=", self.at(anchor), ZERO), self.facts, 0)), *ends]
+        return [*found, *ends]
+
+    def vanishes(self, anchor: Term) -> bool:
+        """Whether the gap seems to be 0 there."""
+        value = at_example(self.at(anchor), 0)
+        with suppress(Undefined):
+            signs = [order(make("=", value, ZERO), exact_point(point), (128,)) for point in self.points]
+            return (
+                all(sign in (0, TIE) for sign in signs)
+                if signs
+                else follows(make("=", self.at(anchor), ZERO), self.facts, 0)
+            )
+        return False
+
+    @cached_property
+    def points(self) -> list[Sample]:
+        return samples(self.facts, self.gap, count=1)
 
     def zeros(self) -> Iterator[Term]:
-        """Where the slope vanishes, for each of its factors that is linear in x."""
+        """Where a factor of the slope vanishes."""
         with suppress(OutOfReach):
             form = NormalForm(differentiate(self.gap, self.x.value), self.facts)
             for factor, exponent in form.value.factors()[1]:
-                if exponent > 0 and (line := linear_in(form.term(factor), self.x.value)):
-                    root = NormalForm(mul(neg(line[1]), make("inv", line[0])), self.facts)
-                    yield root.term(root.value)
+                if exponent > 0 and (root := form.root(factor, self.x)):
+                    yield root
 
     def at(self, place: Term) -> Term:
         return put(self.gap, {self.x.value: place})
@@ -169,9 +195,11 @@ class _Way:
         need(lows and highs)
         low, high = lows[0], highs[0]
         slope = differentiate(self.gap, name)
+        goals = [make(self.op, self.at(end), ZERO) for end in (low, high)]
+        need(all(is_plausible(goal, self.facts) for goal in goals))
         region = [*(fact for fact in self.facts if name not in fact.free), make("<", low, x), make("<", x, high)]
         need(is_plausible(make("<=", differentiate(slope, name), ZERO), region))
-        starts = [self.prove(make(self.op, self.at(end), ZERO), self.facts) for end in (low, high)]
+        starts = [by_algebra(goal, self.facts) for goal in goals]
         bend = self.prove(make("<=", differentiate(slope, name), ZERO), region)
 
         def towards(side: int, goal: Term, facts: Facts) -> Theorem:
@@ -211,7 +239,7 @@ def by_clearing(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
 
     def through(reduced: Ratio) -> Theorem:
         small, multiplier = form.term(reduced), form.product(form.value * reduced**-1)
-        need(multiplier.free and small is not gap)
+        need((multiplier.free or small.free < gap.free) and small is not gap)
         known = prove(make(op, small, ZERO), facts)
         premises = (
             known,

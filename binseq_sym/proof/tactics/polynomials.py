@@ -66,7 +66,7 @@ Tree = dict[tuple[int, ...], "Tree"]  # for each order of the coordinates, how t
 
 def by_differences(goal: Term, facts: Facts, _: Tactic) -> Theorem:
     """A polynomial, on a simplex or a cone whose walls are among the facts."""
-    need(goal.op in ORDERS and 2 <= len(goal.free) <= MAX_VARIABLES and _is_rational(goal))
+    need(goal.op in ORDERS and 2 <= len(goal.free) <= MAX_VARIABLES and is_rational(goal))
     (gap, op), names = gap_of(goal), sorted(goal.free)
     form = NormalForm(gap, [])
     indices = [form.forms(var(name)).index for name in names]
@@ -106,7 +106,7 @@ def by_differences(goal: Term, facts: Facts, _: Tactic) -> Theorem:
     return first(partial(on, chosen) for chosen in islice(combinations(walls, size), MAX_SIMPLICES))
 
 
-def _is_rational(term: Term) -> bool:
+def is_rational(term: Term) -> bool:
     powers = (rational_value(part.args[1]) for part in subterms(term) if part.op == "pow")
     plain = all(
         part.op in (*RELATIONS, "num", "var", "add", "mul", "neg", "inv", "pow", "guard") for part in subterms(term)
@@ -116,7 +116,7 @@ def _is_rational(term: Term) -> bool:
 
 def _linear(term: Term, names: list[str]) -> list[Any] | None:
     try:
-        need(_is_rational(term))
+        need(is_rational(term))
         form = NormalForm(term, [])
     except OutOfReach:
         return None
@@ -207,7 +207,7 @@ def _degree(gap: Term, facts: Facts) -> Fraction:
 
 def by_homogenising(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
     """Use a constraint such as a^2 + b^2 + c^2 = 3 to give all terms of a polynomial one degree, and then forget it."""
-    need(goal.op in ORDERS and len(goal.free) >= 2 and _is_rational(goal))
+    need(goal.op in ORDERS and len(goal.free) >= 2 and is_rational(goal))
     gap, op = gap_of(goal)
     form = NormalForm(gap, facts)
     indices = {form.forms(var(name)).index for name in goal.free}
@@ -247,7 +247,7 @@ def _by_degree(value: Ratio) -> dict[int, Ratio]:
 
 def by_squaring(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
     """A + B r, for a square root r, has the sign of whichever of the two terms has the larger square."""
-    need(goal.op in ORDERS and is_algebraic(goal) and not _is_rational(goal))
+    need(goal.op in ORDERS and is_algebraic(goal) and not is_rational(goal))
     gap, op = gap_of(goal)
     form = NormalForm(gap, facts)
     value = form.value

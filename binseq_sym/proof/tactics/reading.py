@@ -5,10 +5,10 @@ from contextlib import suppress
 from fractions import Fraction
 
 from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms
-from binseq_sym.proof.kernel.algebra.ratios import Ratio
+from binseq_sym.proof.kernel.algebra.ratios import Ratio, generators_of
 from binseq_sym.proof.kernel.algebra.smt import Budget
-from binseq_sym.proof.kernel.enclosure.balls import enclose, exact_point, fraction, rational_value, truth
-from binseq_sym.proof.language.functions import ABS, Function
+from binseq_sym.proof.kernel.enclosure.balls import TIE, enclose, exact_point, fraction, order, rational_value, truth
+from binseq_sym.proof.language.functions import ABS, EXP, LOG, Function
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import (
     ONE,
@@ -17,7 +17,6 @@ from binseq_sym.proof.language.terms import (
     Term,
     Undefined,
     add,
-    has_binder,
     inv,
     make,
     mul,
@@ -55,21 +54,27 @@ def samples(facts: Facts, *terms: Term, count: int = 14) -> list[Sample]:
     if any(part.op not in ELEMENTARY for part in subterms(*facts)):
         return []
     sampler = Sampler([at_example(fact, 0) for fact in facts if fact.op != "defined"], terms)
-    start = sampler.complete({}, attempts=4)
+    start = sampler.complete({}, attempts=10)
     return [] if start is None else list(sampler.walk(start, count))
 
 
 def is_plausible(goal: Term, facts: Facts) -> bool:
-    """False only if a sample shows the goal to fail."""
-    goal = at_example(goal, 0)
+    """False if a sample shows the goal to fail, or if its sides should differ and are never seen to."""
+    if goal.op not in (*RELATIONS, "integer") or goal.height:
+        return True
+    goal, signs = at_example(goal, 0), set()
     try:
-        return (
-            has_binder(goal)
-            or goal.op == "defined"
-            or all(truth(goal, exact_point(point)) is not False for point in samples(facts, goal))
-        )
+        for point in map(exact_point, samples(facts, goal)):
+            if goal.op == "integer":
+                if truth(goal, point) is False:
+                    return False
+            elif isinstance(sign := order(goal, point, (160,)), int) and sign not in RELATIONS[goal.op]:
+                return False
+            else:
+                signs.add(sign)
     except Undefined:
         return False
+    return not (goal.free and signs - {None} == {TIE} and 0 not in RELATIONS[goal.op])
 
 
 def approximately(constant: Term) -> Fraction | None:
@@ -164,6 +169,23 @@ class NormalForm:
             for poly in (form.top, form.bottom)
         )
         return top if bottom is ONE else mul(top, inv(bottom))
+
+    def root(self, form: Ratio, x: Term) -> Term | None:
+        """A guess at the x for which a form is 0, by undoing one function after another."""
+        forms, top = self.forms, form.top
+        moving = [index for index in sorted(generators_of(top)) if x.value in self.generator(index).free]
+        if len(moving) == 1 and top.degrees()[moving[0]] == 1:
+            value = -form.field.ratio(top.subs({moving[0]: 0}), top.derivative(moving[0]))
+            kind, argument = forms.tower.origins.get(moving[0], (None, form))
+            if kind is None:
+                return self.term(value) if self.generator(moving[0]) is x else None
+            inverse = f"u^{kind}" if isinstance(kind, int) else "log(u)" if kind is EXP else "exp(u)" * (kind is LOG)
+            return self.root(argument - forms(template(inverse, self.term(value))), x) if inverse else None
+        if moving and len(top) == 2:
+            first, second = form.field.ratio(top).summands()
+            logarithm = forms(template("log(-u/v)", self.term(first), self.term(second)))
+            return self.root(logarithm, x) if logarithm.top.total_degree() <= 2 and logarithm.top != top else None
+        return None
 
     def product(self, form: Ratio) -> Term:
         """The same, in factors."""

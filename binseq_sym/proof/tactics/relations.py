@@ -12,18 +12,18 @@ from binseq_sym.proof.kernel.analysis.covering import evaluate
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share
 from binseq_sym.proof.language.formulas import conjuncts, negation
-from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term
+from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, subterms
 from binseq_sym.proof.tactics import enumeration, induction, monotone, one_variable, polynomials, splitting
 from binseq_sym.proof.tactics.reading import is_algebraic, is_plausible
 from binseq_sym.proof.tactics.steps import BRIEFLY, Facts, Tactic, by_absurdity, by_algebra, need, paid
 
 DEPTH = 14
-SHRINKING = 0.93  # of the shares of the budget, for each unit of depth that is used
+SHRINKING = 0.95  # of the shares of the budget, for each unit of depth that is used
 
 
 def _by_z3(goal: Term, facts: Facts, _: Tactic) -> Theorem:
     """Its cost is doubly exponential in the number of variables, and low for two."""
-    need(len(goal.free) <= 2 and is_algebraic(goal))
+    need(is_algebraic(goal) if len(goal.free) < 2 else len(goal.free) == 2 and polynomials.is_rational(goal))
     return by_algebra(goal, facts, TOTAL_WORK)
 
 
@@ -38,6 +38,7 @@ class _Method:
     tactic: Callable[[Term, Facts, Tactic], Theorem]
     depth: int  # that it uses
     share: float  # of a whole budget
+    most: int = DEPTH  # depth that it leaves to its subgoals
 
 
 _METHODS = (
@@ -45,8 +46,9 @@ _METHODS = (
     _Method(induction.by_unrolling, 0, 0.4),
     _Method(splitting.by_closed_forms, 0, 0.3),
     _Method(enumeration.by_enumeration, 1, 0.4),
-    _Method(splitting.by_sine, 3, 0.05),
+    _Method(splitting.by_sine, 3, 0.3),
     _Method(polynomials.by_differences, 1, 0.3),
+    _Method(splitting.by_period, 1, 0.2),
     _Method(one_variable.by_covering, 1, 0.2),
     _Method(induction.by_induction, 4, 0.12),
     _Method(splitting.by_naming, 0, 0.4),
@@ -59,10 +61,13 @@ _METHODS = (
     _Method(_by_clearing_first, 1, 0.35),
     _Method(polynomials.by_squaring, 2, 0.25),
     _Method(polynomials.by_scale, 1, 0.2),
+    _Method(splitting.by_tightening, 1, 0.2),
+    _Method(monotone.by_monotonicity, 3, 0.12, most=2),
     _Method(splitting.by_logarithms, 2, 0.15),
     _Method(monotone.by_concavity, 5, 0.06),
     _Method(monotone.by_monotonicity, 3, 0.12),
     _Method(monotone.by_clearing, 1, 0.35),
+    _Method(partial(splitting.by_elimination, any_root=True), 2, 0.2),
     _Method(induction.by_first_value, 3, 0.2),
 )
 
@@ -78,19 +83,35 @@ def attempts(goal: Term, hypotheses: Sequence[Term], closed: bool = False) -> It
     `closed` says that closed forms have already been sought for the goal.
     """
     facts = conjuncts(*hypotheses)
-    for work in (BRIEFLY, TOTAL_WORK):
+    if _has_value(goal, facts):
+        theorem = None
+        with share(0.2), suppress(OutOfReach):
+            theorem = paid(splitting.by_elimination(goal, facts, partial(_Attempt(None).prove, depth=-1)), facts)
+        if theorem:
+            yield theorem
+            return
+    # Whoever gives facts about functions, such as Mills' bounds, means algebra to use them.
+    calls = (part for part in subterms(*_connected(goal, facts)) if part.op == "call" and part.free)
+    opening = BRIEFLY if is_algebraic(*calls) else TOTAL_WORK
+    for stage, work in enumerate((opening, TOTAL_WORK)):
         prover, theorem = Prover(facts, work), None
         with share(0.3):
             theorem = prover.theorem(goal)
         yield theorem or prover
-        if theorem or work == TOTAL_WORK or is_refuted(goal, prover):
+        if theorem or stage or is_refuted(goal, prover):
             return
         with share(0.45), suppress(OutOfReach):
             theorem = _Attempt(goal if closed else None).beyond_algebra(goal, facts, DEPTH)
         if theorem:
             yield theorem
-        if theorem or prover.budget.work > 0 or not is_plausible(goal, _connected(goal, facts)):
+        if theorem or work == TOTAL_WORK or prover.budget.work > 0 or not is_plausible(goal, _connected(goal, facts)):
             return
+
+
+def _has_value(goal: Term, facts: Facts) -> bool:
+    """Whether a fact gives one of the goal's variables outright. Algebra does better once that is put in."""
+    equations = (fact.args for fact in facts if fact.op == "=")
+    return any(x.op == "var" and x.value in goal.free - value.free for x, value in equations)
 
 
 def is_refuted(goal: Term, prover: Prover) -> bool:
@@ -126,6 +147,9 @@ class _Attempt:
 
     def beyond_algebra(self, goal: Term, facts: Facts, depth: int, algebra: bool = False) -> Theorem:
         near = _connected(goal, facts)
+        if algebra and _has_value(goal, facts):
+            with suppress(OutOfReach):
+                return paid(splitting.by_elimination(goal, facts, partial(self.prove, depth=depth)), facts)
         if not is_plausible(goal, near):
             return by_absurdity(goal, facts)
         prover = Prover(facts, BRIEFLY)
@@ -134,7 +158,9 @@ class _Attempt:
         for method in () if is_refuted(goal, prover) else _METHODS:
             with share(method.share * SHRINKING ** (DEPTH - depth)), suppress(OutOfReach):
                 need(method.depth <= depth and (goal, method.tactic) != (self.closed, splitting.by_closed_forms))
-                return paid(method.tactic(goal, near, partial(self.prove, depth=depth - method.depth)), facts)
+                return paid(
+                    method.tactic(goal, near, partial(self.prove, depth=min(depth - method.depth, method.most))), facts
+                )
         return by_absurdity(goal, facts)
 
 

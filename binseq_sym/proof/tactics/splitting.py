@@ -9,16 +9,17 @@ from flint import fmpq
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.normal_forms import MaybeUndefined
 from binseq_sym.proof.kernel.algebra.prover import Prover
+from binseq_sym.proof.kernel.analysis.covering import whole_part
 from binseq_sym.proof.kernel.enclosure.balls import fraction
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.formulas import defined, fresh, is_total, negation, strict_parts
+from binseq_sym.proof.language.formulas import body_at, conjuncts, defined, fresh, is_total, negation, put, strict_parts
 from binseq_sym.proof.language.functions import ABS, EXP
 from binseq_sym.proof.language.parser import template
-from binseq_sym.proof.language.terms import RELATIONS, ZERO, Term, make, mul, neg, num, subterms, var
+from binseq_sym.proof.language.terms import RELATIONS, ZERO, Term, add, inv, make, mul, neg, num, subterms, var
 from binseq_sym.proof.search.equations import solutions
 from binseq_sym.proof.tactics.closed_forms import CLOSABLE, closed_form
 from binseq_sym.proof.tactics.induction import is_short
-from binseq_sym.proof.tactics.reading import ELEMENTARY, NormalForm, is_algebraic, is_plausible
+from binseq_sym.proof.tactics.reading import ELEMENTARY, NormalForm, approximately, interval, is_algebraic, is_plausible
 from binseq_sym.proof.tactics.steps import (
     BRIEFLY,
     ORDERS,
@@ -37,16 +38,20 @@ from binseq_sym.proof.tactics.steps import (
     using,
 )
 
+_WAVES = ("sin", "cos", "tan")
+_PERIODS = ("2*pi", "2", "24*pi")
 
-def by_elimination(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
+
+def by_elimination(goal: Term, facts: Facts, prove: Tactic, any_root: bool = False) -> Theorem:
     """Use an equation among the facts to remove a variable."""
-    for equation in facts:
-        for name, values in solutions(equation, [fact for fact in facts if fact is not equation]):
+    for equation in sorted(facts, key=lambda fact: fact.op != "=" or fact.args[0].op != "var"):
+        for name, values in solutions(equation, [fact for fact in facts if fact is not equation], any_root):
             x = var(name)
             tactics = [partial(_solved, equation, x, value, prove) for value in values]
             if len(values) == 1:
                 return tactics[0](goal, facts)
-            return by_cases(make(">=", x, ZERO), goal, facts, *tactics)
+            middle = values[0].args[0] if values[0].op == "add" else ZERO
+            return by_cases(make(">=", x, middle), goal, facts, *tactics)
     raise NoProof
 
 
@@ -119,17 +124,48 @@ def by_zero_base(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
 
 
 def by_logarithms(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
-    """Compare positive sides by their logarithms, if one of them is a product with a variable in an exponent."""
+    """Compare positive sides by their logarithms, which bring down an exponent, or part the variables of a product."""
 
     def grows(term: Term) -> bool:
         if term.op in ("mul", "inv"):
             return any(map(grows, term.args))
         return (term.op == "pow" or term.value is EXP) and bool(term.args[-1].free)
 
-    need(goal.op in RELATIONS and any(map(grows, goal.args)))
+    products = len(goal.free) > 1 and all(side.op == "mul" for side in goal.args) and not is_algebraic(goal)
+    need(goal.op in RELATIONS and (products or any(map(grows, goal.args))))
     positive = [by_algebra(make(">", side, ZERO), facts) for side in goal.args]
     compared = prove(goal.with_args(template("log(u)", side) for side in goal.args), facts)
     return by_shape(goal, facts, goal.args, *positive, compared)
+
+
+def by_tightening(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
+    """Drop a constant from the larger side. Without that slack, the sides may meet at a point to start from."""
+    need(goal.op in ORDERS and len(goal.free) > 1 and not is_algebraic(goal))
+    large, small = goal.args if ">" in goal.op else goal.args[::-1]
+    slack = [part for part in large.args if large.op == "add" and (approximately(part) or 0) > 0]
+    need(slack)
+    rest = add(*(part for part in large.args if part not in slack))
+    premises = prove(make(">=", rest, small), facts), by_algebra(make(">", large, rest), facts)
+    return by_shape(goal, facts, [large, small, rest], *premises)
+
+
+def by_period(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
+    """What has a period need only be proved over one."""
+    need(goal.op in RELATIONS and any(part.op == "call" and part.value.name in _WAVES for part in subterms(goal)))
+
+    def over(x: Term, period: Term) -> Theorem:
+        k, others = fresh("k"), [fact for fact in facts if x.value not in fact.free]
+        moved = {x.value: add(x, neg(mul(k, period)))}
+        whole = whole_part(mul(x, inv(period)))
+        placed = body_at(whole.conclusion, k)
+        known = [*facts, *conjuncts(placed)]
+        equations = [by_algebra(make("=", side, put(side, moved)), known, 0) for side in goal.args]
+        theorem = logic.instantiate(prove(goal, [*others, make("<=", ZERO, x), make("<=", x, period)]), moved)
+        theorem = paid(logic.replace_equals(theorem, goal, equations), known)
+        return paid(logic.obtain(whole, k, theorem), facts)
+
+    unbounded = (name for name in sorted(goal.free) if None in interval(name, facts))
+    return first(partial(over, var(name), template(period)) for name in unbounded for period in _PERIODS)
 
 
 def by_two_sides(goal: Term, facts: Facts, prove: Tactic) -> Theorem:

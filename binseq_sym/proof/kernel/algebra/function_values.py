@@ -28,6 +28,7 @@ _OF_INVERSE: dict[object, tuple[str, str]] = {
 # Euler's reflection formula, by the sum of the two arguments. v is the product of the two values of Gamma.
 _REFLECTION = {1: "v*sin(pi*u) - pi", 2: "v*sin(pi*u) - pi*(1 - u)"}
 MAX_MULTIPLE = 6  # of an angle that is expanded
+MAX_DIVISION = 12  # of pi, into angles whose sines are known as roots of a polynomial
 MAX_SHIFT = 1_500  # of Gamma's recurrence
 
 
@@ -119,6 +120,13 @@ class Laws:
         if sine is not None:
             self.solver.assume(value * value + sine * sine - 1, "=")
             self.tower.field.relate(value, 2, -sine * sine + 1)
+        turns = argument.multiple_of(self.forms(template("pi"))) if function is SIN else None
+        if turns is not None and turns.denominator <= MAX_DIVISION:
+            # cos(2 q u) = 1, by Chebyshev's recurrence. With its enclosure, that pins the value down.
+            before, now = self.tower.one, (double := value * value * -2 + 1)
+            for _ in range(turns.denominator - 1):
+                before, now = now, now * double * 2 - before
+            self.solver.assume(now - 1, "=")
         if function.inverts:
             self._learn(function.inverts, value, argument)
         for u, y in list(self._graph(GAMMA)) if function is GAMMA else ():

@@ -10,7 +10,7 @@ at some point of [0, u]. Balls give that coefficient's sign; they cannot show a 
 
 `sign_by_growth`: `Tail` writes f(1/t) as a positive scale times some c in an interval, so f has the sign of that.
 
-`each_integer` is a proof by cases, one for each value.
+`each_integer` is a proof by cases, one for each value. `whole_part` is the property of Archimedes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -27,8 +27,9 @@ from binseq_sym.proof.kernel.enclosure.balls import PRECISIONS, enclose, fractio
 from binseq_sym.proof.kernel.enclosure.ray_bounds import Tail
 from binseq_sym.proof.kernel.theorem import RuleMisapplied, Theorem, derive, require
 from binseq_sym.proof.language.derivative import differentiate
-from binseq_sym.proof.language.formulas import FALSE, between, conjuncts, defined, put
+from binseq_sym.proof.language.formulas import FALSE, between, bind, conjunction, conjuncts, defined, fresh, put
 from binseq_sym.proof.language.terms import (
+    ONE,
     RELATIONS,
     ZERO,
     InsufficientPrecision,
@@ -163,3 +164,10 @@ def each_integer(goal: Term, k: Term, first: int, cases: Sequence[Theorem], fact
         kept += [hypothesis for hypothesis in case.hypotheses if hypothesis not in known]
     owed = conjuncts(between(num(first), k, num(first + len(cases) - 1), whole=True))
     return derive(goal, *cases, hypotheses=kept, owing=owed, methods=["a case for each integer"])
+
+
+def whole_part(value: Term) -> Theorem:
+    """There is an integer k with k <= value < k + 1."""
+    k = fresh("k")
+    placed = conjunction(make("integer", k), make("<=", k, value), make("<", value, add(k, ONE)))
+    return derive(bind("exists", k, placed), owing=[defined(value)])

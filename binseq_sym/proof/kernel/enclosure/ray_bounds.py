@@ -5,6 +5,7 @@ The arithmetic of the bounds, and why it is sound, is in `numeric.rays`. This mo
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -97,5 +98,9 @@ class Tail:
         if function in (SIN, COS):
             return RayBound(-ONE, ONE)
         if function.increasing and all(end and "oo" not in end for end in function.ends):
-            return UNIT.holding(*(arb(self.value(template(str(end)), None)) for end in function.ends))
+            ends = [arb(self.value(template(str(end)), None)) for end in function.ends]
+            with suppress(Unbounded):
+                reach = zip(self.ray.range(inner), ends, strict=True)
+                ends = [function.ball(at) if function.ball and at.is_finite() else end for at, end in reach]
+            return UNIT.holding(*ends)
         raise Unbounded
