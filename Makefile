@@ -21,7 +21,9 @@ bench: $(READY)
 mutate: $(READY)
 	@$(BIN)/python mutation/run.py $(MUTATE)
 
+# The index of statements, and CLAIMS.md.
 claims: $(READY)
+	$(BIN)/binseq index
 	$(BIN)/binseq verify --markdown > .venv/CLAIMS.md
 	mv .venv/CLAIMS.md CLAIMS.md
 

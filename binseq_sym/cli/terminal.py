@@ -15,8 +15,9 @@ from binseq_sym.progress import show_progress
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Basis, Erratum, Verdict
 from binseq_sym.proof.language.prose import plain
+from binseq_sym.suite.runner import index
 from binseq_sym.suite.runner.catalogue import declared_elsewhere
-from binseq_sym.suite.runner.kernels import run_all
+from binseq_sym.suite.runner.kernels import Run, run_all
 from binseq_sym.suite.runner.notebook import Notebook
 from binseq_sym.suite.runner.report import Report, build_report
 
@@ -24,7 +25,15 @@ _COLOURS = {Verdict.HOLDS: "green", Verdict.REFUTED: "yellow", Verdict.CITED: "c
 
 
 def run(notebooks: Sequence[Notebook], require: Basis | None = None, for_print: bool = False) -> Report:
-    """Run the notebooks, showing progress, and join their claims."""
+    """Run the notebooks, showing progress, and join their claims. A run of all that an index serves checks it too."""
+    runs = run_with_progress(notebooks, for_print)
+    report = build_report(runs, declared_elsewhere(notebooks), require)
+    report.faults.extend(index.faults(runs))
+    return report
+
+
+def run_with_progress(notebooks: Sequence[Notebook], for_print: bool = False) -> list[Run]:
+    """Run the notebooks, with a count of their cells on standard error."""
     done = 0
 
     def advance(cells: int) -> None:
@@ -32,8 +41,7 @@ def run(notebooks: Sequence[Notebook], require: Basis | None = None, for_print: 
         update(done := done + cells)
 
     with show_progress("Running cells", sum(len(notebook.cells) for notebook in notebooks)) as update:
-        runs = run_all(notebooks, advance, for_print)
-    return build_report(runs, declared_elsewhere(notebooks), require)
+        return run_all(notebooks, advance, for_print)
 
 
 def show(report: Report) -> None:

@@ -9,7 +9,8 @@ from binseq_sym.suite import site
 from binseq_sym.suite.export_folder import write_tree
 from binseq_sym.suite.figures import figures
 from binseq_sym.suite.latex.book import PREAMBLE, sources
-from binseq_sym.suite.runner.catalogue import select
+from binseq_sym.suite.runner import index
+from binseq_sym.suite.runner.catalogue import select, suite_index
 from binseq_sym.suite.runner.claims_table import claims_table, items
 from binseq_sym.suite.runner.kernels import run_all
 from binseq_sym.suite.runner.report import build_report
@@ -40,6 +41,11 @@ def pages(report):
 def test_all_is_as_stated(report):
     assert list(map(str, report.faults)) == []
     assert report.errata
+
+
+def test_the_index_is_current(report):
+    assert suite_index().exists()
+    assert list(map(str, index.faults(report.runs))) == []
 
 
 def test_the_table_of_claims_is_current(report):

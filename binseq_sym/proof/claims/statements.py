@@ -1,8 +1,9 @@
 """Claims' formal statements as text, and the index through which one notebook uses those of another."""
 
 import json
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -13,6 +14,7 @@ from binseq_sym.proof.language.terms import Term, make
 
 INDEX = "statements.json"
 FORMAT = 1
+_MARK = "binseq_index"
 MAX_PARENTS = 3  # folders above a notebook's in which an index is sought
 
 
@@ -36,7 +38,7 @@ def written(hypotheses: list[Term], conclusion: Term) -> str:
         return places[term]
 
     roots = [place(formula) for formula in (*hypotheses, conclusion)]
-    return json.dumps([rows, roots], separators=(",", ":"))
+    return _line([rows, roots])
 
 
 def parsed(line: str) -> tuple[list[Term], Term]:
@@ -59,22 +61,50 @@ def digest(line: str) -> str:
 
 
 def indexed(id: str) -> str | None:
-    """A claim's statement, from the nearest index that has it: in this folder, in one above it, or the suite's own."""
-    folders = [Path.cwd(), *Path.cwd().parents[:MAX_PARENTS], Path(str(files("binseq_sym.notebooks")))]
-    paths = (path for folder in folders if (path := folder / INDEX).is_file())
-    return next((index[id] for path in paths if id in (index := _index(path, path.stat().st_mtime_ns))), None)
+    """A claim's statement, from the nearest index that has it: in this folder, in one above it, or the suite's own.
+
+    It is empty for a claim that is stated only in words, and None for one that no index has.
+    """
+    folders = [*searched(Path.cwd()), Path(str(files("binseq_sym.notebooks")))]
+    paths = (folder / INDEX for folder in folders if is_index(folder / INDEX))
+    return next((index[id] for path in paths if id in (index := read_index(path))), None)
 
 
-@cache
-def _index(path: Path, _changed: int) -> dict[str, str]:
-    """Empty for a file of that name that is not an index."""
+def searched(folder: Path) -> list[Path]:
+    """The folders in which a notebook of this folder seeks an index, nearest first."""
+    return [folder, *folder.parents[:MAX_PARENTS]]
+
+
+def is_index(path: Path) -> bool:
+    """Whether the file is an index, even a damaged one, and not another file of that name."""
     try:
-        data = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return data["statements"] if isinstance(data, dict) and data.get("binseq_index") == FORMAT else {}
+        with path.open("rb") as file:
+            return f'"{_MARK}"'.encode() in file.read(100)
+    except OSError:
+        return False
 
 
-def index_text(statements: dict[str, str]) -> str:
-    """The index of these statements, by id."""
-    return json.dumps({"binseq_index": FORMAT, "statements": dict(sorted(statements.items()))}, indent=1) + "\n"
+def read_index(path: Path) -> dict[str, str]:
+    """The statements of an index, by id."""
+    try:
+        return dict(_statements(path.read_bytes()))
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise ValueError(f"{path} is damaged: write it again with `binseq index {path.parent}`") from None
+
+
+@lru_cache(maxsize=MAX_PARENTS + 2)
+def _statements(content: bytes) -> dict[str, str]:
+    data = json.loads(content)
+    if data[_MARK] != FORMAT:
+        raise ValueError
+    return {id: _line(parts) if parts else "" for id, parts in data["statements"].items()}
+
+
+def index_text(statements: Mapping[str, str]) -> str:
+    """The index of these statements. A blank line parts each from the next, so that git merges changes to both."""
+    lines = ",\n\n".join(f"{json.dumps(id)}: {line or 'null'}" for id, line in sorted(statements.items()))
+    return f'{{"{_MARK}": {FORMAT}, "statements": {{\n\n{lines}\n\n}}}}\n'
+
+
+def _line(parts: list[Any]) -> str:
+    return json.dumps(parts, separators=(",", ":"))

@@ -1,10 +1,12 @@
 """Finding notebooks: the suite's by name, and a user's by path."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
+from binseq_sym.proof.claims.statements import INDEX, MAX_PARENTS, is_index, searched
 from binseq_sym.staging import write_files
 from binseq_sym.suite.runner.notebook import SUITE, Notebook, name_of, read
 
@@ -38,20 +40,48 @@ def select(targets: Sequence[str]) -> list[Notebook]:
 
 
 def declared_elsewhere(notebooks: Sequence[Notebook]) -> set[str]:
-    """The ids of the claims that a run of these notebooks leaves out: in the suite, and beside each of them."""
+    """The ids of claims that a run of these notebooks leaves out: in the suite, beside them, or under their index."""
     siblings = {path for notebook in notebooks for path in notebook.path.parent.glob("[!.]*.ipynb")}
-    ids: set[str] = set()
-    for path in {*under(SUITE), *siblings} - {notebook.path for notebook in notebooks}:
-        # Skip an unreadable notebook that was not selected. A claim that is needed from it shows as missing.
-        with suppress(ValueError, OSError):
-            ids |= read(path).declared
+    indexed = served_by(index) if is_index(index := index_of(notebooks)) else []
+    others = readable({*under(SUITE), *siblings, *indexed} - {notebook.path for notebook in notebooks})
+    ids = {id for notebook in others for id in notebook.declared}
     # A claim that this run should have made is missing, even if a copy of its notebook is in the same folder.
     return ids.difference(*(notebook.declared for notebook in notebooks))
 
 
+def readable(paths: Iterable[Path]) -> list[Notebook]:
+    """Notebooks that were not selected. One that cannot be read is skipped, so its claims show as missing."""
+    notebooks = []
+    for path in sorted(paths):
+        with suppress(ValueError, OSError):
+            notebooks.append(read(path))
+    return notebooks
+
+
+def index_of(notebooks: Sequence[Notebook]) -> Path:
+    """The nearest index above all of these notebooks. If there is none, the place for one."""
+    own = [notebook.path.parent for notebook in notebooks if not notebook.in_suite]
+    if not own:
+        return suite_index()
+    common = Path(os.path.commonpath(own))
+    return next((folder / INDEX for folder in searched(common) if is_index(folder / INDEX)), common / INDEX)
+
+
+def served_by(index: Path) -> list[Path]:
+    """The notebooks that are near enough to an index to find it."""
+    found = (path for depth in range(MAX_PARENTS + 1) for path in index.parent.glob("[!.]*/" * depth + "[!.]*.ipynb"))
+    return sorted(path.resolve() for path in found)
+
+
+def suite_index() -> Path:
+    """The index of the suite's statements."""
+    return SUITE / INDEX
+
+
 def copy_suite(folder: Path) -> list[Path]:
     """Copy the suite into a folder: all of it, or nothing if a file is in the way."""
-    copies = {folder / path.relative_to(SUITE): path for path in _suite()}
+    paths = [*_suite(), *filter(Path.exists, [suite_index()])]
+    copies = {folder / path.relative_to(SUITE): path for path in paths}
     for copy in copies:
         if copy.exists() or copy.is_symlink():
             raise FileExistsError(f"{copy} already exists, so nothing was copied: choose another folder")

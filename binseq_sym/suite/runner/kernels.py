@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import shutil
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
@@ -19,7 +20,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from binseq_sym.proof.claims.record import Record
-from binseq_sym.suite.runner import collect
+from binseq_sym.suite.runner import catalogue, collect
 from binseq_sym.suite.runner.notebook import Notebook
 
 # One notebook runs on each core, so more threads would only compete.
@@ -85,6 +86,8 @@ async def _run(notebook: Notebook, scratch: Path, advance: Callable[[int], None]
     saved = scratch / "records.json"
     number = None
     try:
+        if notebook.in_suite and (index := catalogue.suite_index()).exists():
+            shutil.copyfile(index, scratch / index.name)  # so that no index above the scratch folder is nearer
         async with _kernel(scratch if notebook.in_suite else notebook.path.parent, scratch) as client:
             if for_print:
                 await _execute(client, collect.PRINT_FIGURES, numbered=False)

@@ -13,6 +13,7 @@ SUITE = Path(str(files("binseq_sym.notebooks"))).resolve()
 
 _COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
 _DECLARATION = re.compile(r"""\bClaim\(\s*(?:id\s*=\s*)?["']([\w.-]+)["']""")
+_QUOTED = re.compile(r"""(?<!corrected_by=)["']([\w.-]+)["']""")
 _HEADING = re.compile(r"\s*# +([^\r\n]+)")
 
 
@@ -41,6 +42,11 @@ class Notebook:
     def declared(self) -> set[str]:
         """The ids that its source spells out as `Claim("id"`. This shows that they exist, not that they hold."""
         return {name for cell in self.cells for name in _DECLARATION.findall(_COMMENT.sub("", cell))}
+
+    @property
+    def quoted(self) -> set[str]:
+        """The strings of its source that could be ids of claims that it uses."""
+        return {name for cell in self.cells for name in _QUOTED.findall(_COMMENT.sub("", cell))} - self.declared
 
 
 def name_of(path: Path) -> str:
