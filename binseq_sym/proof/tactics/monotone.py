@@ -51,6 +51,7 @@ from binseq_sym.proof.tactics.steps import (
     gap_of,
     need,
     paid,
+    rewriting,
 )
 
 _WEAK = {">": ">=", ">=": ">=", "=": "="}
@@ -64,8 +65,11 @@ def limit_of(term: Term, facts: Facts) -> Theorem:
     return theorem
 
 
-def by_monotonicity(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
-    """The gap has its sign at an anchor, and moves away from 0 along the way from there to any point."""
+def by_monotonicity(goal: Term, facts: Facts, prove: Tactic, from_zeros: bool = False) -> Theorem:
+    """The gap has its sign at an anchor, and moves away from 0 along the way from there to any point.
+
+    Anchors at which the gap vanishes come first. With `from_zeros`, no other is tried.
+    """
     need(goal.op in (*ORDERS, "="))
     gap, op = gap_of(goal)
     ways = [_Way(gap, op, var(name), facts, prove) for name in _moving(gap, facts)]
@@ -76,7 +80,7 @@ def by_monotonicity(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
             later.append(partial(way.away_from, anchor))
             if anchor not in INFINITIES and way.vanishes(anchor):
                 yield later.pop()
-        yield from later
+        yield from [] if from_zeros else later
 
     return from_gap(first(choices()), goal, facts)
 
@@ -151,7 +155,14 @@ class _Way:
     def slope(self, f: Term, op: str, low: Term, high: Term, facts: Facts) -> Theorem:
         """The sign of f' at t, between the ends."""
         inside, region = self.region(low, high, facts)
-        sign = self.prove(make(op, differentiate(f, self.x.value), ZERO), region)
+        slope = plain = differentiate(f, self.x.value)
+        with suppress(OutOfReach):
+            form = NormalForm(slope, region)
+            plain = form.product(form.value)
+        if plain.free < slope.free:
+            sign = rewriting([by_algebra(make("=", slope, plain), region)], make(op, slope, ZERO), region, self.prove)
+        else:
+            sign = self.prove(make(op, slope, ZERO), region)
         return paid(logic.instantiate(sign, {self.x.value: self.t}), inside)
 
     def away_from(self, anchor: Term) -> Theorem:

@@ -18,6 +18,7 @@ from binseq_sym.proof.tactics.reading import is_algebraic, is_plausible
 from binseq_sym.proof.tactics.steps import BRIEFLY, Facts, Tactic, by_absurdity, by_algebra, need, paid
 
 DEPTH = 14
+TACTICS_SHARE = 0.45  # of a whole budget
 SHRINKING = 0.95  # of the shares of the budget, for each unit of depth that is used
 
 
@@ -63,7 +64,7 @@ _METHODS = (
     _Method(polynomials.by_scale, 1, 0.2),
     _Method(splitting.by_tightening, 1, 0.3),
     _Method(splitting.by_logarithms, 1, 0.25),
-    _Method(monotone.by_monotonicity, 3, 0.1, most=2),
+    _Method(partial(monotone.by_monotonicity, from_zeros=True), 3, 0.12, most=2),
     _Method(monotone.by_concavity, 5, 0.06),
     _Method(monotone.by_monotonicity, 3, 0.12),
     _Method(monotone.by_clearing, 1, 0.35),
@@ -100,7 +101,7 @@ def attempts(goal: Term, hypotheses: Sequence[Term], closed: bool = False) -> It
         yield theorem or prover
         if theorem or stage or is_refuted(goal, prover):
             return
-        with share(0.45), suppress(OutOfReach):
+        with share(TACTICS_SHARE), suppress(OutOfReach):
             theorem = _Attempt(goal if closed else None).beyond_algebra(goal, facts, DEPTH)
         if theorem:
             yield theorem
