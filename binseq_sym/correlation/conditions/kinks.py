@@ -8,15 +8,13 @@ import sympy
 from flint import arb, arb_series
 from sympy import Expr
 
+from binseq_sym.correlation.conditions.far_out import T, bounded, diverges, limit
 from binseq_sym.correlation.conditions.finding import Finding
-from binseq_sym.correlation.conditions.germs import germ
-from binseq_sym.correlation.conditions.growth import T, diverges, limits, sign
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.arbs import series_precision
 from binseq_sym.numeric.formula.evaluate import constant, value
 from binseq_sym.numeric.formula.pieces import SmoothPiece
 from binseq_sym.proof.claims.record import Grade
-from binseq_sym.proof.language.terms import OutOfReach
 
 BITS, DIGITS = 1024, 150
 _SUBJECTS = ("the density", "the density's slope", "the density's second derivative")
@@ -32,8 +30,8 @@ def smoothness(density: Distribution, order: int) -> list[Finding]:
 
 
 def beside(piece: SmoothPiece, point: Expr, side: int, order: int) -> Expr:
-    """The germ of a derivative of the piece's formula, on one side of `point`."""
-    return germ(piece.formula.diff(X, order), point + side / T)
+    """A derivative of the piece's formula on one side of `point`, as a formula in a large `T`."""
+    return piece.formula.diff(X, order).subs(X, point + side / T)
 
 
 @lru_cache(maxsize=1024)
@@ -43,16 +41,13 @@ def _fault(left: SmoothPiece, right: SmoothPiece, order: int) -> Finding | None:
     jump = Finding(Grade.REFUTED, f"{subject} jumps", point)
     if gap > 0 or gap < 0:
         return jump
-    with suppress(OutOfReach):
-        germs = [beside(left, point, -1, order), beside(right, point, 1, order)]
-        if any(map(diverges, germs)):
-            return Finding(Grade.REFUTED, f"{subject} is unbounded", point)
-        (low, high), (least, most) = map(limits, germs)
-        if not any(end.is_infinite for end in (low, high, least, most)):
-            if sign(least - high) > 0 or sign(low - most) > 0:
-                return jump
-            if not sign(high - low) and not sign(most - least):
-                return None
+    before, after = beside(left, point, -1, order), beside(right, point, 1, order)
+    if diverges(before) or diverges(after):
+        return Finding(Grade.REFUTED, f"{subject} is unbounded", point)
+    if limit(before) is not None and limit(before - after) == 0:
+        return None
+    if bounded(before) and bounded(after) and bounded(1 / (before - after)):
+        return jump
     # Where the kink has no closed form, algebra cannot see that two limits are equal.
     if abs(gap) < arb(10) ** -DIGITS:
         return Finding(Grade.SUPPORTED, f"at each kink the two limits of {subject} agree to {DIGITS} digits", point)

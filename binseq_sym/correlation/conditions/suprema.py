@@ -14,7 +14,7 @@ from itertools import pairwise
 import sympy
 from flint import arb, arb_series, ctx
 
-from binseq_sym.correlation.conditions.growth import limits
+from binseq_sym.correlation.conditions.far_out import limit
 from binseq_sym.correlation.conditions.kinks import beside
 from binseq_sym.correlation.densities import Distribution, X
 from binseq_sym.numeric.arbs import magnitude, series_precision
@@ -59,8 +59,8 @@ class _Density:
         with series_precision(BITS, 3):
             if piece := self._kinks.get(x):
                 # Near a kink such as that of |z|^2.01, no grid comes close to the limit.
-                ranges = (limits(beside(piece, piece.start, 1, j)) for j in range(3))
-                exact = (constant(low, BITS) if low == high and low.is_finite else arb.nan() for low, high in ranges)
+                ends = (limit(beside(piece, piece.start, 1, j)) for j in range(3))
+                exact = (constant(end, BITS) if end is not None and end.is_finite else arb.nan() for end in ends)
                 slopes = [slope * self.spread**j for j, slope in enumerate(exact)]
             else:
                 z = (self.centre + self.spread * x).mid()

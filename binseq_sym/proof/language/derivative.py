@@ -6,7 +6,7 @@ from functools import cache
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.formulas import applied, bind, fresh
 from binseq_sym.proof.language.parser import template
-from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, inv, make, mul, neg, num
+from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, inv, make, mul, neg, num, var
 
 
 def differentiate(term: Term, name: str, order: int = 1, slopes: Mapping[str, Term] | None = None) -> Term:
@@ -43,7 +43,7 @@ def differentiate(term: Term, name: str, order: int = 1, slopes: Mapping[str, Te
                 t = fresh("t")
                 call = part.with_args([args[0], *(t if arg is moving[0] else arg for arg in args[1:])])
                 return mul(bind("derivative", t, call, moving[0], ONE), d(moving[0]))
-            case "derivative" if name not in args[0].free - {part.value}:
+            case "derivative" if name not in args[0].free - {part.value} and args[0].op not in ("integral", "sum"):
                 return mul(part.with_args([*args[:2], num(args[2].value + 1)]), d(args[1]))
             case "call" if part.value.rewrite:
                 return d(template(part.value.rewrite, *args))
@@ -51,6 +51,8 @@ def differentiate(term: Term, name: str, order: int = 1, slopes: Mapping[str, Te
                 return mul(part.value.slope(args[0]), d(args[0]))
             case "call" if part.value.derivative:
                 return mul(template(part.value.derivative, *args), d(args[0]))
+            case "integral" | "sum" | "derivative":
+                return bind("derivative", var(name), part, var(name), ONE)  # for `closed_form` to find
         raise OutOfReach(f"there is no rule for the derivative of {part.value.name if part.op == 'call' else part.op}")
 
     def power(base: Term, exponent: Term) -> Term:

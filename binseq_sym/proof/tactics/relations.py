@@ -13,7 +13,7 @@ from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share
 from binseq_sym.proof.language.formulas import conjuncts, negation
 from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, subterms
-from binseq_sym.proof.tactics import enumeration, induction, monotone, one_variable, polynomials, splitting
+from binseq_sym.proof.tactics import bounds, enumeration, induction, monotone, one_variable, polynomials, splitting
 from binseq_sym.proof.tactics.reading import is_algebraic, is_plausible
 from binseq_sym.proof.tactics.steps import BRIEFLY, Facts, Tactic, by_absurdity, by_algebra, need, paid
 
@@ -46,7 +46,10 @@ _METHODS = (
     _Method(splitting.by_elimination, 0, 0.4),
     _Method(induction.by_unrolling, 0, 0.4),
     _Method(splitting.by_closed_forms, 0, 0.3),
+    _Method(bounds.by_existence, 0, 0.05),
     _Method(enumeration.by_enumeration, 1, 0.4),
+    _Method(bounds.by_comparison, 2, 0.2),
+    _Method(bounds.by_stirling, 2, 0.2),
     _Method(splitting.by_sine, 3, 0.3),
     _Method(polynomials.by_differences, 1, 0.3),
     _Method(splitting.by_period, 1, 0.2),

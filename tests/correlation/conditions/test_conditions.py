@@ -9,7 +9,7 @@ from sympy import Rational, cos, exp, log, oo, sin, sqrt
 
 from binseq_sym import Model
 from binseq_sym.correlation.conditions import condition_a, condition_b, conditions, tails
-from binseq_sym.correlation.conditions.growth import T, growth, limits
+from binseq_sym.correlation.conditions.far_out import T, bounded, limit, positive
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.numeric.special import Phi
 
@@ -131,12 +131,12 @@ def test_a_formula_that_cancels_in_its_tail_gets_no_false_peak():
 )
 def test_a_wavy_tail_is_proved_or_refuted_or_left_open(f, expected):
     deciders = (tails.slope, tails.third_derivatives, tails.ratio)
-    assert "".join(str(tails.judged(decide, f).grade)[0] for decide in deciders) == expected
+    assert "".join(str(decide(f).grade)[0] for decide in deciders) == expected
 
 
 def test_samples_far_out_decide_no_more_than_support():
-    # Six orders cancel in this factor, which tends to 1/720. The rules see through only four.
-    hidden = T**6 * (exp(1 / T) - sum(1 / (math.factorial(j) * T**j) for j in range(6)))
+    # Ten orders cancel in this factor, which tends to 1/10!. The rules see through only seven.
+    hidden = T**10 * (exp(1 / T) - sum(1 / (math.factorial(j) * T**j) for j in range(10)))
     assert tails.third_derivatives(exp(-T) / hidden).grade == "supported"
     assert tails.ratio(exp(-T) / hidden).grade == "supported"
     assert tails.third_derivatives(exp(-(T**3) * log(log(T))) / hidden).grade == "undecided"
@@ -145,17 +145,17 @@ def test_samples_far_out_decide_no_more_than_support():
 @pytest.mark.parametrize(
     ("formula", "expected"),
     [
-        (T * (sqrt(T**2 + 2) - T), (1, 1)),
-        (T * log(1 + 1 / T), (1, 1)),
-        (T**2 * (1 - cos(1 / T)), (Rational(1, 2),) * 2),
-        (log(T) / log(log(T)), (oo, oo)),
-        (Phi(-T) * T * exp(T**2 / 2), (1 / sqrt(2 * sympy.pi),) * 2),
-        (exp(-((T - 3) ** 2)) * exp(T**2 - 6 * T), (exp(-9),) * 2),
-        (1 / (1 + sin(T)), (-oo, oo)),
+        (T * (sqrt(T**2 + 2) - T), 1),
+        (T * log(1 + 1 / T), 1),
+        (T**2 * (1 - cos(1 / T)), Rational(1, 2)),
+        (log(T) / log(log(T)), oo),
+        (Phi(-T) * T * exp(T**2 / 2), 1 / sqrt(2 * sympy.pi)),
+        (exp(-((T - 3) ** 2)) * exp(T**2 - 6 * T), exp(-9)),
+        (1 / (1 + sin(T)), None),
     ],
 )
 def test_limits(formula, expected):
-    assert limits(formula) == expected
+    assert limit(formula) == expected
 
 
 _LEAVES = st.sampled_from([T, 1 / T, sqrt(T), sin(T), cos(T**2), exp(-T), *map(sympy.S, (1, 2, -1, -3))])
@@ -176,18 +176,19 @@ _FORMULAS = st.recursive(
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(_FORMULAS)
 def test_limits_hold_the_values_far_out(formula):
-    low, high = limits(formula)
+    found = limit(formula)
     with mpmath.workdps(400):
         value = sympy.lambdify(T, formula, "mpmath")(mpmath.mpf(10) ** 100)
     # Logarithms converge slowly, so the margin is wide.
-    assert (value > 4 if low == oo else value > float(low) - 0.1) and (
-        value < -4 if high == -oo else value < float(high) + 0.1
-    )
+    if found is not None:
+        assert value * int(sympy.sign(found)) > 4 if found.is_infinite else abs(value - float(found)) < 0.1
+    assert not bounded(formula) or abs(value) < 10**4
+    assert not positive(formula) or value >= 0
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.fractions("1/4", 6, max_denominator=20), st.integers(1, 1000))
 def test_a_tail_meets_b_up_to_the_cube(power, rate):
     f = (1 + T**2) * exp(-(T ** Rational(power)) / rate)
-    assert growth(f).sign == 1
+    assert positive(f)
     assert tails.third_derivatives(f).grade == ("proved" if power <= 3 else "refuted")

@@ -10,13 +10,19 @@ from collections.abc import Mapping, Sequence
 
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.analysis.limits import approaches, limit_at_infinity
-from binseq_sym.proof.kernel.analysis.ranges import check_range, evaluated, inside, proved, value_of
+from binseq_sym.proof.kernel.analysis.ranges import (
+    check_range,
+    evaluated,
+    inside,
+    is_continuous,
+    proved,
+    slope,
+    value_of,
+)
 from binseq_sym.proof.kernel.theorem import Theorem, require
-from binseq_sym.proof.language.abstract import Abstract
-from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import bind, body_at, canonical, fresh, put
 from binseq_sym.proof.language.parser import conditions, template
-from binseq_sym.proof.language.terms import INFINITIES, ZERO, Term, add, make, mul, neg, subterms
+from binseq_sym.proof.language.terms import INFINITIES, ZERO, Term, add, make, mul, neg
 
 # An integral, its value, and the conditions on its parameters. DLMF 5.9.1, 5.12.1, 5.12.3 and 7.7.3; the last is the
 # chance that one normal variable is below a linear function of another.
@@ -51,8 +57,7 @@ def tabulated(name: str, parameters: Mapping[str, Term], hypotheses: Sequence[Te
 def fundamental(term: Term, x: Term, primitive: Term, hypotheses: Sequence[Term]) -> Theorem:
     """By an antiderivative, which is a term in x."""
     check_range(term, "integral", hypotheses)
-    slope = _slope(primitive, x, term, *hypotheses)
-    proved(make("=", slope, body_at(term, x)), [*hypotheses, *inside(term, x)])
+    proved(make("=", slope(primitive, x, term, *hypotheses), body_at(term, x)), [*hypotheses, *inside(term, x)])
     first, last = _at_ends(primitive, x, term, hypotheses)
     require(first not in INFINITIES and last not in INFINITIES, "it diverges")
     return evaluated(term, add(last, neg(first)), hypotheses, method="an antiderivative")
@@ -82,9 +87,11 @@ def change_variable(
     require(canonical(given) in (canonical(outer), canonical(inner)), "neither integral is evaluated")
     require(outer.op == "integral", "it is no integral")
     check_range(inner, "integral", hypotheses)
-    slope, within = _slope(path, t, outer, inner, *hypotheses), [*hypotheses, *inside(inner, t)]
-    rising = Prover(within).proves(make(">", slope, ZERO))
-    stretch = slope if rising else neg(proved(make("<", slope, ZERO), within).conclusion.args[0])
+    speed, within = slope(path, t, outer, inner, *hypotheses), [*hypotheses, *inside(inner, t)]
+    rising = Prover(within).proves(make(">", speed, ZERO))
+    stretch = speed if rising else neg(speed)
+    if not rising:
+        proved(make(">", stretch, ZERO), within)
     proved(make("=", body_at(inner, t), mul(body_at(outer, path), stretch)), within)
     for end, reached in zip(outer.args[1:], _at_ends(path, t, inner, hypotheses)[:: 1 if rising else -1], strict=True):
         if end is not reached:
@@ -93,21 +100,15 @@ def change_variable(
     return evaluated(wanted, value, hypotheses, known, method="a change of variable")
 
 
-def _slope(term: Term, x: Term, *others: Term) -> Term:
-    """The derivative, in a variable that the others do not mention."""
-    require(x.op == "var" and not any(x.value in other.free for other in others), "the variable is not arbitrary")
-    moving = (part for part in subterms(term) if x.value in part.free)
-    require(not any(isinstance(part.value, Abstract) for part in moving), "a function may have no derivative")
-    return differentiate(term, x.value)
-
-
 def _at_ends(term: Term, x: Term, integral: Term, hypotheses: Sequence[Term]) -> list[Term]:
-    """The limits from within, of a term that is defined within. Without cases, it is continuous where it is defined."""
-    moving = [part for part in subterms(term) if x.value in part.free]
-    jumps = any(p.op == "if" or p.height or (p.op == "pow" and x.value in p.args[1].free) for p in moving)
+    """The limits from within, of a term that is defined within."""
     prover, values = Prover(hypotheses), []
     for side, end in zip(("limit right", "limit left"), integral.args[1:], strict=True):
-        if end in INFINITIES or jumps or not prover.proves(make("=", value := put(term, {x.value: end}), value)):
+        if (
+            end in INFINITIES
+            or not is_continuous(term, x)
+            or not prover.proves(make("=", value := put(term, {x.value: end}), value))
+        ):
             (body,) = approaches(bind(side, x, term, end), t := fresh("t"))
             value = limit_at_infinity(body, t.value, prover)
         values.append(value)

@@ -5,7 +5,8 @@ x grows without bound, and each says too that f is defined for all large x:
 
     tends to oo    f(x) tends to +oo
     bounded        f(x) = O(1)
-    of order       f(x)/g(x) stays between two positive constants, for a second function g that is positive
+
+"Sequence tends to oo" and "bounded sequence" say the same as x runs through the integers.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,10 +15,9 @@ from typing import TypeVar
 
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.analysis.expansions import Expander, Expansion
-from binseq_sym.proof.kernel.analysis.monomials import UNIT, Scale, logarithm
+from binseq_sym.proof.kernel.analysis.monomials import UNIT, Scale
 from binseq_sym.proof.kernel.theorem import Theorem, derive, require
-from binseq_sym.proof.language.formulas import body_at, conjunction, fresh, function
-from binseq_sym.proof.language.parser import template
+from binseq_sym.proof.language.formulas import bind, body_at, canonical, conjunction, fresh, function
 from binseq_sym.proof.language.terms import (
     INFINITIES,
     INFINITY,
@@ -52,6 +52,26 @@ def limit(term: Term, hypotheses: Sequence[Term]) -> Theorem:
     return derive(conclusion, hypotheses=hypotheses, methods=[METHOD])
 
 
+def limit_of_equal(term: Term, x: Term, equation: Theorem, hypotheses: Sequence[Term]) -> Theorem:
+    """As `limit`, from an equation for the body at x. That may assume relations which hold on the way to the limit."""
+    require(
+        term.op in (*LIMITS, "sequence limit") and equation.conclusion.op == "=", "it needs a limit and an equation"
+    )
+    body, value = equation.conclusion.args
+    require(x.op == "var" and x.value not in term.free, "the variable is not arbitrary")
+    require(canonical(body) is canonical(body_at(term, x)), "the equation is about something else")
+    # Where this term is defined, it is the body.
+    for condition in (h for h in equation.hypotheses if x.value in h.free):
+        if term.op in LIMITS or condition is not make("integer", x):
+            value = make("if", condition, value, inv(ZERO))
+    other = bind(term.op, x, value, *term.args[1:])
+    found = limit(other, hypotheses).conclusion
+    sign = 1 if found is is_infinite(other, 1) else -1
+    conclusion = make("=", term, found.args[1]) if found.op == "=" else is_infinite(term, sign)
+    kept = [*hypotheses, *(h for h in equation.hypotheses if x.value not in h.free)]
+    return derive(conclusion, equation, hypotheses=kept, methods=[METHOD])
+
+
 def is_infinite(term: Term, sign: int) -> Term:
     """The formula that a limit is +oo, or -oo."""
     x = fresh("x")
@@ -74,29 +94,14 @@ def limit_at_infinity(term: Term, name: str, prover: Prover) -> Term:
     return _value(substitute(term, {name: x}), x, prover.hypotheses)
 
 
-def bounded(body: Term, x: Term, hypotheses: Sequence[Term] = ()) -> Theorem:
-    """That the body is O(1)."""
-    _read(lambda expander, f: require(expander.is_bounded(f), "it may be unbounded"), body, x, hypotheses)
-    return derive(_fact("bounded", x, body), hypotheses=hypotheses, methods=[METHOD])
+def bounded(body: Term, x: Term, hypotheses: Sequence[Term] = (), whole: bool = False) -> Theorem:
+    """That the body is O(1), as x runs through the reals or, if `whole`, the integers."""
+    _read(lambda expander, f: require(expander.is_bounded(f), "it may be unbounded"), body, x, hypotheses, whole)
+    return derive(_fact("bounded sequence" if whole else "bounded", x, body), hypotheses=hypotheses, methods=[METHOD])
 
 
-def order(body: Term, x: Term, hypotheses: Sequence[Term] = ()) -> Theorem:
-    """That the body is of the order of some positive function: one that does not oscillate, if that is found."""
-
-    def size(expander: Expander, f: Expansion) -> Term:
-        require(expander.sign(f) > 0, "it is not positive")
-        with suppress(OutOfReach):
-            exponent = logarithm(expander.leading(f)[1], x)
-            if exponent.free.isdisjoint(expander.scale.waves):
-                return template("exp(u)", exponent)
-        return body
-
-    conclusion = _fact("of order", x, body, _read(size, body, x, hypotheses))
-    return derive(conclusion, hypotheses=hypotheses, methods=[METHOD])
-
-
-def _fact(name: str, x: Term, *bodies: Term) -> Term:
-    return make("fact", *(function([x], body) for body in bodies), value=name)
+def _fact(name: str, x: Term, body: Term) -> Term:
+    return make("fact", function([x], body), value=name)
 
 
 def _value(body: Term, x: Term, hypotheses: Sequence[Term], whole: bool = False) -> Term:

@@ -17,7 +17,6 @@ from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms
 from binseq_sym.proof.kernel.algebra.smt import TOTAL_WORK, Budget
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.formulas import fresh
-from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, make, mul, num
 
 Monomial = frozenset[tuple["Base", Term]]
@@ -40,17 +39,6 @@ def as_base(large: Monomial) -> Base:
 def vanishing() -> Monomial:
     """A new monomial that tends to 0, as slowly as need be."""
     return frozenset([(fresh("b").value, MINUS_ONE)])
-
-
-def logarithm(monomial: Monomial, x: Term) -> Term:
-    """That of the monomial, as a term."""
-
-    def written(base: Base) -> Term:
-        if isinstance(base, int):
-            return template("log(u)", written(base - 1)) if base else x
-        return template("exp(u)", logarithm(as_monomial(base), x))
-
-    return add(*(mul(coefficient, written(base)) for base, coefficient in monomial))
 
 
 class Scale:

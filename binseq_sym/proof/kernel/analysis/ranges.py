@@ -9,8 +9,21 @@ from collections.abc import Sequence
 
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.theorem import RuleMisapplied, Theorem, derive, require
-from binseq_sym.proof.language.formulas import between, body_at, conjuncts
-from binseq_sym.proof.language.terms import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Term, add, make, mul
+from binseq_sym.proof.language.abstract import Abstract
+from binseq_sym.proof.language.derivative import differentiate
+from binseq_sym.proof.language.formulas import between, body_at, canonical, conjuncts
+from binseq_sym.proof.language.terms import (
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    add,
+    make,
+    mul,
+    subterms,
+)
 
 
 def inside(term: Term, x: Term) -> list[Term]:
@@ -25,6 +38,30 @@ def proved(goal: Term, hypotheses: Sequence[Term]) -> Theorem:
     if theorem is None:
         raise RuleMisapplied("a side condition was not proved")
     return theorem
+
+
+def is_continuous(term: Term, x: Term) -> bool:
+    """Whether its shape shows a term to be continuous in x wherever it is defined. 0^x is not."""
+
+    def is_steady(part: Term) -> bool:
+        if part.op == "pow":
+            return x.value not in part.args[1].free or (part.args[0].op == "num" and part.args[0].value > 0)
+        if isinstance(part.value, Abstract):
+            return part.value.continuous
+        return part.op in ("var", "add", "neg", "mul", "inv", "call", "guard")
+
+    return all(is_steady(part) for part in subterms(term) if x.value in part.free)
+
+
+def slope(term: Term, x: Term, *others: Term) -> Term:
+    """The derivative, in a variable that the others do not mention. The term is smooth where this is defined."""
+    require(x.op == "var" and not any(x.value in other.free for other in others), "the variable is not arbitrary")
+    moving = (part for part in subterms(term) if x.value in part.free)
+    require(
+        not any(isinstance(p.value, Abstract) or p.height or p.op == "app" for p in moving),
+        "a function may have no derivative",
+    )
+    return differentiate(term, x.value)
 
 
 def check_range(term: Term, op: str, hypotheses: Sequence[Term]) -> None:
@@ -78,7 +115,9 @@ def linear(
     check_range(term, term.op, hypotheses)
     known = [value_of(theorem, term.op) for _, theorem in parts]
     require(all(other.args[1:] == term.args[1:] for other, _ in known), "the ranges differ")
-    require(identity.conclusion is combination(term, parts, x), "the identity is about something else")
+    require(
+        canonical(identity.conclusion) is canonical(combination(term, parts, x)), "the identity is about something else"
+    )
     kept = [h for h in identity.hypotheses if h not in inside(term, x)]
     fixed = [term, *kept, *(factor for factor, _ in parts), *(other for other, _ in known)]
     require(x.op == "var" and not any(x.value in part.free for part in fixed), "the variable is not arbitrary")

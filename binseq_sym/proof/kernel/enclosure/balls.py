@@ -12,6 +12,7 @@ from flint import acb, arb, ctx, fmpq, fmpz
 
 from binseq_sym.numeric.arbs import exact
 from binseq_sym.proof.kernel.enclosure.integrals import integrate
+from binseq_sym.proof.kernel.enclosure.series import add_up
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.functions import ABS, GAMMA
 from binseq_sym.proof.language.parser import conditions, template
@@ -236,6 +237,8 @@ class _Evaluation:
         return _Evaluation({**self.point, term.value: x}, dict(known), analytic)
 
     def sum(self, term: Term) -> Any:
+        if term.args[2] is INFINITY:
+            return self.series(term)
         first, last = map(self, term.args[1:])
         if not isinstance(first, fmpq) or not isinstance(last, fmpq) or last - first > MAX_SUMMANDS:
             raise InsufficientPrecision
@@ -247,6 +250,14 @@ class _Evaluation:
             total += self._inner(term, fmpq(index), known, self.analytic)(term.args[0])
             total = arb(total) if isinstance(total, fmpq) and total.height_bits() > MAX_EXACT_BITS else total
         return total
+
+    def series(self, term: Term) -> Any:
+        first, known = self(term.args[1]), self._constants(term)
+        if not isinstance(first, fmpq) or any(isinstance(value, acb) for value in self.point.values()):
+            raise InsufficientPrecision
+        if first.q != 1:
+            raise Undefined(term)
+        return add_up(term, int(first.p), lambda part, k: self._inner(term, k, known, False)(part))
 
     def integral(self, term: Term) -> Any:
         """Every rule above gives a function that is holomorphic on its ball, or gives up, as Arb requires."""
