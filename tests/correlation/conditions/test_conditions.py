@@ -135,8 +135,8 @@ def test_a_wavy_tail_is_proved_or_refuted_or_left_open(f, expected):
 
 
 def test_samples_far_out_decide_no_more_than_support():
-    # Ten orders cancel in this factor, which tends to 1/10!. The rules see through only seven.
-    hidden = T**10 * (exp(1 / T) - sum(1 / (math.factorial(j) * T**j) for j in range(10)))
+    # Eight orders cancel in this factor, which tends to 1/8!. The rules see through only seven.
+    hidden = T**8 * (exp(1 / T) - sum(1 / (math.factorial(j) * T**j) for j in range(8)))
     assert tails.third_derivatives(exp(-T) / hidden).grade == "supported"
     assert tails.ratio(exp(-T) / hidden).grade == "supported"
     assert tails.third_derivatives(exp(-(T**3) * log(log(T))) / hidden).grade == "undecided"

@@ -37,6 +37,7 @@ from binseq_sym.proof.language.terms import (
 )
 
 STARTS = (32, 128, 512, 2048)  # of the tail, counted from the first index or from 0
+RATES = [fmpq(1, 4**j) for j in range(1, 32)]  # the choices of d
 SMOOTH_START = 512  # where a tail that falls slowly is taken as an integral
 Value = Callable[[Term, Any], Any]  # of a term, at a value of the index
 
@@ -72,7 +73,7 @@ class _Remainder:
         fast = [(factor, count) for factor, count in factors if self._slope(factor) is not None]
         h, r = (mul(*(make("pow", f, num(n)) for f, n in factors if ((f, n) in fast) is own)) for own in (True, False))
         if fast and (q := self._ratio(fast)) < 1 and self.at(h, 1).is_finite():
-            rate = next(d for d in (fmpq(1, 4**j) for j in range(1, 40)) if q * arb(2 * d).exp() < 1 or d < 1e-20)
+            rate = next((d for d in RATES if q * arb(2 * d).exp() < 1), RATES[-1])
             damping = template(f"exp(-u/{rate.q})", var(self.name))
             size = abs(finite_ball(*self.tail.ray.range(self.tail.growth(mul(r, damping))))) / self.at(damping)
             if (gap := 1 - q * arb(rate).exp()) > 0:
