@@ -101,6 +101,7 @@ def read(reader: Reader, links: Sequence[Term], hypotheses: Sequence[Term] = (),
     reader.binders.clear()
     formula = conjunction(*reader.statements(links))
     readings.refuse_tied_binders(reader.binders, hypotheses)
+    readings.refuse_subscripts([(name, reach, "formula") for name, reach in reader.binders])
     readings.refuse_captures(reader.scope, [*links, *typed], reader.free_in)
     readings.refuse_bare_e([formula], hypotheses, ())
     return formula

@@ -15,7 +15,7 @@ from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language import readings
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.budget import BudgetExceeded, metered
-from binseq_sym.proof.language.formulas import bind, conjunction, conjuncts, fresh, negation, put
+from binseq_sym.proof.language.formulas import bind, conjunction, conjuncts, defined, fresh, is_total, negation, put
 from binseq_sym.proof.language.meaning import Reader
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.prose import Prose, plain
@@ -171,6 +171,9 @@ class Proof:
         goals = {
             put(premise, self.taken): f"the witness was not shown to meet {text(premise)}" for premise in self.premises
         }
+        for value in self.taken.values():
+            if value.op != "lambda" and not is_total(value):
+                goals[defined(value)] = f"the witness {text(value)} was not shown to be a real number"
         goals[negation(put(self.statement, self.taken))] = "the witness was not shown to break the statement"
         for goal, problem in goals.items():
             with metered():

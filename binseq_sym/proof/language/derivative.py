@@ -6,7 +6,7 @@ from functools import cache
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.formulas import applied, bind, fresh
 from binseq_sym.proof.language.parser import template
-from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, inv, make, mul, neg, num, var
+from binseq_sym.proof.language.terms import ONE, RELATIONS, ZERO, OutOfReach, Term, add, inv, make, mul, neg, num, var
 
 
 def differentiate(term: Term, name: str, order: int = 1, slopes: Mapping[str, Term] | None = None) -> Term:
@@ -65,8 +65,12 @@ def differentiate(term: Term, name: str, order: int = 1, slopes: Mapping[str, Te
 
     def off_the_join(condition: Term) -> list[Term]:
         """The condition is not about to change: its sides are apart, and do not jump."""
+        if name not in condition.free:
+            return []
+        if condition.op not in RELATIONS:
+            raise OutOfReach("there is no rule for a derivative where a compound condition may change")
         gap = add(condition.args[0], neg(condition.args[1]))
-        return [inv(gap), d(gap)] if name in condition.free else []
+        return [inv(gap), d(gap)]
 
     # Each lower derivative is kept as a guard, since a rule may drop the part of it that is undefined.
     lower = [term]

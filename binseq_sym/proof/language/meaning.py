@@ -4,6 +4,7 @@ Random variables become functions of an outcome, and a statement that mentions t
 the notation takes for granted, such as that x[i] exists for each integer i, becomes a hypothesis: see `Reader.tacit`.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -47,6 +48,7 @@ from binseq_sym.proof.language.terms import (
 )
 
 REAL, FUNCTION, FAMILY = "a real variable", "a function", "a family"
+_TERM = re.compile(r"(.+?)(?:_|(?=\d))(\d+|[A-Za-z])")  # x_i, x_1 and x1 all look like terms of a family
 
 
 @dataclass(frozen=True)
@@ -206,8 +208,37 @@ class Reader:
             case op if op in RELATIONS:
                 return notation.relation(self, term, place)
             case op if op in notation.STATEMENTS:
+                self._refuse_undeclared(term, place)
                 return notation.STATEMENTS[op](self, term, place)
         raise ValueError(f"{text(term)} is out of place")
+
+    def _refuse_undeclared(self, term: Term, place: Place) -> None:
+        """Only a hypothesis makes a name random. Elsewhere random(X) would be a truism about a constant."""
+        for name in notation.declared_random(term):
+            stem, _, index = name.rpartition("_")
+            name = f"{stem}[]" if stem and index in place.bound and name not in self.scope.definitions else name
+            bound = name in place.names and not self._open
+            if bound or name not in {*self.random, *self.scope.definitions, *place.names}:
+                raise ValueError(
+                    f"in {text(term)}, {name.removesuffix('[]')} would be a constant: a random variable is declared "
+                    "in `given`, as by random(X), and cannot be a bound variable"
+                )
+
+    def refuse_constant(self, term: Term, value: Term) -> None:
+        """Refuse a moment of something that looks random, but has no random variable in it."""
+        heads = {part.args[0].value for part in subterms(value) if part.op == "app"}
+        looks_random = (
+            "[]" in name or (name not in heads and (name[0].isupper() or ("#" in name and self._open)))
+            for name in value.free
+        )
+        if not self.partial and value.free.isdisjoint(self.random) and any(looks_random):
+            advice = ", and give a random parameter a capital letter" * bool(self._open)
+            raise ValueError(f"nothing in {text(term)} is random: add a hypothesis such as random(X) or iid(X){advice}")
+
+    def counting(self, name: str, n: Term, body: Term) -> None:
+        """Refuse a variable that would run through the integers, where a reader would take it to be real."""
+        if name[0] not in "ijklmnKN" and not _needs_integer(n, body):
+            raise ValueError(f"{name} would run through the integers: call it n or k, or write limit(f, {name}, oo)")
 
     def _variable(self, name: str, place: Place) -> Term:
         if name in place.names:
@@ -221,9 +252,10 @@ class Reader:
         if name in self.functions:
             raise ValueError(f"{name} is a function, and needs an argument")
         self._use(name, REAL)
-        if stem and f"{stem}[]" in self._kinds and len(index) == 1:
+        if (twin := _TERM.fullmatch(name)) and f"{twin[1]}[]" in self._kinds:
             raise ValueError(
-                f"{name} would be typeset as a term of the family {stem}[], but is not one: write {stem}[{index}]"
+                f"{name} would be typeset as a term of the family {twin[1]}[], but is not one: "
+                f"write {twin[1]}[{twin[2]}]"
             )
         return self._unknown(name, [], place) if name in self.random else var(name)
 
@@ -262,7 +294,8 @@ class Reader:
         if head.args:
             raise ValueError(f"{text(head)}[...] is not defined: give {text(head)}[i] a meaning with `let`")
         self._use(name, len(indices))
-        if twin := next((k for k, v in self._kinds.items() if k[:-1] == f"{head.value}_" and v == REAL), None):
+        twins = (_TERM.fullmatch(other) for other, kind in self._kinds.items() if kind == REAL)
+        if twin := next((match[0] for match in twins if match and match[1] == head.value), None):
             raise ValueError(f"{twin} would be typeset as a term of the family {name}, but is not one: use brackets")
         return self._unknown(name, indices, place)
 
@@ -371,10 +404,14 @@ class Reader:
             )
         value = self._quantifier(term, variables[1:], inside) if variables[1:] else self.read(body, inside)
         self.binders.append((name, value.free))
+        if x.value not in value.free and (alike := {name, f"{name}[]"} & value.free):
+            form = f"{name}[]" if f"{name}[]" in alike else f"function({name})"
+            raise ValueError(f"{name} is bound as another kind of thing than it is used as: write {term.value} {form}:")
         if len(set(arity)) > 1:
             raise ValueError(f"{name} is used with different numbers of arguments")
         condition = conjunction(*(total(x, count) for count in arity[:1]), condition)
         if term.value == "eventually":
+            self.counting(name, x, value)
             return eventually(x, implies(condition, value))
         return bind(
             term.value, x, implies(condition, value) if term.value == "forall" else conjunction(condition, value)
@@ -430,4 +467,9 @@ def _needs_integer(n: Term, body: Term) -> bool:
     counted = (
         p for p in subterms(body) if p.op in ("sum", "prod", "tuple") or (p.op == "app" and "[]" in p.args[0].value)
     )
-    return any(n.value in arg.free for part in counted for arg in part.args[1:])
+    return any(_moves(n, arg) for part in counted for arg in part.args[1:])
+
+
+def _moves(n: Term, index: Term) -> bool:
+    """Whether the index is arithmetic in n. One such as floor(n) is an integer at every real n."""
+    return index is n or (index.op in ("add", "mul", "neg", "pow") and any(_moves(n, arg) for arg in index.args))

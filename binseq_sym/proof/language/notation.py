@@ -38,7 +38,6 @@ from binseq_sym.proof.language.terms import (
     mul,
     neg,
     num,
-    subterms,
 )
 
 if TYPE_CHECKING:
@@ -90,6 +89,7 @@ def _sequence(reader: "Reader", term: Term, variable: Term, place: "Place") -> T
     """The term as a function of n and of the outcome."""
     outcome = fresh_outcome()
     n, body = reader.over(variable.value, term, place.at(outcome))
+    reader.counting(variable.value, n, body)
     return function([n, outcome], body)
 
 
@@ -100,11 +100,12 @@ def _tends(reader: "Reader", term: Term, place: "Place") -> Term:
     if term.value == "in law" and limit.op == "apply" and limit.value in LAWS:
         if (limit.value, len(limit.args)) != ("Normal", 2):
             raise ValueError("the limit in law is Normal(mean, variance), or a random variable that has the law")
-        parameters = (reader.number(arg, place) for arg in limit.args)
+        parameters = _fixed(limit, [reader.number(arg, place) for arg in limit.args], place)
         return fact("asymptotically normal", _sequence(reader, sequence, variable, place), *parameters)
     if term.value in ("in law", "in probability"):
         return fact(term.value, _sequence(reader, sequence, variable, place), reader.random_variable(limit, place))
     n, body = reader.over(variable.value, sequence, place)
+    reader.counting(variable.value, n, body)
     if limit in INFINITIES:
         level = fresh("M")
         return bind("forall", level, eventually(n, make(">" if limit is INFINITY else "<", body, level)))
@@ -120,9 +121,13 @@ def _law(reader: "Reader", term: Term, place: "Place") -> Term:
         parameters = [_function(reader, law.args[0], place)]
     else:
         parameters = [reader.number(arg, place) for arg in law.args]
+    return fact(law.value, reader.random_variable(subject, place), *_fixed(law, parameters, place))
+
+
+def _fixed(law: Term, parameters: list[Term], place: "Place") -> list[Term]:
     if any(place.outcome.value in parameter.free for parameter in parameters):
         raise ValueError(f"the parameters of {text(law)} are random, but those of a law are numbers")
-    return fact(law.value, reader.random_variable(subject, place), *parameters)
+    return parameters
 
 
 def _function(reader: "Reader", name: Term, place: "Place") -> Term:
@@ -136,16 +141,9 @@ def _moment(reader: "Reader", term: Term, place: "Place") -> Term:
     inside = place.at(outcome)
     subjects = [arg for arg in term.args if arg.op != "given"]
     values = [indicator(reader.read(x, inside)) if term.value == "P" else reader.number(x, inside) for x in subjects]
-    for subject, value in zip(subjects, values, strict=True):
-        names = (part.args[0] if part.op == "app" else part for part in subterms(value))
-        capitals = [x.value for x in names if x.op == "var" and x.value[0].isupper() and x.value in subject.free]
-        if (
-            outcome.value not in value.free
-            and (capitals or "[" in text(subject))
-            and not value.height
-            and not reader.partial
-        ):
-            raise ValueError(f"nothing in {text(term)} is random: add a hypothesis such as random(X) or iid(X)")
+    conditions = [reader.read(arg.args[0], inside) for arg in term.args if arg.op == "given"]
+    for value in values + conditions:
+        reader.refuse_constant(term, value)
 
     def mean(value: Term) -> Term:
         if term.args[-1].op != "given":

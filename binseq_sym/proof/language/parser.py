@@ -23,7 +23,18 @@ from binseq_sym.numeric.exact import rational
 from binseq_sym.proof.language.budget import stack_room
 from binseq_sym.proof.language.formulas import TRUE
 from binseq_sym.proof.language.functions import BUILTINS
-from binseq_sym.proof.language.terms import ONE, RELATIONS, Term, inv, make, neg, num, substitute
+from binseq_sym.proof.language.terms import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    RELATIONS,
+    Term,
+    inv,
+    make,
+    neg,
+    num,
+    substitute,
+)
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 100
@@ -227,6 +238,8 @@ class _Parser:
         families = [v.args[0] if v.op == "item" and len(v.args) == 1 else v for v in variables]
         if not allowed or any(variable.op != "var" for variable in families):
             self.fail(f"write {word.text} t: ..., {word.text} t > 0: ... or {word.text} i in 1..n: ...", word)
+        if not restriction.free.isdisjoint(variable.value for variable in families[:-1]):
+            self.fail(f"the condition would apply to each variable: write {word.text} s: {word.text} t > s: ...", word)
         self.need(":")
         with self.deeper(len(variables)):
             return make("quantifier", self.statement(), restriction, *variables, value=word.text)
@@ -270,7 +283,12 @@ class _Parser:
 
     def index(self) -> Term:
         low = self.number()
-        return make("range", low, self.number()) if self.take("..") else low
+        if not self.take(".."):
+            return low
+        start, high = self.next, self.number()
+        if low is INFINITY or high is MINUS_INFINITY:
+            self.fail("a range cannot start at oo or end at -oo", start)
+        return make("range", low, high)
 
     def sum(self) -> Term:
         start, terms = self.next, [self.product()]

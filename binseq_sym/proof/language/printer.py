@@ -60,7 +60,7 @@ def span(term: Term) -> Span:
 def text(term: Term, level: int = _IMPLIES) -> str:
     """`term` in the statement language, in brackets if it binds less tightly than `level`."""
     term = _spelled(term)
-    if _LEVELS.get(term.op, _ATOM) < level:
+    if _level(term) < level:
         return f"({text(term)})"
     args = term.args
     match term.op:
@@ -117,7 +117,7 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
     term = _spelled(term)
     args = term.args
     opens = _is_open(term)
-    if (_PRODUCT if opens else _LEVELS.get(term.op, _ATOM)) < level:
+    if (_PRODUCT if opens else _level(term)) < level:
         return _bracketed(tex(term))
     match term.op:
         case "num":
@@ -161,6 +161,12 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
             head = rf"\mathrm{{{term.value}}}" if term.value in ("Var", "Cov") else rf"\mathbb{{{term.value}}}"
             return head + _bracketed(_conditioned(args, tex, r"\mid"), "[]")
     return _operator(term) if opens else _statement(term)
+
+
+def _level(term: Term) -> int:
+    """How tightly it binds. A quantifier at the end of a conjunction would reach over whatever came after."""
+    reaches = term.op == "and" and as_typed(links(term)[-1]).op == "quantifier"
+    return _IMPLIES if reaches else _LEVELS.get(term.op, _ATOM)
 
 
 def _statement(term: Term) -> str:
@@ -217,8 +223,9 @@ def _binding(quantifier: Term) -> list[Term]:
 
 
 def _bound(variable: Term, condition: Term) -> str:
-    first = links(condition)[0]
-    evident = first.op in (*RELATIONS, "member") and variable in first.args
+    first, *rest = links(condition)
+    middle = bool(rest) and first.args[1:] == rest[0].args[:1] == (variable,)
+    evident = first.op in (*RELATIONS, "member") and (first.args[0] is variable or middle)
     return tex(condition) if evident else rf"{tex(variable)} \colon {tex(condition)}"
 
 

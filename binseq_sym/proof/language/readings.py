@@ -18,17 +18,23 @@ _INDICES = set("ijklmn")
 
 def refuse_indexed_constants(terms: Sequence[Term]) -> None:
     """Refuse `a_i` under a binder of `i`, where it would be one constant. `terms` are expanded."""
-    binders = _binders(terms)
-    letters = _INDICES | set(digits) | {_typed(binder.value) for binder in binders}
-    for binder in binders:
-        index = _typed(binder.value)
+    binders = []
+    for binder in _binders(terms):
         functions = {part.value.name for part in subterms(binder.args[0]) if isinstance(part.value, Abstract)}
-        for name in sorted(functions | {name for name in binder.args[0].free if "#" not in name}):
+        binders.append((_typed(binder.value), binder.args[0].free | functions, _noun(binder)))
+    refuse_subscripts(binders)
+
+
+def refuse_subscripts(binders: Sequence[tuple[str, frozenset[str], str]]) -> None:
+    """Each binder is a name, the free names in its reach, and what it is called."""
+    letters = _INDICES | set(digits) | {index for index, _, _ in binders}
+    for index, reach, noun in binders:
+        for name in sorted(name.removesuffix("[]") for name in reach if "#" not in name):
             subscripts = name.rstrip("'").split("_")[1:]
             runs = (s for s in subscripts if len(s) <= 3 and set(s) <= letters and s not in ("min", "lim"))
             if index in subscripts or any(index in tuple(run) for run in runs):  # as in a_ij and a_2n
                 raise ValueError(
-                    f"{name} would not change with {index} in the {_noun(binder)} over {index}: define it by `let`, "
+                    f"{name} would not change with {index} in the {noun} over {index}: define it by `let`, "
                     f"use a function of {index}, or rename it if it is a constant"
                 )
 

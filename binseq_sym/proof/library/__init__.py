@@ -70,8 +70,13 @@ class Entry:
         reader = _reader()
 
         def dropped(part: Term) -> Term:
-            sides = [term for side in part.args for term in (side.args if side.op == "add" else [side])]
-            return TRUE if part.op in (*RELATIONS, "integer") and INFINITIES.keys() & sides else part
+            sides = (side.args if side.op == "add" else [side] for side in part.args)
+            signs = [sum(INFINITIES.get(term, 0) for term in side) for side in sides]
+            if part.op not in (*RELATIONS, "integer") or not any(signs):
+                return part
+            if part.op != "integer" and (signs[0] > signs[1]) - (signs[0] < signs[1]) not in RELATIONS[part.op] - {0}:
+                raise ValueError(f"{self.name} has a relation that is not true of an infinite end")
+            return TRUE
 
         def read(links: list[Term]) -> list[Term]:
             return reader.statements([rebuild(substitute(link, ends), dropped) if ends else link for link in links])
