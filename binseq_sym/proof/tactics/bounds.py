@@ -14,6 +14,7 @@ from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import INFINITY, ONE, ZERO, OutOfReach, Term, add, make, mul, neg, subterms
 from binseq_sym.proof.tactics.calculus.algebra import simplify
 from binseq_sym.proof.tactics.closed_forms import closed_form, exists
+from binseq_sym.proof.tactics.induction import by_first_value
 from binseq_sym.proof.tactics.splitting import closable
 from binseq_sym.proof.tactics.steps import ORDERS, Facts, NoProof, Tactic, by_algebra, by_shape, first, need, using
 
@@ -50,6 +51,19 @@ def _bounds(term: Term, facts: Facts) -> Iterator[Theorem]:
 
 
 def by_stirling(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
+    """Stirling's bounds are poor at first, so the first two values of an integer may be taken apart."""
+    need(any(part.op == "call" and part.value.name in ("factorial", "binomial", "Gamma") for part in subterms(goal)))
+
+    def later(skipped: int, case: Term, known: Facts) -> Theorem:
+        if not case.free:
+            return prove(case, known)
+        direct = partial(_by_logarithms, case, known, prove)
+        return first([direct, *[partial(by_first_value, case, known, partial(later, skipped + 1))] * (skipped < 2)])
+
+    return later(0, goal, facts)
+
+
+def _by_logarithms(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
     """Compare two products by their logarithms, with one of Stirling's bounds for that of each value of Gamma."""
     need(goal.op in ORDERS and not any(side.height for side in goal.args))
     plain = goal.with_args(map(_logarithm, goal.args))

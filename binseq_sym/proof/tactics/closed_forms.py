@@ -26,7 +26,7 @@ from binseq_sym.proof.language.terms import (
     neg,
     num,
 )
-from binseq_sym.proof.tactics.calculus.cases import by_cases, tidy
+from binseq_sym.proof.tactics.calculus.cases import by_cases, splitting_on_signs, tidy
 from binseq_sym.proof.tactics.calculus.integration import integrate, oriented
 from binseq_sym.proof.tactics.calculus.summation import summed
 
@@ -70,8 +70,9 @@ def _evaluated(term: Term, hypotheses: Sequence[Term]) -> Theorem | None:
             return by_cases(lambda case: oriented(term, case, partial(_ranged, hypotheses=case)), hypotheses)
         if term.op == "sum":
             return by_cases(lambda case: _ranged(term, case), hypotheses)
-        theorem = _derivative(term, hypotheses) if term.op == "derivative" else _limit(term, hypotheses)
-        return tidy(theorem, hypotheses) if theorem.conclusion.op == "=" else theorem
+        if term.op == "derivative":
+            return tidy(_derivative(term, hypotheses), hypotheses)
+        return by_cases(lambda case: _limit(term, case), hypotheses)
     return None
 
 
@@ -87,7 +88,8 @@ def _ranged(term: Term, hypotheses: list[Term]) -> Theorem:
 
 def _limit(term: Term, hypotheses: Sequence[Term]) -> Theorem:
     if not term.args[0].height:
-        return limit(term, hypotheses)
+        with splitting_on_signs(hypotheses):
+            return limit(term, hypotheses)
     x, point = fresh(term.value), term.args[1] if term.op in LIMITS else INFINITY
     if point in INFINITIES:
         near = [make(">", x if point is INFINITY else neg(x), inv(NEAR)), *[make("integer", x)] * (not term.args[1:])]

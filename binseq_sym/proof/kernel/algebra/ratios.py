@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 from math import prod
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 
 from binseq_sym.numeric.arbs import exact
 from binseq_sym.proof.kernel.enclosure.balls import MAX_EXACT_BITS, fraction
@@ -170,6 +170,19 @@ class Ratio:
             return None
         factor = left.leading_coefficient() / right.leading_coefficient()
         return fraction(factor) if left == right * factor else None
+
+    def combination_of(self, others: list["Ratio"]) -> list[Fraction] | None:
+        """Rationals by which the others add up to this, if algebra shows some."""
+        ratios = [*others, self]
+        common = reduce(lambda total, r: _times(total, r.bottom / total.gcd(r.bottom)), ratios, self.bottom)
+        columns = [_times(r.top, common / r.bottom).to_dict() for r in ratios]
+        rows = [[column.get(key, 0) for column in columns] for key in set().union(*columns)]
+        spend(len(rows) * len(ratios))
+        echelon, rank = fmpq_mat(rows).rref()
+        weights = [Fraction(0)] * len(ratios)
+        for row in echelon.tolist()[:rank]:
+            weights[next(index for index, entry in enumerate(row) if entry)] = fraction(row[-1])
+        return None if weights[-1] else weights[:-1]
 
     def factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
         """A constant and irreducible polynomials, with their exponents."""

@@ -124,6 +124,13 @@ class Tower:
                 return self.power(argument, multiple)
             if kind is EXP and _small(multiple := summand.multiple_of(argument)):
                 return self.power(generator, multiple)
+        known = {index: argument for index, (kind, argument) in self.origins.items() if kind is EXP}
+        # Fractions with different denominators may add up to this one, as 1/(a*(a + b)) and 1/(b*(a + b)) do.
+        if any(len(ratio.bottom) > 1 for ratio in (summand, *known.values())):
+            weights = summand.combination_of(list(known.values()))
+            if weights is not None and all(map(_small, weights)):
+                powers = zip(known, weights, strict=True)
+                return prod((self.power(self.field.by_index(i), w) for i, w in powers), start=self.one)
         generator = self.value_of(EXP, summand)
         self.solver.assume(generator, ">")
         return generator

@@ -38,6 +38,14 @@ METHOD = "the laws of limits"
 T = TypeVar("T")
 
 
+class LimitNotFound(OutOfReach):
+    """No expansion gave the answer. It might, with the signs of the terms in `unsigned`."""
+
+    def __init__(self, unsigned: list[Term]) -> None:
+        super().__init__("an asymptotic expansion did not give the limit")
+        self.unsigned = unsigned
+
+
 def limit(term: Term, hypotheses: Sequence[Term]) -> Theorem:
     """`term = value` for a limit, or else the formula `is_infinite(term, sign)`."""
     require(term.op in (*LIMITS, "sequence limit"), "it is no limit")
@@ -126,4 +134,4 @@ def _read(
         with suppress(OutOfReach):
             expander = Expander(x, scale, length, whole)
             return question(expander, expander.expand(body))
-    raise OutOfReach("an asymptotic expansion did not give the limit")
+    raise LimitNotFound([c for c in scale.unsigned if c.free.isdisjoint(scale.waves)])

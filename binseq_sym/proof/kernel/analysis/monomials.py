@@ -11,12 +11,14 @@ for all values of its waves. By compactness, a coefficient is then bounded, and 
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 
 from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms
+from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.algebra.smt import TOTAL_WORK, Budget
 from binseq_sym.proof.language.budget import spend
-from binseq_sym.proof.language.formulas import fresh
+from binseq_sym.proof.language.formulas import conjuncts, fresh
 from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, make, mul, num
 
 Monomial = frozenset[tuple["Base", Term]]
@@ -49,10 +51,19 @@ class Scale:
             self.forms = Forms(hypotheses, Budget(TOTAL_WORK))
         except Fork:
             self.forms = Forms([], Budget(TOTAL_WORK))
+        weak = (h for h in conjuncts(*hypotheses) if h.op in ("=", "<=") and not h.height)
+        self._zeros = [gap for gap in map(self._gap_if_zero, weak) if gap]
         self.waves: set[str] = set()
+        self.unsigned: list[Term] = []  # coefficients whose sign was asked in vain
         self._spellings: dict[str, Term] = {}
         self.constant, self.sign = cache(self._constant), cache(self._sign)
         self.times, self.trend = cache(self._times), cache(self._trend)
+
+    def _gap_if_zero(self, relation: Term) -> Ratio | None:
+        with suppress(OutOfReach, Fork):
+            if self.forms.entails(make("=", *relation.args), briefly=True):
+                return self.forms.gap(relation)
+        return None
 
     def wave(self) -> Term:
         self.waves.add((variable := fresh("w")).value)
@@ -67,13 +78,17 @@ class Scale:
             form = self.forms(term)
         except Fork:
             raise OutOfReach("a coefficient has cases") from None
+        if any(not form.top % zero.top for zero in self._zeros):
+            return ZERO
         return self._spellings.setdefault(str(form), term) if form.rational is None else num(form.rational)
 
     def _sign(self, coefficient: Term) -> int | None:
         if coefficient.op == "num":
             return (coefficient.value > 0) - (coefficient.value < 0)
         signs = ((1, ">"), (-1, "<"), (0, "="))
-        return next((sign for sign, op in signs if self.forms.entails(make(op, coefficient, ZERO))), None)
+        found = next((sign for sign, op in signs if self.forms.entails(make(op, coefficient, ZERO))), None)
+        self.unsigned += [coefficient] * (found is None)
+        return found
 
     def _times(self, first: Monomial, second: Monomial, power: Term = ONE) -> Monomial:
         """first*second^power."""

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from binseq_sym.proof.kernel.analysis.limits import limit
 from binseq_sym.proof.kernel.analysis.ranges import check_range, evaluated, inside, proved, value_of
+from binseq_sym.proof.kernel.logic import discharge
 from binseq_sym.proof.kernel.theorem import Theorem, require
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import bind, body_at, canonical, fresh, put
@@ -45,7 +46,9 @@ def tabulated(name: str, parameters: Mapping[str, Term], hypotheses: Sequence[Te
     checks = [proved(goal, hypotheses) for goal in [*defined, *conditions(TABLE[name][3:], **parameters)]]
     term = bind("sum", var("k"), mul(*(add(var("k"), num(-j)) for j in range(order)), body), num(0), last)
     value = mul(*[var("z")] * order, differentiate(value, "z", order).args[0])
-    return evaluated(put(term, parameters), put(value, parameters), hypotheses, *checks, method="a standard sum")
+    known = [*hypotheses, *(check.conclusion for check in checks[len(defined) :])]
+    theorem = evaluated(put(term, parameters), put(value, parameters), known, *checks, method="a standard sum")
+    return discharge(theorem, *checks)
 
 
 def telescope(term: Term, k: Term, primitive: Term, hypotheses: Sequence[Term]) -> Theorem:

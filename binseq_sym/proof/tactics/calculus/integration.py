@@ -31,7 +31,7 @@ from binseq_sym.proof.language.terms import (
 )
 from binseq_sym.proof.tactics.calculus.algebra import simplify
 from binseq_sym.proof.tactics.calculus.antiderivatives import reduced
-from binseq_sym.proof.tactics.calculus.cases import decide, tidy
+from binseq_sym.proof.tactics.calculus.cases import decide, sign, splitting_on_signs, tidy
 from binseq_sym.proof.tactics.calculus.products import Body, Kink, Product
 
 MAX_CHANGES = 3  # of variable, one within another
@@ -64,7 +64,7 @@ def integrate(term: Term, hypotheses: Sequence[Term], changes: int = MAX_CHANGES
         if (point := next(within, None)) is None:
             raise OutOfReach("a kink of the integrand was not located") from None
         return _split(term, point, hypotheses, changes)
-    with suppress(OutOfReach):
+    with suppress(OutOfReach), splitting_on_signs(hypotheses):
         primitive, left = reduced(integrand, products)
         if not left:
             return integrals.fundamental(term, integrand.x, primitive, hypotheses)
@@ -106,6 +106,9 @@ def _zeros(body: Body, products: list[Product]) -> Iterator[Term]:
         )
     if len(products) == 2:
         # Where they cancel, the logarithm of their ratio is 0. That may be a polynomial, or linear in log x.
+        # Algebra compares exp(u) with c more easily from u < log(c) than from u < -log(1/c).
+        if (rate := body.coefficients(products[0].exponent - products[1].exponent))[1:]:
+            products = products[:: sign(body.term(rate[-1]), body.hypotheses) or 1]
         quotient = neg(mul(body.written(products[0]), inv(body.written(products[1]))))
         logarithm = body.ratio(body.written(*body.expand(template("log(u)", quotient))))
         yield from _roots(body, logarithm)
@@ -116,13 +119,15 @@ def _zeros(body: Body, products: list[Product]) -> Iterator[Term]:
 
 def _roots(body: Body, polynomial: Ratio) -> Iterator[Term]:
     c = body.coefficients(polynomial)
+    while len(c) in (2, 3) and not sign(body.term(c[-1]), body.hypotheses):
+        c.pop()
     if len(c) == 2:
         yield body.term(-c[0] * c[1] ** -1)
     if len(c) == 3:
         centre = -c[1] * (c[2] * 2) ** -1
         square = body.term(centre * centre - c[0] * c[2] ** -1)
         if decide(make(">=", square, ZERO), body.hypotheses):
-            yield from (simplify(template(f"u {sign} sqrt(v)", body.term(centre), square)) for sign in "-+")
+            yield from (simplify(template(f"u {side} sqrt(v)", body.term(centre), square)) for side in "-+")
 
 
 def _parts(body: Body, product: Product, changes: int) -> list[tuple[Term, Theorem]]:

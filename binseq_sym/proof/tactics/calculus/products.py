@@ -187,7 +187,7 @@ class Body(Algebra):
     def _log(self, argument: list[Product]) -> list[Product]:
         def logarithm(base: Term, times: Ratio) -> Product:
             if self.x.value not in base.free:
-                return Product(times * self.ratio(template("log(u)", base)), self.zero)
+                return Product(-times * self.ratio(template("log(1/u)", base)), self.zero)
             return Product(times, self.zero, {template("log(u)", base): self.one})
 
         if len(argument) != 1 or not (split := self.positive_factors(argument[0].rational)):

@@ -11,7 +11,7 @@ from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.analysis import ranges, series
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.formulas import bind, body_at, put
-from binseq_sym.proof.language.functions import GAMMA
+from binseq_sym.proof.language.functions import GAMMA, LOG
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import INFINITY, ONE, ZERO, OutOfReach, Term, add, inv, mul, neg, num
 from binseq_sym.proof.tactics.calculus.algebra import Algebra, simplify, whole
@@ -33,6 +33,11 @@ def summed(term: Term, hypotheses: Sequence[Term]) -> Theorem:
     products = body.expand(body.formula)
     with suppress(OutOfReach):
         return body.combine([(ONE, _product(body, product)) for product in products])
+    with suppress(OutOfReach):
+        if len(pieces := [piece for product in products for piece in _partial_fractions(body, product)]) > len(
+            products
+        ):
+            return body.combine([(ONE, _product(body, piece)) for piece in pieces])
     # The summand may be typed as a difference, or be one once it is multiplied out.
     for guess in _typed_differences(body, products):
         with suppress(OutOfReach):
@@ -40,11 +45,43 @@ def summed(term: Term, hypotheses: Sequence[Term]) -> Theorem:
     raise OutOfReach("no closed form was found for a sum")
 
 
+def _partial_fractions(body: Body, p: Product) -> list[Product]:
+    top, bottom = body.fraction(p.rational, body.x)
+    poles = [(f, -count) for f, count in p.rational.factors()[1] if count < 0 and body.moving(f, body.x)]
+    basis = [f**-j for f, count in poles for j in range(1, count + 1)]
+    basis += [body.variable**j for j in range(len(top) - len(bottom) + 1)]
+    weights = body.solve(basis, p.rational, body.x) if poles else None
+    if weights is None:
+        return [p]
+    return [Product(w * part, p.exponent, p.powers) for w, part in zip(weights, basis, strict=True) if w]
+
+
 def _typed_differences(body: Body, products: list[Product]) -> Iterator[Term]:
     parts = body.formula.args if body.formula.op == "add" and len(body.formula.args) == 2 else ()
     yield from (neg(part) for part in parts)
     yield from (neg(body.written(product)) for product in products if len(products) == 2)
-    yield ZERO
+    with suppress(OutOfReach):
+        yield _with_logarithms(body, products)
+
+
+def _with_logarithms(body: Body, products: list[Product]) -> Term:
+    """A primitive for logarithms of k + c with weights. Each is shifted to the first, which sums to log Gamma."""
+    k, x, parts, weight, first = body.x, body.variable, [], body.zero, None
+    for p in products:
+        if not any(base.value is LOG for base in p.powers):
+            parts.append(_gosper(body, p))
+            continue
+        line = body.ratio(next(iter(p.powers)).args[0])
+        first = first or line
+        if (shift := whole(line - first)) is None or abs(shift) > MAX_OFFSET:
+            raise OutOfReach("the logarithms are not shifts of one")
+        # g(k) - g(k - shift) telescopes, for g the product.
+        moved = (put(body.written(p), {k.value: body.term(x + j - shift)}) for j in range(min(shift, 0), max(shift, 0)))
+        parts.append(mul(num(1 if shift > 0 else -1), add(*moved)))
+        weight += body.at(p.rational, k, x - shift)
+    if first and weight:
+        parts.append(mul(body.term(weight), template("log(Gamma(u))", body.term(first))))
+    return add(*parts)
 
 
 def _product(body: Body, product: Product) -> Theorem:
