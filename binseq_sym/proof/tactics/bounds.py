@@ -35,6 +35,8 @@ def by_comparison(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
     for bound in _bounds(sums[0], facts):
         with suppress(OutOfReach):
             weaker = logic.replaced(goal, {sums[0]: bound.conclusion.args[1]})
+            if bound.conclusion.op == "<":
+                weaker = make(goal.op[0] + "=", *weaker.args)
             step = using([bound], goal, [*facts, weaker])
             return logic.discharge(step, prove(weaker, facts))
     raise NoProof
