@@ -81,7 +81,7 @@ def _table(report: Report, width: int) -> Table:
         ),
         Column("Verdict", overflow="fold"),
         Column("Basis", overflow="fold"),
-        Column("Conclusion", overflow="fold", ratio=1),
+        Column("Statement", overflow="fold", ratio=1),
         box=box.HORIZONTALS,
         show_edge=False,
         pad_edge=False,
@@ -91,6 +91,8 @@ def _table(report: Report, width: int) -> Table:
     for _, entries in report.sections:
         for entry in entries:
             conclusion = _text(plain(entry.record.conclusion))
+            if gaps := entry.gaps_in_brief(plain, str):
+                conclusion.append("\n").append(_text(f"gaps: {'; '.join(gaps)}", "cyan"))
             if entry.not_run:
                 conclusion.append("\n").append(_text(f"not run: {', '.join(entry.not_run)}", "yellow"))
             table.add_row(

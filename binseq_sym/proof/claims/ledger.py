@@ -1,7 +1,7 @@
 """Joining claims: a claim stands only if all that it uses stands, and its basis is the weakest among them."""
 
 from collections import ChainMap, Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
@@ -19,15 +19,22 @@ class Entry:
     basis: Basis
     faults: list[tuple[int | None, str]]  # each with the execution count of its cell; none if all is as stated
     not_run: list[str] = field(default_factory=list)  # what it rests on, at any depth, that this run left out
-    with_gaps: dict[str, Record] = field(
-        default_factory=dict
-    )  # the claims that it uses, at any depth, which have a gap
+    with_gaps: dict[str, Record] = field(default_factory=dict)  # those that it uses, at any depth, with a gap
     rests_on: list[str] = field(default_factory=list)  # the library's theorems, at any depth
 
     @property
     def gaps(self) -> list[tuple[str, Prose]]:
         """Its own gaps and then those that it inherits, each with the id of its claim."""
         return [(record.id, gap) for record in (self.record, *self.with_gaps.values()) for gap in record.gaps]
+
+    def gaps_in_brief(self, write: Callable[[Prose], str], refer: Callable[[str], str]) -> list[str]:
+        """Each admitted formula, and then where there are gaps in words. `refer` names a claim that it uses."""
+        own, others = self.record, self.with_gaps.values()
+        found = [write(gap) for gap in own.admitted]
+        found += [f"{write(gap)}, in {refer(record.id)}" for record in others for gap in record.admitted]
+        worded = [refer(record.id) for record in others if len(record.gaps) > len(record.admitted)]
+        places = ["here"] * (len(own.gaps) > len(own.admitted)) + [f"in {', '.join(worded)}"] * bool(worded)
+        return found + [f"in words, {' and '.join(places)}"] * bool(places)
 
     @property
     def conditional(self) -> bool:

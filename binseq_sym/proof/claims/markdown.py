@@ -1,12 +1,15 @@
 """A claim as Markdown with formulas, which Jupyter and GitHub both typeset."""
 
 import re
+from itertools import pairwise
 
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Step
+from binseq_sym.proof.claims.widths import atoms, clause_starts, width
 from binseq_sym.proof.language.prose import Formula, Prose, Span, listed
 
 LONG = 70  # characters of a chain's text, past which it is aligned link by link
+WIDE = 44  # ems, past which a statement is broken between its clauses
 
 
 def markdown(prose: Prose) -> str:
@@ -23,18 +26,32 @@ def _inert(text: str) -> str:
 def _display(formula: Formula) -> str:
     first, *links = formula.tex
     if len(links) < 2 or len(formula.text) < LONG:
-        return f"$${' '.join(formula.tex)}$$"
-    rows = r" \\ ".join(f"& {link}" for link in links)
+        first, links = "", [" ".join(formula.tex)]
+    lines = [r" \\ & \quad ".join(_lines(link)) for link in links]
+    if not first and lines == links:
+        return f"$${links[0]}$$"
+    rows = r" \\ ".join(f"& {line}" for line in lines)
     return rf"$$\begin{{aligned}} {first} {rows} \end{{aligned}}$$"
+
+
+def _lines(tex: str) -> list[str]:
+    """A statement, with as many of its clauses on each line as fit."""
+    run = atoms(tex)
+    starts = [0]
+    for start, end in pairwise([*clause_starts(run), len(run)]):
+        if width(run[starts[-1] : end]) > WIDE:
+            starts.append(start)
+    return [tex[run[start].start : run[end - 1].end] for start, end in pairwise([*starts, len(run)])]
 
 
 def step_page(step: Step, label: str) -> str:
     """A paragraph for the step's grade and reason, then its formula."""
     given = [Span("For "), *listed([hypothesis.span] for hypothesis in step.given)] if step.given else []
     grade = f"{step.grade} false" if step.breaks else step.grade
-    words = " ".join(_sentence(part) for part in (step.why, given) if part)
-    how = f" *{_sentence(step.detail)}*" if step.detail else ""
-    head = f"**{label}, {grade}.** {words}{how}".rstrip()
+    words, premises, how = (_sentence(part) if part else "" for part in (step.comment, given, step.detail))
+    how = how and f"*{how}*"
+    parts = [premises, how, words] if step.formula else [words, how]
+    head = " ".join(filter(None, [f"**{label}, {grade}.**", *parts]))
     return f"{head}\n\n{_display(step.formula)}" if step.formula else head
 
 
@@ -60,9 +77,8 @@ def claim_page(entry: Entry) -> str:
         )
     verdict = "> **Verdict: {}. Basis: {}.**".format(*standing(entry))
     conclusion = f" {'False as stated: ' if erratum else ''}{_sentence(record.conclusion)}" if record.steps else ""
-    if record.states and entry.gaps:
-        gaps = [gap if name == record.id else [Span(f"in {name}, "), *gap] for name, gap in entry.gaps]
-        blocks.append(f"**Gaps.** {_sentence(listed(gaps, '; '))}")
+    if (record.states and entry.gaps) or record.admitted or entry.with_gaps:
+        blocks.append(f"**Gaps:** {'; '.join(entry.gaps_in_brief(markdown, '`{}`'.format))}.")
     faults = "".join(f" **Not settled:** {_sentence([Span(cause)])}" for _, cause in entry.faults)
     absent = ", ".join(f"`{name}`" for name in entry.not_run)
     pending = f" *Not run here, and joined by* `binseq verify`: {absent}." if absent else ""

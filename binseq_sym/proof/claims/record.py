@@ -68,6 +68,17 @@ class Step:
     def failed(self) -> bool:
         return self.grade in (Grade.REFUTED, Grade.UNDECIDED)
 
+    @property
+    def is_gap(self) -> bool:
+        """Whether it is taken on trust."""
+        return self.grade in (Grade.ARGUED, Grade.CITED)
+
+    @property
+    def comment(self) -> Prose:
+        """The author's words. Beside a formula they are labelled, since its grade says nothing of them."""
+        label = "A gap, admitted for this reason: " if self.is_gap else "Unchecked comment: "
+        return [Span(label), *self.why] if self.formula and self.why else self.why
+
 
 @dataclass(frozen=True)
 class Erratum:
@@ -140,9 +151,18 @@ class Record:
     @property
     def gaps(self) -> list[Prose]:
         """What it takes on trust: each hypothesis in words, and each step that is argued or cited."""
-        trusted = [step for step in self.steps if step.grade in (Grade.ARGUED, Grade.CITED)]
+        trusted = [step for step in self.steps if step.is_gap]
         reasons = [[*_words(s), Span(" ("), *s.why, Span(")")] if s.formula else s.why for s in trusted]
         return [[Span("Assumed in words: "), *words] for words in self.assumed] + reasons
+
+    @property
+    def admitted(self) -> list[Prose]:
+        """Those of its gaps that are formulas, without their reasons."""
+        return [_words(step) for step in self.steps if step.is_gap and step.formula]
+
+    def concludes(self, step: Step) -> bool:
+        """Whether this step is the claim's statement."""
+        return step is self.steps[-1] and (self.states is None or (step.formula, step.given) == (self.states, []))
 
     @property
     def conclusion(self) -> Prose:

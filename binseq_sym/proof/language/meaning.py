@@ -16,6 +16,7 @@ from binseq_sym.proof.language.formulas import (
     applied,
     between,
     bind,
+    body_at,
     conjunction,
     conjuncts,
     defined,
@@ -276,13 +277,15 @@ class Reader:
         head, *indices = term.args
         if not indices:
             raise ValueError(f"{text(term)} needs an index")
+        row = [self.number(index, place) for index in indices[:-1]]
         if indices[-1].op != "range":
-            return self.member(head, [self.number(index, place) for index in indices], place)
+            return self.member(head, [*row, self.number(indices[-1], place)], place)
         low, high = indices[-1].args
-        if low is not ONE or len(indices) > 1:
+        if low is not ONE:
             raise ValueError(f"write {text(head)}[1..n] for the first n terms of a family")
         i = fresh("i")
-        return bind("tuple", i, self.member(head, [i], place), high if high is INFINITY else self.number(high, place))
+        last = high if high is INFINITY else self.number(high, place)
+        return bind("tuple", i, self.member(head, [*row, i], place), last)
 
     def member(self, head: Term, indices: list[Term], place: Place) -> Term:
         """The term of a family at these indices."""
@@ -366,8 +369,7 @@ class Reader:
             return {f"{parameter}()": lambda outcome, x: self.at(arg, x, place.at(outcome))}
         value = self.whole(arg, place)
         if value.op == "tuple":
-            head = arg.args[0] if arg.op == "item" else arg
-            return {parameter: whole, f"{parameter}[]": lambda outcome, i: self.member(head, [i], place.at(outcome))}
+            return {parameter: whole, f"{parameter}[]": lambda outcome, i: body_at(whole(outcome), i)}
         return {parameter: whole} if parameter[0].isupper() and place.outcome.value in value.free else {}
 
     def _is_function(self, name: str, place: Place) -> bool:

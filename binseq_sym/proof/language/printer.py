@@ -9,7 +9,7 @@ from binseq_sym.proof.language.display import as_typed
 from binseq_sym.proof.language.formulas import TRUE
 from binseq_sym.proof.language.parser import links
 from binseq_sym.proof.language.prose import Formula, Span
-from binseq_sym.proof.language.terms import INFINITY, LIMITS, ONE, RELATIONS, Term, make, neg, num
+from binseq_sym.proof.language.terms import INFINITY, LIMITS, MINUS_INFINITY, ONE, RELATIONS, Term, make, neg, num
 
 _IMPLIES, _OR, _AND, _NOT, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _LEVELS = {"add": _SUM, "neg": _SUM, "mul": _PRODUCT, "inv": _PRODUCT, "pow": _POWER}
@@ -142,7 +142,7 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
             return f"{_bracketed(inner) if inner.endswith('!') else inner}!"  # n!! is the double factorial
         case "call" if term.value.name == "binomial":
             return rf"\binom{{{tex(args[0])}}}{{{tex(args[1])}}}"
-        case "apply" if term.value == "O_p" and len(args) == 2:
+        case "apply" if term.value in ("O_p", "o_p") and len(args) == 2:
             return rf"{_call(term.value, tex(args[0]))} \text{{ as }} {tex(args[1])} \to \infty"
         case "apply" if term.value in _ENCLOSED and len(args) == 1:
             return _ENCLOSED[term.value].format(tex(args[0]))
@@ -151,12 +151,12 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
         case "apply" if term.value in ("O", "o") and len(args) == 3:
             return rf"{_call(term.value, tex(args[0]))} \text{{ as }} {tex(args[1])} \to {tex(args[2])}"
         case "call" | "apply" | "event":
-            return _call(_function_name(term), ", ".join(tex(arg) for arg in args))
+            return _call(_function_name(term), _listing(args))
         case "if":
             rows = rf"{tex(args[1])} & \text{{if }} {tex(args[0])} \\ {tex(args[2])} & \text{{otherwise}}"
             return rf"\left(\begin{{array}}{{ll}} {rows} \end{{array}}\right)"
         case "item":
-            return _item(term)
+            return _bracketed(_item(term)) if _is_slice(term) else _item(term)
         case "moment":
             head = rf"\mathrm{{{term.value}}}" if term.value in ("Var", "Cov") else rf"\mathbb{{{term.value}}}"
             return head + _bracketed(_conditioned(args, tex, r"\mid"), "[]")
@@ -181,12 +181,9 @@ def _statement(term: Term) -> str:
         case "not":
             return rf"\text{{not }} {tex(args[0], _NOT)}"
         case "quantifier":
-            head = r"\text{for all large }" if term.value == "eventually" else rf"\{term.value}"
-            return rf"{head} {', '.join(map(tex, _binding(term)))} \colon {tex(args[0])}"
+            return rf"{_quantifier(term)} \colon {tex(args[0])}"
         case "member" if args[1].op == "range":
-            low, high = args[1].args
-            end = "" if high is INFINITY else f", {tex(high)}"
-            return rf"{tex(args[0])} \in \lbrace {tex(low)}, \dots{end} \rbrace"
+            return rf"{tex(args[0])} \in \lbrace {_run(args[1], tex)} \rbrace"
         case "member" | "law":
             return (r" \in " if term.op == "member" else r" \sim ").join(map(tex, args))
         case "tends":
@@ -199,6 +196,31 @@ def _statement(term: Term) -> str:
     return " ".join(formula([term]).tex)
 
 
+def _quantifier(term: Term) -> str:
+    head = r"\text{for all large }" if term.value == "eventually" else rf"\{term.value}"
+    _, restriction, *variables = term.args
+    if restriction.op == "property":
+        kind = "" if restriction.value == "function" else f"{_ADJECTIVES.get(restriction.value, restriction.value)} "
+        return rf"{head} \text{{ {kind}function{'s' * (len(variables) > 1)} }} {', '.join(map(tex, variables))}"
+    return f"{head} {', '.join(map(tex, _binding(term)))}"
+
+
+def _run(ends: Term, write: Callable[[Term], str]) -> str:
+    """What is written at each integer of a range, with dots for those between."""
+    low, high = ends.args
+    following = num(low.value + 1) if low.op == "num" else make("add", low, ONE)
+    if high is INFINITY:
+        return rf"{write(low)}, {write(following)}, \dots" if low is not MINUS_INFINITY else r"\dots, -1, 0, 1, \dots"
+    if low is MINUS_INFINITY:
+        return rf"\dots, {write(make('add', high, neg(ONE)))}, {write(high)}"
+    return f"{write(low)}, {write(high)}" if high is following else rf"{write(low)}, \dots, {write(high)}"
+
+
+def _listing(args: tuple[Term, ...]) -> str:
+    """Several terms of a family need no brackets of their own where they stand alone."""
+    return _item(args[0]) if len(args) == 1 and _is_slice(args[0]) else ", ".join(map(tex, args))
+
+
 def _in_words(term: Term) -> str:
     """A hypothesis such as iid(X), as a sentence."""
     name, args = term.value, term.args
@@ -206,8 +228,7 @@ def _in_words(term: Term) -> str:
     if name in ("iid", "independent"):
         alone = len(args) == 1 and args[0].op in ("var", "apply")
         listed = [make("item", args[0], make("range", ONE, INFINITY))] if alone else args
-        groups = [_bracketed(tex(arg)) if args[1:] and _is_slice(arg) else tex(arg) for arg in listed]
-        return rf"{', '.join(groups)} \text{{ are {adjective}}}"
+        return rf"{_listing(tuple(listed))} \text{{ are {adjective}}}"
     if name == "differentiable" and len(args) == 2:
         return rf"{tex(args[0])} \text{{ is }} {tex(args[1])} \text{{ times differentiable}}"
     if name == "continuous" and args[1:]:
@@ -241,11 +262,12 @@ def _is_slice(term: Term) -> bool:
 def _item(term: Term) -> str:
     head, *indices = term.args
     if _is_slice(term):
-        ends = [tex(make("item", head, *indices[:-1], end)) for end in indices[-1].args if end is not INFINITY]
-        return ", ".join([ends[0], r"\dots", *ends[1:]])
+        return _run(indices[-1], lambda index: tex(make("item", head, *indices[:-1], index)))
+    if not indices:
+        return rf"\text{{ family }} {tex(head)}"
     name = tex(head) if head.op == "var" else _name(head.value)
     name = f"{{{name}}}" if "_" in name or "^" in name else name
-    lowered = ",".join(map(tex, indices)) or r"\bullet"
+    lowered = ",".join(map(tex, indices))
     return f"{name}_{{{lowered}}}" + (_bracketed(", ".join(map(tex, head.args))) if head.args else "")
 
 

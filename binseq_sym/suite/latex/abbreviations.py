@@ -6,12 +6,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from binseq_sym.suite.latex.widths import LINE_WIDTH, RELATIONS, Atom, atoms, factors, groups, width
+from binseq_sym.proof.claims.widths import (
+    COLON,
+    CONNECTIVES,
+    LINE_WIDTH,
+    QUANTIFIERS,
+    RELATIONS,
+    Atom,
+    atoms,
+    clause_starts,
+    depths,
+    factors,
+    groups,
+    width,
+)
 
 _LONG = 3 * LINE_WIDTH  # past this, a formula's repeated parts are named
 _MOST_REPEATS = 4  # new names for those, in one formula
 _NARROW = 4  # ems. No such part is worth a name
-_SEPARATORS = RELATIONS | {",", "&", "\\\\", r"\quad", r"\uparrow", r"\downarrow"}
+_SEPARATORS = RELATIONS | {",", "&", "\\\\", r"\quad", r"\uparrow", r"\downarrow", r"\mid", COLON}
+_SEPARATORS |= CONNECTIVES | QUANTIFIERS
 
 
 class Names:
@@ -56,7 +70,7 @@ class Names:
         return places[best] if best and saving(best) > LINE_WIDTH / 2 else []
 
     def _fitted(self, factor: str, display: bool) -> str:
-        while width(whole := atoms(factor, display)) > LINE_WIDTH - 2 and (part := _to_name(whole)):
+        while width(whole := atoms(factor, display)) > LINE_WIDTH - 2 and (part := _event(whole) or _to_name(whole)):
             factor = self._replaced(factor, part)
         return factor
 
@@ -69,6 +83,17 @@ class Names:
         if re.search(r"(^|[ {(-])\\left\($", before[-7:]) and after.startswith(r"\right)"):
             before, after = before.removesuffix(r"\left("), after.removeprefix(r"\right)")
         return before + self._names[source] + after
+
+
+def _event(run: Sequence[Atom]) -> list[Atom]:
+    """The widest event of several clauses, in a probability or an indicator. Set apart, it can break between them."""
+    events: list[list[Atom]] = []
+    for group in (group for group in groups(run) if group.head in (r"\left[", r"\left\lbrace")):
+        levels = zip(group.inside, depths(group.inside), strict=True)
+        bar = next((index for index, (atom, depth) in enumerate(levels) if (atom.head, depth) == (r"\mid", 0)), None)
+        events += [group.inside] if bar is None else [group.inside[:bar], group.inside[bar + 1 :]]
+    widest = max(filter(clause_starts, events), key=width, default=[])
+    return widest if width(widest) > LINE_WIDTH / 3 else []
 
 
 def _to_name(run: Sequence[Atom]) -> list[Atom]:
@@ -88,9 +113,7 @@ def _expressions(group: Atom) -> Iterator[list[Atom]]:
     run = group.inside
     if len(run) == 1 and run[0].head.startswith(r"\begin"):
         run = run[0].inside
-    depth, masked = 0, []
-    for atom in run:  # nothing within plain brackets separates
-        depth += (atom.head == "(") - (atom.head == ")")
-        masked.append(replace(atom, head="") if depth > 0 else atom)
+    # Nothing within plain brackets separates.
+    masked = [replace(atom, head="") if depth > 0 else atom for atom, depth in zip(run, depths(run), strict=True)]
     stretches = groupby(masked, lambda atom: atom.head in _SEPARATORS or atom.head.startswith(r"\text{"))
     return (list(stretch) for separator, stretch in stretches if not separator)

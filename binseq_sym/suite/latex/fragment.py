@@ -5,11 +5,11 @@ from itertools import groupby
 
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Record, Step
+from binseq_sym.proof.claims.widths import atoms, width
 from binseq_sym.proof.language.prose import Formula, Span, listed
 from binseq_sym.suite.latex.escape import escape
 from binseq_sym.suite.latex.notebook_text import parse_dollars
 from binseq_sym.suite.latex.typeset import Typesetter
-from binseq_sym.suite.latex.widths import atoms, width
 
 _INLINE_WIDTH = 14  # ems, below which a definition goes in the line
 
@@ -30,12 +30,18 @@ class Writer:
         yield rf"\binseqsource{{{escape(record.place)}}}{{{typewriter_id(record.id)}}}{setter.where()}"
         yield from self._part("Hypotheses", setter.sentence(listed(record.given, "; ")))
         yield from self._part("Definitions", *self._definitions())
+        if record.states:
+            yield from self._part("As stated" if record.erratum else "Statement", setter.display(record.states))
+        elif record.statement and record.steps[1:]:
+            yield from self._part("As stated" if record.erratum else "Statement", setter.sentence(record.statement))
         yield from self._part("Uses", ", ".join(map(self._reference, record.uses)) + "." * bool(record.uses))
-        steps = ((f"{n}.", self._step(step, n == len(record.steps))) for n, step in enumerate(record.steps, 1))
+        steps = ((f"{n}.", self._step(step, record.concludes(step))) for n, step in enumerate(record.steps, 1))
         verdict = rf"\binseqverdict{{{self.entry.verdict}}}{{{self.entry.basis}}}{{{self._not_run()}}}"
         *earlier, (label, last) = steps  # the verdict stays on the page of the conclusion
         proof = _list([*earlier, (label, f"{last}\n{verdict}")])
         yield from self._part("Refutation" if record.erratum else "Proof", *proof)
+        if gaps := self.entry.gaps_in_brief(setter.prose, self._reference):
+            yield from self._part("Gaps", "Taken on trust: " + "; ".join(gaps) + ".")
         if record.erratum:
             yield from self._part("Erratum", *_list([("", "\\par\n".join(self._erratum()))]))
         confirmations = ((r"\textbullet", self._step(step)) for step in record.confirmations)
@@ -75,7 +81,7 @@ class Writer:
     def _step(self, step: Step, concludes: bool = False) -> str:
         setter = self.setter
         lead = "False at the witness" if step.breaks else "Conclusion" if concludes else ""
-        lines = [rf"\textbf{{{lead}.}}" if lead else "", setter.sentence(step.why)]
+        lines = [rf"\textbf{{{lead}.}}" if lead else "", setter.sentence(step.comment)]
         if step.given:
             lines.append(f"For {setter.prose(listed([hypothesis.span] for hypothesis in step.given))}:")
         if step.formula:

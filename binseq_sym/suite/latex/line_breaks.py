@@ -4,14 +4,31 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from binseq_sym.proof.claims.widths import (
+    COLON,
+    CONNECTIVES,
+    LINE_WIDTH,
+    OPERATORS,
+    QUANTIFIERS,
+    RELATIONS,
+    Atom,
+    atoms,
+    clause_starts,
+    depths,
+    factors,
+    groups,
+    width,
+)
 from binseq_sym.proof.language.prose import Formula
-from binseq_sym.suite.latex.widths import LINE_WIDTH, OPERATORS, RELATIONS, Atom, atoms, factors, groups, width
 
 _SHORT = 20  # a statement this narrow stays on one line
 _AND = r"\quad \text{and} \quad "
-_BEFORE_A_SIGN = OPERATORS | {"(", "[", ",", "^", "_", r"\not", r"\quad"}
+_NOTHING = "{}"  # the left of a statement that is no relation
+_BEFORE_A_SIGN = OPERATORS | {"(", "[", ",", "^", "_", r"\not", r"\quad", COLON, r"\mid", r"\lbrace", r"\text{not }"}
+_BEFORE_A_SIGN |= CONNECTIVES | QUANTIFIERS
+_NO_FACTOR = {COLON, r"\rbrace", r"\dots"}
 _LETTER = re.compile(r" (?:[A-Za-z]|\\(?!left|right|[lgn]e\b|cdot|quad|thinspace)[A-Za-z])")
-_TAKES_AN_OPERAND = re.compile(r"\\(int|sum|lim|frac\{d[}^]|text|thinspace|quad)")
+_TAKES_AN_OPERAND = re.compile(r"\\(int|sum|prod|sup|inf_|lim|frac\{d[}^]|text|thinspace|quad|mid|Rightarrow)")
 
 
 def rows(formula: Formula) -> list[tuple[str, str]]:
@@ -21,19 +38,27 @@ def rows(formula: Formula) -> list[tuple[str, str]]:
     [('a', '= b < c')]
     """
     first, *links = formula.tex
-    if len(links) < 2 or width(atoms(" ".join(formula.tex))) < _SHORT:
+    if not links:
+        return [(_NOTHING, first)]
+    if (len(links) < 2 and not links[0].startswith(_AND)) or width(atoms(" ".join(formula.tex))) < _SHORT:
         return [(first, " ".join(links))]
     chains = [[first]]
     for link in links:
         if link.startswith(_AND):
-            link = link.removeprefix(_AND)
-            cut = next((a.start for a in atoms(link) if a.head in RELATIONS or a.head.startswith(r"\text{")), 0)
-            chains.append([link[:cut].rstrip(), link[cut:]])
+            chains.append(_sides(link.removeprefix(_AND)))
         else:
             chains[-1].append(link)
     if len(chains) > 1:
         return [row for chain in chains for row in rows(Formula("", chain))]
     return [(first, links[0]), *(("", link) for link in links[1:])]
+
+
+def _sides(tex: str) -> list[str]:
+    """A statement, cut before its relation or its verb. One of several clauses stays whole."""
+    run = atoms(tex)
+    outer = [atom for atom, depth in zip(run, depths(run), strict=True) if depth <= 0]
+    cut = next((atom.start for atom in outer if atom.head in RELATIONS or atom.head.startswith(r"\text{")), 0)
+    return [tex[:cut].rstrip(), tex[cut:]] if cut and not clause_starts(run) else [tex]
 
 
 def terms(tex: str, display: bool = True, products: bool = True) -> list[str]:
@@ -57,15 +82,19 @@ def _pieces(tex: str, run: list[Atom], ranks: list[int]) -> Iterator[str]:
     if not ranks or (ranks[0] and width(run) <= LINE_WIDTH):
         yield tex[run[0].start : run[-1].end]
         return
-    rank, cuts, depth = ranks[0], [0], 0
-    for index, (last, atom) in enumerate(pairwise(run), 1):
-        depth += (last.head in ("(", "[")) - (last.head in (")", "]"))
+    rank, cuts, clauses, aside = ranks[0], [0], set(clause_starts(run)), False
+    for index, ((last, atom), depth) in enumerate(zip(pairwise(run), depths(run), strict=False), 1):
+        # What a quantifier ranges over, and what tends to a limit, read best in one piece.
+        aside = index not in clauses and (aside or last.head in QUANTIFIERS or last.head.endswith(" as }"))
         operator = atom.head in OPERATORS and last.head not in _BEFORE_A_SIGN
         space = last.end < atom.start and last.head not in _BEFORE_A_SIGN and not last.head[1:].isalpha()
+        space = space and atom.head not in _NO_FACTOR | OPERATORS
+        listing = last.head in (",", COLON) and atom.head not in OPERATORS
+        term = operator and not aside and not _is_name(run, cuts[-1], index)
         allowed = (
-            depth <= 0 and (_starts_statement(last, atom) or (operator and not _is_name(run, cuts[-1], index))),
+            index in clauses or (depth <= 0 and (_starts_statement(last, atom) or term)),
             space and depth <= 0,
-            operator or (last.head == "," and atom.head not in OPERATORS),
+            operator or atom.head in {*CONNECTIVES, r"\mid"} or listing,
             space,
             last.head.isdigit() and atom.head.isdigit(),
         )

@@ -11,10 +11,10 @@ from typing import Any
 from math_core import LatexError, LatexToMathML
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
+from binseq_sym.proof.claims.widths import atoms, groups
 from binseq_sym.proof.language.prose import Formula, Prose, Span
 from binseq_sym.suite.latex.escape import escape
 from binseq_sym.suite.latex.typeset import Typesetter
-from binseq_sym.suite.latex.widths import atoms, groups
 from binseq_sym.suite.runner.notebook import Notebook
 
 _SYMBOLS = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma

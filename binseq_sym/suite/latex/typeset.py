@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from binseq_sym.proof.claims.widths import atoms, clause_starts, width
 from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
 from binseq_sym.suite.latex.abbreviations import Names
 from binseq_sym.suite.latex.escape import escape
 from binseq_sym.suite.latex.line_breaks import rows, terms, with_thin_spaces
-from binseq_sym.suite.latex.widths import atoms, width
 
 _UNBROKEN = 11  # ems, below which a formula in prose reads best in one piece
 
@@ -40,7 +40,10 @@ class Typesetter:
 
     def where(self) -> str:
         """The definitions of the names that were given since the last call."""
-        lines = [self.display(Formula("", [name, f"= {part}"])) for name, part in self._names.definitions()]
+        lines = []
+        for name, part in self._names.definitions():
+            sign = r"\text{ stands for }" if clause_starts(atoms(part)) else "="
+            lines.append(self.display(Formula("", [name, f"{sign} {part}"])))
         return "\\binseqwhere\n" + "\\par\n".join(lines) if lines else ""
 
     def _side(self, tex: str, continues: bool) -> str:

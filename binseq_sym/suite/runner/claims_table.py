@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import markdown
-from binseq_sym.proof.language.prose import Span
+from binseq_sym.proof.language.prose import Prose, Span
 from binseq_sym.suite.runner.notebook import Notebook
 from binseq_sym.suite.runner.report import Report
 
@@ -73,14 +73,14 @@ def _rank(kind: str, label: str) -> tuple[int, list[str]]:
 
 
 def _table(head: str, lines: Iterable[tuple[str, Row]], home: Path) -> str:
-    rows = [[head, "Claim", "Subject", "Verdict", "Basis"], ["---"] * 5]
+    rows = [[head, "Claim", "Subject", "Verdict", "Basis", "Statement", "Gaps"], ["---"] * 7]
     for place, (notebook, entry) in lines:
         name = f"`{entry.record.id}`"
         if notebook.path.is_relative_to(home):
             name = f"[{name}]({quote(notebook.path.relative_to(home).as_posix())})"
-        # Even inside a formula, a bare bar would end the cell.
-        title = markdown(entry.record.title).replace("|", r"\vert ")
-        rows.append([_text(place), name, title, _verdict(entry), entry.basis])
+        statement = _cell(entry.record.statement or [Span("in words")])
+        gaps = "; ".join(entry.gaps_in_brief(_cell, "`{}`".format))
+        rows.append([_text(place), name, _cell(entry.record.title), _verdict(entry), entry.basis, statement, gaps])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -89,6 +89,11 @@ def _verdict(entry: Entry) -> str:
     if erratum := entry.record.erratum:
         words = f"**{words}** ({erratum.severity}); corrected by `{erratum.corrected_by}`"
     return words + (f"; not run: {', '.join(f'`{name}`' for name in entry.not_run)}" if entry.not_run else "")
+
+
+def _cell(prose: Prose) -> str:
+    """Even inside a formula, a bare bar would end the cell."""
+    return markdown(prose).replace("|", r"\vert ")
 
 
 def _text(words: str) -> str:

@@ -140,6 +140,9 @@ def _row(notebook: Notebook, entry: Entry) -> dict[str, Any]:
         "witness": erratum and plain(erratum.witness),
         "severity": erratum and erratum.severity,
         "corrected_by": erratum and erratum.corrected_by,
+        "statement": record.statement and plain(record.statement),
+        "gaps": [{"claim": name, "text": plain(gap)} for name, gap in entry.gaps],
+        "rests_on": entry.rests_on,
         "not_run": entry.not_run,
         "faults": [{"cell": cell, "message": cause} for cell, cause in entry.faults],
     }

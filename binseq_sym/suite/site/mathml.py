@@ -5,9 +5,9 @@ import re
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
+from binseq_sym.proof.claims.widths import COLON, atoms, width
 from binseq_sym.proof.language.prose import Prose
 from binseq_sym.suite.latex.line_breaks import terms, with_thin_spaces
-from binseq_sym.suite.latex.widths import atoms, width
 
 _UNBROKEN = 11  # ems
 # These commands apply to the rest of their formula, which therefore cannot be split.
@@ -50,6 +50,7 @@ class Mathematics:
         )
 
     def _piece(self, tex: str, large: bool, continues: bool) -> str:
+        tex += r"\;" * tex.endswith(COLON)  # at the end of a piece, it would get no space after it
         converted = self._converter.convert_with_global_state("{}" * continues + tex, displaystyle=large)
         converted = _PRIMES.sub(_LOWERED, converted)
         if r'style="width: 100%"' in converted:  # a numbered equation takes the line

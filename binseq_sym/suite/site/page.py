@@ -25,7 +25,7 @@ from binseq_sym.suite.runner.kernels import Run
 from binseq_sym.suite.site.markup import HEADINGS, from_html, from_markdown, slug
 
 IMAGES = {"image/png": "png", "image/svg+xml": "svg", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
-_SHOWN_CLAIM = re.compile(r"([\w.-]+): [\w ]+, basis [\w ]+:")  # the start of its repr
+_SHOWN_CLAIM = re.compile(r"([\w.-]+): [\w ]+, basis [\w .,-]+:")  # the start of its repr
 
 
 @dataclass

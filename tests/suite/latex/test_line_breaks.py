@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from binseq_sym.proof.claims.widths import LINE_WIDTH, atoms, width
 from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.proof.language.printer import formula, tex
 from binseq_sym.suite.latex.abbreviations import Names
 from binseq_sym.suite.latex.line_breaks import rows, terms, with_thin_spaces
-from binseq_sym.suite.latex.widths import LINE_WIDTH, atoms, width
 
 WIDE = " + ".join(f"a{k}*x^{k}" for k in range(2, 14))
 FORMS = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "sqrt({})*exp({})", "({})^({})", "min({}, {})"]

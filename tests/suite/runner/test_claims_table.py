@@ -58,7 +58,7 @@ def test_items_come_in_order_with_their_computed_verdicts():
         record("c", "Section 2", "supported"),
         record("d", "equation 9", erratum=erratum),
     )
-    assert [[row[0], row[1], *row[3:]] for row in rows(text)] == [
+    assert [[row[0], row[1], *row[3:5]] for row in rows(text)] == [
         ["Numbered item", "Claim", "Verdict", "Basis"],
         ["Theorem 1", "b", "holds", "proved"],
         ["Equation 9", "b", "holds", "proved"],
@@ -82,10 +82,10 @@ def test_only_a_notebook_under_home_is_linked():
 
 @given(st.text("ab|*_`<>&[]$\\#", min_size=1))
 def test_a_title_stays_text(title):
-    assert rows(page(record("a", title=title)))[1][2:] == [title, "holds", "proved"]
+    assert rows(page(record("a", title=title)))[1][2:5] == [title, "holds", "proved"]
 
 
 def test_bars_in_a_formula_keep_their_cell():
     claim = Claim("index.bars", "On `abs(x)`")
     claim.step("abs(x) >= 0")
-    assert rows(page(claim.record))[1][3:] == ["holds", "proved"]
+    assert rows(page(claim.record))[1][3:] == ["holds", "proved", r"$\left\lvert x \right\rvert \ge 0$", ""]

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import accumulate, pairwise, zip_longest
 
 LINE_WIDTH = 29  # ems that one piece may take. amsart has the narrowest page of the standard classes, with 36
 RELATIONS = {"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\to", r"\in", r"\sim", r"\approx"}
 OPERATORS = RELATIONS | {"+", "-", r"\cdot"}
+CONNECTIVES = {r"\Rightarrow", r"\text{ and }", r"\text{ or }"}
+QUANTIFIERS = {r"\forall", r"\exists", r"\text{for all large }"}
+COLON = r"\colon"
 
+_BRACKETS = dict.fromkeys(["(", "[", r"\lbrace"], 1) | dict.fromkeys([")", "]", r"\rbrace"], -1)
 _COMMAND = r"\\[A-Za-z]+|\\.|\S"
 _TOKEN = re.compile(
     rf"\\(?:left|right|[bB]igg?[lrm]?)(?![A-Za-z])\s*(?:{_COMMAND})"
@@ -24,6 +28,8 @@ _SIZES = (1, 1, 0.76, 0.62)  # in TeX's four styles: display, text, script and s
 _WIDTHS = dict.fromkeys(OPERATORS, 1.35) | dict.fromkeys([*_SCRIPTS, r"\bar", r"\hat", r"\tilde", r"\mathrm"], 0.0)
 _WIDTHS |= dict.fromkeys("()[],.!|'", 0.42) | dict.fromkeys("0123456789", 0.5) | {r"\prime": 0.36, r"\frac": 0.3}
 _WIDTHS |= {r"\binom": 1.5, r"\sqrt": 1.0, r"\int": 1.2, r"\sum": 1.7, r"\quad": 1.0, r"\infty": 1.0}
+_WIDTHS |= {r"\prod": 1.6, r"\sup": 1.8, r"\inf": 1.6, r"\dots": 1.5, r"\mid": 0.9, r"\Rightarrow": 1.6, COLON: 0.8}
+_WIDTHS |= {r"\mathbb": 0.0, r"\mathbf": 0.0}
 _WIDTHS |= {"M": 1.1, "W": 1.1, "N": 0.92, "H": 0.92, "X": 0.92, "m": 0.9, "w": 0.76}
 _WIDTHS |= {rf"\{name}": 0.55 * len(name) for name in "exp log sin cos tan sinh cosh tanh min max lim".split()}  # noqa: SIM905
 
@@ -82,6 +88,20 @@ def factors(run: Sequence[Atom]) -> list[list[Atom]]:
             found.append([])
         found[-1].append(atom)
     return found
+
+
+def depths(run: Sequence[Atom]) -> list[int]:
+    """How many plain brackets are open after each atom."""
+    return list(accumulate(_BRACKETS.get(atom.head, 0) for atom in run))
+
+
+def clause_starts(run: Sequence[Atom]) -> list[int]:
+    """Where each later clause starts: at a connective, after a quantifier, or at the words that qualify a limit."""
+    return [
+        index
+        for index, ((last, atom), depth) in enumerate(zip(pairwise(run), depths(run), strict=False), 1)
+        if depth <= 0 and (last.head == COLON or atom.head in CONNECTIVES or atom.head.endswith(" as }"))
+    ]
 
 
 def _token_width(token: str) -> float:
