@@ -44,7 +44,7 @@ lab: $(READY_FOR_LAB)
 NB ?= $(wildcard notebooks/*.ipynb notebooks/*/*.ipynb)
 notebooks: $(READY)
 	$(BIN)/jupytext --sync $(NB)
-	$(BIN)/jupyter execute --inplace --NbClientApp.log_level=WARN --NotebookClient.record_timing=False $(NB)
+	$(BIN)/jupyter nbconvert --to notebook --execute --inplace --log-level WARN --ExecutePreprocessor.record_timing=False $(NB)
 
 # Pin the ranges of pyproject.toml, for every platform.
 requirements: $(READY)

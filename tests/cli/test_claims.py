@@ -59,6 +59,6 @@ def test_a_bad_statement_gets_one_line_and_status_2(binseq, arguments):
 
 
 def test_numerical_evidence_passes_only_on_request(binseq):
-    line = "integral(Phi(x - 2)*phi(x), x, -oo, oo) = Phi(-sqrt(2))"
+    line = "integral(log(1 + x)/(1 + x^2), x, 0, 1) = pi*log(2)/8"
     strict, lenient = binseq("check", line), binseq("check", line, "--numerical")
     assert (strict.status, lenient.status) == (1, 0) and strict.out.startswith("supported")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binseq_sym import check, evaluate
+from binseq_sym import Claim, check, evaluate
 from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.proof.language.printer import formula, tex, text
 
@@ -35,6 +35,77 @@ def test_operators_bind_as_in_python(source, value):
 def test_bad_text_is_an_error_that_names_its_cause(source, message):
     with pytest.raises(ValueError, match=message):
         check(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [
+        ("E[X", "E[X<here>"),
+        ("P[X] = 1", "P[X<here>]"),
+        ("Cov[X] = 0", "Cov[X<here>]"),
+        ("E[X | ] = 1", "| <here>]"),
+        ("forall t > 0 t = t", "0 <here>t = t"),
+        ("forall 2*t: t = t", "<here>forall"),
+        ("exists t: t", "t: t<here>"),
+        ("x > 0 or", "or<here>"),
+        ("x > 0 implies 2", "2<here>"),
+        ("1 + (x > 0) = 2", "1 + <here>(x"),
+        ("i in 1", "in <here>1"),
+        ("x[1..] = 0", "1..<here>]"),
+        ("x[n] -> 0 surely as n -> oo", "<here>surely"),
+        ("1 = prod(i, i, 1)", "<here>prod"),
+        ("1 = sum(1, w, words(n, 2))", "<here>sum"),
+        ("X > 0 and X ~ Normal(0)", "Normal(0) is not a law"),
+        ("1 + sup(x) = 1", "in sup(x): write"),
+        ("1 + floor(x, y) = 1", "in floor(x, y): write"),
+        ("1 + indicator(x) = 1", "in indicator(x): write"),
+        ("x > 0 and x = O_p(1)", "in x = O_p(1): write"),
+        ("x > 0 or iid(X, Y)", "in iid(X, Y): write"),
+        ("x[2..n] = y[1..n]", "in x[2..n]: write"),
+    ],
+)
+def test_bad_syntax_in_logic_and_probability_points_at_its_place(source, place):
+    with pytest.raises(ValueError) as error:
+        check(source)
+    assert place in str(error.value)
+
+
+# What comes before, what is innermost, what comes after, and what ends the statement.
+NESTINGS = [
+    ("not ", "X > 0", "", ""),
+    ("forall t: ", "t = t", "", ""),
+    ("X > 0 implies ", "X > 0", "", ""),
+    ("P[", "X > 0", "] >= 0", ""),
+    ("0 <= P[", "X > 0", "] <= 1", ""),
+    ("indicator(", "X > 0", ") >= 0", ""),
+    ("Var[", "X", "]", " = 0"),
+    ("E[X | ", "X", "]", " = 0"),
+    ("x[", "1", "]", " = 0"),
+    ("floor(", "X", ")", " = 0"),
+    ("sup(t, t, t < ", "1", ")", " = 1"),
+    ("f(A(", "1", ")[1..n])", " = 0"),
+]
+
+
+@pytest.mark.parametrize(("before", "middle", "after", "end"), NESTINGS)
+def test_the_limits_hold_for_logic_and_probability(before, middle, after, end):
+    """A cost that doubled with each level would never end, or would use up the budget."""
+
+    def stated(depth):
+        source = before * depth + middle + after * depth + end
+        return Claim("deep", "Deep", ["random(X)", "function(f)"], let={"A(a)[i]": "a"}, states=source)
+
+    assert stated(45).record.formal
+    with pytest.raises(ValueError, match="100 deep"):
+        stated(101)
+    with pytest.raises(ValueError, match="10,000 characters"):
+        stated(4000)
+
+
+def test_a_row_of_a_family_keeps_its_terms_inside_a_definition():
+    let = {"first(w)": "w[1]", "S[j]": "x[j, 1..3]"}
+    assert check("first(S[2]) = x[2, 1] = first(x[2, 1..3])", let=let).grade == "proved"
+    assert not check("first(S[2]) = x[1, 1]", let=let)
 
 
 def test_statements_at_the_limits_are_checked():

@@ -129,7 +129,12 @@ class Reader:
 
     def read(self, term: Term, place: Place) -> Term:
         if term not in place.known:
-            place.known[term] = self._read(term, place)
+            try:
+                place.known[term] = self._read(term, place)
+            except ValueError as error:
+                if not str(error).startswith("write "):
+                    raise
+                raise ValueError(f"in {text(term)[:80]}: {error}") from None  # the innermost part is named
         return place.known[term]
 
     def number(self, term: Term, place: Place) -> Term:

@@ -12,6 +12,7 @@ from binseq_sym.proof.language.formulas import (
     TRUE,
     between,
     bind,
+    body_at,
     conjunction,
     defined,
     eventually,
@@ -153,7 +154,7 @@ def _moment(reader: "Reader", term: Term, place: "Place") -> Term:
             event = indicator(reader.read(condition, inside))
             return mul(bind("expectation", outcome, mul(value, event)), inv(bind("expectation", outcome, event)))
         given = reader.random_variable(condition, place)
-        return make("form", function([outcome], value), given, reader.whole(condition, place), value="conditional")
+        return make("form", function([outcome], value), given, body_at(given, place.outcome), value="conditional")
 
     if term.value in ("E", "P"):
         return mean(values[0])

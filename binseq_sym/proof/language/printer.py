@@ -9,13 +9,25 @@ from binseq_sym.proof.language.display import as_typed
 from binseq_sym.proof.language.formulas import TRUE
 from binseq_sym.proof.language.parser import links
 from binseq_sym.proof.language.prose import Formula, Span
-from binseq_sym.proof.language.terms import INFINITY, LIMITS, MINUS_INFINITY, ONE, RELATIONS, Term, make, neg, num
+from binseq_sym.proof.language.terms import (
+    INFINITY,
+    LIMITS,
+    MINUS_INFINITY,
+    ONE,
+    RELATIONS,
+    Term,
+    make,
+    neg,
+    num,
+    subterms,
+)
 
 _IMPLIES, _OR, _AND, _NOT, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _LEVELS = {"add": _SUM, "neg": _SUM, "mul": _PRODUCT, "inv": _PRODUCT, "pow": _POWER}
 _LEVELS |= {"quantifier": _IMPLIES, "implies": _IMPLIES, "or": _OR, "and": _AND, "not": _NOT}
 _OPEN = ("integral", "sum", "prod", "diff", *LIMITS)  # these reach over whatever is written after them
 _SIGNS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
+_AND_BETWEEN = r"\quad \text{and} \quad"
 _ADJECTIVES = {"function": "any function", "increasing": "strictly increasing", "decreasing": "strictly decreasing"}
 _ADJECTIVES |= {"iid": "i.i.d."}
 _ENCLOSED = {
@@ -34,23 +46,24 @@ _LETTERS = (
 
 def formula(statements: list[Term]) -> Formula:
     """Statements, as `parse_statement` gives them. A relation that starts where the last ended continues its chain."""
-    words: list[str] = []
+    return Formula(" ".join(_pieces(statements, text, {}, "and")), _pieces(statements, tex, _SIGNS, _AND_BETWEEN))
+
+
+def _pieces(statements: list[Term], write: Callable[..., str], signs: dict[str, str], conjunction: str) -> list[str]:
+    """The first side, then a piece for each link of its chain, and one for each further statement."""
     pieces: list[str] = []
     end = None
     for index, link in enumerate(statements):
+        continues = link.op in RELATIONS and link.args[0] is end
         if link.op in RELATIONS:
-            word, piece = f"{link.op} {text(link.args[1])}", f"{_SIGNS.get(link.op, link.op)} {tex(link.args[1])}"
-            parts = [piece] if link.args[0] is end else [tex(link.args[0]), piece]
-            word = word if link.args[0] is end else f"{text(link.args[0])} {word}"
+            parts = [] if continues else [write(link.args[0])]
+            parts.append(f"{signs.get(link.op, link.op)} {write(link.args[1])}")
         else:
             open_ended = index == len(statements) - 1 and as_typed(link).op == "quantifier"
-            level = _IMPLIES if len(statements) == 1 or open_ended else _NOT
-            word, parts = text(link, level), [tex(link, level)]
-        joined = bool(words) and not (link.op in RELATIONS and link.args[0] is end)
-        words += ["and"] * joined + [word]
-        pieces += [rf"\quad \text{{and}} \quad {' '.join(parts)}"] if joined else parts
+            parts = [write(link, _IMPLIES if len(statements) == 1 or open_ended else _NOT)]
+        pieces += [" ".join([conjunction, *parts])] if pieces and not continues else parts
         end = link.args[1] if link.op in RELATIONS else None
-    return Formula(" ".join(words), pieces)
+    return pieces
 
 
 def span(term: Term) -> Span:
@@ -78,10 +91,8 @@ def text(term: Term, level: int = _IMPLIES) -> str:
             return text(args[0], _PRODUCT) + "".join(rest)
         case "pow":
             return f"{text(args[0], _ATOM)}^{text(args[1], _ATOM)}"
-        case op if op in RELATIONS:
-            return formula([term]).text
-        case "and":
-            return formula(links(term)).text
+        case op if op in (*RELATIONS, "and"):
+            return " ".join(_pieces(links(term), text, {}, "and"))
         case "or":
             return " or ".join(text(arg, _AND) for arg in args)
         case "implies":
@@ -172,8 +183,6 @@ def _level(term: Term) -> int:
 def _statement(term: Term) -> str:
     args = term.args
     match term.op:
-        case "and":
-            return " ".join(formula(links(term)).tex).replace(r"\quad \text{and} \quad", r"\text{ and }")
         case "or":
             return r" \text{ or } ".join(tex(arg, _AND) for arg in args)
         case "implies":
@@ -193,7 +202,7 @@ def _statement(term: Term) -> str:
             return rf"{tex(args[0])} \in \mathbb{{Z}}"
         case "property" | "predicate":
             return _in_words(term)
-    return " ".join(formula([term]).tex)
+    return " ".join(_pieces(links(term), tex, _SIGNS, r"\text{ and }"))
 
 
 def _quantifier(term: Term) -> str:
@@ -208,12 +217,12 @@ def _quantifier(term: Term) -> str:
 def _run(ends: Term, write: Callable[[Term], str]) -> str:
     """What is written at each integer of a range, with dots for those between."""
     low, high = ends.args
-    following = num(low.value + 1) if low.op == "num" else make("add", low, ONE)
-    if high is INFINITY:
-        return rf"{write(low)}, {write(following)}, \dots" if low is not MINUS_INFINITY else r"\dots, -1, 0, 1, \dots"
     if low is MINUS_INFINITY:
-        return rf"\dots, {write(make('add', high, neg(ONE)))}, {write(high)}"
-    return f"{write(low)}, {write(high)}" if high is following else rf"{write(low)}, \dots, {write(high)}"
+        return r"\dots, -1, 0, 1, \dots" if high is INFINITY else rf"\dots, {write(high)}"
+    following = [num(low.value + 1)] if low.op == "num" else []
+    if high is INFINITY:
+        return ", ".join([*map(write, [low, *following]), r"\dots"])
+    return f"{write(low)}, {write(high)}" if high in following else rf"{write(low)}, \dots, {write(high)}"
 
 
 def _listing(args: tuple[Term, ...]) -> str:
@@ -261,7 +270,9 @@ def _is_slice(term: Term) -> bool:
 
 def _item(term: Term) -> str:
     head, *indices = term.args
-    if _is_slice(term):
+    if _is_slice(term) and any(map(_is_slice, subterms(head, *indices[:-1]))):  # written out, each level would double
+        indices[-1] = make("apply", *indices[-1].args, value="range")
+    elif _is_slice(term):
         return _run(indices[-1], lambda index: tex(make("item", head, *indices[:-1], index)))
     if not indices:
         return rf"\text{{ family }} {tex(head)}"

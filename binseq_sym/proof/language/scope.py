@@ -19,6 +19,7 @@ from binseq_sym.proof.language.parser import (
     parse_term,
     template,
 )
+from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.terms import (
     BINDERS,
     INFINITY,
@@ -192,7 +193,7 @@ class Scope:
             return make(part.op, substitute(part.args[0], {part.value: var(fresh)}), *part.args[1:], value=fresh)
         if part.op == "apply" and part.value == "indicator" and "indicator" not in self.definitions:
             if len(part.args) != 1 or part.args[0].op not in STATEMENTS:
-                raise ValueError("write indicator(A), where A is a statement such as x > 0")
+                raise ValueError(f"in {text(part)[:80]}: write indicator(A), where A is a statement such as x > 0")
             return _cases(part.args[0], ONE, ZERO)
         if part.op == "if":
             return _cases(*part.args)
