@@ -43,6 +43,7 @@ from binseq_sym.proof.language.terms import (
 )
 from binseq_sym.proof.search.models.evaluation import Evaluation
 from binseq_sym.proof.search.models.model import Model, Source
+from binseq_sym.proof.search.models.notions import binomial_law
 
 POOLS = [
     tuple(map(Fraction, pool.split()))
@@ -295,7 +296,7 @@ def _source_of(law: Term, evaluation: Evaluation) -> Source:
     """Raises `OutOfReach` unless the parameters are those of a law."""
     parameters = law.args[1:]
     if law.value in ("Bernoulli", "Binomial"):
-        if not (points := evaluation.binomial_law(law)):
+        if not (points := binomial_law(evaluation, law)):
             raise OutOfReach("the parameters are not those of a law")
         return Source(tuple((num(value), chance) for value, chance in points.items()), law=(law.value, *parameters))
     return Source(law=(law.value, *parameters))

@@ -4,19 +4,18 @@ It shares no code with the rules that prove things, and so cross-examines them. 
 quantifier over the reals, is tried at a few points. To be sure of such a guess takes a proof, which `Oracle` supplies.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise, product
-from math import comb, floor, prod
+from itertools import product
+from math import floor, prod
 
-from binseq_sym.proof.kernel.enclosure.balls import enclose, fraction, rational_value, truth
+from binseq_sym.proof.kernel.enclosure.balls import TIE, enclose, fraction, order, rational_value, truth
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import (
-    applied,
+    TRUE,
     bind,
     body_at,
     conjunction,
@@ -24,7 +23,6 @@ from binseq_sym.proof.language.formulas import (
     fresh,
     fresh_outcome,
     function,
-    implies,
     indicator,
     is_formula,
     negation,
@@ -34,7 +32,6 @@ from binseq_sym.proof.language.formulas import (
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import (
     BINDERS,
-    LIMITS,
     ONE,
     RELATIONS,
     ZERO,
@@ -50,14 +47,14 @@ from binseq_sym.proof.language.terms import (
     rebuild,
     subterms,
 )
-from binseq_sym.proof.search.models.model import Model
+from binseq_sym.proof.search.models import notions
+from binseq_sym.proof.search.models.model import MAX_OUTCOMES, REALS, Model, Truth
 
 MAX_TERMS = 64  # of a sum or a quantifier that is written out
-MAX_OUTCOMES = 300
-REALS = tuple(num(Fraction(x)) for x in ("0", "1", "-1", "2", "1/2", "-3/2", "7/3", "-5", "1/50", "12", "-40", "5000"))
 INTEGERS = tuple(map(num, (1, 2, 0, 3, -1, 5, 12)))
 FUNCTIONS = ("0", "1", "u", "u/2 - 1", "u^2")  # for a quantifier over functions
-Truth = bool | None  # None if it cannot be told; `Undefined` is raised
+STEPS = tuple(num(Fraction(x)) for x in ("0", "1", "-1", "1/1000"))  # from an end of a quantifier's range
+_NOT_NUMERICAL = ("app", "form", "expectation", "derivative", "prod", "and", "implies", "forall", "exists", "not")
 
 
 @dataclass(frozen=True)
@@ -91,9 +88,10 @@ class Evaluation:
             value = self._truth(formula)
         except (OutOfReach, InsufficientPrecision):
             value = None
-        return self._settled(formula) if value is None else value
+        return self.settled(formula) if value is None else value
 
-    def _settled(self, formula: Term, guess: Truth = None) -> Truth:
+    def settled(self, formula: Term, guess: Truth = None) -> Truth:
+        """The guess, if there is no oracle. Otherwise what the oracle proves of it, or of either value."""
         if self.oracle is None:
             self.guessed = True
             return guess
@@ -125,63 +123,83 @@ class Evaluation:
                 values = [self.is_true(case) for _, (case,) in self.outcomes(outcome, body)]
                 return False if False in values else None if None in values else True
             case "defined":
-                try:
-                    return (
-                        None
-                        if self.truth(args[0] if is_formula(args[0]) else make("=", args[0], args[0])) is None
-                        else True
-                    )
-                except Undefined:
-                    return False
+                return self._is_defined(args[0])
             case "fact":
-                return self._notion(formula)
-        written = self.written(formula)
+                return notions.truth(self, formula)
+        return self._relation(self.written(formula))
+
+    def _is_defined(self, term: Term) -> Truth:
+        try:
+            value = self.truth(term if is_formula(term) else make("=", term, term))
+        except Undefined:
+            return False
+        return None if value is None else True
+
+    def _relation(self, written: Term) -> Truth:
         if written.op not in (*RELATIONS, "integer"):
             return self.truth(written)
-        if (
-            any(part.op in ("app", "form", "expectation", "derivative", "prod") for part in subterms(written))
-            or written.free
-        ):
+        if written.free or any(part.op in _NOT_NUMERICAL for part in subterms(written)):
             return None
-        return truth(written, {})
+        if written.op == "integer":
+            return truth(written, {})
+        sign = order(written, {})
+        if sign is TIE and self.oracle is None:  # the sides agree to many digits, and are presumably equal
+            return self.settled(written, 0 in RELATIONS[written.op])
+        return sign in RELATIONS[written.op] if isinstance(sign, int) else None
 
     def _for_all(self, formula: Term) -> Truth:
         x = fresh(formula.value)
         body = body_at(formula, x)
-        if (whole := self._range(body, x)) is not None:
-            points: Sequence[Term] = whole
-        elif arities := [len(part.args) - 1 for part in subterms(body) if part.op == "app" and part.args[0] is x]:
-            names = [fresh("t") for _ in range(arities[0])]
-            points = [function(names, template(example, add(*names))) for example in FUNCTIONS]
-        else:
-            condition = conjuncts(body.args[0]) if body.op == "implies" else []
-            ends = [side for part in condition if part.op in RELATIONS for side in part.args if not side.free]
-            near = [add(end, step) for end in ends for step in (ZERO, ONE, num(-1), num(Fraction(1, 1000)))]
-            middles = [template("(u + v)/2", *ends[:2])] if ends[1:] else []
-            points = [*near, *middles, *(INTEGERS if make("integer", x) in condition else REALS)]
+        whole = self._range(body, x)
+        return self._at_samples(formula, _samples(body, x)) if whole is None else self._at_each(formula, whole)
+
+    def _at_each(self, formula: Term, points: Sequence[Term]) -> Truth:
+        """A quantifier over these points alone. One false case makes it false, even if another is undefined."""
         values: list[Truth] = []
         trouble = None
-        oracle, self.oracle = self.oracle, self.oracle if whole is not None else None
-        guessed, sure = self.guessed, []
         for point in points:
-            self.guessed = False
             try:
                 values.append(self.truth(body_at(formula, point)))
             except Undefined as error:
                 trouble = error
-            else:
-                sure.append(not self.guessed)
-            guessed |= self.guessed and oracle is None
-            if values and values[-1] is False and sure[-1]:
-                break
-        self.oracle, self.guessed = oracle, guessed
-        if False in values:
-            return False if values[-1] is False and sure[-1] else self._settled(formula, False)
-        if whole is not None and None not in values and trouble:
-            raise trouble
-        if trouble:
+            if False in values:
+                return False
+        if None in values:
             return None
-        return (None if None in values else True) if whole is not None else self._settled(formula, True)
+        if trouble:
+            raise trouble
+        return True
+
+    def _at_samples(self, formula: Term, points: Sequence[Term]) -> Truth:
+        """A quantifier over infinitely many values. Only a case that is certainly false settles it without a proof."""
+        guesser = Evaluation(self.model)
+        guesser._written = self._written if self.oracle is None else {}
+        seems_false = undefined = False
+        for point in points:
+            guesser.guessed = False
+            try:
+                fails = guesser.truth(body_at(formula, point)) is False
+            except Undefined:
+                undefined = True
+                continue
+            if fails and not guesser.guessed:
+                return False
+            seems_false |= fails
+        if seems_false or guesser._changes_sign(formula, points):
+            return self.settled(formula, False)
+        return None if undefined else self.settled(formula, True)
+
+    def _changes_sign(self, formula: Term, points: Sequence[Term]) -> bool:
+        """Whether it says that two sides never meet, although each is somewhere the greater."""
+        signs = set()
+        for point in points:
+            body = body_at(formula, point)
+            condition, relation = body.args if body.op == "implies" else (TRUE, body)
+            if relation.op != "!=" or any(part.op == "integer" for part in conjuncts(condition)):
+                return False
+            if self.is_true(condition):
+                signs.add(self.is_true(make("<", *relation.args)))
+        return {True, False} <= signs
 
     def _range(self, body: Term, x: Term) -> list[Term] | None:
         """The integers that a quantifier's condition allows, if they are few."""
@@ -196,20 +214,18 @@ class Evaluation:
 
     def outcomes(self, outcome: Term, *terms: Term) -> Iterator[tuple[Fraction, list[Term]]]:
         """The probability of each outcome that the terms can tell apart, and the terms there."""
-        draws = self._draws(outcome, *terms)
+        draws = self.draws(outcome, *terms)
         choices = [self.model.sources[draw.args[0].value].points for draw in draws]
-        if (
-            not all(choices)
-            or prod(map(len, choices)) > MAX_OUTCOMES
-            or any(a.free for d in draws for a in d.args[1:-1])
-        ):
+        has_free_index = any(index.free for draw in draws for index in draw.args[1:-1])
+        if has_free_index or not all(choices) or prod(map(len, choices)) > MAX_OUTCOMES:
             raise OutOfReach("there are too many outcomes")
         for choice in product(*choices):
             table = {draw: value for draw, (value, _) in zip(draws, choice, strict=True)}
             chance = prod((chance for _, chance in choice), start=Fraction(1))
             yield chance, [self.written(_exchanged(term, table)) for term in terms]
 
-    def _draws(self, outcome: Term, *terms: Term) -> list[Term]:
+    def draws(self, outcome: Term, *terms: Term) -> list[Term]:
+        """The values of sources on which the terms depend."""
         draws = [part for part in subterms(*terms) if part.op == "app" and part.args[-1] is outcome]
         if any(draw.args[0].value not in self.model.sources for draw in draws):
             raise OutOfReach("a random variable has no law")
@@ -235,49 +251,51 @@ class Evaluation:
         args = term.args
         match term.op:
             case "=" | "!=" if args[0].op == args[1].op == "tuple":
-                left, right = (self._terms(side, ONE, side.args[1]) for side in args)
-                same = conjunction(
-                    make("=", num(len(left)), num(len(right))), *map(lambda a, b: make("=", a, b), left, right)
-                )
-                guarded = conjunction(*(make("=", part, part) for part in left + right), same)
-                return guarded if term.op == "=" else negation(guarded)
+                same = self._equal_terms(*args)
+                return same if term.op == "=" else negation(same)
             case "tuple":  # as a function's argument: any one function of its terms will do for an example
-                return add(ZERO, *(mul(num(2**i), part) for i, part in enumerate(self._terms(term, ONE, args[1]))))
+                return add(ZERO, *(mul(num(2**i), part) for i, part in enumerate(self.terms(term, ONE, args[1]))))
             case "sum" | "prod":
-                return (add if term.op == "sum" else mul)(*self._terms(term, *args[1:]))
+                return (add if term.op == "sum" else mul)(*self.terms(term, *args[1:]))
             case "expectation":
                 body = self.written(body_at(term, outcome := fresh_outcome()))
                 return add(*(make("mul", num(chance), value) for chance, (value,) in self.outcomes(outcome, body)))
-            case "surely":
-                return None
             case "derivative":
-                x = fresh("t")
-                value = put(
-                    differentiate(self.written(body_at(term, x)), x.value, int(args[2].value)),
-                    {x.value: self.written(args[1])},
-                )
-                try:  # the formula may be undefined where the derivative exists
-                    return value if value.free or enclose(value, {}, 64) is not None else None
-                except Undefined:
-                    return None
+                return self._derivative(term)
             case "app":
-                indices = [self.written(arg) for arg in args[1:]]
-                return term.with_args(
-                    [args[0], *(i if (exact := rational_value(i)) is None else num(exact) for i in indices)]
-                )
+                return term.with_args([args[0], *(_as_number(self.written(arg)) for arg in args[1:])])
             case "if" if not args[0].free:
                 return self._branch(term)
-            case "form" if term.value in ("floor", "bit") and not term.free:
-                whole = [self._floor(self.written(arg)) for arg in args]
-                return num(whole[0] if term.value == "floor" else floor(whole[0] / Fraction(2) ** (whole[1] - 1)) % 2)
+            case "form" if term.value == "floor" and not term.free:
+                return num(self._floor(args[0]))
+            case "form" if term.value == "bit" and not term.free:
+                word, place = map(self._floor, args)
+                return num(floor(word / Fraction(2) ** (place - 1)) % 2)
             case "form" if term.value == "conditional":
-                outcome = fresh_outcome()
-                event = indicator(make("=", body_at(args[1], outcome), args[2]))
-                means = [
-                    self.written(bind("expectation", outcome, mul(x, event))) for x in (body_at(args[0], outcome), ONE)
-                ]
-                return mul(means[0], inv(means[1]))
+                return self._conditional_mean(*args)
         return None
+
+    def _equal_terms(self, first: Term, second: Term) -> Term:
+        """That two tuples are equal, as a formula that is undefined if one of their terms is."""
+        left, right = (self.terms(side, ONE, side.args[1]) for side in (first, second))
+        pairs = [*((part, part) for part in left + right), (num(len(left)), num(len(right)))]
+        return conjunction(*(make("=", *pair) for pair in [*pairs, *zip(left, right, strict=False)]))
+
+    def _derivative(self, term: Term) -> Term | None:
+        x = fresh("t")
+        formula = differentiate(self.written(body_at(term, x)), x.value, int(term.args[2].value))
+        value = put(formula, {x.value: self.written(term.args[1])})
+        try:  # the formula may be undefined where the derivative exists
+            return value if value.free or enclose(value, {}, 64) is not None else None
+        except Undefined:
+            return None
+
+    def _conditional_mean(self, variable: Term, condition: Term, value: Term) -> Term:
+        outcome = fresh_outcome()
+        event = indicator(make("=", body_at(condition, outcome), value))
+        bodies = mul(body_at(variable, outcome), event), event
+        total, chance = (self.written(bind("expectation", outcome, body)) for body in bodies)
+        return mul(total, inv(chance))
 
     def _branch(self, term: Term) -> Term | None:
         before, self.guessed = self.guessed, False
@@ -291,7 +309,7 @@ class Evaluation:
 
     def _floor(self, term: Term) -> int:
         try:
-            value = enclose(term, {}, 128)
+            value = enclose(self.written(term), {}, 128)
         except Undefined:
             raise OutOfReach("it is undefined") from None
         whole = floor(fraction(value))
@@ -299,7 +317,8 @@ class Evaluation:
             raise InsufficientPrecision
         return whole
 
-    def _terms(self, binder: Term, low: Term, high: Term) -> list[Term]:
+    def terms(self, binder: Term, low: Term, high: Term) -> list[Term]:
+        """The body at each integer of a short range, written out."""
         first, last = (rational_value(self.written(end)) for end in (low, high))
         if first is None or last is None or last - first >= MAX_TERMS:
             raise OutOfReach("its range is not short")
@@ -307,129 +326,22 @@ class Evaluation:
             return [make("sum", ZERO, num(first), num(last), value="i")]  # which is undefined
         return [self.written(body_at(binder, num(i))) for i in range(int(first), int(last) + 1)]
 
-    def _notion(self, formula: Term) -> Truth:
-        args, outcome = formula.args, fresh_outcome()
-        match formula.value:
-            case "bounded":
-                return (
-                    self.truth(make("defined", bind("expectation", outcome, body_at(args[0], outcome))))
-                    if all(source.points for source in self.model.sources.values())
-                    else None
-                )
-            case "independent":
-                return self._independent(outcome, [body_at(arg, outcome) for arg in args])
-            case "iid" | "mutually independent":
-                return self._family(formula, outcome)
-            case "Bernoulli" | "Binomial" | "Normal" | "Poisson" | "Density":
-                return self._has_law(formula, outcome)
-            case "convex" | "concave":
-                chords = [(template("(u + v)/2", s, t), s, t) for s, t in pairwise(REALS[:10])]
-                values = [[applied(args[0], [x]) for x in chord] for chord in chords]
-                op = "<=" if formula.value == "convex" else ">="
-                if any(self.is_true(make(op, mul(num(2), m), add(s, t))) is False for m, s, t in values):
-                    return False
-            case "continuous":
-                if self.truth(make("defined", applied(args[0], [args[1]]))) is False:
-                    return False
-                if any(part.op in ("if", "form", *LIMITS) for part in subterms(args[0])):
-                    return None
-            case _:
-                return None
-        return self._settled(formula, True)
 
-    def _independent(self, outcome: Term, variables: list[Term]) -> Truth:
-        """True if no two share a draw; otherwise by their joint law."""
-        written = [self.written(v) if v.op != "tuple" else make("guard", *self._entries(v)) for v in variables]
-        draws = [self._draws(outcome, term) for term in written]
+def _samples(body: Term, x: Term) -> list[Term]:
+    """Values at which to try a quantifier's variable: a few functions, or numbers that start near its range's ends."""
+    if calls := [part for part in subterms(body) if part.op == "app" and part.args[0] is x]:
+        names = [fresh("t") for _ in calls[0].args[1:]]
+        return [function(names, template(example, add(*names))) for example in FUNCTIONS]
+    condition = conjuncts(body.args[0]) if body.op == "implies" else []
+    ends = [side for part in condition if part.op in RELATIONS for side in part.args if not side.free]
+    near = [add(end, step) for end in ends for step in STEPS]
+    middle = [template("(u + v)/2", *ends[:2])] if ends[1:] else []
+    return [*near, *middle, *(INTEGERS if make("integer", x) in condition else REALS)]
 
-        def apart(first: Term, second: Term) -> bool:
-            return first.args[0] is not second.args[0] or (first is not second and len(first.free | second.free) == 2)
 
-        if all(apart(a, b) for i, mine in enumerate(draws) for others in draws[:i] for a in mine for b in others):
-            return self._exist(outcome, variables)
-        joint: Counter[tuple[object, ...]] = Counter()
-        for chance, values in self.outcomes(outcome, *written):
-            exact = tuple(
-                tuple(map(rational_value, v.args if old.op == "tuple" else [v]))
-                for v, old in zip(values, variables, strict=True)
-            )
-            if any(None in value for value in exact):
-                return None
-            joint[exact] += chance  # type: ignore[assignment]
-        margins = [
-            {cell[i]: sum(p for c, p in joint.items() if c[i] == cell[i]) for cell in joint}
-            for i in range(len(variables))
-        ]
-        return all(joint[cell] == prod(m[v] for m, v in zip(margins, cell, strict=True)) for cell in product(*margins))
-
-    def _entries(self, several: Term) -> list[Term]:
-        try:
-            return [ZERO, *self._terms(several, ONE, several.args[1])]
-        except OutOfReach:
-            return [self.written(body_at(several, fresh("i")))]
-
-    def _exist(self, outcome: Term, variables: list[Term]) -> Truth:
-        bare = [
-            v
-            for v in variables
-            if not all(p.op in ("app", "var", "num", "tuple", "const", "if", "=") for p in subterms(v))
-        ]
-        return self.truth(bind("surely", outcome, conjunction(*(make("defined", v) for v in bare)))) if bare else True
-
-    def _family(self, formula: Term, outcome: Term) -> Truth:
-        i = fresh("i")
-        general = self.written(applied(formula.args[0], [i, outcome]))
-        draws = self._draws(outcome, general)
-        count = rational_value(formula.args[1]) if formula.args[1:] else None
-        if count is not None and (count % 1 or count < 0):
-            return False
-        if count is not None and count < 8:
-            return self._independent(
-                outcome, [applied(formula.args[0], [num(k + 1), outcome]) for k in range(int(count))]
-            )
-        if all(draw.args[1:] == (i, outcome) for draw in draws):
-            alike = i.value not in rebuild(general, lambda part: ZERO if part in draws else part).free
-            if alike or formula.value != "iid":
-                each = bind(
-                    "forall", i, implies(conjunction(make("integer", i), make("<=", ONE, i)), make("defined", general))
-                )
-                plain = all(p.op in ("app", "var", "num", "if", "=") for p in subterms(general))
-                return plain or self.truth(bind("surely", outcome, each))
-        first = [applied(formula.args[0], [num(k), outcome]) for k in (1, 2)]
-        laws = [self._law(outcome, term) for term in first] if formula.value == "iid" else [{}, {}]
-        return False if laws[0] != laws[1] or self._independent(outcome, first) is False else None
-
-    def _law(self, outcome: Term, variable: Term) -> dict[Fraction, Fraction]:
-        law: dict[Fraction, Fraction] = {}
-        for chance, (value,) in self.outcomes(outcome, self.written(variable)):
-            if (exact := rational_value(value)) is None:
-                raise OutOfReach("a value is not rational")
-            law[exact] = law.get(exact, Fraction(0)) + chance
-        return law
-
-    def _has_law(self, formula: Term, outcome: Term) -> Truth:
-        variable = self.written(body_at(formula.args[0], outcome))
-        if formula.value in ("Bernoulli", "Binomial"):
-            return self._law(outcome, variable) == self.binomial_law(formula)
-        draws = self._draws(outcome, variable)
-        if all(self.model.sources[draw.args[0].value].points for draw in draws):
-            return False
-        return (
-            True
-            if [variable] == draws
-            and self.model.sources[variable.args[0].value].law == (formula.value, *formula.args[1:])
-            else None
-        )
-
-    def binomial_law(self, law: Term) -> dict[Fraction, Fraction]:
-        """The values of a Bernoulli or binomial law that have a positive probability; none, if it is no law."""
-        n, p = (rational_value(self.written(arg)) for arg in (ONE, *law.args[1:])[-2:])
-        if n is None or p is None or n > MAX_OUTCOMES:
-            raise OutOfReach("the law cannot be written out")
-        if n % 1 or not 0 <= p <= 1 or n < 0:
-            return {}
-        chances = {Fraction(k): comb(int(n), k) * p**k * (1 - p) ** (int(n) - k) for k in range(int(n) + 1)}
-        return {value: chance for value, chance in chances.items() if chance}
+def _as_number(term: Term) -> Term:
+    exact = rational_value(term)
+    return term if exact is None else num(exact)
 
 
 def _exchanged(term: Term, table: dict[Term, Term]) -> Term:

@@ -4,7 +4,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from binseq_sym.proof.language.prose import Prose
-from binseq_sym.proof.language.terms import Term
+from binseq_sym.proof.language.terms import Term, num
+
+MAX_OUTCOMES = 300  # that are written out for one expectation
+REALS = tuple(num(Fraction(x)) for x in ("0", "1", "-1", "2", "1/2", "-3/2", "7/3", "-5", "1/50", "12", "-40", "5000"))
+Truth = bool | None  # None if it cannot be told; `Undefined` is raised
 
 
 @dataclass(frozen=True)
