@@ -143,8 +143,9 @@ class Evaluation:
         if written.op == "integer":
             return truth(written, {})
         sign = order(written, {})
-        if sign is TIE and self.oracle is None:  # the sides agree to many digits, and are presumably equal
-            return self.settled(written, 0 in RELATIONS[written.op])
+        # Sides that agree to many digits may be equal, or may differ by as little as Phi(40) does from 1.
+        if sign is TIE and self.oracle is None and 0 in RELATIONS[written.op]:
+            return self.settled(written, True)
         return sign in RELATIONS[written.op] if isinstance(sign, int) else None
 
     def _for_all(self, formula: Term) -> Truth:
