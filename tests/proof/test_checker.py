@@ -128,6 +128,12 @@ def test_enumeration_takes_each_integer_in_the_domain_and_no_other(statement, pr
         assert bool(prove_relation(*parse_statement(statement), facts)) == proved
 
 
+def test_an_equation_among_the_hypotheses_keeps_both_its_roots_and_may_have_none():
+    assert check("x > 0", given=["x^2 = 2"]).witness == {"x": "-sqrt(2)"}
+    assert [grade("x < 2", "x^2 - x = 1"), grade("x > 0", "x^2 - x = 1")] == ["proved", "refuted"]
+    assert grade("x = 1", "x^2 = -1") == "error"
+
+
 def test_instances_are_certified_and_must_meet_the_hypotheses():
     assert check("x^2 >= x", at=[{"x": 0}, {"x": 2}]).grade == "certified"
     assert check("x^2 >= x", at=[{"x": 2}, {"x": "1/2"}]).witness == {"x": "1/2"}

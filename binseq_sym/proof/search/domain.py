@@ -67,7 +67,7 @@ class Domain:
         sampler = Sampler(hypotheses, goals)
         start = sampler.complete({})
         if start is None:
-            if self.prover.contradictory():
+            if self.prover.contradictory() or (self.solved and Prover(self.given).contradictory()):
                 raise ValueError("the hypotheses contradict each other")
             prover = Prover(hypotheses)
             prover.contradictory()
