@@ -1,7 +1,7 @@
 """The sign of a function of u just right of 0, with a radius within which that is proved.
 
 A smooth function has the sign of its first Taylor coefficient that is not 0. Another may have a term that dominates.
-Failing those, it is cleared of kinks, factored, rid of roots of u, or differentiated, and the question is asked again.
+Failing those, it is cleared of kinks, factored, rid of roots, or differentiated, and the question is asked again.
 """
 
 from collections.abc import Callable
@@ -30,7 +30,10 @@ from binseq_sym.proof.language.terms import (
     OutOfReach,
     Term,
     Undefined,
+    add,
     make,
+    mul,
+    neg,
     num,
     subterms,
 )
@@ -76,7 +79,16 @@ class _Germs:
         if not f.free:
             signs = [make(op, f, ZERO) for op in "><="]
             return self.radius, first(partial(by_algebra, sign, []) for sign in signs)
-        methods = [self.taylor, self.plain, self.growth, self.unkinked, self.rooted, self.factored, self.sloped]
+        methods = [
+            self.taylor,
+            self.plain,
+            self.growth,
+            self.unkinked,
+            self.rooted,
+            self.factored,
+            self.squared,
+            self.sloped,
+        ]
         for method in methods if depth > 0 and sum(1 for _ in subterms(f)) <= MAX_PARTS else methods[:3]:
             with suppress(OutOfReach):
                 theorem = method(f, depth - 1)
@@ -127,7 +139,8 @@ class _Germs:
         return theorem
 
     def plain(self, f: Term, depth: int) -> Theorem:
-        return first(partial(by_algebra, make(op, f, ZERO), self.near, 0) for op in "><")
+        lemmas = self.domain(f, depth) if f.op == "pow" and depth >= 0 else []
+        return first(partial(using, lemmas, make(op, f, ZERO), self.near, partial(by_algebra, work=0)) for op in "><")
 
     def growth(self, f: Term, depth: int) -> Theorem:
         radius, theorem = self.shrinking(lambda radius: sign_by_growth(f, self.u, radius))
@@ -165,6 +178,18 @@ class _Germs:
         identity = using([*lemmas, *signs], make("=", f, monomial(constant, powers)), self.near)
         parts = [f, *(base for base, _ in powers)]
         return first(partial(by_shape, make(op, f, ZERO), self.near, parts, identity, *signs) for op in "><=")
+
+    def squared(self, f: Term, depth: int) -> Theorem:
+        """A + B r, for a square root r, has the sign of whichever of the two terms has the larger square."""
+        need(any(part.op == "pow" and part.free and part.args[1] is num(Fraction(1, 2)) for part in subterms(f)))
+        form, lemmas = self.normal_form(f, depth)
+        halves = form.apart_by_root()
+        a, b, squares = map(form.term, (*halves, halves[0] ** 2 - halves[1] ** 2))
+        sign = self.sign(squares, depth)
+        larger = self.sign(a if sign.conclusion.op == ">" else b, depth)
+        identities = make("=", f, add(a, b)), make("=", squares, add(mul(a, a), neg(mul(b, b))))
+        premises = [sign, larger, *(using(lemmas, identity, self.near) for identity in identities)]
+        return by_shape(make(larger.conclusion.op, f, ZERO), self.near, [f, a, b, squares], *premises)
 
     def rooted(self, f: Term, depth: int) -> Theorem:
         """With u = v^q, a function of roots of u may be smooth in v."""

@@ -13,7 +13,7 @@ from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.algebra.smt import GLANCE
 from binseq_sym.proof.kernel.analysis.limits import limit
 from binseq_sym.proof.kernel.analysis.mean_value import end_value, is_continuous, mean_value
-from binseq_sym.proof.kernel.enclosure.balls import TIE, exact_point, order
+from binseq_sym.proof.kernel.enclosure.balls import exact_point, order
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import between, conjuncts, defined, fresh, put
@@ -122,9 +122,7 @@ class _Way:
         with suppress(Undefined):
             signs = [order(make("=", value, ZERO), exact_point(point), (128,)) for point in self.points]
             return (
-                all(sign in (0, TIE) for sign in signs)
-                if signs
-                else follows(make("=", self.at(anchor), ZERO), self.facts, 0)
+                not {-1, 1}.intersection(signs) if signs else follows(make("=", self.at(anchor), ZERO), self.facts, 0)
             )
         return False
 

@@ -250,12 +250,7 @@ def by_squaring(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
     need(goal.op in ORDERS and is_algebraic(goal) and not is_rational(goal))
     gap, op = gap_of(goal)
     form = NormalForm(gap, facts)
-    value = form.value
-    roots = [
-        i for i in sorted(value.generators) if value.field.relations.get(i, (0,))[0] == 2 and form.generator(i).free
-    ]
-    need(value.bottom.is_one() and roots)
-    rest = value.field.ratio(value.top.subs({roots[0]: 0}))
+    halves = form.apart_by_root()
 
     def by(large: Ratio, small: Ratio) -> Theorem:
         a, b, squares = form.term(large), form.term(small), form.term(large * large - small * small)
@@ -265,5 +260,4 @@ def by_squaring(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
         premises = [*(prove(part, facts) for part in goals), *(by_algebra(identity, facts) for identity in identities)]
         return from_gap(by_shape(make(op, gap, ZERO), facts, [gap, a, b, squares], *premises), goal, facts)
 
-    need(rest)
-    return first([partial(by, rest, value - rest), partial(by, value - rest, rest)])
+    return first([partial(by, *halves), partial(by, *halves[::-1])])

@@ -8,7 +8,7 @@ from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms
 from binseq_sym.proof.kernel.algebra.ratios import Ratio, generators_of
 from binseq_sym.proof.kernel.algebra.smt import Budget
 from binseq_sym.proof.kernel.enclosure.balls import TIE, enclose, exact_point, fraction, order, rational_value, truth
-from binseq_sym.proof.language.functions import ABS, EXP, LOG, Function
+from binseq_sym.proof.language.functions import ABS, COS, EXP, LOG, Function
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import (
     ONE,
@@ -29,7 +29,7 @@ from binseq_sym.proof.language.terms import (
 from binseq_sym.proof.search.domain import at_example
 from binseq_sym.proof.search.equations import linear_in
 from binseq_sym.proof.search.sampling import Sample, Sampler
-from binseq_sym.proof.tactics.steps import BRIEFLY, ORDERS, Facts, NoProof, gap_of
+from binseq_sym.proof.tactics.steps import BRIEFLY, ORDERS, Facts, NoProof, gap_of, need
 
 ELEMENTARY = (
     *RELATIONS,
@@ -169,6 +169,14 @@ class NormalForm:
             for poly in (form.top, form.bottom)
         )
         return top if bottom is ONE else mul(top, inv(bottom))
+
+    def apart_by_root(self) -> tuple[Ratio, Ratio]:
+        """The form as A + B r, for a square root r of something that varies: A, and B r."""
+        value = self.value
+        square = (index for index in sorted(value.generators) if value.field.relations.get(index, (0,))[0] == 2)
+        roots = [index for index in square if (root := self.generator(index)).free and root.value is not COS]
+        need(value.bottom.is_one() and roots and (rest := value.field.ratio(value.top.subs({roots[0]: 0}))))
+        return rest, value - rest
 
     def root(self, form: Ratio, x: Term) -> Term | None:
         """A guess at the x for which a form is 0, by undoing one function after another."""

@@ -259,9 +259,9 @@ class Solver:
 
     def _ask(self, tactic: str, query: str, work: int) -> tuple[z3.Solver, z3.CheckSatResult]:
         """z3's clock is the wall's. If a busy machine has used that up, the query starts again with more."""
-        milliseconds = BACKSTOP_MS
+        milliseconds, start = BACKSTOP_MS, time.thread_time()
         while True:
-            solver, start = z3.Tactic(tactic, self.context).solver(), time.thread_time()
+            solver = z3.Tactic(tactic, self.context).solver()
             solver.set(rlimit=work, timeout=milliseconds, ctrl_c=False)
             solver.from_string(query)
             answer = solver.check()
