@@ -22,7 +22,7 @@ from binseq_sym.proof.kernel.enclosure.balls import order
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import defined, fresh, negation, put
-from binseq_sym.proof.language.functions import COS, SIN
+from binseq_sym.proof.language.functions import BUILTINS, COS, SIN
 from binseq_sym.proof.language.terms import (
     RELATIONS,
     ZERO,
@@ -69,6 +69,7 @@ class _Germs:
     def __init__(self, u: Term) -> None:
         self.u = u
         self.radius = RADII[0]  # it only shrinks, so that every theorem found so far holds within it
+        self.irreducible: set[Term] = set()
         self.domain = cache(self._domain)
 
     @property
@@ -139,8 +140,11 @@ class _Germs:
         return theorem
 
     def plain(self, f: Term, depth: int) -> Theorem:
-        lemmas = self.domain(f, depth) if f.op == "pow" and depth >= 0 else []
-        return first(partial(using, lemmas, make(op, f, ZERO), self.near, partial(by_algebra, work=0)) for op in "><")
+        """By its shape alone; or, for a power, from the sign of its base."""
+        power = f.value is BUILTINS["sqrt"] or (f.op == "pow" and not f.args[1].free)
+        if power and (base := self.sign(f.args[0], depth + 1)).conclusion.op == ">":
+            return by_shape(make(">", f, ZERO), self.near, f.args[:1], base)
+        return first(partial(by_algebra, make(op, f, ZERO), self.near, 0) for op in "><")
 
     def growth(self, f: Term, depth: int) -> Theorem:
         radius, theorem = self.shrinking(lambda radius: sign_by_growth(f, self.u, radius))
@@ -165,10 +169,12 @@ class _Germs:
         return NormalForm(f, [*self.near, *(lemma.conclusion for lemma in lemmas)]), lemmas
 
     def factored(self, f: Term, depth: int) -> Theorem:
+        need(f not in self.irreducible)
         form, lemmas = self.normal_form(f, depth)
         constant, factors = form.value.factors()
         powers = [(form.term(factor), exponent) for factor, exponent in factors]
         need(all(base is not f for base, _ in powers))
+        self.irreducible.update(base for base, _ in powers)
         return self.product(f, constant, powers, lemmas, depth)
 
     def product(
