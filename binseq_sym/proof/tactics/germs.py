@@ -80,16 +80,14 @@ class _Germs:
         if not f.free:
             signs = [make(op, f, ZERO) for op in "><="]
             return self.radius, first(partial(by_algebra, sign, []) for sign in signs)
-        methods = [
-            self.taylor,
-            self.plain,
-            self.growth,
-            self.unkinked,
-            self.rooted,
-            self.factored,
-            self.squared,
-            self.sloped,
-        ]
+        # Balls fail at the edge of a domain, as of asin(1 - u). Where f is not 0 there, one derivative settles it.
+        room = abs(approximately(put(f, {self.u.value: ZERO})) or 0) > 1e-30
+        dearer = (
+            [self.sloped, self.rooted, self.factored]
+            if room
+            else [self.rooted, self.factored, self.squared, self.sloped]
+        )
+        methods = [self.taylor, self.plain, self.growth, self.unkinked, *dearer]
         for method in methods if depth > 0 and sum(1 for _ in subterms(f)) <= MAX_PARTS else methods[:3]:
             with suppress(OutOfReach):
                 theorem = method(f, depth - 1)
