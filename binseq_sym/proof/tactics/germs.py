@@ -81,7 +81,7 @@ class _Germs:
             signs = [make(op, f, ZERO) for op in "><="]
             return self.radius, first(partial(by_algebra, sign, []) for sign in signs)
         # Balls fail at the edge of a domain, as of asin(1 - u). Where f is not 0 there, one derivative settles it.
-        room = abs(approximately(put(f, {self.u.value: ZERO})) or 0) > 1e-30
+        room = abs(approximately(put(f, {self.u.value: ZERO})) or Fraction(0)) > 1e-30
         dearer = (
             [self.sloped, self.rooted, self.factored]
             if room
