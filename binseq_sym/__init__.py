@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
     from binseq_sym.numeric.arithmetic import PrecisionError
     from binseq_sym.proof.checker import check
-    from binseq_sym.proof.claims.claim import Claim, StepFailed
+    from binseq_sym.proof.claims.claim import Claim
     from binseq_sym.proof.claims.evidence import agree, averages, below, decays
+    from binseq_sym.proof.claims.grading import StepFailed
     from binseq_sym.proof.values import evaluate
 
     __version__: str
@@ -37,7 +38,7 @@ _HOMES = {
     "Derivation": "correlation.symbolic.derivation",
     "Model": "correlation.model",
     "PrecisionError": "numeric.arithmetic",
-    "StepFailed": "proof.claims.claim",
+    "StepFailed": "proof.claims.grading",
     "check": "proof.checker",
     "evaluate": "proof.values",
     "laplace_coefficient": "correlation.symbolic.laplace",

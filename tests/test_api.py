@@ -23,8 +23,6 @@ PUBLIC = {
     for module, names in api_reference.public_names().items()
     for name in names
 }
-NOT_YET_IN_NUMPYDOC = ("binseq_sym.proof",)
-"""The packages that define names whose docstrings are not checked."""
 
 
 def is_ours(thing):
@@ -67,12 +65,7 @@ def faults(thing):
     ]
 
 
-CHECKED = {
-    name: member
-    for public, thing in PUBLIC.items()
-    for name, member in documented(public, thing)
-    if not member.__module__.startswith(NOT_YET_IN_NUMPYDOC)
-}
+CHECKED = {name: member for public, thing in PUBLIC.items() for name, member in documented(public, thing)}
 
 
 @pytest.mark.parametrize("name", CHECKED)

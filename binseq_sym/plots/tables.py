@@ -4,8 +4,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, SupportsFloat
 
-from binseq_sym.proof.claims.claim import prose
 from binseq_sym.proof.claims.markdown import markdown
+from binseq_sym.proof.claims.words import prose
 
 
 @dataclass(frozen=True)

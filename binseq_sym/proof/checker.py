@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from binseq_sym.numeric.lock import locked
 from binseq_sym.proof import reasoning
@@ -24,6 +24,9 @@ from binseq_sym.proof.language.terms import OutOfReach, Term, make, substitute, 
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.theory import NoProof, Theory
+
+if TYPE_CHECKING:
+    from sympy import Basic
 
 TRIED = "Algebra, z3, calculus and a search found neither a proof nor a counterexample"
 Instance = Mapping[str, Any]
@@ -61,7 +64,7 @@ class Result:
 
 @locked
 def check(
-    statement: Any,
+    statement: "str | Basic",
     given: Iterable[Any] = (),
     *,
     let: Mapping[str, Any] | None = None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import mpmath
 from flint import arb, ctx
@@ -15,6 +15,9 @@ from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.readings import refuse_captures, refuse_indexed_constants
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.terms import InsufficientPrecision, OutOfReach, Term, Undefined, num, substitute
+
+if TYPE_CHECKING:
+    from sympy import Basic
 
 
 class Evaluator:
@@ -63,9 +66,37 @@ class Evaluator:
         return self._scope.expand(self._scope.term(value))
 
 
-def evaluate(formula: Any, at: Mapping[str, Any] | None = None, *, let: Any = None, digits: int = 20) -> Any:
-    """The value of a formula at a point, as an `mpmath.mpf` with `digits` right digits.
+def evaluate(
+    formula: "str | Basic",
+    at: Mapping[str, Any] | None = None,
+    *,
+    let: Mapping[str, Any] | None = None,
+    digits: int = 20,
+) -> mpmath.mpf:
+    """The value of a formula at a point, by ball arithmetic.
 
+    Parameters
+    ----------
+    formula : str or sympy expression
+        Such as ``"log(Phi(z))"``.
+    at : dict, optional
+        A number, or a formula without variables, for each variable.
+    let : dict, optional
+        Definitions, as for `check`.
+    digits : int
+        How many significant digits must be right, from 1 to 1,000.
+
+    Returns
+    -------
+    mpmath.mpf
+
+    Raises
+    ------
+    ValueError
+        If the formula is not defined there, or the digits cannot be reached, as when its value is 0.
+
+    Examples
+    --------
     >>> float(evaluate("log(Phi(z))", {"z": -40}))
     -804.6084420137538
     """

@@ -16,8 +16,8 @@ from binseq_sym.correlation.conditions.kinks import smoothness
 from binseq_sym.correlation.densities import Distribution
 from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.checker import Result
-from binseq_sym.proof.claims.claim import prose
 from binseq_sym.proof.claims.record import Grade
+from binseq_sym.proof.claims.words import prose
 from binseq_sym.proof.language.prose import Formula
 
 STATEMENTS = {

@@ -11,8 +11,8 @@ from flint import arb, ctx
 
 from binseq_sym.numeric.arithmetic import PrecisionError
 from binseq_sym.numeric.lock import locked_methods
-from binseq_sym.proof.claims.claim import prose
 from binseq_sym.proof.claims.markdown import markdown
+from binseq_sym.proof.claims.words import prose
 from binseq_sym.proof.kernel.enclosure.balls import enclose
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.parser import parse_term

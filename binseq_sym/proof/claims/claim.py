@@ -2,35 +2,32 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from binseq_sym.numeric.lock import locked
-from binseq_sym.proof.checker import Instance, chains, decide, graded, refuse_lookalikes
-from binseq_sym.proof.claims import registry, statements
+from binseq_sym.proof.checker import Instance, chains
+from binseq_sym.proof.claims import registry
 from binseq_sym.proof.claims.evidence import Evidence
+from binseq_sym.proof.claims.grading import Grader, StepFailed
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import claim_page, standing, step_page
-from binseq_sym.proof.claims.proof import Pending, Proof, formal_alone
 from binseq_sym.proof.claims.record import Basis, Erratum, Grade, Record, Severity, Step, Verdict
-from binseq_sym.proof.language.abstract import Abstract
-from binseq_sym.proof.language.budget import BudgetExceeded, metered
-from binseq_sym.proof.language.formulas import TRUE
-from binseq_sym.proof.language.parser import PREDICATES, STATEMENTS, parse_formula, parse_statement, parse_term
-from binseq_sym.proof.language.printer import formula, span
-from binseq_sym.proof.language.prose import Prose, Span, listed, plain
+from binseq_sym.proof.claims.words import prose
+from binseq_sym.proof.language.parser import parse_term
+from binseq_sym.proof.language.prose import Prose, Span, plain
 from binseq_sym.proof.language.scope import Scope
-from binseq_sym.proof.language.terms import OutOfReach, Term, make, subterms
-from binseq_sym.proof.reasoning import Example
+
+if TYPE_CHECKING:
+    from sympy import Basic
+
+Values: TypeAlias = Mapping[str, Any] | str | Iterable[Mapping[str, Any] | str]
+"""Values for some variables, hypotheses on others, or a list of both."""
+Hints: TypeAlias = "str | int | Line | Claim | Mapping[Any, Any] | Iterable[Any]"
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,119}")
-
-
-class StepFailed(AssertionError):
-    """A step or a confirmation did not pass. Catching this does not take it off the claim."""
 
 
 @dataclass(frozen=True)
@@ -102,41 +99,20 @@ class Claim:
         title: str,
         given: Iterable[Any] = (),
         *,
-        states: Any = None,
+        states: "str | Basic | None" = None,
         let: Mapping[str, Any] | None = None,
         uses: Iterable[str] = (),
-        example: Any = (),
-        witness: Any = None,
+        example: Values = (),
+        witness: Values | None = None,
         assume: str | Iterable[str] = "",
         place: str = "",
     ) -> None:
         uses = [_checked_id(name) for name in _several(uses)]
         self.record = Record(_checked_id(id), prose(title), str(place), uses=list(dict.fromkeys(uses)), cell=_cell())
         registry.RECORDS.append(self.record)
-        self._scope = Scope(let)
-        self._given = chains(self._scope, given)
-        self._states = None if states is None else self._scope.statement(states)
-        self._example = Example(self._scope, example)
-        self._witness = None if witness is None else Example(self._scope, witness)
         self.record.assumed = [_required(words) for words in _several(assume or ())]
-        self._satisfiable = False  # whether a point is known that meets the hypotheses
-        self._supposed: list[list[Term]] = []
-        self._alone: list[Pending] = []
-        self._terms = [link for chain in self._given for link in chain] + (self._states or [])
-        if self._witness and not self._states:
-            raise ValueError("a `witness` needs `states`, the formula that it breaks")
-        if self._states:
-            with metered(), _within_limits():
-                refuse_lookalikes(self._terms)
-                self.record.states = formula(self._states)
-                assert self._proof.statement is not None
-                self.record.formal = statements.written(self._proof.premises, self._proof.statement)
-        self._describe()
-
-    @cached_property
-    def _proof(self) -> Proof:
-        given = [link for chain in self._given for link in chain] + self._scope.assumed
-        return Proof(self.record, self._scope, given, self._states, self._example, self._witness, self._alone)
+        self._grader = Grader(self.record, Scope(let), given, states, example, witness)
+        self._scope, self._states = self._grader.scope, self._grader.states
 
     @property
     def verdict(self) -> Verdict:
@@ -162,12 +138,12 @@ class Claim:
     @locked
     def step(
         self,
-        statement: Any,
+        statement: "str | Basic",
         why: str = "",
         given: Iterable[Any] = (),
         at: Iterable[Instance] = (),
         *,
-        by: Any = (),
+        by: Hints = (),
         numerical: bool = False,
     ) -> Line:
         """Prove a statement from the hypotheses, the earlier steps, the claims in `uses` and the library.
@@ -198,29 +174,31 @@ class Claim:
             If it is refuted or undecided. The message gives the counterexample, or the premise that is missing.
         """
         with self._attempt(statement):
-            step = self._decide(self._scope.statement(statement), why, given, at, by, numerical)
+            step = self._grader.step(self._scope.statement(statement), why, given, at, by, numerical)
             if step.grade == Grade.SUPPORTED and not numerical:
                 advice = Span(". It is only supported: pass numerical=True to accept that")
                 step = replace(step, grade=Grade.UNDECIDED, detail=[*step.detail, advice])
         return self._add(step)
 
     @locked
-    def conclude(self, why: str = "", *, by: Any = ()) -> Line:
+    def conclude(self, why: str = "", *, by: Hints = ()) -> Line:
         """Prove the formula of `states`, as a last step.
 
         Parameters
         ----------
-        why, by
-            As for `step`.
+        why : str
+            A comment for the reader, which is not checked.
+        by : str, int, dict or list
+            Hints, as for `step`.
         """
         with self._attempt("the statement"):
             if not self._states:
                 raise ValueError("there is nothing to conclude: give the claim `states`")
-            step = self._decide(self._states, why, (), (), by)
+            step = self._grader.step(self._states, why, (), (), by)
         return self._add(step)
 
     @locked
-    def obtain(self, names: str, statement: Any, why: str = "", *, by: Any = ()) -> Line:
+    def obtain(self, names: str, statement: "str | Basic", why: str = "", *, by: Hints = ()) -> Line:
         """Prove that numbers exist of which the statement is true, and let later steps use them.
 
         Parameters
@@ -229,26 +207,20 @@ class Claim:
             One new name, or several with commas between them.
         statement : str
             What is true of them, such as ``"M > 0 and forall t: f(t) <= M"``.
-        why, by
-            As for `step`.
+        why : str
+            A comment for the reader, which is not checked.
+        by : str, int, dict or list
+            Hints, as for `step`.
         """
         with self._attempt(statement):
             variables = [parse_term(name) for name in str(names).split(",")]
             if not self._states or any(x.op != "var" for x in variables):
                 raise ValueError('`obtain` takes names, as in "c, d", and needs a claim that has `states`')
-            links, local = self._scope.statement(statement), self._supposed
-            shown = [make("quantifier", make("and", *links), TRUE, *variables, value="exists")]
-
-            def attempt() -> tuple[Grade, Prose]:
-                chosen = [x.value for x in variables]
-                reason = self._proof.obtain(len(self.record.steps) + 1, chosen, links, _flat(local), by)
-                return Grade.PROVED, [*reason, Span("; take such "), *listed([span(x)] for x in variables)]
-
-            step = self._formal_step(shown, local, prose(why), attempt)
+            step = self._grader.obtain(variables, self._scope.statement(statement), why, by)
         return self._add(step)
 
     @contextmanager
-    def suppose(self, *premises: Any) -> Iterator[None]:
+    def suppose(self, *premises: str) -> Iterator[None]:
         """Give the same premises to every step inside a ``with`` block. It also fixes a variable, as in ``"t > 0"``.
 
         Parameters
@@ -256,14 +228,14 @@ class Claim:
         *premises : str
             As for a step's `given`.
         """
-        before, self._supposed = self._supposed, self._supposed + chains(self._scope, premises)
+        before, self._grader.supposed = self._grader.supposed, self._grader.supposed + chains(self._scope, premises)
         try:
             yield
         finally:
-            self._supposed = before
+            self._grader.supposed = before
 
     @locked
-    def cite(self, name: str, statement: str, *, admits: Any = None, given: Iterable[Any] = ()) -> Line:
+    def cite(self, name: str, statement: str, *, admits: str | None = None, given: Iterable[Any] = ()) -> Line:
         """Take a standard theorem that the library lacks on trust. It is a gap, and makes the basis `argued`.
 
         Parameters
@@ -272,15 +244,17 @@ class Claim:
             The theorem.
         statement : str
             In words, what it gives here and why its hypotheses are met.
-        admits, given
-            As for `argue`.
+        admits : str, optional
+            The formula that it gives, as for `argue`.
+        given : list of str
+            The premises of that formula.
         """
         with self._attempt(name):
-            step = self._gap(Grade.CITED, [*_required(name), Span(": "), *_required(statement)], admits, given)
+            step = self._grader.gap(Grade.CITED, [*_required(name), Span(": "), *_required(statement)], admits, given)
         return self._add(step)
 
     @locked
-    def argue(self, argument: str, *, admits: Any = None, given: Iterable[Any] = ()) -> Line:
+    def argue(self, argument: str, *, admits: str | None = None, given: Iterable[Any] = ()) -> Line:
         """Give a reason that no machine checks. It is a gap, and makes the basis `argued`.
 
         Parameters
@@ -293,7 +267,7 @@ class Claim:
             The premises of that formula.
         """
         with self._attempt(argument):
-            step = self._gap(Grade.ARGUED, _required(argument), admits, given)
+            step = self._grader.gap(Grade.ARGUED, _required(argument), admits, given)
         return self._add(step)
 
     @locked
@@ -308,7 +282,7 @@ class Claim:
             From `agree`, `below`, `decays` or `averages`.
         """
         with self._attempt(statement):
-            self._require_satisfiable()
+            self._grader.require_satisfiable()
             step = _tested(statement, evidence)
         return self._add(step)
 
@@ -318,8 +292,10 @@ class Claim:
 
         Parameters
         ----------
-        statement, evidence
-            As for `support`.
+        statement : str
+            What was tested, in words.
+        evidence : Evidence
+            From `agree`, `below`, `decays` or `averages`.
         """
         with self._attempt(statement):
             step = _tested(statement, evidence)
@@ -328,14 +304,14 @@ class Claim:
     @locked
     def refute(
         self,
-        statement: Any = None,
+        statement: "str | Basic | None" = None,
         *,
         severity: str,
         corrected_by: str,
         survives: str,
-        at: Any = (),
+        at: Instance | Iterable[Instance] = (),
         witness: str = "",
-        by: Any = (),
+        by: Hints = (),
     ) -> Line:
         """Conclude an erratum. At the claim's `witness`, its hypotheses are proved and its statement is disproved.
 
@@ -353,15 +329,15 @@ class Claim:
             The point at which it is false, if the claim has no `witness`. With neither, the search finds one.
         witness : str
             The witness in words.
-        by
-            As for `step`.
+        by : str, int, dict or list
+            Hints, as for `step`.
         """
         with self._attempt(statement or "the statement"):
             if severity not in list(Severity):
                 raise ValueError(f"severity is one of {', '.join(Severity)}, not {severity!r}")
-            if (statement is None) == (self._states is None) or self._supposed:
+            if (statement is None) == (self._states is None) or self._grader.supposed:
                 raise ValueError("refute the claim's `states`, or else give the false line; and not inside `suppose`")
-            step = self._counterexample(self._states or self._scope.statement(statement), at, by)
+            step = self._grader.counterexample(self._states or self._scope.statement(statement), at, by)
             if step.grade == Grade.REFUTED:
                 opening, *place = step.detail
                 link = [Span(", at ")] if witness and opening.text.endswith("at ") else []
@@ -387,114 +363,6 @@ class Claim:
             The note.
         """
         self.record.notes.append(_required(remark))
-
-    def _decide(
-        self, links: list[Term], why: str, given: Iterable[Any], at: Any, by: Any = (), numerical: bool = False
-    ) -> Step:
-        """A plain relation is first tried alone, unless the claim has a statement that its theorem must serve."""
-        local = self._supposed + chains(self._scope, given)
-        number, stated = len(self.record.steps) + 1, _flat(self._given + local) + self._scope.assumed
-        alone = None
-        if at or numerical or not (self._states or by or not self._scope.is_elementary(links + stated)):
-            if self._witness:
-                raise ValueError("the steps about a witness are proved: they take neither `at` nor `numerical`")
-            alone = self._alone_step(links, why, local, at, numerical)
-            if alone.grade == Grade.PROVED:
-                self._alone.append(Pending(number, links, _flat(local)))
-                self.record.formal = self.record.formal if self._states else formal_alone(self._scope, stated, links)
-            builds = self._alone or self.record.uses or "_proof" in vars(self)
-            if alone.grade not in (Grade.UNDECIDED, Grade.SUPPORTED) or at or numerical or not builds:
-                return alone
-
-        def attempt() -> tuple[Grade, Prose]:
-            goal, premises = self._proof.read(links, _flat(local))
-            reason = self._proof.prove(number, goal, premises, by)
-            self.record.formal = self.record.formal if self._states else self._proof.formal(goal, premises)
-            return Grade.PROVED, reason
-
-        step = self._formal_step(links, local, prose(why), attempt)
-        return alone if alone and step.grade == Grade.UNDECIDED else step
-
-    def _alone_step(
-        self, links: list[Term], why: str, local: list[list[Term]], at: Any, numerical: bool = False
-    ) -> Step:
-        result = decide(self._scope, links, self._given + local, at, numerical)
-        self._satisfiable |= result.grade != Grade.UNDECIDED
-        self._mention(links + _flat(local))
-        return Step(result.grade, prose(why), result.statement, [formula(chain) for chain in local], result.detail)
-
-    def _formal_step(
-        self, links: list[Term], local: list[list[Term]], why: Prose, attempt: Callable[[], tuple[Grade, Prose]]
-    ) -> Step:
-        with metered():
-            refuse_lookalikes(_flat(self._given + local) + links + (self._states or []))
-            shown = formula(links), [formula(chain) for chain in local]
-            grade, detail, _ = graded(attempt)
-        self._satisfiable |= grade != Grade.UNDECIDED
-        self.record.reached = self._proof.reached
-        self._mention(links + _flat(local))
-        return Step(grade, why, shown[0], shown[1], detail)
-
-    def _gap(self, grade: Grade, reason: Prose, admits: Any, given: Iterable[Any]) -> Step:
-        if admits is None:
-            if given:
-                raise ValueError("`given` are the premises of the formula in `admits`, which is missing")
-            self._require_satisfiable()
-            return Step(grade, reason)
-        links, local = self._scope.statement(admits), self._supposed + chains(self._scope, given)
-
-        def attempt() -> tuple[Grade, Prose]:
-            goal, premises = self._proof.read(links, _flat(local))
-            self._proof.admit(len(self.record.steps) + 1, goal, premises)
-            self.record.formal = self.record.formal if self._states else self._proof.formal(goal, premises)
-            return grade, []
-
-        return self._formal_step(links, local, reason, attempt)
-
-    def _counterexample(self, links: list[Term], at: Any, by: Any) -> Step:
-        if (witness := self._witness) is None:
-            return self._alone_step(links, "", [], at)
-
-        def attempt() -> tuple[Grade, Prose]:
-            self._proof.refute(by)
-            return Grade.REFUTED, [Span("False at "), *witness.words]
-
-        return self._formal_step(links, [], [], attempt)
-
-    def _mention(self, terms: list[Term]) -> None:
-        self._terms += terms
-        self._describe()
-
-    def _require_satisfiable(self) -> None:
-        """A checked step finds a point that meets the hypotheses. Any other step needs one too."""
-        if self._given and not self._satisfiable and "_proof" in vars(self):
-            with metered():
-                grade, detail, _ = graded(self._example_found)
-            if grade != Grade.PROVED:
-                raise StepFailed(f"{self.record.id}: its hypotheses were not shown to be met. {plain(detail)}")
-        elif self._given and not self._satisfiable:
-            result = decide(self._scope, parse_statement("0 = 0"), self._given)
-            if not result:
-                raise StepFailed(f"{self.record.id}: its hypotheses were not shown to be met. {plain(result.detail)}")
-            self._satisfiable = True
-
-    def _example_found(self) -> tuple[Grade, Prose]:
-        self._proof.require_example()
-        return Grade.PROVED, []
-
-    def _describe(self) -> None:
-        """Keep the record's hypotheses and definitions to those that the steps rest on."""
-        definitions = self._scope.mentioned(self._terms)
-        parts = subterms(*self._terms, *(body for _, body in definitions))
-        meanings = dict.fromkeys(part.value.meaning for part in parts if isinstance(part.value, Abstract))
-        stated = [[formula(chain).span] for chain in self._given] + [[span(h)] for h in self._scope.assumed]
-        words = [prose(meaning) for meaning in meanings if meaning]
-        if self._states:  # its proof has only what these formulas grant
-            properties = (line for function in self._proof.reader.abstract.values() for line in function.statements)
-            words = [prose(f"`{line}`") for line in properties]
-        self.record.given = self.record.assumed + words + stated
-        equations = (formula([make("=", head, body)]) for head, body in definitions if not _renames(head, body))
-        self.record.definitions = list(equations)
 
     @contextmanager
     def _attempt(self, source: Any) -> Iterator[None]:
@@ -538,38 +406,6 @@ class Claim:
         return claim_page(self._entry())
 
 
-def prose(words: str) -> Prose:
-    """Text, with each formula between backquotes typeset. Whatever does not parse stays text."""
-    spans = []
-    for index, piece in enumerate(re.split(r"`([^`]+)`", str(words))):
-        spans.append(_formula_span(piece) if index % 2 else Span(piece))
-    return [span for span in spans if span.text]
-
-
-def _formula_span(source: str) -> Span:
-    try:
-        return formula(parse_statement(source)).span if _is_statement(source) else span(parse_term(source))
-    except ValueError:
-        return Span(source)
-
-
-def _is_statement(source: str) -> bool:
-    term = parse_formula(source)
-    return term.op in STATEMENTS or (term.op == "apply" and term.value in PREDICATES)
-
-
-def _flat(chains: list[list[Term]]) -> list[Term]:
-    return [link for chain in chains for link in chain]
-
-
-@contextmanager
-def _within_limits() -> Iterator[None]:
-    try:
-        yield
-    except (BudgetExceeded, RecursionError, OutOfReach) as cause:
-        raise ValueError(f"the statement is too large, or cannot be read: {cause or 'it used the budget'}") from None
-
-
 def _several(items: Any) -> list[Any]:
     return [items] if isinstance(items, str) or not isinstance(items, Iterable) else list(items)
 
@@ -593,12 +429,6 @@ def _checked_id(name: Any) -> str:
     if not isinstance(name, str) or not _ID.fullmatch(name):
         raise ValueError(f"an id is up to 120 letters, digits, dots, hyphens and underscores, not {name!r}")
     return name
-
-
-def _renames(head: Term, body: Term) -> bool:
-    """Whether a definition only says that G(u) is the abstract G(u), or gives a constant its usual name."""
-    abstract = isinstance(body.value, Abstract) and (head.value, head.args) == (body.value.name, body.args)
-    return abstract or (not body.args and span(head).tex == span(body).tex)
 
 
 def _cell() -> int | None:

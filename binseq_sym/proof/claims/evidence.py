@@ -4,14 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import mpmath
 import numpy as np
 from flint import arb
 
-from binseq_sym.numeric.exact import MAX_DIGITS, rational, whole
+from binseq_sym.numeric.exact import MAX_DIGITS, Number, rational, whole
 from binseq_sym.numeric.lock import locked
+
+Numbers: TypeAlias = Number | Iterable[Any]
+"""One number, or a list or array of them. Each may also be an mpmath number or an Arb ball."""
 
 _mp = mpmath.MPContext()
 _mp.dps = 1_100
@@ -86,9 +89,23 @@ def _verdict(pairs: list[tuple[_Ball, _Ball]], good: list[bool], success: str) -
 
 
 @locked
-def agree(values: Any, references: Any, digits: int) -> Evidence:
+def agree(values: Numbers, references: Numbers, digits: int) -> Evidence:
     """Each value equals its reference to `digits` significant digits.
 
+    Parameters
+    ----------
+    values, references : number or list of numbers
+        Equally many, computed independently. An Arb ball passes only if all of it does.
+    digits : int
+        From 1 to 1,000.
+
+    Returns
+    -------
+    Evidence
+        For `Claim.confirm` or `Claim.support`. It is truthy if the test passed.
+
+    Examples
+    --------
     >>> agree([1 / 3], ["1/3"], digits=15).passed, agree([1e-50], [2e-50], digits=15).passed
     (True, False)
     """
@@ -102,8 +119,21 @@ def agree(values: Any, references: Any, digits: int) -> Evidence:
 
 
 @locked
-def below(values: Any, bounds: Any, digits: int) -> Evidence:
-    """Each value is under its bound, by more than the error of numbers that are right to `digits` digits."""
+def below(values: Numbers, bounds: Numbers, digits: int) -> Evidence:
+    """Each value is under its bound, by more than the error of numbers that are right to `digits` digits.
+
+    Parameters
+    ----------
+    values, bounds : number or list of numbers
+        Equally many. An Arb ball passes only if all of it does.
+    digits : int
+        How many significant digits of each are right.
+
+    Returns
+    -------
+    Evidence
+        For `Claim.confirm` or `Claim.support`. It is truthy if the test passed.
+    """
     error = _mp.mpf(10) ** -whole(digits, "digits", 1, MAX_DIGITS)
     pairs = _pairs(values, bounds)
     good = [y - x > r + s + error * (abs(x) + abs(y)) for (x, r), (y, s) in pairs]
@@ -111,19 +141,36 @@ def below(values: Any, bounds: Any, digits: int) -> Evidence:
 
 
 @locked
-def decays(remainders: Any, order: Any, constant: Any = None) -> Evidence:
+def decays(
+    remainders: Mapping[Any, Any] | Iterable[Mapping[Any, Any]], order: Number, constant: Numbers | None = None
+) -> Evidence:
     """A remainder is of exact order n^-order: scaled by n^order it settles, at `constant` if that is given.
 
-    `remainders` maps four or more n, in equal ratios over at least three decades, to the remainder. With a list of
-    such maps, `constant` is a list too. The scaled values must move by at most half as much each time. If they go on
-    so, the limit is within one last move of the last value; the test allows two, which must be under 1% of it.
+    The scaled values must move by at most half as much each time. If they go on so, the limit is within one last move
+    of the last value; the test allows two, which must be under 1% of it.
 
+    Parameters
+    ----------
+    remainders : dict or list of dict
+        Maps four or more n, in equal ratios over at least three decades, to the remainder.
+    order : number
+        The exponent, such as 1 or "3/2".
+    constant : number or list of numbers, optional
+        The limit of the scaled remainder, with one for each dict.
+
+    Returns
+    -------
+    Evidence
+        For `Claim.confirm` or `Claim.support`. It is truthy if the test passed.
+
+    Examples
+    --------
     >>> remainders = {n: 3 / n + 5 / n**2 for n in (10**2, 10**3, 10**4, 10**5)}
     >>> [decays(remainders, *claim).passed for claim in [(1, 3), (1, 3.01), ("1/2",), (2,)]]
     [True, False, False, False]
     """
     several = isinstance(remainders, Iterable) and not isinstance(remainders, Mapping)
-    series = list(remainders) if several else [remainders]
+    series: list[Any] = list(remainders) if several else [remainders]
     if not all(
         isinstance(values, Mapping) and all(isinstance(n, Real) and not n <= 0 for n in values) for values in series
     ):
@@ -150,11 +197,23 @@ def decays(remainders: Any, order: Any, constant: Any = None) -> Evidence:
 
 
 @locked
-def averages(draws: Any, mean: Any) -> Evidence:
+def averages(draws: Iterable[Any], mean: Numbers) -> Evidence:
     """Independent draws of a seeded simulation have the given mean, as far as their standard error can tell.
 
-    With a list of samples, `mean` is a list too. A sample too noisy to tell the mean within 10% of it fails,
-    so shift draws whose mean is 0 by a number of the size that matters.
+    A sample too noisy to tell the mean within 10% of it fails, so shift draws whose mean is 0 by a number of the size
+    that matters.
+
+    Parameters
+    ----------
+    draws : list of numbers, or list of such lists
+        Each sample has at least 100.
+    mean : number or list of numbers
+        The true mean of each sample.
+
+    Returns
+    -------
+    Evidence
+        For `Claim.confirm` or `Claim.support`. It is truthy if the test passed.
     """
     means = [float(value) for value in _numbers(mean)]
     try:

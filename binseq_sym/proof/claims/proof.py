@@ -74,8 +74,7 @@ class Proof:
         self._mentioned |= self.statement.free if self.statement else frozenset()
 
     def _recall(self, id: str) -> Rule | None:
-        latest = registry.ledger().latest(id)
-        if not (line := latest.formal if latest else statements.indexed(id)):
+        if not (line := registry.statement(id)):
             return None
         self._digests[id] = statements.digest(line)
         hypotheses, conclusion = statements.parsed(line)

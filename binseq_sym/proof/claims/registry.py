@@ -2,6 +2,7 @@
 
 from binseq_sym.proof.claims.ledger import RunningLedger
 from binseq_sym.proof.claims.record import Record
+from binseq_sym.proof.claims.statements import indexed
 
 RECORDS: list[Record] = []
 _ledger = RunningLedger(RECORDS)
@@ -13,3 +14,9 @@ def ledger() -> RunningLedger:
     if _ledger.records is not RECORDS:
         _ledger = RunningLedger(RECORDS)
     return _ledger
+
+
+def statement(id: str) -> str | None:
+    """A claim's formal statement, from this process or else from an index. It is empty if it is only in words."""
+    latest = ledger().latest(id)
+    return latest.formal if latest else indexed(id)

@@ -16,17 +16,46 @@ class Abstract(Function):
 
     Proofs use the properties alone. Each is then cross-examined at the two `examples`, formulas in u that have those
     properties. Related functions list their examples in step: the second G goes with the second G^-1.
+
+    In a claim that has `states`, the properties become displayed hypotheses, and grant no derivative but `density`.
+
+    Parameters
+    ----------
+    name : str
+        The name under which `let` gives it.
+    domain, facts : tuple of str
+        Relations that say where it is defined, in its argument u, and what is true of its value y.
+    increasing, decreasing : bool
+        Whether it is so, strictly.
+    bend : int
+        1 if it is convex, and -1 if it is concave.
+    anchor : tuple of int, optional
+        One exact pair (u, y).
+    inverts : Abstract, optional
+        The function of which it is the inverse.
+    examples : tuple of str
+        Two formulas in u.
+    continuous : bool
+        Whether limits pass through it.
+    meaning : str
+        Its properties in words, for a claim's hypotheses.
+    density : Abstract, optional
+        Its derivative, where that has a name and properties of its own.
+    order : int
+        It is this derivative of the examples. `prime` sets it.
+    ball, rewrite, derivative, bounds, odd, ends, meromorphic, arity : optional
+        For the built-in functions. Leave them out.
     """
 
     examples: tuple[str, ...] = ()
-    continuous: bool = False  # so that limits pass through it
-    meaning: str = ""  # the properties in words, for a claim's hypotheses
-    density: "Abstract | None" = None  # its derivative, where that has a name and properties of its own
-    order: int = 0  # this is that derivative of the examples
+    continuous: bool = False
+    meaning: str = ""
+    density: "Abstract | None" = None
+    order: int = 0
 
     @cached_property
     def prime(self) -> "Abstract":
-        # What is true of the derivative, if the function has one.
+        """Its derivative, with what is true of that if it exists."""
         facts = ("y >= 0",) * self.increasing + ("y <= 0",) * self.decreasing
         return self.density or Abstract(
             facts=facts,
@@ -62,6 +91,13 @@ class Abstract(Function):
         return found + [each("t", f"continuous({f}, t)")] * (self.continuous and not self.density)
 
     def slope(self, argument: Term) -> Term:
+        """Its derivative at a point.
+
+        Parameters
+        ----------
+        argument : Term
+            The point.
+        """
         if isinstance(self.inverts, Abstract):
             return inv(self.inverts.slope(make("call", argument, value=self)))
         return make("call", argument, value=self.prime)

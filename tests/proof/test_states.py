@@ -1,0 +1,156 @@
+"""Claims that state a result, as their author meets them."""
+
+import pytest
+
+from binseq_sym import Claim, StepFailed
+from binseq_sym.proof.claims import registry, statements
+
+# True by Euler, and beyond the checker: so a step that proves it has used what it was given.
+CUBES = "{}^3 + {}^3 != {}^3"
+WHOLE = ["integer(a)", "integer(b)", "integer(c)"]
+
+
+@pytest.fixture(autouse=True)
+def alone(monkeypatch, tmp_path):
+    monkeypatch.setattr(registry, "RECORDS", [])
+    monkeypatch.chdir(tmp_path)
+
+
+def standing(claim):
+    return str(claim.verdict), str(claim.basis)
+
+
+def euler():
+    """Its definition of `s` is one that its users will contradict."""
+    lemma = Claim("euler", "Cubes", [*WHOLE, "a > 0", "b > 0"], let={"s": "a^3 + b^3"}, states="s != c^3")
+    lemma.cite("Euler", "Fermat's last theorem for cubes", admits="s != c^3")
+    return lemma
+
+
+def test_a_claim_holds_only_once_a_step_reaches_its_statement():
+    claim = Claim("c", "C", ["0 < x < 1"], states="x^3 < x and x^2 < 1")
+    claim.step("x^2 < x")
+    claim.step("x^3 < x")
+    assert claim.verdict == "undecided" and "no step reaches its statement" in claim._repr_markdown_()
+    claim.step("x^2 < 1")
+    assert standing(claim) == ("holds", "proved")
+
+
+def test_prose_does_not_reach_a_statement():
+    claim = Claim("c", "C", states="x > 0")
+    claim.step("x^2 >= 0")
+    claim.argue("So `x > 0`")
+    assert claim.verdict == "undecided"
+
+
+def test_a_steps_own_premise_is_owed():
+    claim = Claim("c", "C", states="x >= 1000")
+    claim.step("x >= 1000", given=["x >= 1000"])
+    with claim.suppose("x > 2000"):
+        claim.conclude()
+    assert claim.verdict == "undecided"
+    with pytest.raises(StepFailed, match="refuted"):
+        claim.conclude(by=1)
+
+
+def test_cases_discharge_their_premises():
+    given = ["function(f)", "forall t >= 0: f(t) > 1", "forall t < 0: f(t) > 2"]
+    claim = Claim("c", "C", given, states="f(x) > 1", example={"f(t)": 3})
+    for case in ("x >= 0", "x < 0"):
+        with claim.suppose(case):
+            claim.step("f(x) > 1")
+    assert claim.verdict == "undecided"
+    claim.conclude()
+    assert standing(claim) == ("holds", "proved")
+
+
+def test_what_is_obtained_serves_later_steps_and_needs_a_new_name():
+    given = ["function(f)", "exists B: forall t: abs(f(t)) <= B"]
+    claim = Claim("c", "C", given, states="exists C: forall t: f(t) <= C")
+    claim.obtain("M", "forall t: abs(f(t)) <= M")
+    claim.step("forall t: f(t) <= M")
+    claim.conclude()
+    assert standing(claim) == ("holds", "proved")
+    with pytest.raises(ValueError, match="x already has a meaning"):
+        Claim("d", "D", states="x > 0").obtain("x", "x > 0")
+
+
+def test_a_used_claim_is_instantiated_and_its_gaps_are_inherited():
+    euler()
+    given = ["integer(k)", "integer(m)", "k > 0"]
+    user = Claim("user", "U", given, states=CUBES.format("k", 2, "m"), uses=["euler"])
+    user.conclude(by={"euler": {"a": "k", "b": 2, "c": "m"}})
+    further = Claim("further", "F", states="x^2 >= 0", uses=["user"])
+    further.conclude()
+    assert standing(user) == standing(further) == ("holds", "argued")
+    assert user.gaps == further.gaps == ["s != c^3 (Euler: Fermat's last theorem for cubes)"]
+
+
+def test_a_used_claims_premises_are_owed():
+    euler()
+    with pytest.raises(StepFailed, match="refuted"):
+        Claim("user", "U", [*WHOLE, "a > 0"], states=CUBES.format(*"abc"), uses=["euler"]).conclude(by="euler")
+
+
+def test_a_used_claims_definitions_are_its_own():
+    euler()
+    given = [*WHOLE, "a > 0", "b > 0"]
+    with pytest.raises(StepFailed, match="refuted"):
+        Claim("same", "S", given, let={"s": "a^3"}, states="s != c^3", uses=["euler"]).conclude(by="euler")
+    other = Claim("other", "O", given, let={"s": "a^3"}, states="s + b^3 != c^3", uses=["euler"])
+    other.conclude(by="euler")
+    assert other.verdict == "holds"
+
+
+def test_a_claim_that_is_known_only_from_the_index_is_conditional(tmp_path):
+    (tmp_path / statements.INDEX).write_text(statements.index_text({"euler": euler().record.formal}))
+    registry.RECORDS = []
+    user = Claim("user", "U", [*WHOLE, "a > 0", "b > 0"], states=CUBES.format(*"abc"), uses=["euler"])
+    user.conclude()
+    assert user.verdict == "undecided"
+    assert "holds if what it uses holds, basis proved from euler" in repr(user)
+
+
+def test_a_failure_names_the_missing_premise_or_statement():
+    claim = Claim("c", "C", ["random(X)", "t > 0"], states="P[abs(X) >= t] <= E[abs(X)]/t", uses=["absent"])
+    with pytest.raises(StepFailed, match=r"needs integrable\(.*X.*not proved.*absent is not known.*binseq index"):
+        claim.conclude(by="markov")
+    with pytest.raises(ValueError, match="did you mean markov"):
+        claim.conclude(by="markof")
+
+
+def test_a_false_formula_cannot_be_admitted():
+    with pytest.raises(StepFailed, match="refuted"):
+        Claim("c", "C", states="x^2 > 0").argue("A square", admits="x^2 > 0")
+
+
+def test_a_hypothesis_in_words_is_a_gap():
+    claim = Claim("c", "C", states="x^2 >= 0", assume="The data are real")
+    claim.conclude()
+    assert (standing(claim), claim.gaps) == (("holds", "argued"), ["Assumed in words: The data are real"])
+
+
+def test_contradictory_hypotheses_prove_nothing():
+    with pytest.raises((ValueError, StepFailed), match="contradict"):
+        Claim("c", "C", ["function(f)", "forall t: f(t) > 0", "f(1) < 0"], states="f(2) > 5").conclude()
+
+
+def test_the_library_is_named_at_any_depth():
+    tail = Claim("tail", "T", ["random(X)", "X >= 0", "integrable(X)"], states="P[X >= 2] <= E[X]/2")
+    tail.conclude(by="markov")
+    assert "markov" in set(tail.rests_on) & set(Claim("user", "U", uses=["tail"]).rests_on)
+
+
+@pytest.mark.parametrize(
+    ("function", "problem"), [("t^3", None), ("t", "break the statement"), ("t^2", "not shown to meet")]
+)
+def test_an_erratums_witness_must_meet_the_hypotheses_and_break_the_statement(function, problem):
+    Claim("right", "R", ["increasing(f)"], states="f(1) > f(0)").conclude()
+    wrong = Claim("wrong", "W", ["increasing(f)"], states="f'(0) > 0", witness={"f(t)": function})
+    erratum = {"severity": "error", "corrected_by": "right", "survives": "It rises"}
+    if problem:
+        with pytest.raises(StepFailed, match=problem):
+            wrong.refute(**erratum)
+    else:
+        wrong.refute(**erratum)
+    assert wrong.verdict == ("undecided" if problem else "refuted")
