@@ -94,8 +94,9 @@ def _as_it_stands(context: Context, goal: Term, effort: int) -> Iterator[Theorem
     yield algebra(context, goal, min(effort, BRIEF), typed=True)
     if effort == FULL:
         yield chain(context, goal, GLANCE, typed=True)
-    if goal.op != "=" or effort == FULL:
+    if goal.op != "=":
         yield term_by_term(context, goal, min(effort, BRIEF))
+        yield rules.backward(context, rules.from_library("backward", goal), goal, effort) if effort > GLANCE else None
     if effort == FULL:
         yield algebra(context, goal, BRIEF, reach=3, typed=True)
 
@@ -104,8 +105,8 @@ def _in_normal_forms(context: Context, goal: Term, simple: Term, effort: int) ->
     """Proofs of the goal or of its normal form, cheapest first."""
     yield context.look_up(simple)
     yield algebra(context, simple, min(effort, BRIEF))
-    if goal.op == "=" and effort < FULL:
-        yield term_by_term(context, goal, effort)
+    if goal.op == "=":
+        yield term_by_term(context, goal, min(effort, BRIEF))
     if effort == GLANCE:
         if goal.op == "defined" and unknowns(simple):
             _add_bounds(context, unknowns(simple))
@@ -113,7 +114,7 @@ def _in_normal_forms(context: Context, goal: Term, simple: Term, effort: int) ->
         return
     yield chain(context, simple, GLANCE)
     yield rules.backward(context, context.rules, goal, effort - 1, own=True)
-    yield rules.backward(context, rules.from_library("backward", goal), goal, effort)
+    yield rules.backward(context, rules.from_library("backward", goal), goal, effort) if goal.op == "=" else None
     yield term_by_term(context, simple, min(effort, BRIEF)) if simple is not goal else None
     _add_bounds(context, unknowns(goal, simple))
     yield algebra(context, goal, BRIEF, reach=effort, typed=True)
