@@ -55,6 +55,7 @@ from binseq_sym.proof.tactics.deduction.shapes import (
 
 WORK_BY_EFFORT = (WORK // 8, WORK // 2, 3 * WORK)
 MAX_FACTS = 28  # about unknown terms, in one question to algebra
+SMALL = 16  # parts of a fact
 MAX_LINKS = 8  # of a chain
 ORDERS = ("<", "<=", ">", ">=")
 
@@ -69,7 +70,7 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     if effort == FULL:
         follow_hints(context, goal)
     strict = [part for part in strict_parts(*goal.args) if is_unknown(part)]
-    if missing := [part for part in strict if not (context.exists(part) or values.value(context, part))]:
+    if missing := [part for part in strict if not values.exists(context, part)]:
         if found := _with_missing(context, goal, missing, effort):
             return found
         if not all(values.value(context, part) for part in missing):
@@ -129,6 +130,7 @@ def _in_normal_forms(context: Context, goal: Term, simple: Term, effort: int) ->
         rules.instantiate(context, rules.from_library("about", *parts), parts, BRIEF)
         _change_variables(context, unknowns(goal, simple))
         _add_complements(context, unknowns(*nearby[1:]))
+        yield algebra(context, goal, BRIEF, typed=True)
     yield algebra(context, simple, effort)
     yield algebra(context, simple, effort, reach=1)
     if effort == FULL:
@@ -173,7 +175,8 @@ def _with_missing(context: Context, goal: Term, missing: list[Term], effort: int
         return found
     if effort == GLANCE:
         return None
-    if goal.op in RELATIONS and len(missing) == 1 and missing[0] in goal.args and missing[0].op in LINEAR:
+    same = [part for part in unknowns(goal) if part.op == missing[0].op]
+    if goal.op in RELATIONS and len(missing) == 1 and missing[0] in goal.args and missing[0].op in LINEAR and same[1:]:
         operator = Operator.of(context, missing[0])
         other = _combination(operator, goal.args[goal.args[0] is missing[0]])
         if other is not None and (linear := operator.linear(other)):
@@ -215,7 +218,7 @@ def related(context: Context, goal: Term, reach: int = 0, typed: bool = False) -
         variables, reached = _variables(goal, *chosen), set(wanted)
         for fact in rich[::-1]:
             if len(chosen) < MAX_FACTS and (goal is FALSE or not names.isdisjoint(fact.conclusion.free)):
-                simple = fact if typed else _in_normal_form(context, fact, cached=not wanted)
+                simple = fact if typed else _in_normal_form(context, fact, goal)
                 keys = {key(part) for part in unknowns(simple.conclusion)}
                 ties = (not wanted or simple.conclusion.op == "=") and variables & _variables(simple.conclusion)
                 if keys <= wanted or (distance and (keys & wanted or ties or goal is FALSE)):
@@ -234,8 +237,11 @@ def _variables(*formulas: Term) -> set[str]:
     return {part.value for part in outer_parts(*formulas) if part.op == "var" and not is_outcome(part)}
 
 
-def _in_normal_form(context: Context, fact: Theorem, cached: bool = False) -> Theorem:
-    equations = values.equations(context, fact.conclusion, cached=cached or context.search.normalising > 0)
+def _in_normal_form(context: Context, fact: Theorem, goal: Term) -> Theorem:
+    """A large fact is worked out afresh only for a step's own goal, and none for a goal without a sum or the like."""
+    small = sum(1 for _ in subterms(fact.conclusion)) <= SMALL
+    afresh = goal.height and not context.search.normalising and (small or context.search.effort == FULL)
+    equations = values.equations(context, fact.conclusion, cached=not afresh)
     simple = logic.replaced(fact.conclusion, _table(equations))
     return fact if simple is fact.conclusion else logic.replace_equals(fact, simple, equations)
 
@@ -287,7 +293,7 @@ def chain(context: Context, goal: Term, effort: int, typed: bool = False) -> The
     links: list[tuple[Term, str, Term, Theorem]] = []
     for fact in list(context.facts.values())[::-1]:
         if fact.conclusion.op in (*ORDERS, "=") and fact.conclusion.free & goal.free:
-            simple = fact if typed else _in_normal_form(context, fact, cached=not goal.height)
+            simple = fact if typed else _in_normal_form(context, fact, goal)
             low, op, high = _ascending(simple.conclusion)
             if not alike(low, high) and (op == "=" or goal.op != "="):
                 links += [(low, op, high, simple), *[(high, op, low, simple)] * (op == "=")]

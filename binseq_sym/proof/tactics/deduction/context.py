@@ -17,7 +17,7 @@ from binseq_sym.proof.language.formulas import (
     fresh_outcome,
     strict_parts,
 )
-from binseq_sym.proof.language.terms import Term, make
+from binseq_sym.proof.language.terms import Term, make, subterms
 from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, key
 
 # How hard to try: a side condition of a side condition; a side condition; a step.
@@ -38,6 +38,10 @@ class Rule:
     outcome: Term = field(default_factory=fresh_outcome)  # stands for the outcome in its patterns
 
     @property
+    def is_textbook(self) -> bool:
+        return not self.theorem.methods and [kind for kind, _ in self.theorem.sources] == ["library"]
+
+    @property
     def pattern(self) -> Term:
         """The conclusion, at `outcome` if it holds almost surely."""
         conclusion = self.theorem.conclusion
@@ -54,6 +58,8 @@ class Search:
     steps: list[Rule] = field(default_factory=list)  # earlier steps and claims, also to be tried as they stand
     lacking: list[tuple[str, Term]] = field(default_factory=list)  # a rule's title, and a premise that was not proved
     depth: int = 0
+    effort: int = FULL  # of the innermost goal
+    bodies: list[Term] = field(default_factory=list)  # each sum and integral of the problem
     normalising: int = 0  # how many normal forms are being computed, one inside another
     # Whether a formula is seen to fail at some example. It spares the attempt, and nothing rests on it.
     refutes: Callable[["Context", Term], bool] = lambda context, formula: False
@@ -109,6 +115,11 @@ class Context:
                     return None
                 proofs.append(proof)
         return logic.discharge(theorem, *proofs)
+
+    def is_worth_expanding(self, power: Term) -> bool:
+        """Whether a power in a sum or an integral may combine with another one, once it is multiplied out."""
+        names = {part.args[0].value for part in subterms(power) if part.op == "app"}
+        return not names or len({key(term) for term in self.search.bodies if names & term.args[0].free}) > 1
 
     def look_up(self, goal: Term) -> Theorem | None:
         found = self.facts.get(in_order(goal)) or self.proved.get(in_order(goal))

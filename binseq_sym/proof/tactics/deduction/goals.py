@@ -66,7 +66,11 @@ def _prove(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     spend(20)
     context.failed[goal if goal.op != "defined" else (goal,)] = effort  # which also stops a loop
+    if not context.search.depth:
+        formulas = [goal, *context.assumed, *(rule.theorem.conclusion for rule in (*context.rules, *context.search.hints))]
+        context.search.bodies = [part for part in subterms(*formulas) if part.op in ("sum", "integral")]
     context.search.depth += 1
+    outer, context.search.effort = context.search.effort, effort
     try:
         found = _by_form(context, goal, effort)
         if not found and effort == FULL and goal.op not in ("and", "forall", "implies", "surely"):
@@ -75,6 +79,7 @@ def _prove(context: Context, goal: Term, effort: int) -> Theorem | None:
         found = None
     finally:
         context.search.depth -= 1
+        context.search.effort = outer
     if found:
         context.proved[in_order(goal)] = found = rearrange(found, goal)
         context.note(found)
@@ -180,8 +185,8 @@ def _defined(context: Context, goal: Term, effort: int) -> Theorem | None:
     if is_total(term):
         return logic.defined_by_parts(term)
     if is_unknown(term):
-        if found := context.exists(term) or values.value(context, term):
-            return found if found.conclusion is goal else logic.defined_part(found, term)
+        if found := values.exists(context, term):
+            return found
         return rules.backward(context, context.search.hints, goal, effort) if effort == FULL else None
     if term.op in ("if", "and", "implies"):
         return context.settle(logic.defined_by_parts(term), effort) or context.settle(

@@ -41,6 +41,9 @@ class Operator:
     def moves(self, term: Term) -> bool:
         return self.x.value in term.free
 
+    def expands(self, power: Term) -> bool:
+        return self.op == "expectation" or self.outside.is_worth_expanding(power)
+
     def covers(self, term: Term) -> bool:
         """Whether the term is this operator, over the same range."""
         return term.op == self.op and all(map(alike, term.args[1:], self.ends))

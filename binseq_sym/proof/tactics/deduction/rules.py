@@ -144,7 +144,7 @@ def instances(
         if not missing:
             yield values
         elif not premises:
-            if missing <= rule.namesakes.keys():
+            if missing <= rule.namesakes.keys() and not rule.is_textbook:
                 yield values | {name: rule.namesakes[name] for name in missing}
         elif not missing & premises[0].free:
             yield from complete(values, premises[1:])

@@ -131,9 +131,12 @@ def _arbitrary(label: str, *args: complex) -> complex:
     return 0.55 + 0.3 * sin(angle)
 
 
-def split(term: Term, moves: Callable[[Term], bool], expand: bool = True) -> Parts:
-    """The term as a combination of monomials in the parts that move. Without `expand`, no product is multiplied out."""
-    found = _Expansion(moves, expand).of(term)
+def split(term: Term, moves: Callable[[Term], bool], expand: bool = True, powers: Callable[[Term], bool] = lambda _: True) -> Parts:
+    """The term as a combination of monomials in the parts that move. Without `expand`, no product is multiplied out.
+
+    Of the powers of sums, only those that `powers` picks are.
+    """
+    found = _Expansion(moves, expand, powers).of(term)
     parts = [(add(*coefficients), monomial) for monomial, coefficients in found.items()]
     return [(in_order(c), monomial) for c, monomial in parts if not alike(c, ZERO)]
 
@@ -149,8 +152,8 @@ def linear_parts(term: Term, x: Term) -> tuple[Term, Term] | None:
 
 
 class _Expansion:
-    def __init__(self, moves: Callable[[Term], bool], expand: bool) -> None:
-        self.moves, self.expand = moves, expand
+    def __init__(self, moves: Callable[[Term], bool], expand: bool, powers: Callable[[Term], bool]) -> None:
+        self.moves, self.expand, self.powers = moves, expand, powers
 
     def of(self, term: Term) -> dict[Term, list[Term]]:
         if not self.moves(term):
@@ -170,12 +173,14 @@ class _Expansion:
             case "mul":
                 return self._product(list(args)) or {term: [ONE]}
             case "pow" if self.expand and args[1].op == "num" and args[1].value in range(MAX_POWER + 1):
+                if len(self.of(args[0])) > 1 and not self.powers(term):
+                    return {in_order(term): [ONE]}
                 return self._product([args[0]] * int(args[1].value)) or {term: [ONE]}
             case "inv" if len(inner := self.of(args[0])) == 1:
                 ((monomial, coefficients),) = inner.items()
                 return {in_order(inv(monomial)): [inv(add(*coefficients))]}
             case "call" if term.value is EXP and self.expand:
-                exponents = split(args[0], self.moves)
+                exponents = split(args[0], self.moves, powers=self.powers)
                 factors = [template("exp(u)", mul(*part)) for part in exponents if part[1] is not ONE]
                 constant = [template("exp(u)", c) for c, monomial in exponents if monomial is ONE]
                 return {self._monomial(*factors): constant or [ONE]}
@@ -209,7 +214,7 @@ class _Expansion:
                 exponents.append(mul(num(sign * power), base.args[0]))
             elif base is not ONE:
                 powers[base] = powers.get(base, Fraction(0)) + sign * power
-        factors = [template("exp(u)", mul(*part)) for part in split(add(*exponents), self.moves)] if exponents else []
+        factors = [template("exp(u)", mul(*part)) for part in split(add(*exponents), self.moves, powers=self.powers)] if exponents else []
         for base, power in powers.items():
             raised = make("pow", base, num(abs(power)))
             factors += [raised if power > 0 else inv(raised)] if power else []

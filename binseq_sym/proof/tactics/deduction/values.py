@@ -76,6 +76,23 @@ def value(context: Context, term: Term) -> Theorem | None:
     return _itself(context, term)
 
 
+def exists(context: Context, term: Term) -> Theorem | None:
+    """That the unknown term is defined. A short sum or a bounded variable needs no normal form for that."""
+    if found := context.exists(term):
+        return found
+    if term.op in ("sum", "prod", "expectation") and term not in context.values and ("exists", term) not in context.failed:
+        context.failed["exists", term] = BRIEF
+        rules.instantiate(context, context.rules, rules.targets(context, term), GLANCE, own=True)
+        operator = Operator.of(context, term)
+        finite = term.op != "expectation" and INFINITY not in operator.ends
+        name = "defined" if finite else "integrable.bounded" if term.op == "expectation" else None
+        if found := context.exists(term) or (operator.law(name, operator.body(term)) if name else None):
+            context.note(found)
+            return found
+    theorem = value(context, term)
+    return theorem and logic.defined_part(theorem, term)
+
+
 def _itself(context: Context, term: Term) -> Theorem | None:
     existence = context.exists(term)
     return existence and logic.discharge(logic.reflexive(term), existence)
@@ -130,12 +147,22 @@ def _simplifications(context: Context, term: Term) -> Iterator[Theorem | None]:
             yield rules.cite(context, "limit.real", f=function([x], body_at(term, x)), L=real.conclusion.args[1])
     if term.op == "derivative":
         yield _derivative(context, term)
+    if term.op == "sum":  # a law for a sum over words may need its terms as they are
+        yield from _by_library(context, term)
     if term.op in LINEAR:
         yield from _by_linearity(context, term)
     if term.op == "prod":
         yield _product(context, term)
     if known := context.equations.get(key(term)):
         yield restated(context, known, term)
+    if term.op != "sum":
+        yield from _by_library(context, term)
+    twin, _ = context.existing.get(key(term), (term, None))
+    if twin is not term and (theorem := _itself(context, twin)):
+        yield restated(context, theorem, term)
+
+
+def _by_library(context: Context, term: Term) -> Iterator[Theorem | None]:
     for rule in rules.from_library("rewrite", term):
         for values in rules.instances(context, rule, [(rule.pattern.args[0], [term])]):
             shown = logic.instantiate(rule.theorem, values).conclusion
@@ -144,9 +171,6 @@ def _simplifications(context: Context, term: Term) -> Iterator[Theorem | None]:
                 theorem := rules.instance(context, rule, values, BRIEF)
             ):
                 yield restated(context, context.open(theorem), term)
-    twin, _ = context.existing.get(key(term), (term, None))
-    if twin is not term and (theorem := _itself(context, twin)):
-        yield restated(context, theorem, term)
 
 
 def restated(context: Context, theorem: Theorem, term: Term) -> Theorem | None:
@@ -220,7 +244,7 @@ def _by_linearity(context: Context, term: Term) -> Iterator[Theorem | None]:
         operator.inside.refresh()
     body = normal(operator.inside, typed)
     for expand in (True, False):
-        parts = split(body, operator.moves, expand)
+        parts = split(body, operator.moves, expand, operator.expands)
         if len(parts) == 1 and parts[0][0] is ONE and parts[0][1] is not ONE:
             if not alike(operator(parts[0][1]), term) or (body is not typed and not alike(body, typed)):
                 if known and (back := operator.equal(parts[0][1], typed)):
@@ -254,7 +278,7 @@ def _product(context: Context, term: Term) -> Theorem | None:
     operator = Operator.of(context, term)
     typed = operator.body(term)
     body = normal(operator.inside, typed)
-    parts = split(body, operator.moves)
+    parts = split(body, operator.moves, powers=operator.expands)
     body = in_order(combined(parts) if len(parts) == 1 else body)
     return (
         operator.equal(typed, body)
