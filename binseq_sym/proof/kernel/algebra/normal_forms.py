@@ -16,6 +16,7 @@ from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.algebra.smt import Budget, Solver
 from binseq_sym.proof.kernel.algebra.tower import Tower
 from binseq_sym.proof.kernel.enclosure.balls import fraction, truth
+from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.language.formulas import conjunction, conjuncts, is_formula, numeric_arguments, numeric_positions
 from binseq_sym.proof.language.functions import ABS, EXP
 from binseq_sym.proof.language.parser import conditions, template
@@ -178,7 +179,7 @@ class Forms:
             raise OutOfReach(f"algebra cannot decide {text(term)}")
         numbers = numeric_arguments(term)
         arguments = [self(arg) for arg in numbers]
-        fixed = [None if index in numeric_positions(term) else arg for index, arg in enumerate(term.args)]
+        fixed = [None if index in numeric_positions(term) else in_order(arg) for index, arg in enumerate(term.args)]
         graph = self._unknowns.setdefault((term.op, term.value, *fixed), [])
         distances = [
             (sum(((a - b) ** 2 for a, b in zip(arguments, known, strict=True)), start=self.tower.one * 0), value)

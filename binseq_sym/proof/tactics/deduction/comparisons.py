@@ -7,6 +7,7 @@ from itertools import permutations
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.algebra.smt import WORK
+from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share, spend
 from binseq_sym.proof.language.formulas import (
@@ -81,6 +82,8 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     equations = values.equations(context, goal)
     simple = logic.replaced(goal, _table(equations))
     if simple is not goal:
+        parts = rules.targets(context, simple)
+        rules.instantiate(context, rules.from_library("always", *parts), parts, GLANCE)
         rules.instantiate(context, context.rules, rules.targets(context, simple), max(effort - 1, GLANCE), own=True)
     if found := next(filter(None, _in_normal_forms(context, goal, simple, effort)), None):
         return found if found.conclusion is goal else logic.replace_equals(found, goal, equations)
@@ -95,6 +98,9 @@ def _as_it_stands(context: Context, goal: Term, effort: int) -> Iterator[Theorem
     yield algebra(context, goal, min(effort, BRIEF), typed=True)
     if effort == FULL:
         yield chain(context, goal, GLANCE, typed=True)
+    if effort > GLANCE and goal.height:
+        yield _by_substitution(context, goal) if effort == FULL else None
+        yield _by_congruence(context, goal)
     if goal.op != "=":
         yield term_by_term(context, goal, min(effort, BRIEF))
         yield rules.backward(context, rules.from_library("backward", goal), goal, effort) if effort > GLANCE else None
@@ -142,6 +148,35 @@ def _in_normal_forms(context: Context, goal: Term, simple: Term, effort: int) ->
         yield _by_limits(context, goal)
     elif not unknowns(goal) and goal.op in RELATIONS and not context.search.normalising:
         yield _by_calculus(context, simple, 0.04)
+
+
+def _by_substitution(context: Context, goal: Term) -> Theorem | None:
+    """Where known equations turn the goal into one about a single sum, integral or expectation: term by term."""
+    parts = [part for part in unknowns(goal) if part.height]
+    known = [fact for fact in context.facts.values() if fact.conclusion.op == "="]
+    for op in dict.fromkeys(part.op for part in parts if part.op in LINEAR):
+        equations = []
+        for part in (part for part in parts if part.op != op):
+            for fact, (side, value) in ((f, pair) for f in known for pair in permutations(f.conclusion.args)):
+                if in_order(side) is in_order(part) and any(other.op == op for other in unknowns(value)):
+                    equations.append(rearrange(fact, make("=", part, value)))
+        if equations and (found := term_by_term(context, logic.replaced(goal, _table(equations)), BRIEF)):
+            return logic.replace_equals(found, goal, equations)
+    return None
+
+
+def _by_congruence(context: Context, goal: Term) -> Theorem | None:
+    """An equation whose sides differ in one sum or the like, from the equality of those."""
+    left, right = goal.args if goal.op == "=" else (goal, goal)
+    while not is_unknown(left) and (left.op, left.value, len(left.args)) == (right.op, right.value, len(right.args)):
+        pairs = [pair for pair in zip(left.args, right.args, strict=True) if pair[0] is not pair[1]]
+        if len(pairs) != 1:
+            return None
+        left, right = pairs[0]
+    if left is goal.args[0] or not (left.height and right.height) or not (inner := context.prove(make("=", left, right))):
+        return None
+    same = context.settle(logic.reflexive(goal.args[1]))
+    return same and logic.replace_equals(same, goal, [inner])
 
 
 def _table(equations: Sequence[Theorem]) -> dict[Term, Term]:
@@ -381,6 +416,9 @@ def term_by_term(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op not in (*ORDERS, "="):
         return None
     low, op, high = _ascending(goal)
+    if op == "=" and low.op == high.op == "prod" and (operator := Operator.of(context, high)).covers(low):
+        found = operator.equal(operator.body(low), operator.body(high), effort)
+        return found and rules.transport(context, found, goal)
     seen: list[Operator] = []
     for term in (part for part in unknowns(goal) if part.op in LINEAR):
         if any(operator.covers(term) for operator in seen):
@@ -390,6 +428,8 @@ def term_by_term(context: Context, goal: Term, effort: int) -> Theorem | None:
             left, right = (_combination(operator, side) for side in sides)
             if left is None or right is None:
                 continue
+            if effort < FULL and any(c.height for c, body in left + right if body is ONE) and _is_mixed(goal):
+                break
             bodies = [add(*(mul(*part) for part in parts)) for parts in (left, right)]
             if not (pointwise := operator.inside.prove(make(op, *bodies), effort)):
                 break
@@ -412,6 +452,10 @@ def term_by_term(context: Context, goal: Term, effort: int) -> Theorem | None:
                 if found := found or _after_adding(context, known, goal):
                     return found
     return None
+
+
+def _is_mixed(goal: Term) -> bool:
+    return len({part.op for part in unknowns(goal) if part.height}) > 1
 
 
 def _after_adding(context: Context, fact: Theorem, goal: Term) -> Theorem | None:

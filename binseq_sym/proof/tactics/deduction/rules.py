@@ -137,7 +137,7 @@ def instances(
         for term in terms:
             if _may_match(pattern, term, variables):
                 for found in matches([(pattern, term)], variables, values, lenient and term not in facts):
-                    yield from extend(found, pending[1:], lenient)
+                    yield from extend(found, [(p, [t for t in ts if t is not term]) for p, ts in pending[1:]], lenient)
 
     def complete(values: Values, premises: Sequence[Term]) -> Iterator[Values]:
         missing = rule.variables - values.keys()

@@ -1,0 +1,58 @@
+"""The paper's model and conditions as hypotheses for a `Claim`, each written once.
+
+The paper also gives the noise and the factor mean 0 and variance 1. Only (3) needs that, so it is kept apart.
+"""
+
+from typing import Any
+
+from binseq_sym.correlation.symbolic.derivation import Derivation
+from binseq_sym.proof.language.abstract import Abstract
+
+#: Model (4): i.i.d. noises with density p and distribution function G, and an independent factor with density gamma.
+#: We read "supported on the whole line" as a positive density.
+MODEL = [
+    "iid(Y)",
+    "Y[1] ~ Density(p)",
+    "Y ~ Density(gamma)",
+    "independent(Y, Y[1..oo])",
+    "positive(p)",
+    "positive(gamma)",
+    "function(G)",
+    "forall t: G(t) = P[Y[1] <= t]",
+]
+#: The noise and the factor have mean 0 and variance 1.
+STANDARD = ["E[Y] = E[Y[1]] = 0", "E[Y^2] = E[Y[1]^2] = 1"]
+#: The latent variables and the bits at the correlation a, and the number of ones in a word of n bits.
+BITS = {"X(a)[i]": "sqrt(1 - a)*Y[i] + sqrt(a)*Y", "A(a)[i]": "indicator(X(a)[i] > tau)", "ones(w)": "sum(w[i], i, 1, n)"}
+#: An example of the model: normal noise and a normal factor.
+NORMAL = {"p(t)": "phi(t)", "G(t)": "Phi(t)", "gamma(t)": "phi(t)"}
+
+#: The factor's density has a derivative, which is bounded by L_gamma.
+CONDITION_A = ["forall t: abs(gamma'(t)) <= L_gamma"]
+#: The third derivatives of log G and log(1 - G) exist, and are bounded by B. That gives G three derivatives too.
+CONDITION_B = [
+    "differentiable(G, 3)",
+    "forall t: abs(diff(log(G(t)), t, 3)) <= B and abs(diff(log(1 - G(t)), t, 3)) <= B",
+]
+#: The factor's density is continuous, and a narrower copy of it has tails that are no heavier than a wider one's.
+CONDITION_C = [
+    "continuous(gamma)",
+    "forall b1, b2, c1, c2: 0 < b2 < b1 implies"
+    " exists M, Z: forall z: abs(z) > Z implies gamma(b1*z + c1) <= M*gamma(b2*z + c2)",
+]
+
+
+def formulas(derived: Derivation) -> dict[str, Any]:
+    """The derived formulas, for a claim whose own hypotheses say all that is known of G, p and gamma.
+
+    Parameters
+    ----------
+    derived : Derivation
+        The formulas that sympy derived.
+
+    Returns
+    -------
+    dict
+        Its `names`, without the abstract functions, which would bring hypotheses of their own.
+    """
+    return {name: formula for name, formula in derived.names.items() if not isinstance(formula, Abstract)}
