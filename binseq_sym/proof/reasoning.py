@@ -114,12 +114,17 @@ def theory_of(scope: Scope, given: Sequence[Term], used: Sequence[Rule] = ()) ->
     return Theory(reader, hypotheses, used)
 
 
+def _is_common(title: str) -> bool:
+    """Whether a title starts with a common word, and not with someone's name."""
+    return "'" not in title.split()[0]
+
+
 def reason(theorem: Theorem, shown: Iterable[tuple[str, str]] = ()) -> Prose:
     """How it was proved, in words. The sources in `shown` were named at an earlier step."""
     fresh_sources = sorted(theorem.sources - set(shown))
     names = [name for kind, name in fresh_sources if kind == "library"]
     titles = [entries()[name].title for name in names if not name.startswith(ROUTINE)]
-    words = [title[0].lower() + title[1:] if title.split()[0] in ("A", "An", "The") else title for title in titles]
+    words = [title[0].lower() + title[1:] if _is_common(title) else title for title in titles]
     words += [name for kind, name in fresh_sources if kind == "claim"]
     words += ["linearity"] * bool(LINEARITY & set(names) and not words)
     words = words or [method for method in METHODS if method in theorem.methods][:3] or ["logic"]

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from binseq_sym.proof.kernel.theorem import Theorem, derive, require
-from binseq_sym.proof.language.terms import ONE, ZERO, Term, add, make, mul, num
+from binseq_sym.proof.language.terms import INFINITIES, ONE, ZERO, Term, add, make, mul, num
 
 _SORTED: WeakKeyDictionary[Term, Term | None] = WeakKeyDictionary()  # None for a term that is its own sorted form
 _RANKS: WeakKeyDictionary[Term, int] = WeakKeyDictionary()
@@ -40,7 +40,7 @@ def _in_order(term: Term) -> Term:
     """For a term whose arguments are in order."""
     args = term.args
     match term.op:
-        case "neg":
+        case "neg" if term not in INFINITIES:
             return _in_order(make("mul", num(-1), args[0]))
         case "add" | "mul":
             parts = [part for arg in args for part in (arg.args if arg.op == term.op else [arg])]

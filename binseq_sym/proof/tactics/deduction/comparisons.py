@@ -74,7 +74,7 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     if missing := [part for part in strict if not values.exists(context, part)]:
         if found := _with_missing(context, goal, missing, effort):
             return found
-        if not all(values.value(context, part) for part in missing):
+        if not all(values.exists(context, part) for part in missing):
             context.search.lacking += [("", defined(missing[-1]))] if effort == FULL else []
             return None
     if found := next(filter(None, _as_it_stands(context, goal, effort)), None):
@@ -225,6 +225,15 @@ def _with_missing(context: Context, goal: Term, missing: list[Term], effort: int
             ):
                 context.add(found)
     if effort == FULL:
+        for part in (part for part in missing if part.op in LINEAR):
+            operator = Operator.of(context, part)
+            known = [twin for twin, _ in context.existing.values() if operator.covers(twin) and twin.free & part.free]
+            for twin in sorted(known, key=lambda twin: len(twin.free ^ part.free))[:2] if not context.exists(part) else ():
+                if found := operator.equal(operator.body(part), operator.body(twin)):
+                    context.add(found)
+                    break
+        if all(context.exists(part) for part in missing):
+            return None
         parts = rules.targets(context, goal)
         _change_variables(context, unknowns(goal))
         rules.instantiate(context, rules.from_library("about", *parts), parts, BRIEF)

@@ -218,6 +218,8 @@ def _bounded(context: Context, goal: Term) -> Theorem | None:
         return rules.cite(context, "bounded.range", X=variable, a=body, b=body)
     if body.op == "call" and body.value.name in ("sin", "cos", "atan", "erf", "Phi", "phi", "tanh"):
         return rules.cite(context, "bounded.range", X=variable, a=num(-2), b=num(2))
+    if body.op == "if" and is_total(make("add", *body.args[1:])):
+        return None
     lows, highs = comparisons.bounds(inside, body, outcome)
     if lows and highs:
         return rules.cite(context, "bounded.range", X=variable, a=lows[0], b=highs[0])

@@ -9,7 +9,7 @@ from itertools import product
 
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.language.budget import spend
-from binseq_sym.proof.language.formulas import bind, body_at, fresh, function, is_formula, put, rejoined
+from binseq_sym.proof.language.formulas import bind, body_at, fresh, function, is_formula, is_outcome, put, rejoined
 from binseq_sym.proof.language.terms import BINDERS, INFINITIES, OutOfReach, Term, add, inv, mul, neg, subterms
 from binseq_sym.proof.tactics.deduction.shapes import alike, linear_parts
 
@@ -106,7 +106,7 @@ class _Matcher:
                 for part in _closed_parts(target)
                 if part.op == unsettled.op
             )
-        elif target.op == "app" and len(target.args) == len(pattern.args) and unsettled.op == "var":
+        elif target.op == "app" and len(target.args) == len(pattern.args) and unsettled.op == "var" and is_outcome(target.args[-1]) == is_outcome(args[-1]):
             yield {head.value: target.args[0]}, list(zip(args, target.args[1:], strict=True))
         elif unsettled.op != "var":
             # g(f(t)): the outermost operation is g, if only one of its arguments moves.

@@ -211,23 +211,20 @@ def _use_conditionally(context: Context, rule: Rule, values: Values) -> None:
 def instantiate(context: Context, rules: Iterable[Rule], terms: Sequence[Term], effort: int, own: bool = False) -> None:
     """Add the instances that the terms suggest."""
     for rule in rules:
-        start: list[Values] = [{}]
-        if own and (functions := _same_functions(rule)):
-            start.insert(0, functions)
+        given = _same_functions(context, rule) if own else {}
         for patterns in triggers(rule):
-            for given in start:
-                found = list(instances(context, rule, [(pattern, terms) for pattern in patterns], given))
-                for values in found:
-                    use(context, rule, values, effort, own)
-                if found:
-                    break
+            for values in list(instances(context, rule, [(pattern, terms) for pattern in patterns], given)):
+                use(context, rule, values, effort, own)
 
 
-def _same_functions(rule: Rule) -> Values:
-    """Another claim most often speaks of the same functions, under the same names."""
+def _same_functions(context: Context, rule: Rule) -> Values:
+    """Another claim speaks of the functions here that have the same names as its own, unless a hint says otherwise."""
+    if not rule.namesakes:
+        return {}
+    here = frozenset[str]().union(*(formula.free for formula in context.assumed))
     parts = subterms(rule.theorem.conclusion, *rule.premises)
     names = {part.args[0].value for part in parts if part.op == "app"} & rule.namesakes.keys()
-    return {name: rule.namesakes[name] for name in names}
+    return {name: rule.namesakes[name] for name in sorted(names) if rule.namesakes[name].value in here}
 
 
 def backward(context: Context, rules: Iterable[Rule], goal: Term, effort: int, own: bool = False) -> Theorem | None:
@@ -237,17 +234,17 @@ def backward(context: Context, rules: Iterable[Rule], goal: Term, effort: int, o
         pattern = rule.pattern if pointwise else rule.theorem.conclusion
         if not _may_match(pattern, goal, rule.variables) or (pattern.op == "fact" and pattern.value != goal.value):
             continue
-        for given in [functions, {}] if own and (functions := _same_functions(rule)) else [{}]:
-            for values in instances(context, rule, [(pattern, [goal])], given, lenient=goal.op == "fact"):
-                theorem = instance(
-                    context,
-                    rule,
-                    values,
-                    effort,
-                    report=own or any(rule.title == hint.title for hint in context.search.hints),
-                )
-                if theorem and (found := transport(context, context.open(theorem) if pointwise else theorem, goal)):
-                    return found
+        given = _same_functions(context, rule) if own else {}
+        for values in instances(context, rule, [(pattern, [goal])], given, lenient=goal.op == "fact"):
+            theorem = instance(
+                context,
+                rule,
+                values,
+                effort,
+                report=own or any(rule.title == hint.title for hint in context.search.hints),
+            )
+            if theorem and (found := transport(context, context.open(theorem) if pointwise else theorem, goal)):
+                return found
     return None
 
 

@@ -343,6 +343,8 @@ def _existence(context: Context, term: Term) -> Theorem | None:
         return context.settle(logic.defined_by_parts(term))
     if found := rules.backward(context, context.rules, goal, BRIEF, own=True):
         return found
+    if term.op == "integral" and (found := _by_restriction(context, term)):
+        return found
     if term.op in ("sum", "prod", "integral") and not INFINITIES.keys() & term.args[1:]:
         operator = Operator.of(context, term)
         if found := operator.law("defined", operator.body(term)):
@@ -350,6 +352,19 @@ def _existence(context: Context, term: Term) -> Theorem | None:
     if found := rules.backward(context, rules.from_library("backward", goal), goal, BRIEF):
         return found
     return _by_domination(context, term) if term.op in LINEAR else None
+
+
+def _by_restriction(context: Context, term: Term) -> Theorem | None:
+    """An integral over part of a range on which the same function is known to be integrable."""
+    for whole, _ in list(context.existing.values()):
+        if whole.op == "integral" and in_order(whole.args[0]) is in_order(term.args[0]) and whole.value == term.value:
+            operator = Operator.of(context, whole)
+            for own, other in zip(term.args[1:], whole.args[1:], strict=True):
+                if not alike(own, other) and (found := operator.law("split", operator.body(whole), m=own)):
+                    context.add(found)
+                    if existence := context.exists(term):
+                        return existence
+    return None
 
 
 def _by_domination(context: Context, term: Term) -> Theorem | None:
