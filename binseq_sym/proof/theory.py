@@ -10,10 +10,10 @@ from binseq_sym.proof.deciders import settle
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share
-from binseq_sym.proof.language.formulas import FALSE, body_at, conjuncts, defined, put
+from binseq_sym.proof.language.formulas import FALSE, body_at, conjuncts, defined, fresh, put
 from binseq_sym.proof.language.meaning import Reader
-from binseq_sym.proof.language.printer import text
-from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term
+from binseq_sym.proof.language.printer import span, text
+from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, make, var
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.search.models.evaluation import Oracle
@@ -58,6 +58,7 @@ class Theory:
         self.reader, self.hypotheses, self.used = reader, list(hypotheses), list(used)
         self.example, self.chosen = list(example), dict(chosen or {})
         self.known: list[Rule] = []
+        self.fixed: frozenset[str] = frozenset()  # variables that no hypothesis mentions, but that are not to vary
         self.witnesses: list[Witness] = []
         self._shown: set[tuple[Term, ...]] = set()
 
@@ -128,7 +129,7 @@ class Theory:
         """A step as a rule. Its variables are free to vary, unless a hypothesis of the whole theory fixes them."""
         obtained = [part for witness in self.witnesses for part in witness.property if part in theorem.hypotheses]
         standing = {*self.reader.granted(self.hypotheses), *self.hypotheses}
-        fixed = frozenset[str]().union(*(formula.free for formula in (*standing, *obtained)))
+        fixed = self.fixed.union(*(formula.free for formula in (*standing, *obtained)))
         return rules.schema(theorem, fixed, [h for h in theorem.hypotheses if h not in standing], title)
 
     def require_example(self, local: Sequence[Term] = ()) -> None:
@@ -168,7 +169,7 @@ class Theory:
                 else:
                     finder = self._finder(hypotheses, [part])
                     finder.refute(
-                        part, SEARCH if thorough else CROSS_EXAMINATION, () if thorough else self._models, thorough
+                        part, SEARCH if thorough else CROSS_EXAMINATION, self._starts if thorough else self._models, thorough
                     )
 
     @cached_property
@@ -176,8 +177,15 @@ class Theory:
         """A few models of the hypotheses, which each step extends."""
         found: list[Model] = []
         with share(0.03):
-            found.extend(islice(self._finder(self.hypotheses, []).models(3 * CROSS_EXAMINATION), CROSS_EXAMINATION))
+            finder = self._finder(self.hypotheses, [])
+            found.extend(islice(finder.models(3 * CROSS_EXAMINATION, self._starts), CROSS_EXAMINATION))
         return found
+
+    @property
+    def _starts(self) -> list[Model]:
+        """The example's functions, which the search may never hit upon."""
+        closed = {name: value for name, value in self.chosen.items() if not value.free}
+        return [Model(closed, words={name: [span(equation(name, value))] for name, value in closed.items()})] if closed else []
 
     def _finder(self, hypotheses: Sequence[Term], goals: Sequence[Term]) -> Finder:
         examples = {name: function.examples for name, function in self.reader.abstract.items()}
@@ -232,6 +240,15 @@ class Theory:
         except (Counterexample, NotDefined):
             return True
         return False
+
+
+def equation(name: str, value: Term) -> Term:
+    """That the name has the value, as a reader is shown it."""
+    arguments = []
+    while value.op == "lambda":
+        arguments.append(x := fresh(value.value))
+        value = body_at(value, x)
+    return make("=", make("app", var(name), *arguments) if arguments else var(name), value)
 
 
 def _attack_relation(goal: Term, hypotheses: Sequence[Term]) -> None:

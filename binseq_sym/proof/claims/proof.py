@@ -66,6 +66,7 @@ class Proof:
             self.theory = Theory(self.reader, [put(law, chosen) for law in laws], used)
         else:
             self.theory = Theory(self.reader, self.given, used, laws, chosen)
+        self.theory.fixed = self.statement.free if self.statement and not witness else frozenset()
         self.steps: dict[int, Rule] = {}
         self.pending = pending
         self._reached: set[Term] = set()

@@ -227,7 +227,7 @@ class Candidates:
         args = [var(letter) for letter in "ijkl"[: kind.arguments]]
         head = make("item", var(shown), *args) if args else var(shown)
         law = law_of(name, self.hypotheses)
-        each = bool(args) and rng.random() < 0.75  # whether each term has a draw of its own
+        each = bool(args) and (not self.trial or rng.random() < 0.75)  # whether each term has a draw of its own
         words: Prose
         if law:
             source = _source_of(put(law, model.values), Evaluation(model))
@@ -237,7 +237,7 @@ class Candidates:
                 )
             ]
             twins = [other for other, known in model.sources.items() if known.law == source.law and "[]" not in other]
-            if twins and not args and rng.random() < 0.4:
+            if twins and not args and self.trial and rng.random() < 0.4:
                 value = make("app", var(twins[0]), outcome)
                 return Model({name: function([outcome], value)}, words={name: [span(make("=", head, value))]})
             label, value_of = fresh(shown + "[]" * each), lambda draw: draw

@@ -30,6 +30,7 @@ class Finder:
         self.hypotheses, self.oracle = conjuncts(*hypotheses), oracle
         self.kinds = kinds([*hypotheses, *goals])
         self.candidates = Candidates(self.hypotheses, goals, examples)
+        self._verdicts: dict[Term, Truth] = {}
         self.unproved: Term | None = None  # a hypothesis that seemed to hold in some model, but was not proved there
 
     def models(self, trials: int, starts: Sequence[Model] = ()) -> Iterator[Model]:
@@ -80,7 +81,10 @@ class Finder:
         return [c for name, source in model.sources.items() if name not in before.sources for c in conditions(source)]
 
     def _seems(self, hypothesis: Term, model: Model) -> Truth:
-        return Evaluation(model).is_true(put(hypothesis, model.values))
+        formula = put(hypothesis, model.values)
+        if formula not in self._verdicts:
+            self._verdicts[formula] = Evaluation(model).is_true(formula)
+        return self._verdicts[formula]
 
     def confirms(self, model: Model) -> bool:
         """Whether the model certainly meets the hypotheses."""

@@ -101,6 +101,7 @@ def _as_it_stands(context: Context, goal: Term, effort: int) -> Iterator[Theorem
     if effort > GLANCE and goal.height:
         yield _by_substitution(context, goal) if effort == FULL else None
         yield _by_congruence(context, goal)
+        yield _with_values(context, goal, effort)
     if goal.op != "=":
         yield term_by_term(context, goal, min(effort, BRIEF))
         yield rules.backward(context, rules.from_library("backward", goal), goal, effort) if effort > GLANCE else None
@@ -162,6 +163,18 @@ def _by_substitution(context: Context, goal: Term) -> Theorem | None:
                     equations.append(rearrange(fact, make("=", part, value)))
         if equations and (found := term_by_term(context, logic.replaced(goal, _table(equations)), BRIEF)):
             return logic.replace_equals(found, goal, equations)
+    return None
+
+
+def _with_values(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Put in the value of a variable that stands inside a sum or the like, where algebra cannot reach it."""
+    inside = frozenset[str]().union(*(part.args[0].free for part in unknowns(goal) if part.height))
+    for fact in values.plain_facts(context):
+        for x, value in permutations(fact.conclusion.args) if fact.conclusion.op == "=" else ():
+            if x.op == "var" and x.value in inside - value.free and (value.op != "var" or value.value < x.value):
+                equation = rearrange(fact, make("=", x, value))
+                found = context.prove(logic.replaced(goal, {x: value}), effort)
+                return found and logic.replace_equals(found, goal, [equation])
     return None
 
 

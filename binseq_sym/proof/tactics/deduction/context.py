@@ -17,7 +17,7 @@ from binseq_sym.proof.language.formulas import (
     fresh_outcome,
     strict_parts,
 )
-from binseq_sym.proof.language.terms import Term, make, subterms
+from binseq_sym.proof.language.terms import RELATIONS, Term, make, subterms
 from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, key
 
 # How hard to try: a side condition of a side condition; a side condition; a step.
@@ -35,6 +35,7 @@ class Rule:
     namesakes: dict[str, Term] = field(default_factory=dict)  # for each variable, the one of the same name
     known: int = 0  # how many of the first premises are looked up among the facts
     triggers: list[list[Term]] | None = None  # sets of patterns; to meet all of one set suggests an instance
+    chain: Theorem | None = None  # the whole chain of relations, if the conclusion is one link of it
     outcome: Term = field(default_factory=fresh_outcome)  # stands for the outcome in its patterns
 
     @property
@@ -298,5 +299,8 @@ def simple_rules(rule: Rule) -> list[Rule]:
         case "implies":
             return like(logic.consequent(theorem), premises=tuple(conjuncts(formula.args[0])))
         case "and":
-            return [simple for part in logic.separate(theorem) for simple in like(part)]
+            parts = logic.separate(theorem)
+            links = [part for part in parts if part.conclusion.op in RELATIONS]
+            whole = logic.conjoin(*links) if links[1:] else None
+            return [replace(s, chain=whole) if part in links else s for part in parts for s in like(part)]
     return [rule]

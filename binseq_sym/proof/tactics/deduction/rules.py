@@ -1,6 +1,7 @@
 """Instances of rules: of quantified facts, earlier steps, other claims, and the library."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -90,7 +91,7 @@ def triggers(rule: Rule) -> list[list[Term]]:
             subjects = [
                 body_at(arg, rule.outcome) for arg in conclusion.args if arg.op == "lambda" and arg.value[0] == "@"
             ]
-            candidates = unknowns(*subjects)
+            candidates = [subject for subject in subjects if subject.args]
         else:
             parts = [part for part in outer_parts(conclusion) if part.free & rule.variables and not is_formula(part)]
             candidates = [part for part in parts if is_unknown(part)] or [p for p in parts if p.op in ("call", "pow")]
@@ -112,8 +113,8 @@ def targets(context: Context, *terms: Term) -> list[Term]:
     ]
     if context.outcome is not None:
         closed = (p for p in inside if not any(name.endswith("#") for name in p.free))
-        leaves = unknowns(*(body_at(binder, context.outcome) for binder in closed))
-        parts += [leaf for leaf in leaves if leaf.op == "app" and is_outcome(leaf.args[-1])]
+        bodies = outer_parts(*(body_at(binder, context.outcome) for binder in closed))
+        parts += [p for p in bodies if context.outcome.value in p.free and p.op in ("app", "if", "sum", "add")]
     return list(dict.fromkeys(parts))
 
 
@@ -186,6 +187,8 @@ def use(context: Context, rule: Rule, values: Values, effort: int, own: bool = F
     if theorem := instance(context, rule, values, effort, report=own and effort > GLANCE):
         context.instances[label] = True
         context.add(theorem)
+        if own and rule.chain and (whole := instance(context, replace(rule, theorem=rule.chain), values, GLANCE)):
+            context.add(whole)
         context.catch_up()
     elif own:
         _use_conditionally(context, rule, values)
