@@ -23,7 +23,11 @@ MODEL = [
 #: The noise and the factor have mean 0 and variance 1.
 STANDARD = ["E[Y] = E[Y[1]] = 0", "E[Y^2] = E[Y[1]^2] = 1"]
 #: The latent variables and the bits at the correlation a, and the number of ones in a word of n bits.
-BITS = {"X(a)[i]": "sqrt(1 - a)*Y[i] + sqrt(a)*Y", "A(a)[i]": "indicator(X(a)[i] > tau)", "ones(w)": "sum(w[i], i, 1, n)"}
+BITS = {
+    "X(a)[i]": "sqrt(1 - a)*Y[i] + sqrt(a)*Y",
+    "A(a)[i]": "indicator(X(a)[i] > tau)",
+    "ones(w)": "sum(w[i], i, 1, n)",
+}
 #: An example of the model: normal noise and a normal factor.
 NORMAL = {"p(t)": "phi(t)", "G(t)": "Phi(t)", "gamma(t)": "phi(t)"}
 

@@ -169,7 +169,10 @@ class Theory:
                 else:
                     finder = self._finder(hypotheses, [part])
                     finder.refute(
-                        part, SEARCH if thorough else CROSS_EXAMINATION, self._starts if thorough else self._models, thorough
+                        part,
+                        SEARCH if thorough else CROSS_EXAMINATION,
+                        self._starts if thorough else self._models,
+                        thorough,
                     )
 
     @cached_property
@@ -185,7 +188,11 @@ class Theory:
     def _starts(self) -> list[Model]:
         """The example's functions, which the search may never hit upon."""
         closed = {name: value for name, value in self.chosen.items() if not value.free}
-        return [Model(closed, words={name: [span(equation(name, value))] for name, value in closed.items()})] if closed else []
+        return (
+            [Model(closed, words={name: [span(equation(name, value))] for name, value in closed.items()})]
+            if closed
+            else []
+        )
 
     def _finder(self, hypotheses: Sequence[Term], goals: Sequence[Term]) -> Finder:
         examples = {name: function.examples for name, function in self.reader.abstract.items()}

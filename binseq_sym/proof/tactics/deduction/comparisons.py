@@ -53,6 +53,7 @@ from binseq_sym.proof.tactics.deduction.shapes import (
     split,
     unknowns,
 )
+from binseq_sym.proof.tactics.deduction.transitivity import by_order
 
 WORK_BY_EFFORT = (WORK // 8, WORK // 2, 3 * WORK)
 MAX_FACTS = 28  # about unknown terms, in one question to algebra
@@ -106,6 +107,7 @@ def _as_it_stands(context: Context, goal: Term, effort: int) -> Iterator[Theorem
         yield term_by_term(context, goal, min(effort, BRIEF))
         yield rules.backward(context, rules.from_library("backward", goal), goal, effort) if effort > GLANCE else None
     if effort == FULL:
+        yield _in_outline(context, goal)
         yield algebra(context, goal, BRIEF, reach=3, typed=True)
 
 
@@ -166,6 +168,26 @@ def _by_substitution(context: Context, goal: Term) -> Theorem | None:
     return None
 
 
+def _in_outline(context: Context, goal: Term) -> Theorem | None:
+    """Algebra with one variable, and its sign, for each formula that the goal and the facts share."""
+    facts = [fact for fact in related(context, goal, 2, typed=True) if unknowns(fact.conclusion)]
+    known = set(outer_parts(*(fact.conclusion for fact in facts)))
+    shared = [part for part in outer_parts(goal) if part in known and part.op in ("call", "pow", "add")]
+    shared = [p for p in shared if p.free and not unknowns(p) and any(q.op in ("call", "pow") for q in subterms(p))]
+    names = {part: fresh("t") for part in shared if not any(part in outer_parts(*other.args) for other in shared)}
+    if not names:
+        return None
+    signs = [algebra(context, make(op, part, ZERO), GLANCE) for part in names for op in (">", ">=")]
+    facts += [*filter(None, signs), *filter(None, map(context.exists, unknowns(goal)))]
+    outline = [logic.replaced(formula, names) for formula in (goal, *(fact.conclusion for fact in facts))]
+    inside = frozenset[str]().union(*(part.free for part in outer_parts(*outline) if part.op == "var"))
+    plain = [fact for fact in values.plain_facts(context) if fact.conclusion.free <= inside]
+    if found := Prover([*outline[1:], *(fact.conclusion for fact in plain)], WORK).theorem(outline[0]):
+        found = logic.instantiate(found, {x.value: part for part, x in names.items()})
+        return context.settle(logic.discharge(found, *facts, *plain))
+    return None
+
+
 def _with_values(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Put in the value of a variable that stands inside a sum or the like, where algebra cannot reach it."""
     inside = frozenset[str]().union(*(part.args[0].free for part in unknowns(goal) if part.height))
@@ -186,7 +208,11 @@ def _by_congruence(context: Context, goal: Term) -> Theorem | None:
         if len(pairs) != 1:
             return None
         left, right = pairs[0]
-    if left is goal.args[0] or not (left.height and right.height) or not (inner := context.prove(make("=", left, right))):
+    if (
+        left is goal.args[0]
+        or not (left.height and right.height)
+        or not (inner := context.prove(make("=", left, right)))
+    ):
         return None
     same = context.settle(logic.reflexive(goal.args[1]))
     return same and logic.replace_equals(same, goal, [inner])
@@ -241,7 +267,9 @@ def _with_missing(context: Context, goal: Term, missing: list[Term], effort: int
         for part in (part for part in missing if part.op in LINEAR):
             operator = Operator.of(context, part)
             known = [twin for twin, _ in context.existing.values() if operator.covers(twin) and twin.free & part.free]
-            for twin in sorted(known, key=lambda twin: len(twin.free ^ part.free))[:2] if not context.exists(part) else ():
+            for twin in (
+                sorted(known, key=lambda twin: len(twin.free ^ part.free))[:2] if not context.exists(part) else ()
+            ):
                 if found := operator.equal(operator.body(part), operator.body(twin)):
                     context.add(found)
                     break
@@ -315,6 +343,7 @@ def algebra(
     facts = related(context, goal, reach, typed) if facts is None else facts
     hidden = unknowns(goal, *(fact.conclusion for fact in facts if fact.conclusion.op == "implies"))
     existence = [theorem for part in hidden if (theorem := _existence(context, part))]
+    existence += _twins(context, unknowns(goal, *(fact.conclusion for fact in facts))) if effort > GLANCE else []
 
     def attempt(facts: Sequence[Theorem]) -> Theorem | None:
         known = [*facts, *existence]
@@ -334,6 +363,21 @@ def algebra(
             if len(fewer) < len(facts) and (again := attempt(fewer)):
                 facts, found = fewer, again
     return found
+
+
+def _twins(context: Context, terms: Sequence[Term]) -> list[Theorem]:
+    """Equations between sums or the like that look alike, but whose bodies are written differently."""
+    first: dict[str, Term] = {}
+    found = []
+    for term in (term for term in terms if term.height):
+        twin = first.setdefault(key(term), term)
+        if in_order(twin) is not in_order(term) and ("twins", term, twin) not in context.failed:
+            context.failed["twins", term, twin] = BRIEF
+            same = context.settle(logic.reflexive(twin), GLANCE)
+            if equation := same and values.restated(context, same, term):
+                context.proved[in_order(equation.conclusion)] = equation
+        found.append(context.look_up(make("=", term, twin)) if twin is not term else None)
+    return [equation for equation in found if equation]
 
 
 def _existence(context: Context, term: Term) -> Theorem | None:
@@ -392,7 +436,7 @@ def _reachable(start: Term, links: list[tuple[Term, str, Term, Theorem]]) -> dic
 
 
 def _joined(context: Context, goal: Term, links: list[Theorem], typed: bool) -> Theorem | None:
-    """Transitivity. Each side becomes one variable, so that z3 sees nothing but the order."""
+    """The goal from links whose sides are alike."""
     sides: dict[str, Term] = {}
     steps = []
     for formula in [goal, *(link.conclusion for link in links)]:
@@ -401,19 +445,8 @@ def _joined(context: Context, goal: Term, links: list[Theorem], typed: bool) -> 
                 steps.append(algebra(context, make("=", side, first), BRIEF, typed=typed))
     if None in steps:
         return None
-    known = [*links, *filter(None, steps)]
-    names = {side: fresh("t") for fact in known for side in fact.conclusion.args} | {
-        side: fresh("t") for side in goal.args
-    }
-    abstract = [
-        formula.with_args([names[side] for side in formula.args]) for formula in [goal, *(f.conclusion for f in known)]
-    ]
-    if not (found := Prover(abstract[1:]).theorem(abstract[0])):
-        return None
-    existence = [logic.defined_part(fact, side) for fact in known for side in fact.conclusion.args]
-    return context.settle(
-        logic.discharge(logic.instantiate(found, {x.value: side for side, x in names.items()}), *known, *existence)
-    )
+    found = by_order(goal, [*links, *filter(None, steps)])
+    return found and context.settle(found)
 
 
 def _combination(operator: Operator, side: Term) -> Parts | None:

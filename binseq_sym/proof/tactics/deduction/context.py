@@ -19,6 +19,7 @@ from binseq_sym.proof.language.formulas import (
 )
 from binseq_sym.proof.language.terms import RELATIONS, Term, make, subterms
 from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, key
+from binseq_sym.proof.tactics.deduction.transitivity import end_to_end
 
 # How hard to try: a side condition of a side condition; a side condition; a step.
 GLANCE, BRIEF, FULL = range(3)
@@ -301,6 +302,8 @@ def simple_rules(rule: Rule) -> list[Rule]:
         case "and":
             parts = logic.separate(theorem)
             links = [part for part in parts if part.conclusion.op in RELATIONS]
+            ends = end_to_end(links)
+            links, parts = links + ends, parts + ends
             whole = logic.conjoin(*links) if links[1:] else None
             return [replace(s, chain=whole) if part in links else s for part in parts for s in like(part)]
     return [rule]

@@ -67,7 +67,11 @@ def _prove(context: Context, goal: Term, effort: int) -> Theorem | None:
     spend(20)
     context.failed[goal if goal.op != "defined" else (goal,)] = effort  # which also stops a loop
     if not context.search.depth:
-        formulas = [goal, *context.assumed, *(rule.theorem.conclusion for rule in (*context.rules, *context.search.hints))]
+        formulas = [
+            goal,
+            *context.assumed,
+            *(rule.theorem.conclusion for rule in (*context.rules, *context.search.hints)),
+        ]
         context.search.bodies = [part for part in subterms(*formulas) if part.op in ("sum", "integral")]
     context.search.depth += 1
     outer, context.search.effort = context.search.effort, effort

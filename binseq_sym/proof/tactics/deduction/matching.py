@@ -106,7 +106,12 @@ class _Matcher:
                 for part in _closed_parts(target)
                 if part.op == unsettled.op
             )
-        elif target.op == "app" and len(target.args) == len(pattern.args) and unsettled.op == "var" and is_outcome(target.args[-1]) == is_outcome(args[-1]):
+        elif (
+            target.op == "app"
+            and len(target.args) == len(pattern.args)
+            and unsettled.op == "var"
+            and is_outcome(target.args[-1]) == is_outcome(args[-1])
+        ):
             yield {head.value: target.args[0]}, list(zip(args, target.args[1:], strict=True))
         elif unsettled.op != "var":
             # g(f(t)): the outermost operation is g, if only one of its arguments moves.
@@ -117,13 +122,6 @@ class _Matcher:
     def _divide(self, pattern: Term, target: Term) -> Iterator[tuple[Values, list[Pair]]]:
         """Share the terms of a sum, or the factors of a product, among the parts of the pattern."""
         join = add if pattern.op == "add" else mul
-        names = self._open(pattern)
-        alone = [part for part in subterms(pattern) if part.op == "var" and {part.value} == names]
-        if alone and not any(map(self._is_flexible, subterms(pattern))) and (line := linear_parts(pattern, alone[0])):
-            value = in_order(mul(add(target, neg(line[1])), inv(line[0])))
-            if self.local.isdisjoint(value.free):
-                yield {alone[0].value: value}, []
-                return
         slots, parts = [], list(target.args) if target.op == pattern.op else [target]
         for slot in pattern.args:
             twin = next((part for part in parts if alike(part, slot)), None) if not self._open(slot) else None
@@ -131,6 +129,14 @@ class _Matcher:
                 slots.append(slot)
             else:
                 parts.remove(twin)
+        if not all(map(self._open, slots)):  # a part of the pattern has no twin, so solve for its one variable
+            names = self._open(pattern)
+            alone = [part for part in subterms(pattern) if part.op == "var" and {part.value} == names]
+            if alone and not any(map(self._is_flexible, subterms(pattern))) and (line := linear_parts(pattern, alone[0])):
+                value = in_order(mul(add(target, neg(line[1])), inv(line[0])))
+                if self.local.isdisjoint(value.free):
+                    yield {alone[0].value: value}, []
+                    return
         # A slot with no bound variable takes all the parts that have none, and may be empty.
         constant = [slot for slot in slots if self.local.isdisjoint(slot.free)]
         taken: list[Pair] = []

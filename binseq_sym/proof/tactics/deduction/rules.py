@@ -9,7 +9,7 @@ from binseq_sym.proof.kernel import axioms, logic
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import metered, spend
-from binseq_sym.proof.language.formulas import body_at, conjunction, fresh, is_formula, is_outcome, put
+from binseq_sym.proof.language.formulas import body_at, conjunction, fresh, is_formula, put
 from binseq_sym.proof.language.terms import INFINITIES, RELATIONS, OutOfReach, Term, make, subterms, var
 from binseq_sym.proof.library import entries
 from binseq_sym.proof.tactics.deduction.context import BRIEF, GLANCE, Context, Rule, simple_rules

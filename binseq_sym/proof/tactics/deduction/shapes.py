@@ -131,7 +131,9 @@ def _arbitrary(label: str, *args: complex) -> complex:
     return 0.55 + 0.3 * sin(angle)
 
 
-def split(term: Term, moves: Callable[[Term], bool], expand: bool = True, powers: Callable[[Term], bool] = lambda _: True) -> Parts:
+def split(
+    term: Term, moves: Callable[[Term], bool], expand: bool = True, powers: Callable[[Term], bool] = lambda _: True
+) -> Parts:
     """The term as a combination of monomials in the parts that move. Without `expand`, no product is multiplied out.
 
     Of the powers of sums, only those that `powers` picks are.
@@ -214,7 +216,11 @@ class _Expansion:
                 exponents.append(mul(num(sign * power), base.args[0]))
             elif base is not ONE:
                 powers[base] = powers.get(base, Fraction(0)) + sign * power
-        factors = [template("exp(u)", mul(*part)) for part in split(add(*exponents), self.moves, powers=self.powers)] if exponents else []
+        factors = (
+            [template("exp(u)", mul(*part)) for part in split(add(*exponents), self.moves, powers=self.powers)]
+            if exponents
+            else []
+        )
         for base, power in powers.items():
             raised = make("pow", base, num(abs(power)))
             factors += [raised if power > 0 else inv(raised)] if power else []

@@ -80,7 +80,11 @@ def exists(context: Context, term: Term) -> Theorem | None:
     """That the unknown term is defined. A short sum or a bounded variable needs no normal form for that."""
     if found := context.exists(term):
         return found
-    if term.op in ("sum", "prod", "expectation") and term not in context.values and ("exists", term) not in context.failed:
+    if (
+        term.op in ("sum", "prod", "expectation")
+        and term not in context.values
+        and ("exists", term) not in context.failed
+    ):
         context.failed["exists", term] = BRIEF
         rules.instantiate(context, context.rules, rules.targets(context, term), GLANCE, own=True)
         operator = Operator.of(context, term)
