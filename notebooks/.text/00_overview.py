@@ -101,4 +101,5 @@ check("max(e_1, e_2) >= e_1 + e_2", given=["0 < e_1 < 1", "0 < e_2 < 1"], at={"e
 # links. If you came for the errors, go to the correlation paper's [Theorem 1](correlation/07_theorem_1.ipynb) and the
 # density paper's [Theorem 2](density/05_theorem_2.ipynb). The guides show
 # [how the numbers are computed](guides/01_likelihood.ipynb), and how to check
-# [your own derivation](guides/02_your_derivation.ipynb) or use [your own densities](guides/03_your_densities.ipynb).
+# [your own derivation](guides/02_your_derivation.ipynb), prove [your own theorem](guides/04_your_theorem.ipynb),
+# or use [your own densities](guides/03_your_densities.ipynb).

@@ -61,8 +61,8 @@ hoeffding
 #
 # ## No estimate of a coin's bias is good at two nearby values
 #
-# This is Le Cam's two-point method. The tosses $X_i$ have bias $p$, and the $Y_i$ have bias $q$. An estimator $T$ is any
-# function of $n$ tosses. A word $w$ has the probabilities $P(w)$ and $Q(w)$, and $\rho$ is the affinity of one toss.
+# This is Le Cam's two-point method. The tosses $X_i$ have bias $p$, and the $Y_i$ have bias $q$. An estimator $T$ is
+# any function of $n$ tosses. A word $w$ has probabilities $P(w)$ and $Q(w)$, and $\rho$ is the affinity of one toss.
 
 # %%
 coins = ["iid(X)", "iid(Y)", "X[1] ~ Bernoulli(p)", "Y[1] ~ Bernoulli(q)", "0 < p < 1", "0 < q < 1"]
@@ -92,7 +92,8 @@ two_points.step(
 )
 
 # %% [markdown]
-# So the risk is large if the two laws overlap. The overlap is bounded by their affinity $A$, which factors over the tosses.
+# So the risk is large if the two laws overlap. The overlap is bounded by their affinity $A$, which factors over the
+# tosses.
 
 # %%
 two_points.step(
@@ -131,7 +132,7 @@ log_odds
 # ## When a step fails
 #
 # The message gives a counterexample, or names the premise that was not proved. Add the missing hypothesis, or a line in
-# between. A line that the machine cannot reach may be admitted, by `argue(reason, admits=formula)`. The claim then lists
-# it as a gap, as does every claim that uses it, and its basis is `argued`.
+# between. A line that the machine cannot reach may be admitted, by `argue(reason, admits=formula)`. The claim then
+# lists it as a gap, as does every claim that uses it, and its basis is `argued`.
 #
 # `claim.rests_on` lists the library's theorems that a proof uses. [Claims](../../docs/using/claims.md) has the rest.

@@ -132,7 +132,11 @@ class _Matcher:
         if not all(map(self._open, slots)):  # a part of the pattern has no twin, so solve for its one variable
             names = self._open(pattern)
             alone = [part for part in subterms(pattern) if part.op == "var" and {part.value} == names]
-            if alone and not any(map(self._is_flexible, subterms(pattern))) and (line := linear_parts(pattern, alone[0])):
+            if (
+                alone
+                and not any(map(self._is_flexible, subterms(pattern)))
+                and (line := linear_parts(pattern, alone[0]))
+            ):
                 value = in_order(mul(add(target, neg(line[1])), inv(line[0])))
                 if self.local.isdisjoint(value.free):
                     yield {alone[0].value: value}, []
