@@ -21,6 +21,7 @@ from binseq_sym.proof.search.models.finder import Finder, opened
 from binseq_sym.proof.search.models.model import Model
 from binseq_sym.proof.tactics.deduction import goals, rules, values
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, Context, Rule
+from binseq_sym.proof.tactics.deduction.induction import by_induction
 from binseq_sym.proof.tactics.deduction.shapes import is_plain, unknowns
 
 CROSS_EXAMINATION = 12  # models in which a goal is tried before its proof is sought
@@ -93,11 +94,11 @@ class Theory:
         active = [witness for witness in self.witnesses if set(witness.premises) <= set(local)]
         allowed = self.assumptions(goal, [*local, *(part for witness in active for part in witness.property)])
         context = self._context(allowed, hints)
-        found = goals.by_induction(context, goal) if induction else None
+        found = by_induction(context, goal) if induction else None
         found = found or context.prove(goal, FULL)
         if found is None and not induction and goal.height:
             with share(0.2), suppress(OutOfReach):
-                found = goals.by_induction(context, goal)
+                found = by_induction(context, goal)
         if found is None:
             raise NoProof(_lacking(context))
         theorem = goals.finish(context, found)

@@ -2,8 +2,17 @@
 
 context        what is known at one point of a proof
 goals          takes a goal apart by its form; `prove` starts here
-comparisons    relations, by algebra, by chaining, and term by term
+induction      over an integer of the goal
+comparisons    relations: which of the following methods is tried when
+arithmetic     by algebra, z3 and calculus
+chains         by following known relations
+substitution   by putting equals for equals
+termwise       from the bodies of sums, integrals and expectations
+squeezing      limits
+consequences   what textbook theorems say about the terms of a hard goal
 values         normal forms of sums, integrals and expectations, and that they exist
+ranges         those of the range of a finite sum or product
+integrability  existence, when there is no simpler form
 operators      linearity and monotonicity, for those three alike
 rules          quantified facts, earlier steps, claims and the library, and their instances
 matching       finds an instance

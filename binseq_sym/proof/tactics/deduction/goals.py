@@ -12,9 +12,7 @@ from binseq_sym.proof.language.budget import share, spend
 from binseq_sym.proof.language.formulas import (
     FALSE,
     TRUE,
-    between,
     body_at,
-    conjunction,
     fresh,
     fresh_outcome,
     function,
@@ -22,10 +20,9 @@ from binseq_sym.proof.language.formulas import (
     is_total,
     is_total_operation,
     negation,
-    put,
 )
-from binseq_sym.proof.language.terms import INFINITY, ONE, RELATIONS, OutOfReach, Term, add, make, num, subterms
-from binseq_sym.proof.tactics.deduction import comparisons, rules, values, witnesses
+from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, make, num, subterms
+from binseq_sym.proof.tactics.deduction import arithmetic, comparisons, rules, termwise, values, witnesses
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, Rule, Search, simple_rules
 from binseq_sym.proof.tactics.deduction.operators import enter
 from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, outer_parts, unknowns
@@ -115,7 +112,7 @@ def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op == "=" and goal.args[0] is goal.args[1]:
         return context.settle(logic.reflexive(goal.args[0]), effort)
     if goal.op in ("=", "!=") and goal.args[0].op == "tuple":
-        return _by_rules(context, goal, effort) or comparisons.algebra(context, goal, effort)
+        return _by_rules(context, goal, effort) or arithmetic.algebra(context, goal, effort)
     return comparisons.prove_relation(context, goal, effort) or (
         _by_absurdity(context, goal) if effort == FULL else None
     )
@@ -224,7 +221,7 @@ def _bounded(context: Context, goal: Term) -> Theorem | None:
         return rules.cite(context, "bounded.range", X=variable, a=num(-2), b=num(2))
     if body.op == "if" and is_total(make("add", *body.args[1:])):
         return None
-    lows, highs = comparisons.bounds(inside, body, outcome)
+    lows, highs = termwise.bounds(inside, body, outcome)
     if lows and highs:
         return rules.cite(context, "bounded.range", X=variable, a=lows[0], b=highs[0])
     leaves = [part for part in unknowns(body) if outcome.value in part.free and part is not body]
@@ -235,7 +232,7 @@ def _bounded(context: Context, goal: Term) -> Theorem | None:
                 i = fresh("i")
                 family = function([i, outcome], body_at(leaf, i))
                 return rules.cite(context, "bounded.bits", g=function([t], outer), X_=family, n=leaf.args[1])
-            lows, highs = comparisons.bounds(inside, leaf, outcome)
+            lows, highs = termwise.bounds(inside, leaf, outcome)
             if lows and highs and not is_total(outer):
                 return rules.cite(
                     context,
@@ -267,8 +264,8 @@ def _by_absurdity(context: Context, goal: Term, effort: int = BRIEF) -> Theorem 
             and formula is not goal
         ):
             if formula.op in RELATIONS and (
-                found := comparisons.algebra(
-                    context, FALSE, effort, facts=[fact, *comparisons.related(context, formula, min(effort, 1))]
+                found := arithmetic.algebra(
+                    context, FALSE, effort, facts=[fact, *arithmetic.related(context, formula, min(effort, 1))]
                 )
             ):
                 return logic.absurd(found, goal)
@@ -311,37 +308,3 @@ def _conditions(context: Context, goal: Term) -> Iterator[Term]:
     options += [part.args[0] for part in outer_parts(goal) if part.op == "if" and unknowns(*part.args[1:])]
     options += [] if simple else context.undecided[::-1]
     return (c for c in options if c is not TRUE and not context.look_up(c) and not context.look_up(negation(c)))
-
-
-def by_induction(context: Context, goal: Term) -> Theorem | None:
-    """Induction on the variable of `forall n in lo..hi`, or on an integer of the goal that has a least value."""
-    if goal.op == "surely":
-        outcome, inside = context.at_an_outcome()
-        found = by_induction(inside, body_at(goal, outcome))
-        return found and context.settle(inside.close(found))
-    if goal.op == "forall" and (body := body_at(goal, x := fresh(goal.value))).op == "implies":
-        x, inside = enter(context, x, body.args[0])
-        condition, conclusion = body_at(goal, x).args
-        found = _induction_on(inside, conclusion, x)
-        return found and context.settle(
-            logic.generalise(x, logic.implication(condition, inside.close(found, x, condition)))
-        )
-    integers = [f.conclusion.args[0] for f in context.facts.values() if f.conclusion.op == "integer"]
-    names = [n for n in integers if n.op == "var" and n.value in goal.free]
-    return next(filter(None, (_induction_on(context, goal, n) for n in names)), None)
-
-
-def _induction_on(context: Context, goal: Term, n: Term) -> Theorem | None:
-    """Induction over k up to n, so that the hypotheses on n stay as they are."""
-    k = fresh("k")
-    formula, following = put(goal, {n.value: k}), add(k, ONE)
-    lows = [low for low in comparisons.bounds(context, n, n)[0] if not unknowns(low)]
-    for low in [*lows, *(in_order(add(low, ONE)) for low in lows)][:3]:
-        if context.prove(make("<=", low, n), GLANCE) and context.prove(put(formula, {k.value: low}), FULL):
-            inside = Context(context.search, context)
-            inside.supposes = True
-            inside.assume(conjunction(between(low, k, INFINITY, True), between(low, following, n, True), formula))
-            if step := inside.prove(put(formula, {k.value: following}), FULL):
-                whole = logic.induction(k, low, n, formula, inside.close(step))
-                return context.settle(logic.instantiate(whole, {k.value: n}), FULL)
-    return None

@@ -15,6 +15,7 @@ from binseq_sym.proof.language.functions import EXP
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import BINDERS, ONE, RELATIONS, ZERO, Term, add, inv, make, mul, num
 
+ORDERS = ("<", "<=", ">", ">=")
 MAX_POWER = 8  # of a sum that is multiplied out
 MAX_MONOMIALS = 200
 _OPAQUE = ("forall", "exists", "surely", "fact", "lambda")
@@ -25,6 +26,16 @@ Parts = list[tuple[Term, Term]]  # coefficients, with their monomials
 def is_unknown(term: Term) -> bool:
     """Whether algebra must take the term as a whole, as it does a sum or the value of an abstract function."""
     return term.op in ("app", "form") or (term.op in BINDERS and term.op not in _OPAQUE)
+
+
+def is_call(term: Term, name: str) -> bool:
+    return term.op == "call" and term.value.name == name
+
+
+def ascending(relation: Term) -> tuple[Term, str, Term]:
+    """Its sides and its sign, turned so that the sign is not > or >=."""
+    low, high = relation.args[::-1] if ">" in relation.op else relation.args
+    return low, relation.op.replace(">", "<"), high
 
 
 def outer_parts(*terms: Term) -> Iterator[Term]:

@@ -4,41 +4,33 @@ A sum, an integral or an expectation is split into monomials. Each of those is t
 or the calculus has one. Equal terms so tend to get one form, and algebra can finish.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from binseq_sym.proof.kernel import logic
-from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.analysis.derivatives import by_differentiation
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share
 from binseq_sym.proof.language.formulas import bind, body_at, canonical, defined, fresh, function, numeric_arguments
-from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import (
-    INFINITIES,
     INFINITY,
     LIMITS,
     ONE,
     RELATIONS,
-    ZERO,
     OutOfReach,
     Term,
-    add,
     inv,
     make,
     mul,
     neg,
-    num,
-    subterms,
 )
 from binseq_sym.proof.tactics import closed_forms
 from binseq_sym.proof.tactics.deduction import rules
 from binseq_sym.proof.tactics.deduction.context import BRIEF, GLANCE, Context
+from binseq_sym.proof.tactics.deduction.integrability import prove_defined
 from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator, continued
-from binseq_sym.proof.tactics.deduction.shapes import alike, combined, is_plain, key, linear_parts, split, unknowns
-
-MAX_UNROLLED = 12  # terms of a sum that is written out
-MAX_PEELED = 4  # terms that are taken off an end, to bring a range to 1..n
+from binseq_sym.proof.tactics.deduction.ranges import by_range
+from binseq_sym.proof.tactics.deduction.shapes import alike, combined, is_plain, key, split, unknowns
 
 
 def equations(context: Context, *terms: Term, cached: bool = False) -> list[Theorem]:
@@ -48,6 +40,11 @@ def equations(context: Context, *terms: Term, cached: bool = False) -> list[Theo
         for part in unknowns(*terms)
     )
     return [theorem for theorem in found if theorem]
+
+
+def table(equations: Iterable[Theorem]) -> dict[Term, Term]:
+    """The right side of each equation, by its left side."""
+    return {equation.conclusion.args[0]: equation.conclusion.args[1] for equation in equations}
 
 
 def normal(context: Context, term: Term) -> Term:
@@ -114,11 +111,11 @@ def _value(context: Context, term: Term) -> Theorem | None:
     for theorem in _simplifications(context, term):
         if theorem and theorem.conclusion.args[1] is not term:
             return _finished(context, theorem)
-    existence = context.exists(term) or _existence(context, term)
+    existence = context.exists(term) or prove_defined(context, term)
     if existence:
         context.note(existence)
         context.proved[in_order(defined(term))] = existence
-        if theorem := _by_range(context, term) if term.op in ("sum", "prod") else None:
+        if theorem := by_range(context, term) if term.op in ("sum", "prod") else None:
             return _finished(context, theorem)
     return _itself(context, term)
 
@@ -289,122 +286,3 @@ def _product(context: Context, term: Term) -> Theorem | None:
         if not alike(operator(body), term) or (body.op == "mul" and in_order(typed).op != "mul")
         else None
     )
-
-
-def _by_range(context: Context, term: Term) -> Theorem | None:
-    """A finite sum or product, one move nearer to the form in which i is its own index and runs over 1..n."""
-    if term.args[2] is INFINITY or any(part.op == "form" and part.value == "bit" for part in subterms(term)):
-        return None
-    operator = Operator.of(context, term)
-    body, (low, high), i = operator.body(term), operator.ends, operator.x
-    count = in_order(add(high, neg(low), ONE))
-    if count is ZERO:
-        return _tidied(operator.law("empty", body))
-    if count.op == "num" and 0 < count.value <= MAX_UNROLLED:
-        return _tidied(operator.law("last", body))
-    lines = [
-        linear_parts(arg, i)
-        for part in subterms(body)
-        if part.op == "app"
-        for arg in part.args[1:]
-        if operator.moves(arg)
-    ]
-    offsets = [line[1].value for line in lines if line and line[0] is ONE and line[1].op == "num"]
-    if offsets and len(offsets) == len(lines) and min(offsets):
-        return _tidied(operator.law("shift", body, d=num(min(offsets))))
-    start, end = in_order(low), in_order(high)
-    excess = end.args[0].value if end.op == "add" and end.args[0].op == "num" else 0
-    if start.op == "num" and -MAX_PEELED <= start.value < 1:
-        return _tidied(operator.law("first", body))
-    if 0 < excess <= MAX_PEELED:
-        return _tidied(operator.law("last", body))
-    if term.op == "sum" and start.op == "num" and 1 < start.value <= MAX_PEELED:
-        return _by_extension(context, term, term.with_args([term.args[0], num(start.value - 1), high]), "first")
-    if term.op == "sum" and -MAX_PEELED <= excess < 0:
-        return _by_extension(context, term, term.with_args([term.args[0], low, in_order(add(high, ONE))]), "last")
-    return None
-
-
-def _tidied(theorem: Theorem | None) -> Theorem | None:
-    return theorem and rearrange(theorem, make("=", theorem.conclusion.args[0], in_order(theorem.conclusion.args[1])))
-
-
-def _by_extension(context: Context, term: Term, longer: Term, end: str) -> Theorem | None:
-    """The sum as a longer one, less a term."""
-    operator = Operator.of(context, longer)
-    if not (theorem := operator.law(end, operator.body(longer))):
-        return None
-    from_algebra = make("=", term, add(longer, neg(body_at(longer, longer.args[1 if end == "first" else 2]))))
-    solver = Prover([theorem.conclusion])
-    found = solver.theorem(from_algebra)
-    return found and logic.discharge(found, theorem)
-
-
-def _existence(context: Context, term: Term) -> Theorem | None:
-    """That a term exists, when it has no simpler form."""
-    goal = defined(term)
-    if term.op == "form" and term.value in ("floor", "bit"):
-        return context.settle(logic.defined_by_parts(term))
-    if found := rules.backward(context, context.rules, goal, BRIEF, own=True):
-        return found
-    if term.op == "integral" and (found := _by_restriction(context, term)):
-        return found
-    if term.op in ("sum", "prod", "integral") and not INFINITIES.keys() & term.args[1:]:
-        operator = Operator.of(context, term)
-        if found := operator.law("defined", operator.body(term)):
-            return found
-    if found := rules.backward(context, rules.from_library("backward", goal), goal, BRIEF):
-        return found
-    return _by_domination(context, term) if term.op in LINEAR else None
-
-
-def _by_restriction(context: Context, term: Term) -> Theorem | None:
-    """An integral over part of a range on which the same function is known to be integrable."""
-    for whole, _ in list(context.existing.values()):
-        if whole.op == "integral" and in_order(whole.args[0]) is in_order(term.args[0]) and whole.value == term.value:
-            operator = Operator.of(context, whole)
-            for own, other in zip(term.args[1:], whole.args[1:], strict=True):
-                if not alike(own, other) and (found := operator.law("split", operator.body(whole), m=own)):
-                    context.add(found)
-                    if existence := context.exists(term):
-                        return existence
-    return None
-
-
-def _by_domination(context: Context, term: Term) -> Theorem | None:
-    operator = Operator.of(context, term)
-    body = operator.body(term)
-    names = {part.args[0].value for part in subterms(body) if part.op == "app"}
-    if term.op == "expectation":  # an instance of a rule may show a higher moment to exist
-        leaves = [leaf for leaf in unknowns(body) if operator.moves(leaf) and leaf.op == "app"]
-        higher = [operator(make("pow", leaf, num(power))) for leaf in leaves for power in (2, 4)]
-        rules.instantiate(context, context.rules, higher, GLANCE, own=True)
-    known = [
-        twin
-        for twin, _ in context.existing.values()
-        if operator.covers(twin) and names & twin.free and twin is not term
-    ]
-    others = [operator.body(twin) for twin in known if not any(part.op == "if" for part in subterms(twin))]
-    if term.op != "expectation":
-        return next(filter(None, (operator.law("dominated", body, other) for other in others[-4:])), None)
-    sizes = [template("abs(u)", other) for other in others[-6:]]
-    shifts = {
-        part
-        for other in others
-        for part in subterms(other)
-        if part.op == "var" and part.value in term.free.union(*(t.free for t in known))
-    }
-    shifts -= {part.args[0] for other in others for part in subterms(other) if part.op == "app"}
-    constant = add(ONE, *(make("pow", c, num(2)) for c in sorted(shifts, key=lambda c: c.value)))
-    bounds = [[(ONE, size), (ONE, ONE)] for size in sizes] + [
-        [*((num(2), size) for size in sizes), (mul(num(2), constant), ONE)]
-    ] * bool(sizes)
-    for parts in bounds:
-        if operator.inside.prove(make("<=", template("abs(u)", body), combined(parts)), GLANCE):
-            for _, size in parts[:-1]:
-                if whole := operator.law("integrable.abs", size.args[0]):
-                    context.note(whole)
-            if found := operator.linear(parts):
-                context.note(found[1])
-                return operator.law("integrable.dominated", body, found[0])
-    return None
