@@ -5,7 +5,7 @@ READY_TO_RUN := .venv/ready-to-run
 READY := .venv/ready
 READY_FOR_LAB := .venv/ready-for-lab
 
-.PHONY: verify test bench mutate claims api lint lab notebooks requirements
+.PHONY: verify test bench mutate claims api docs lint lab notebooks requirements
 
 verify: $(READY_TO_RUN)
 	$(BIN)/binseq verify
@@ -30,6 +30,10 @@ claims: $(READY)
 # The API reference, from the docstrings: open build/api/index.html.
 api: $(READY)
 	$(BIN)/python tools/api_reference.py build/api
+
+# The docs' lists of trusted files and of textbook theorems.
+docs: $(READY)
+	$(BIN)/python tools/proof_pages.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -296,6 +296,11 @@ def _spelled(term: Term) -> Term:
     term = as_typed(term)
     if term.op == "guard":
         return _spelled(term.args[0])
+    if term.op == "quantifier" and term.args[3:] and term.args[1] is not TRUE and term.args[1].op not in _SHARED:
+        # In `forall s, 0 < t < 1`, s would seem to be unrestricted.
+        body, restriction, first, *others = term.args
+        own = rebuild(restriction, lambda part: first if part is others[-1] else part)
+        return term.with_args([term.with_args([body, restriction, *others]), own, first])
     if term.op == "inv":
         return make("mul", ONE, term)
     if term.op == "mul" and (first := _spelled(term.args[0])).op == "neg":
