@@ -66,7 +66,7 @@ def test_bad_text_is_an_error_that_names_its_cause(source, message):
 )
 def test_bad_syntax_in_logic_and_probability_points_at_its_place(source, place):
     with pytest.raises(ValueError) as error:
-        check(source)
+        check(source, ["random(X, Y)"] * ("X" in source))
     assert place in str(error.value)
 
 
@@ -100,6 +100,11 @@ def test_the_limits_hold_for_logic_and_probability(before, middle, after, end):
         stated(101)
     with pytest.raises(ValueError, match="10,000 characters"):
         stated(4000)
+
+
+def test_a_restriction_is_shown_on_each_variable_that_it_restricts():
+    assert text(*parse_statement("forall s, t in [0, 1]: s <= 1")) == "forall 0 <= s <= 1: forall 0 <= t <= 1: s <= 1"
+    assert text(*parse_statement("forall s, t > 0: s > 0")) == "forall s, t > 0: s > 0"
 
 
 def test_a_row_of_a_family_keeps_its_terms_inside_a_definition():

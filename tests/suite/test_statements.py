@@ -153,7 +153,7 @@ def test_each_report_shows_the_statement_the_gaps_and_what_was_not_checked(capsy
     monkeypatch.setenv("COLUMNS", "120")
     terminal.show(report)
     assert re.search(r"v\^3 < 2\*v\s+gaps: u\^2 < u, in lemma", capsys.readouterr().out)
-    assert "| argued | $v^{3} < 2 v$ | $u^{2} < u$, in `lemma` |" in claims_table(report, Path("/"))
+    assert "| argued | $v^{3} < 2 v$, given $0 < v < 1$ | $u^{2} < u$, in `lemma` |" in claims_table(report, Path("/"))
     assert "**Gaps:** $u^{2} < u$, in `lemma`." in theorem._repr_markdown_()
 
     files, page = book.sources(report), site.sources(report)["notebooks/paper.html"].decode()

@@ -196,7 +196,9 @@ def _within_limits() -> Iterator[None]:
     try:
         yield
     except (BudgetExceeded, RecursionError, OutOfReach) as cause:
-        raise ValueError(f"the statement is too large, or cannot be read: {cause or 'it used the budget'}") from None
+        raise ValueError(
+            f"the statement is too large, or cannot be read: {str(cause) or 'it used the budget'}"
+        ) from None
 
 
 def _renames(head: Term, body: Term) -> bool:

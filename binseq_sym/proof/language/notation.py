@@ -153,7 +153,7 @@ def _moment(reader: "Reader", term: Term, place: "Place") -> Term:
         if condition.op in TYPED_STATEMENTS:
             event = indicator(reader.read(condition, inside))
             return mul(bind("expectation", outcome, mul(value, event)), inv(bind("expectation", outcome, event)))
-        given = reader.random_variable(condition, place)
+        given = function([outcome], reader.whole(condition, inside))
         return make("form", function([outcome], value), given, body_at(given, place.outcome), value="conditional")
 
     if term.value in ("E", "P"):

@@ -19,6 +19,7 @@ from binseq_sym.proof.language.terms import (
     make,
     neg,
     num,
+    rebuild,
     subterms,
 )
 
@@ -26,6 +27,7 @@ _IMPLIES, _OR, _AND, _NOT, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 _LEVELS = {"add": _SUM, "neg": _SUM, "mul": _PRODUCT, "inv": _PRODUCT, "pow": _POWER}
 _LEVELS |= {"quantifier": _IMPLIES, "implies": _IMPLIES, "or": _OR, "and": _AND, "not": _NOT}
 _OPEN = ("integral", "sum", "prod", "diff", *LIMITS)  # these reach over whatever is written after them
+_SHARED = (*RELATIONS, "member")  # restrictions that a reader applies to each variable of a list
 _SIGNS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
 _AND_BETWEEN = r"\quad \text{and} \quad"
 _ADJECTIVES = {"function": "any function", "increasing": "strictly increasing", "decreasing": "strictly decreasing"}
@@ -210,7 +212,7 @@ def _quantifier(term: Term) -> str:
     _, restriction, *variables = term.args
     if restriction.op == "property":
         kind = "" if restriction.value == "function" else f"{_ADJECTIVES.get(restriction.value, restriction.value)} "
-        return rf"{head} \text{{ {kind}function{'s' * (len(variables) > 1)} }} {', '.join(map(tex, variables))}"
+        return rf"{head} \text{{ {kind}function }} {tex(variables[0])}"
     return f"{head} {', '.join(map(tex, _binding(term)))}"
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import markdown
-from binseq_sym.proof.language.prose import Prose, Span
+from binseq_sym.proof.language.prose import Prose, Span, listed
 from binseq_sym.suite.runner.notebook import Notebook
 from binseq_sym.suite.runner.report import Report
 
@@ -78,7 +78,8 @@ def _table(head: str, lines: Iterable[tuple[str, Row]], home: Path) -> str:
         name = f"`{entry.record.id}`"
         if notebook.path.is_relative_to(home):
             name = f"[{name}]({quote(notebook.path.relative_to(home).as_posix())})"
-        statement = _cell(entry.record.statement or [Span("in words")])
+        given = [Span(", given "), *listed(entry.record.given, "; ")] if entry.record.given else []
+        statement = _cell([*entry.record.statement, *given]) if entry.record.statement else "in words"
         gaps = "; ".join(entry.gaps_in_brief(_cell, "`{}`".format))
         rows.append([_text(place), name, _cell(entry.record.title), _verdict(entry), entry.basis, statement, gaps])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
