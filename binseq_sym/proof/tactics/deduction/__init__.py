@@ -9,6 +9,12 @@ chains         by following known relations
 substitution   by putting equals for equals
 termwise       from the bodies of sums, integrals and expectations
 squeezing      limits
+moves          by taking an event or a maximum apart, and other textbook moves
+events         compound events from simple ones
+extrema        suprema and infima
+integrals      changes of variables
+laws           combinations of normal variables
+existence      that something exists
 consequences   what textbook theorems say about the terms of a hard goal
 values         normal forms of sums, integrals and expectations, and that they exist
 ranges         those of the range of a finite sum or product

@@ -153,10 +153,12 @@ def by_calculus(context: Context, goal: Term, part: float = 0.4) -> Theorem | No
     facts = [fact for fact in related(context, goal) if fact.conclusion.op in (*RELATIONS, "integer")]
     hidden = {term: fresh("t") for term in unknowns(goal, *(fact.conclusion for fact in facts)) if not is_plain(term)}
     abstract = [logic.replaced(formula, hidden) for formula in (goal, *(fact.conclusion for fact in facts))]
-    if not any(part.op in ("call", "pow", "sum", "integral") for part in subterms(abstract[0])):
+    if not is_plain(abstract[0]) or not any(
+        part.op in ("call", "pow", "sum", "integral") for part in subterms(abstract[0])
+    ):
         return None
     with share(part), suppress(OutOfReach):
-        if found := relations.prove_relation(abstract[0], [h for h in abstract[1:] if not h.height]):
+        if found := relations.prove_relation(abstract[0], [h for h in abstract[1:] if not h.height and is_plain(h)]):
             found = logic.instantiate(found, {x.value: term for term, x in hidden.items()})
             return context.settle(logic.discharge(found, *facts))
     return None

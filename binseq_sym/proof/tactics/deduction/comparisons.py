@@ -12,11 +12,12 @@ from binseq_sym.proof.language.terms import (
     RELATIONS,
     Term,
 )
-from binseq_sym.proof.tactics.deduction import rules, values
+from binseq_sym.proof.tactics.deduction import consequences, extrema, moves, rules, values
 from binseq_sym.proof.tactics.deduction.arithmetic import algebra, by_calculus, related
 from binseq_sym.proof.tactics.deduction.chains import chain
-from binseq_sym.proof.tactics.deduction.consequences import add_complements, add_mean_values, change_variables
+from binseq_sym.proof.tactics.deduction.consequences import add_complements, add_mean_values
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, simple_rules
+from binseq_sym.proof.tactics.deduction.integrals import add_symmetry, change_variables
 from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator
 from binseq_sym.proof.tactics.deduction.shapes import (
     is_plain,
@@ -37,6 +38,7 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     rules.instantiate(context, context.rules, parts, max(effort - 1, GLANCE), own=True)
     if effort == FULL:
         follow_hints(context, goal)
+        extrema.add_values(context, unknowns(goal))
     strict = [part for part in strict_parts(*goal.args) if is_unknown(part)]
     if missing := [part for part in strict if not values.exists(context, part)]:
         if found := _with_missing(context, goal, missing, effort):
@@ -44,6 +46,8 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
         if not all(values.exists(context, part) for part in missing):
             context.search.lacking += [("", defined(missing[-1]))] if effort == FULL else []
             return None
+    if effort > GLANCE:
+        extrema.add_bounding_rules(context, unknowns(goal), parts)
     if found := next(filter(None, _as_it_stands(context, goal, effort)), None):
         return found
     equations = values.equations(context, goal)
@@ -95,28 +99,59 @@ def _in_normal_forms(context: Context, goal: Term, simple: Term, effort: int) ->
     add_bounds(context, unknowns(goal, simple))
     yield algebra(context, goal, BRIEF, reach=effort, typed=True)
     if effort == FULL:
-        yield chain(context, goal, BRIEF, typed=True)
-        add_mean_values(context, unknowns(simple))
-        nearby = [goal, simple, *(fact.conclusion for fact in related(context, simple, 1))]
-        parts = rules.targets(context, *nearby)
-        rules.instantiate(context, context.rules, parts, GLANCE, own=True)
-        add_bounds(context, unknowns(*nearby[1:])[:8])
-        yield algebra(context, simple, BRIEF, reach=2)
-        rules.instantiate(context, rules.from_library("about", *parts), parts, BRIEF)
-        change_variables(context, unknowns(goal, simple))
-        add_complements(context, unknowns(*nearby[1:]))
-        yield algebra(context, goal, BRIEF, typed=True)
-    yield algebra(context, simple, effort)
-    yield algebra(context, simple, effort, reach=1)
-    if effort == FULL:
-        yield by_calculus(context, goal if is_plain(goal) else simple)
-        yield chain(context, simple, BRIEF)
-        yield algebra(context, simple, effort, reach=3)
-        yield term_by_term(context, goal, FULL)
-        yield chain(context, simple, FULL)
-        yield by_limits(context, goal)
-    elif not unknowns(goal) and goal.op in RELATIONS and not context.search.normalising:
+        yield from _with_full_effort(context, goal, simple)
+        return
+    yield algebra(context, simple, BRIEF, reach=1)
+    if not unknowns(goal) and goal.op in RELATIONS and not context.search.normalising:
         yield by_calculus(context, simple, 0.04)
+
+
+def _with_full_effort(context: Context, goal: Term, simple: Term) -> Iterator[Theorem | None]:
+    """Proofs that bring in textbook theorems, or that take long."""
+    yield moves.by_simple_events(context, goal)
+    yield moves.by_each_side(context, goal)
+    yield chain(context, goal, BRIEF, typed=True)
+    add_mean_values(context, unknowns(simple))
+    facts = [fact.conclusion for fact in related(context, simple, 1)]
+    parts, terms = rules.targets(context, goal, simple, *facts), unknowns(simple, *facts)
+    rules.instantiate(context, context.rules, parts, GLANCE, own=True)
+    add_bounds(context, terms[:8])
+    yield algebra(context, simple, BRIEF, reach=2)
+    rules.instantiate(context, rules.from_library("about", *parts), parts, BRIEF)
+    change_variables(context, unknowns(goal, simple))
+    add_complements(context, terms)
+    yield algebra(context, goal, BRIEF, typed=True)
+    yield algebra(context, simple, FULL)
+    yield algebra(context, simple, FULL, reach=1)
+    yield from _by_rarer_moves(context, goal, simple)
+    yield by_calculus(context, goal if is_plain(goal) else simple)
+    yield chain(context, simple, BRIEF)
+    yield algebra(context, simple, FULL, reach=3)
+    yield term_by_term(context, goal, FULL)
+    yield chain(context, simple, FULL)
+    yield by_limits(context, goal)
+
+
+def _by_rarer_moves(context: Context, goal: Term, simple: Term) -> Iterator[Theorem | None]:
+    if goal.op not in RELATIONS:
+        return
+    yield moves.by_ground_instances(context, goal)
+    yield moves.by_vanishing_mean(context, goal)
+    terms = unknowns(simple)
+    totals = [part for part in unknowns(*context.assumed) if part.free & goal.free]
+    consequences.add_single_terms(context, [*terms, *totals])
+    rules.instantiate(context, context.rules, rules.targets(context, simple), GLANCE, own=True)
+    yield moves.by_known_totals(context, goal)
+    consequences.add_conditioning(context, terms)
+    add_symmetry(context, terms)
+    if goal.op == "=":
+        consequences.add_exchanges(context, terms)
+    else:
+        consequences.add_second_moments(context, goal)
+        consequences.add_ranges(context, terms)
+        consequences.add_tail_bounds(context, goal)
+    yield algebra(context, simple, BRIEF)
+    yield algebra(context, simple, BRIEF, reach=2)
 
 
 def follow_hints(context: Context, goal: Term) -> None:
@@ -146,30 +181,12 @@ def _with_missing(context: Context, goal: Term, missing: list[Term], effort: int
         return found
     if effort == GLANCE:
         return None
-    same = [part for part in unknowns(goal) if part.op == missing[0].op]
-    if goal.op in RELATIONS and len(missing) == 1 and missing[0] in goal.args and missing[0].op in LINEAR and same[1:]:
-        operator = Operator.of(context, missing[0])
-        other = combination(operator, goal.args[goal.args[0] is missing[0]])
-        if other is not None and (linear := operator.linear(other)):
-            context.note(linear[1])
-            body = operator.body(missing[0])
-            name = "integrable.dominated" if operator.op == "expectation" else "dominated"
-            if (
-                found := operator.equal(body, linear[0], effort)
-                if goal.op == "="
-                else operator.law(name, body, linear[0])
-            ):
-                context.add(found)
+    if goal.op in RELATIONS and len(missing) == 1 and missing[0] in goal.args and missing[0].op in LINEAR:
+        context.add(_like_other_side(context, goal, missing[0], effort))
     if effort == FULL:
-        for part in (part for part in missing if part.op in LINEAR):
-            operator = Operator.of(context, part)
-            known = [twin for twin, _ in context.existing.values() if operator.covers(twin) and twin.free & part.free]
-            for twin in (
-                sorted(known, key=lambda twin: len(twin.free ^ part.free))[:2] if not context.exists(part) else ()
-            ):
-                if found := operator.equal(operator.body(part), operator.body(twin)):
-                    context.add(found)
-                    break
+        for part in missing:
+            if part.op in LINEAR and not context.exists(part):
+                context.add(_like_known_term(context, part))
         if all(context.exists(part) for part in missing):
             return None
         parts = rules.targets(context, goal)
@@ -181,3 +198,26 @@ def _with_missing(context: Context, goal: Term, missing: list[Term], effort: int
         if context.exists(part):
             context.failed.pop(part, None)
     return None
+
+
+def _like_other_side(context: Context, goal: Term, side: Term, effort: int) -> Theorem | None:
+    """That one side exists, since its body equals that of the other side, or is dominated by it."""
+    if not any(part.op == side.op and part is not side for part in unknowns(goal)):
+        return None
+    operator = Operator.of(context, side)
+    other = combination(operator, goal.args[goal.args[0] is side])
+    if other is None or not (linear := operator.linear(other)):
+        return None
+    context.note(linear[1])
+    if goal.op == "=":
+        return operator.equal(operator.body(side), linear[0], effort)
+    name = "integrable.dominated" if operator.op == "expectation" else "dominated"
+    return operator.law(name, operator.body(side), linear[0])
+
+
+def _like_known_term(context: Context, term: Term) -> Theorem | None:
+    """That the term equals one which is known to exist, and has much the same variables."""
+    operator = Operator.of(context, term)
+    known = [twin for twin, _ in context.existing.values() if operator.covers(twin) and twin.free & term.free]
+    nearest = sorted(known, key=lambda twin: len(twin.free ^ term.free))[:2]
+    return next(filter(None, (operator.equal(operator.body(term), operator.body(twin)) for twin in nearest)), None)

@@ -1,10 +1,10 @@
 """What textbook theorems say about the terms of a hard goal. Each function adds to the facts."""
 
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import combinations, permutations
 
+from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.language.formulas import (
-    body_at,
     fresh,
     function,
 )
@@ -14,34 +14,122 @@ from binseq_sym.proof.language.terms import (
     ZERO,
     Term,
     add,
-    inv,
     make,
     mul,
     neg,
+    num,
     subterms,
 )
-from binseq_sym.proof.tactics.deduction import rules, values
+from binseq_sym.proof.tactics.deduction import rules
 from binseq_sym.proof.tactics.deduction.context import GLANCE, Context
+from binseq_sym.proof.tactics.deduction.events import is_probability
+from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator
 from binseq_sym.proof.tactics.deduction.shapes import (
+    ORDERS,
     alike,
-    linear_parts,
+    ascending,
+    is_call,
+    key,
+    split,
     unknowns,
 )
-from binseq_sym.proof.tactics.deduction.termwise import term_by_term
+from binseq_sym.proof.tactics.deduction.termwise import bounds, term_by_term
+
+MAX_COMPARED = 5  # terms of one goal
 
 
 def add_complements(context: Context, terms: Sequence[Term]) -> None:
     """How the probabilities in play compare: one event inside another, or two that cover or exclude each other."""
-    events = [term for term in terms if term.op == "expectation" and term.args[0].op == "if"][:5]
-    for first, second in permutations(events, 2):
-        options = [make("<=", first, second)]
-        options += (
-            [make(op, add(first, second), ONE) for op in ("<=", ">=")]
-            if events.index(first) < events.index(second)
-            else []
+    for first, second in combinations(list(filter(is_probability, terms))[:MAX_COMPARED], 2):
+        for op in ("<=", ">="):
+            context.add(term_by_term(context, make(op, first, second), GLANCE))
+            context.add(term_by_term(context, make(op, add(first, second), ONE), GLANCE))
+
+
+def add_second_moments(context: Context, goal: Term) -> None:
+    """That the square of each mean is at most the mean of the square, where the goal has that too."""
+    means = [part for part in unknowns(goal) if part.op == "expectation"]
+    for mean in means[:MAX_COMPARED]:
+        operator = Operator.of(context, mean)
+        squared = split(make("pow", operator.body(mean), num(2)), operator.moves)
+        if all(monomial is ONE or key(operator(monomial)) in context.existing for _, monomial in squared):
+            context.add(operator.law("jensen.square", operator.body(mean)))
+
+
+def add_tail_bounds(context: Context, goal: Term) -> None:
+    """Chebyshev's bound on a one-sided tail, or on the complement of one, if some moment is known to exist."""
+    means = [part for part in unknowns(goal) if part.op == "expectation"]
+    if all(is_probability(term) for term, _ in context.existing.values() if term.op == "expectation"):
+        return
+    for probability in list(filter(is_probability, means))[:MAX_COMPARED]:
+        operator = Operator.of(context, probability)
+        event = operator.body(probability).args[0]
+        if event.op not in ORDERS:
+            continue
+        low, _, high = ascending(event)
+        tail, variable, level = (
+            (add(ONE, neg(probability)), low, high) if operator.moves(low) else (probability, high, low)
         )
-        for found in filter(None, (term_by_term(context, option, GLANCE) for option in options)):
-            context.add(found)
+        variable = variable.args[0] if is_call(variable, "abs") else variable
+        if operator.moves(level):
+            continue
+        if bound := rules.cite(context, "chebyshev", X=function([operator.x], variable), t=level):
+            context.add(bound)
+            context.add(term_by_term(context, make("<=", tail, bound.conclusion.args[0]), GLANCE))
+
+
+def add_ranges(context: Context, terms: Sequence[Term]) -> None:
+    """What the bounds on one part of its body give for each sum, integral and expectation."""
+    for term in [term for term in terms if term.op in LINEAR][:MAX_COMPARED]:
+        operator = Operator.of(context, term)
+        body = operator.body(term)
+        for leaf in (leaf for leaf in unknowns(body) if operator.moves(leaf) and leaf is not body):
+            lows, highs = (ends[:2] for ends in bounds(operator.inside, leaf, operator.x))
+            others = [logic.replaced(body, {leaf: end}) for end in (*lows, *highs)]
+            if lows and highs and alike(body, make("pow", leaf, num(2))):  # the chord lies above the parabola
+                others = [add(mul(add(lows[0], highs[0]), leaf), neg(mul(lows[0], highs[0])))]
+            for other in filter(operator.moves, others):
+                options = (make(op, term, operator(other)) for op in ("<=", ">="))
+                context.add(next(filter(None, (term_by_term(context, option, GLANCE) for option in options)), None))
+
+
+def add_single_terms(context: Context, terms: Sequence[Term]) -> None:
+    """Let a sum of non-negative terms bound each of them, wherever one is met."""
+    for term in [term for term in terms if term.op == "sum" and term.args[2] not in INFINITIES][:MAX_COMPARED]:
+        operator = Operator.of(context, term)
+        body = operator.body(term)
+        if unknowns(body) and operator.inside.prove(make(">=", body, ZERO), GLANCE):
+            rules.offer(context, "sum.term", f=function([operator.x], body), a=term.args[1], b=term.args[2])
+
+
+def add_conditioning(context: Context, terms: Sequence[Term]) -> None:
+    """For each conditional mean that a hypothesis speaks of: the means that it gives."""
+    stated = [formula for formula in context.assumed if formula.op in (*ORDERS, "=")]
+    for known in (part for part in unknowns(*stated) if (part.op, part.value) == ("form", "conditional")):
+        variable, condition = known.args[:2]
+        for mean in (term for term in terms if term.op == "expectation"):
+            operator, t = Operator.of(context, mean), fresh("t")
+            body, own = operator.body(mean), operator.body(variable)
+            factors = list(body.args) if body.op == "mul" else [body]
+            if own in factors:
+                factors.remove(own)
+                weight = logic.replaced(mul(*factors), {operator.body(condition): t})
+                if not operator.moves(weight):
+                    g = function([t], weight)
+                    context.add(rules.cite(context, "conditional.weighted", X=variable, Y=condition, g=g))
+
+
+def add_exchanges(context: Context, terms: Sequence[Term]) -> None:
+    """That two terms of an i.i.d. sequence may change places in a mean."""
+    for mean in [term for term in terms if term.op == "expectation"][:MAX_COMPARED]:
+        operator = Operator.of(context, mean)
+        leaves = [leaf for leaf in unknowns(operator.body(mean)) if operator.moves(leaf)]
+        if len(leaves) == 2 and all(leaf.op == "app" and len(leaf.args) == 3 for leaf in leaves):
+            (head, j, _), (other, k, _) = (leaf.args for leaf in leaves)
+            s, t, i = fresh("s"), fresh("t"), fresh("i")
+            g = function([s, t], logic.replaced(operator.body(mean), dict(zip(leaves, (s, t), strict=True))))
+            family = function([i, operator.x], make("app", head, i, operator.x))
+            context.add(rules.cite(context, "iid.exchange", X_=family, g=g, j=j, k=k) if head is other else None)
 
 
 def add_mean_values(context: Context, terms: Sequence[Term]) -> None:
@@ -57,32 +145,3 @@ def add_mean_values(context: Context, terms: Sequence[Term]) -> None:
             name = "mean-value" if order == 1 else f"taylor.{order}"
             if useful and (found := rules.cite(context, name, f=f, x=first.args[1], y=second.args[1])):
                 context.add(found)
-
-
-def change_variables(context: Context, terms: Sequence[Term]) -> None:
-    """Where one integral has f(t) and another f(c*t + d), add the change of variables between them."""
-    t = fresh("t")
-
-    def lines(integral: Term) -> list[tuple[Term, tuple[Term, Term]]]:
-        calls = [part for part in unknowns(body_at(integral, t)) if part.op == "app" and len(part.args) == 2]
-        return [(call.args[0], line) for call in calls if (line := linear_parts(call.args[1], t))]
-
-    known = [twin for twin, _ in context.existing.values() if twin.op == "integral"]
-    for new, old in ((new, old) for new in terms if new.op == "integral" for old in known if not alike(new, old)):
-        for (f, (c1, d1)), (g, (c0, d0)) in ((first, second) for first in lines(new) for second in lines(old)):
-            c, d = mul(c1, inv(c0)), mul(add(d1, neg(d0)), inv(c0))
-            ratio = function([t], mul(body_at(new, t), inv(body_at(old, add(mul(c, t), d)))))
-            proportional = alike(body_at(ratio, fresh("t")), body_at(ratio, fresh("t")))
-            if f is g and not (alike(c, ONE) and alike(d, ZERO)) and proportional:
-                body = function([t], body_at(old, t))
-                if all(end in INFINITIES for end in (*old.args[1:], *new.args[1:])):
-                    found = rules.cite(context, "change-of-variables", f=body, c=c, d=d)
-                else:
-                    found = rules.cite(
-                        context, "change-of-variables.interval", f=body, c=c, d=d, a=new.args[1], b=new.args[2]
-                    )
-                if found:
-                    context.add(found)
-                    values.equations(context, found.conclusion)
-                    context.failed.pop(new, None)
-                    break

@@ -139,8 +139,10 @@ class Context:
         for part in conjuncts(formula):
             self.add(logic.assume(part))
 
-    def add(self, theorem: Theorem, title: str = "") -> None:
-        """Make a theorem available. It must rest only on what is assumed here."""
+    def add(self, theorem: Theorem | None, title: str = "") -> None:
+        """Make a theorem available, if one was found. It must rest only on what is assumed here."""
+        if theorem is None:
+            return
         formula = theorem.conclusion
         if formula is TRUE or in_order(formula) in self.facts:
             return
@@ -174,6 +176,12 @@ class Context:
             for part in strict_parts(conclusion.args[0] if conclusion.op == "defined" else conclusion):
                 if part.op == "derivative" and simple.variables:  # the lower derivatives exist too
                     self.add_rule(replace(simple, theorem=lower_order_of(simple.theorem, part), triggers=None))
+
+    def forget_failures_inside(self) -> None:
+        """Let what failed under a binder be tried again, once there is a new rule."""
+        for _, child in self._children.values():
+            child.failed.clear()
+            child.forget_failures_inside()
 
     def note(self, theorem: Theorem) -> None:
         """Remember which unknown terms the theorem shows to be defined."""

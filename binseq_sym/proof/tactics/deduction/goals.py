@@ -1,7 +1,6 @@
 """Taking a goal apart by its form, down to relations."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 
 from binseq_sym.proof.kernel import logic
@@ -22,13 +21,20 @@ from binseq_sym.proof.language.formulas import (
     negation,
 )
 from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, make, num, subterms
-from binseq_sym.proof.tactics.deduction import arithmetic, comparisons, rules, termwise, values, witnesses
+from binseq_sym.proof.tactics.deduction import (
+    arithmetic,
+    comparisons,
+    existence,
+    laws,
+    rules,
+    termwise,
+    values,
+)
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, Rule, Search, simple_rules
 from binseq_sym.proof.tactics.deduction.operators import enter
 from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, outer_parts, unknowns
 
 MAX_DEPTH = 48  # goals inside one another
-MAX_WITNESSES = (3, 8, 40)  # by effort
 MAX_CASES = 3  # conditions that are tried as a case distinction
 
 
@@ -100,9 +106,8 @@ def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
             found = inside.prove(body_at(goal, outcome), effort)
             return (found and context.settle(inside.close(found))) or _by_rules(context, goal, effort)
         case "exists":
-            return (
-                _by_elimination(context, goal) or _by_rules(context, goal, effort) or _by_witness(context, goal, effort)
-            )
+            found = _by_elimination(context, goal) or _by_rules(context, goal, effort)
+            return found or existence.by_witness(context, goal, effort)
         case "defined":
             return _defined(context, goal, effort)
         case "fact" | "event":
@@ -113,9 +118,11 @@ def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
         return context.settle(logic.reflexive(goal.args[0]), effort)
     if goal.op in ("=", "!=") and goal.args[0].op == "tuple":
         return _by_rules(context, goal, effort) or arithmetic.algebra(context, goal, effort)
-    return comparisons.prove_relation(context, goal, effort) or (
-        _by_absurdity(context, goal) if effort == FULL else None
-    )
+    quantified = effort == FULL and any(fact.op == "forall" and is_polynomial(fact) for fact in context.assumed)
+    if quantified and (found := _by_elimination(context, goal)):
+        return found
+    found = comparisons.prove_relation(context, goal, effort)
+    return found or (_by_absurdity(context, goal) if effort == FULL else None)
 
 
 def _each(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -168,19 +175,6 @@ def _by_elimination(context: Context, goal: Term) -> Theorem | None:
     return found and logic.discharge(found, *facts)
 
 
-def _by_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if effort == FULL:
-        comparisons.follow_hints(context, goal)
-    options = list(islice(witnesses.candidates(context, goal), MAX_WITNESSES[effort]))
-    options = [value for value in options if not context.search.refutes(context, body_at(goal, value))]
-    for level, limit in [(min(effort, BRIEF), len(options)), *[(FULL, 6)] * (effort == FULL)]:
-        for value in options[:limit]:
-            with share(0.15), suppress(OutOfReach):
-                if found := context.settle(logic.witness(goal, value), level):
-                    return found
-    return None
-
-
 def _defined(context: Context, goal: Term, effort: int) -> Theorem | None:
     (term,) = goal.args
     if is_total(term):
@@ -207,7 +201,10 @@ def _notion(context: Context, goal: Term, effort: int) -> Theorem | None:
             found := rules.transport(context, fact, goal)
         ):
             return found
-    return _by_rules(context, goal, effort)
+    if found := _by_rules(context, goal, effort):
+        return found
+    law = laws.normal_law(context, goal.args[0]) if goal.value == "Normal" and effort > GLANCE else None
+    return law and rules.transport(context, law, goal)
 
 
 def _bounded(context: Context, goal: Term) -> Theorem | None:

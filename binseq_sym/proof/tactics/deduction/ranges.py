@@ -18,7 +18,7 @@ from binseq_sym.proof.language.terms import (
 )
 from binseq_sym.proof.tactics.deduction.context import Context
 from binseq_sym.proof.tactics.deduction.operators import Operator
-from binseq_sym.proof.tactics.deduction.shapes import linear_parts
+from binseq_sym.proof.tactics.deduction.shapes import alike, linear_parts
 
 MAX_UNROLLED = 12  # terms of a sum that is written out
 MAX_PEELED = 4  # terms that are taken off an end, to bring a range to 1..n
@@ -42,6 +42,8 @@ def by_range(context: Context, term: Term) -> Theorem | None:
         for arg in part.args[1:]
         if operator.moves(arg)
     ]
+    if term.op == "sum" and lines and all(line and alike(line[0], num(-1)) for line in lines):
+        return _tidied(operator.law("reverse", body))
     offsets = [line[1].value for line in lines if line and line[0] is ONE and line[1].op == "num"]
     if offsets and len(offsets) == len(lines) and min(offsets):
         return _tidied(operator.law("shift", body, d=num(min(offsets))))

@@ -9,7 +9,7 @@ from binseq_sym.proof.kernel import axioms, logic
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import metered, spend
-from binseq_sym.proof.language.formulas import body_at, conjunction, fresh, is_formula, put
+from binseq_sym.proof.language.formulas import body_at, conjunction, conjuncts, fresh, is_formula, put
 from binseq_sym.proof.language.terms import INFINITIES, RELATIONS, OutOfReach, Term, make, subterms, var
 from binseq_sym.proof.library import entries
 from binseq_sym.proof.tactics.deduction.context import BRIEF, GLANCE, Context, Rule, simple_rules
@@ -81,6 +81,19 @@ def cite(context: Context, name: str, effort: int = BRIEF, **values: Term) -> Th
         return None
     chosen = {names[name]: value for name, value in values.items() if name in names}
     return context.settle(logic.instantiate(rule.theorem, chosen), effort)
+
+
+def offer(context: Context, name: str, **values: Term) -> None:
+    """Make a rule of a library entry, with some of its variables given values."""
+    label = name, *values.values()
+    if label in context.instances:
+        return
+    context.instances[label] = True
+    rule = library_rules(name, whole=True)[0]
+    chosen = {variable: values[x.value] for variable, x in rule.namesakes.items() if x.value in values}
+    premises = tuple(conjuncts(*(put(premise, chosen) for premise in rule.premises)))
+    context.add_rule(Rule(logic.instantiate(rule.theorem, chosen), rule.variables - chosen.keys(), premises))
+    context.forget_failures_inside()
 
 
 def triggers(rule: Rule) -> list[list[Term]]:

@@ -19,6 +19,18 @@ ORDERS = ("<", "<=", ">", ">=")
 MAX_POWER = 8  # of a sum that is multiplied out
 MAX_MONOMIALS = 200
 _OPAQUE = ("forall", "exists", "surely", "fact", "lambda")
+_NOT_PLAIN = (
+    "app",
+    "form",
+    "event",
+    "prod",
+    "sequence limit",
+    "derivative",
+    "expectation",
+    "tuple",
+    *_OPAQUE,
+    *TWO_VALUED,
+)
 _FINGERPRINTS: WeakKeyDictionary[Term, complex] = WeakKeyDictionary()
 Parts = list[tuple[Term, Term]]  # coefficients, with their monomials
 
@@ -66,21 +78,10 @@ def is_arithmetic(formula: Term) -> bool:
 
 def is_plain(term: Term) -> bool:
     """Whether it has only variables and known functions, perhaps in sums, integrals and limits."""
-    new = (
-        "app",
-        "form",
-        "event",
-        "prod",
-        "sequence limit",
-        "derivative",
-        "expectation",
-        "tuple",
-        *_OPAQUE,
-        *TWO_VALUED,
-    )
     stack, seen = [term], set()
     while stack:
-        if (part := stack.pop()).op in new:
+        part = stack.pop()
+        if part.op in _NOT_PLAIN or (part.op == "if" and part.args[0].op not in RELATIONS):
             return False
         seen.add(part)
         stack += [arg for arg in part.args if arg not in seen]
@@ -189,6 +190,8 @@ class _Expansion:
                 if len(self.of(args[0])) > 1 and not self.powers(term):
                     return {in_order(term): [ONE]}
                 return self._product([args[0]] * int(args[1].value)) or {term: [ONE]}
+            case "call" if is_call(term, "abs") and args[0].op == "mul" and self.expand:
+                return self._product([term.with_args([factor]) for factor in args[0].args]) or {term: [ONE]}
             case "inv" if len(inner := self.of(args[0])) == 1:
                 ((monomial, coefficients),) = inner.items()
                 return {in_order(inv(monomial)): [inv(add(*coefficients))]}
@@ -232,7 +235,16 @@ class _Expansion:
             if exponents
             else []
         )
-        for base, power in powers.items():
+        for base, power in (_lowered(*pair) for pair in powers.items()):
             raised = make("pow", base, num(abs(power)))
             factors += [raised if power > 0 else inv(raised)] if power else []
         return in_order(mul(*factors))
+
+
+def _lowered(base: Term, power: Fraction) -> tuple[Term, Fraction]:
+    """The same power more simply, if its base is an indicator, or if it undoes a root or an absolute value."""
+    if base.op == "if" and base.args[1:] == (ONE, ZERO) and power > 0:
+        return base, Fraction(1)
+    if power % 2 == 0 and (is_call(base, "abs") or is_call(base, "sqrt")):
+        return base.args[0], power if is_call(base, "abs") else power / 2
+    return base, power

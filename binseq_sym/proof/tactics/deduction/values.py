@@ -247,7 +247,8 @@ def _by_linearity(context: Context, term: Term) -> Iterator[Theorem | None]:
     for expand in (True, False):
         parts = split(body, operator.moves, expand, operator.expands)
         if len(parts) == 1 and parts[0][0] is ONE and parts[0][1] is not ONE:
-            if not alike(operator(parts[0][1]), term) or (body is not typed and not alike(body, typed)):
+            factored = parts[0][1].op == "mul" and in_order(typed).op != "mul" and term.op == "expectation"
+            if factored or not alike(operator(parts[0][1]), term) or (body is not typed and not alike(body, typed)):
                 if known and (back := operator.equal(parts[0][1], typed)):
                     yield rearrange(back, make("=", term, back.conclusion.args[0]))
                 if value(context, operator(parts[0][1])):

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, islice, product
+from math import ceil, floor
 
+from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.language.derivative import differentiate
-from binseq_sym.proof.language.formulas import body_at, fresh, is_formula
+from binseq_sym.proof.language.formulas import TRUE, body_at, fresh, is_formula, put
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import (
     ONE,
@@ -24,10 +26,15 @@ from binseq_sym.proof.language.terms import (
     subterms,
     var,
 )
+from binseq_sym.proof.search.equations import solutions
+from binseq_sym.proof.tactics.deduction import values
 from binseq_sym.proof.tactics.deduction.context import Context
 from binseq_sym.proof.tactics.deduction.matching import matches
-from binseq_sym.proof.tactics.deduction.shapes import key, linear_parts, outer_parts
+from binseq_sym.proof.tactics.deduction.operators import enter
+from binseq_sym.proof.tactics.deduction.shapes import combined, is_call, key, linear_parts, outer_parts, split, unknowns
+from binseq_sym.proof.tactics.deduction.termwise import bounds
 
+MAX_LISTED = 20  # integers of a range that are each tried
 NUMBERS = tuple(num(Fraction(x)) for x in ("1", "0", "2", "1/2", "-1", "10", "100", "1/100", "1e6"))
 
 
@@ -51,11 +58,15 @@ def _guesses(context: Context, goal: Term) -> Iterator[Term]:
     for part in sorted(parts, key=lambda part: -len(list(subterms(part)))):
         for fact in (fact for fact in facts if in_order(fact).op == in_order(part).op and x.value in part.free):
             yield from (found[x.value] for found in matches([(part, fact)], frozenset([x.value]), {}) if found)
-    gaps = [add(part.args[0], neg(part.args[1])) for part in subterms(body) if part.op in RELATIONS]
-    roots = [root for gap in gaps if (root := _root(gap, x))]
-    exact = [root for part in parts if part.op == "=" and (root := _root(add(part.args[0], neg(part.args[1])), x))]
-    yield from exact
-    yield from _turning_points(body, x)
+    roots = boundaries(body, x)
+    for part in (part for part in parts if part.op == "="):
+        yield from boundaries(part, x) or _solutions(context, part, x)
+    yield from _bounds(context, body, x)
+    yield from turning_points(context, body, x)
+    if make("integer", x) in parts:
+        ends = [root.value for root in roots if root.op == "num"]
+        if ends[1:] and max(ends) - min(ends) < MAX_LISTED:
+            yield from map(num, range(ceil(min(ends)), floor(max(ends)) + 1))
     yield from (mul(add(*pair), num(Fraction(1, 2))) for pair in combinations(roots[:3], 2))
     for root in roots:
         yield from (root, add(root, ONE), add(root, num(-1)), make("form", add(root, ONE), value="floor"))
@@ -81,14 +92,58 @@ def _root(term: Term, x: Term) -> Term | None:
     return line and in_order(neg(mul(line[1], inv(line[0]))))
 
 
-def _turning_points(body: Term, x: Term) -> Iterator[Term]:
-    """Where a part of the formula, or its derivative, vanishes."""
+def boundaries(formula: Term, x: Term) -> list[Term]:
+    """Where the sides of a relation in the formula meet, for each that is linear in x."""
+    gaps = (add(part.args[0], neg(part.args[1])) for part in subterms(formula) if part.op in RELATIONS)
+    return [root for gap in gaps if (root := _root(gap, x))]
+
+
+def turning_points(context: Context, body: Term, x: Term) -> Iterator[Term]:
+    """Where a part of the term or formula, or its derivative, vanishes."""
     for part in outer_parts(body):
         if x.value in part.free and not is_formula(part) and part.op in ("add", "mul", "pow"):
             with suppress(OutOfReach):
                 slope = differentiate(part, x.value).args[0]
                 options = (slope, part, mul(slope, x), mul(slope, x, x))
                 yield from (root for option in options if (root := _root(option, x)) and root is not ZERO)
+                yield from _solutions(context, make("=", slope, ZERO), x)
+
+
+def _solutions(context: Context, equation: Term, x: Term) -> list[Term]:
+    """Of an equation that is at most quadratic in x or in one exponential of it, once common factors are gone."""
+    gap = add(equation.args[0], neg(equation.args[1]))
+    parts = split(gap, lambda part: x.value in part.free)
+    exponentials = {part for _, monomial in parts for part in outer_parts(monomial) if is_call(part, "exp")}
+    if unknowns(gap) or len(exponentials) > 1:
+        return []
+    y = fresh("y")
+    exponential = next(iter(exponentials), y)
+    polynomial = logic.replaced(combined(parts), {exponential: y})
+    if x.value in polynomial.free:  # the exponential may be a factor of every term
+        return _roots(context, put(polynomial, {y.value: ONE}), x)
+    exponents = (template("u - log(v)", exponential.args[0], root) for root in _roots(context, polynomial, y))
+    return [root for exponent in exponents if (root := _root(exponent, x))]
+
+
+def _roots(context: Context, term: Term, x: Term) -> list[Term]:
+    facts = [fact.conclusion for fact in values.plain_facts(context)]
+    found = solutions(make("=", term, ZERO), facts, any_root=True)
+    return next(([in_order(root) for root in roots] for name, roots in found if name == x.value), [])
+
+
+def _bounds(context: Context, body: Term, x: Term) -> Iterator[Term]:
+    """For "x bounds this everywhere": its values when each unknown part is at one of its own bounds."""
+    if body.op != "forall":
+        return
+    condition = body_at(body, t := fresh("t"))
+    t, inside = enter(context, t, condition.args[0] if condition.op == "implies" else TRUE)
+    relation = body_at(body, t)
+    for side in boundaries(relation.args[1] if relation.op == "implies" else relation, x):
+        leaves = [leaf for leaf in unknowns(side) if t.value in leaf.free]
+        ends = [[*highs[:1], *lows[:1]] for lows, highs in (bounds(inside, leaf, t) for leaf in leaves)]
+        for choice in islice(product(*ends), 4) if leaves else ():
+            if t.value not in (bound := logic.replaced(side, dict(zip(leaves, choice, strict=True)))).free:
+                yield bound
 
 
 def _start(fact: Term) -> Term | None:
