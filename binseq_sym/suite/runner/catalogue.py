@@ -1,6 +1,5 @@
 """Finding notebooks: the suite's by name, and a user's by path."""
 
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
@@ -63,7 +62,8 @@ def index_of(notebooks: Sequence[Notebook]) -> Path:
     own = [notebook.path.parent for notebook in notebooks if not notebook.in_suite]
     if not own:
         return suite_index()
-    common = Path(os.path.commonpath(own))
+    above = (folder for folder in (own[0], *own[0].parents) if all(path.is_relative_to(folder) for path in own))
+    common = next(above, own[0])  # two drives have no common folder
     return next((folder / INDEX for folder in searched(common) if is_index(folder / INDEX)), common / INDEX)
 
 
