@@ -5,9 +5,13 @@ import pytest
 import sympy
 from flint import arb
 
+from binseq_sym import check
+from binseq_sym.numeric.rays import Unbounded
 from binseq_sym.proof.kernel import logic
+from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.analysis import comparison, existence, integrals, limits, ranges, series
 from binseq_sym.proof.kernel.enclosure.balls import enclose, truth
+from binseq_sym.proof.kernel.enclosure.ray_bounds import Tail
 from binseq_sym.proof.language.formulas import bind
 from binseq_sym.proof.language.parser import parse_statement
 from binseq_sym.proof.language.parser import parse_term as term
@@ -52,6 +56,12 @@ def compared(total, hypotheses):
 
 def derivative(body, point):
     return bind("derivative", y, term(body), term(point), ONE)
+
+
+def beside_a_root(point):
+    """|y| = y where y < 9, if that is only defined where sqrt(y) is."""
+    equation = ranges.proved(given("abs(y) = y")[0], [make("<", make("guard", y, term("sqrt(y)")), term("9"))])
+    return existence.by_closed_form(derivative("abs(y)", point), y, equation, [])
 
 
 def from_closed_form(condition, point):
@@ -142,6 +152,7 @@ RULES = [
     (lambda text: existence.converges(term(text), []), ["integral(t, t, 1, b)"], ["integral(1/t, t, 1, b)"]),
     (from_closed_form, ["y > 0", "1"], ["y >= 0", "0"]),
     (from_closed_form, ["y > 0", "1"], ["y > 0", "-1"]),
+    (beside_a_root, ["1"], ["0"]),
     (leibniz, ["integral(abs(t), t, -1, y)", "0"], ["integral(if(t < 0, 0, 1), t, -1, y)", "0"]),
     (leibniz, ["integral(sin(y*t)/t, t, 1, 2)", "1"], ["integral(sin(y*t)/t, t, 1, oo)", "1"]),
     (limit_of_equal, ["x > 0"], ["x > 1"]),
@@ -170,11 +181,52 @@ def test_a_rule_refuses_false_input(rule, sound, unsound):
         "limit((-1/2)^t, t, oo)",
         "limit(exp(-t*(1 + sin(t))), t, oo)",
         "limit(1, t, 1/0)",
+        "limit(if(a > 0, 1/2, 2)^t, t, oo)",
     ],
 )
 def test_a_limit_that_may_not_exist_is_refused(text):
     with pytest.raises(OutOfReach):
         limits.limit(term(text), [])
+
+
+@pytest.mark.parametrize(
+    ("body", "hypotheses", "value"),
+    [
+        ("t^a/(t^a + t^b)", "a = b", "1/2"),
+        ("log(exp(a*t) + 2*exp(b*t)) - a*t", "a = b", "log(3)"),
+        ("t^(sqrt(2) - 1)/(t^(1/(sqrt(2) + 1)) - 2*t^(sqrt(2) - 1))", "", "-1"),
+    ],
+)
+def test_equal_powers_that_are_spelled_apart_both_lead(body, hypotheses, value):
+    found = limits.limit(term(f"limit({body}, t, oo)"), given(hypotheses)).conclusion.args[1]
+    assert Prover(given(hypotheses)).proves(make("=", found, term(value)))
+
+
+def test_a_rule_owes_the_hypotheses_that_only_its_side_conditions_used():
+    hypotheses = "b > c and c > 0 and p > 0 and q > 0 and r > 0"
+    for theorem in (
+        by_primitive("integral(b*exp(-b*t), t, 0, oo)", "-exp(-b*x)", hypotheses),
+        telescoped("sum(1, i, 1, n)", "k", f"integer(n) and n > b and {hypotheses}"),
+    ):
+        assert set(given("b > c and c > 0")) <= set(theorem.hypotheses)
+
+
+def test_an_ignored_argument_must_be_defined_near_the_point_of_a_derivative():
+    assert check("diff(f(sqrt(x)), x) = 0", ["x > 0"], let={"f(t)": "1"})
+    assert not check("diff(f(sqrt(x)), x) = 0", ["x >= 0"], let={"f(t)": "1"})
+
+
+def test_gamma_has_no_bound_on_a_tail_outside_its_domain():
+    tail = Tail("x", None, 1, arb(100), lambda part, _: enclose(part, {}, 64))
+    assert tail.growth(term("Gamma(1/2 + 1/x)")).low > 0
+    with pytest.raises(Unbounded):
+        tail.growth(term("Gamma(-1/2 + 1/x)"))
+
+
+@pytest.mark.parametrize("op", ["integer", "defined"])
+def test_balls_leave_a_condition_that_is_no_relation(op):
+    with pytest.raises(InsufficientPrecision):
+        enclose(make("if", make(op, term("1/0")), ONE, ONE), {}, 64)
 
 
 def test_the_direction_of_a_comparison():

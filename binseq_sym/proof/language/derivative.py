@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from binseq_sym.proof.language.abstract import Abstract
-from binseq_sym.proof.language.formulas import applied, bind, fresh
+from binseq_sym.proof.language.formulas import applied, bind, fresh, is_total
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import ONE, RELATIONS, ZERO, OutOfReach, Term, add, inv, make, mul, neg, num, var
 
@@ -34,7 +34,10 @@ def differentiate(term: Term, name: str, order: int = 1, slopes: Mapping[str, Te
             case "pow":
                 return power(*args)
             case "guard":
-                return d(args[0])
+                # What it guards must be defined near the point too. A lower derivative is, by the one above it.
+                partial = (d(arg) for arg in args[1:] if name in arg.free and not is_total(arg))
+                near = [slope for slope in partial if slope not in args]
+                return make("guard", d(args[0]), *near) if near else d(args[0])
             case "if":
                 return make("guard", make("if", args[0], d(args[1]), d(args[2])), *off_the_join(args[0]))
             case "app" if len(moving := [arg for arg in args[1:] if name in arg.free]) == 1:

@@ -44,7 +44,7 @@ def by_closed_form(term: Term, y: Term, equation: Theorem, hypotheses: Sequence[
     """A derivative, from an equation for its body at y. That may assume strict inequalities which the point meets."""
     require(term.op == "derivative" and equation.conclusion.op == "=", "it needs a derivative and an equation")
     (body, value), point, order = equation.conclusion.args, term.args[1], term.args[2].value
-    require(canonical(body) is canonical(body_at(term, y)), "the equation is about something else")
+    require(order > 0 and canonical(body) is canonical(body_at(term, y)), "the equation is about something else")
     checks = [proved(defined(point), hypotheses)]
     for condition in (h for h in equation.hypotheses if y.value in h.free):
         require(condition.op in ("<", ">", "!="), "a condition may fail near the point")

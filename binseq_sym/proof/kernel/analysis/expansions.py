@@ -105,10 +105,18 @@ class Expander:
 
     def leading(self, f: Expansion) -> tuple[Term, Monomial]:
         """The c and m with f = (c + o(1)) m, where c has a sign."""
-        monomial, *rivals = self.scale.largest(f.monomials) or [UNIT]
-        if not rivals and monomial in f.terms and (sign := self.scale.sign(f.terms[monomial])) is not None:
-            rest = Expansion({m: c for m, c in f.terms.items() if m != monomial}, f.errors)
-            return (f.terms[monomial], monomial) if sign else self.leading(rest)
+        return self._split(f)[:2]
+
+    def _split(self, f: Expansion) -> tuple[Term, Monomial, Expansion]:
+        """The leading term and the negligible rest. Monomials that are spelled apart may be equal, as x^a and x^b."""
+        scale = self.scale
+        monomial = next(iter(scale.largest(f.monomials)), UNIT)
+        equal = {m: c for m, c in f.terms.items() if scale.compare(monomial, m) == 0}
+        rest = Expansion({m: c for m, c in f.terms.items() if m not in equal}, f.errors)
+        if equal and all(scale.compare(monomial, m) == 1 for m in rest.monomials):
+            coefficient = scale.constant(add(*equal.values()))
+            if (sign := scale.sign(coefficient)) is not None:
+                return (coefficient, monomial, rest) if sign else self._split(rest)
         raise OutOfReach("no leading term was found")
 
     def sign(self, f: Expansion) -> int:
@@ -159,8 +167,7 @@ class Expander:
 
     def _relative(self, f: Expansion) -> tuple[Term, Monomial, Expansion]:
         """The c, m and small e with f = c m (1 + e)."""
-        c, m = self.leading(f)
-        rest = Expansion({n: d for n, d in f.terms.items() if self.scale.compare(n, m) == -1}, f.errors)
+        c, m, rest = self._split(f)
         return c, m, self._product(rest, self._single(inv(c), self.scale.times(UNIT, m, MINUS_ONE)))
 
     def _power(self, f: Expansion, exponent: Term) -> Expansion:
@@ -176,7 +183,7 @@ class Expander:
     def _varying_power(self, base: Term, exponent: Term) -> Expansion:
         """A base that may not be positive needs an exponent that is whole, and positive in the end."""
         scale, power = self.scale, self.expand(exponent)
-        if self.x.value in base.free or scale.sign(base) == 1:
+        if self.x.value in base.free or scale.sign(scale.constant(base)) == 1:
             return self.expand(template("exp(v*log(u))", base, exponent))
         linear = not power.errors and power.terms.keys() <= {UNIT, as_monomial(0)}
         whole = self.whole and linear and all(scale.forms.entails(make("integer", c)) for c in power.terms.values())
@@ -231,6 +238,8 @@ class Expander:
         return self._gathered([(UNIT, make("call", centre, value=function))], [vanishing()])
 
     def _at_infinity(self, function: Function, u: Term) -> Expansion:
+        if self.scale.trend(self.leading(self.expand(u))[1]) != 1:
+            raise OutOfReach("the large terms of an argument cancel")
         sign = self.sign(self.expand(u))
         if not isinstance(function, Abstract) and function.name in _AT_INFINITY and (sign > 0 or function.odd):
             value = template(_AT_INFINITY[function.name], mul(num(sign), u), self.scale.wave())

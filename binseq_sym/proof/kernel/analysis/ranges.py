@@ -85,9 +85,9 @@ def value_of(theorem: Theorem, op: str) -> tuple[Term, Term]:
 
 
 def evaluated(term: Term, value: Term, hypotheses: Sequence[Term], *premises: Theorem, method: str = "") -> Theorem:
-    """For a rule that has checked all else."""
+    """For a rule that has checked all else. It owes every hypothesis, since any of those checks may have used it."""
     exists = proved(make("=", value, value), hypotheses)
-    return derive(make("=", term, value), exists, *premises, methods=[method] if method else [])
+    return derive(make("=", term, value), exists, *premises, owing=hypotheses, methods=[method] if method else [])
 
 
 def restate(theorem: Theorem, value: Term, hypotheses: Sequence[Term]) -> Theorem:

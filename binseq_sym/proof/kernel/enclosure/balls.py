@@ -162,6 +162,8 @@ class _Evaluation:
         raise InsufficientPrecision
 
     def branch(self, condition: Term, then: Term, otherwise: Term) -> Any:
+        if condition.op not in RELATIONS:
+            raise InsufficientPrecision
         try:
             chosen = then if self.holds(condition) else otherwise
         except InsufficientPrecision:

@@ -15,7 +15,7 @@ from flint import arb, fmpq
 
 from binseq_sym.numeric.rays import LINEAR, ONE, UNIT, Ray, RayBound, Unbounded, finite_ball, product
 from binseq_sym.proof.language.derivative import differentiate
-from binseq_sym.proof.language.functions import ABS, COS, EXP, LOG, SIN
+from binseq_sym.proof.language.functions import ABS, COS, EXP, GAMMA, LOG, SIN
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import OutOfReach, Term, subterms
 
@@ -93,7 +93,10 @@ class Tail:
         if function is LOG or function is EXP:
             return self.ray.log(inner) if function is LOG else self.ray.exp(inner)
         if inner.levels_off and function.ball:
-            ball = function.ball(finite_ball(*self.ray.range(inner)))
+            argument = finite_ball(*self.ray.range(inner))
+            if function is GAMMA and not argument > 0:  # Arb continues it past its domain
+                raise Unbounded
+            ball = function.ball(argument)
             return UNIT.holding(finite_ball(ball, ball))
         if function in (SIN, COS):
             return RayBound(-ONE, ONE)
