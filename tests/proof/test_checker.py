@@ -1,6 +1,8 @@
 import csv
+import itertools
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
 import flint
 import mpmath
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 
 from binseq_sym import check
 from binseq_sym.proof.kernel.algebra import prover, smt
-from binseq_sym.proof.language.budget import metered
+from binseq_sym.proof.language.budget import WORK, metered
 from binseq_sym.proof.language.parser import parse_statement
 from binseq_sym.proof.tactics.relations import prove_relation
 
@@ -217,6 +219,16 @@ DISGUISES = ["log(exp({0}))", "(({0})^3 + {0})/(({0})^2 + 1)", "max({0}, 0) + mi
 def test_a_disguised_identity_is_proved_and_a_nudged_one_refuted(formula, disguise, nudge):
     assert grade(f"{disguise.format(formula)} = {formula}") == "proved"
     assert grade(f"{disguise.format(formula)} + {nudge} <= {formula}") == "refuted"
+
+
+def test_a_query_that_times_out_pays_for_all_its_time(monkeypatch):
+    clock, paid = itertools.count(step=7), []
+    monkeypatch.setattr(smt, "time", SimpleNamespace(thread_time=lambda: next(clock)))
+    monkeypatch.setattr(smt, "spend", paid.append)
+    monkeypatch.setattr(smt, "_work_done", lambda _: 0)
+    monkeypatch.setattr(smt.Solver, "_ask", lambda *_: (SimpleNamespace(reason_unknown=lambda: "timeout"), z3.unknown))
+    assert not prover.Prover([]).proves(*parse_statement("x^2 + y^2 >= x*y"))
+    assert max(paid) == 0.7 * WORK
 
 
 def test_a_busy_machine_loses_no_proof(monkeypatch):

@@ -243,13 +243,15 @@ class Solver:
                 break
             asserted = "".join(f"(assert {text})" for text in [*(fact.text for fact in facts), condition.text])
             query = f"{declarations}{integrality}{asserted}"
+            start = time.thread_time()
             solver, answer = self._ask("smt" if integrality else "qfnra-nlsat", query, min(work, self.budget.work))
             spent = _work_done(solver)
             spend(150 + (spent - self._spent) / 5)
             self.budget.work, self._spent = self.budget.work - (spent - self._spent), spent
             if answer == z3.unknown and solver.reason_unknown() == "timeout":
                 self.budget.work = 0
-                spend(BACKSTOP_MS * 250)
+                # Its count overlooks work on algebraic numbers. Tries that a busy machine cut short are paid for too.
+                spend(250 * max(BACKSTOP_MS, 1000 * (time.thread_time() - start)))
             if answer == z3.unsat:
                 return True
             if answer == z3.sat and work == WORK:
