@@ -43,6 +43,8 @@ def test_each_failure_is_named_once_at_its_own_cell(binseq, write):
         (["sqrt(x^2) = x", "--given", "x >= 0"], 0, "proved"),
         (["sqrt(x^2) = x"], 1, "refuted"),
         (["-x^2 <= 0"], 0, "proved"),
+        (["(ln(x) \u2264 x \u2212 1)", "--given", "(x \u2265 1)"], 0, "proved"),
+        (["if(x > 0 and x < 1, x, 0) < if(x < 0 or x > 1, 1, 2)"], 0, "proved"),
         (["Var[X] = p*(1 - p)", "--given", "X ~ Bernoulli(p)"], 0, "proved"),
         (["exists y: forall x: y > x"], 1, "refuted"),
         (["--given", "-x < 0", "--given", "h > 0", "-h*x < 0"], 0, "proved"),

@@ -16,6 +16,37 @@ def test_operators_bind_as_in_python(source, value):
 
 
 @pytest.mark.parametrize(
+    ("statement", "hypotheses", "grade"),
+    [
+        ("ln(x) \u2264 x \u2212 1", ["x \u2265 1"], "proved"),
+        ("ln(x) \u2265 x \u2212 1", ["x > 0"], "refuted"),
+        ("((x + 1)^2 > 1)", ["(x > 0)"], "proved"),
+        ("if(x > 0 and x < 1, x, 0) < 1", [], "proved"),
+        ("if((x > 0) or (x < 1), x, 0) < 1", [], "refuted"),
+    ],
+)
+def test_a_statement_is_read_as_people_type_it(statement, hypotheses, grade):
+    assert check(statement, hypotheses).grade == grade
+
+
+@pytest.mark.parametrize(
+    ("source", "values"),
+    [
+        ("ln(exp(x)) \u2212 2", [-3, -1, 1]),
+        ("if(x \u2265 1 and x \u2264 2, 1, 0)", [0, 1, 0]),
+        ("if((x < 0) or (x > 2), 1, 0)", [1, 0, 1]),
+    ],
+)
+def test_a_formula_is_read_as_people_type_it(source, values):
+    assert [float(evaluate(source, {"x": x})) for x in ("\u22121", 1, 3)] == pytest.approx(values)
+
+
+def test_a_name_is_not_suggested_for_itself():
+    with pytest.raises(ValueError, match=r"floor\(\.\.\.\) is part of the language"):
+        evaluate("floor(3/2)")
+
+
+@pytest.mark.parametrize(
     ("source", "message"),
     [
         ("sqrt(x = 2", r"expected '\)' but found '=', at character 8"),
@@ -23,6 +54,7 @@ def test_operators_bind_as_in_python(source, value):
         ("x + 1", "expected one of"),
         ("", "found the end"),
         ("sqr(x) = 1", "did you mean sqrt"),
+        ("inv(x) = 1", "inv is not a known function: define it"),
         ("exp(x, y) = 1", "one argument"),
         ("diff(x, 2) = 1", "write diff"),
         ("diff(x, x, 99) = 0", "from 1 to 12"),

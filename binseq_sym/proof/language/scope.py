@@ -81,6 +81,8 @@ class Scope:
     def unknown_function(self, name: str) -> ValueError:
         """The error to raise. It suggests a name only if that is near: a longer or shorter form, or another case."""
         names = [*BUILTINS, *FORMS, *NOTATION, *self.definitions]
+        if name in NOTATION:
+            return ValueError(f"{name}(...) is part of the language of statements, but cannot be used here")
         near = [other for other in names if other.lower() == name.lower()] or get_close_matches(name, names, 1, 0.8)
         hint = f"did you mean {near[0]}?" if near else f"define it by `let`, or add the hypothesis function({name})"
         return ValueError(f"{name} is not a known function: {hint}")
