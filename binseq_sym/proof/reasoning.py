@@ -1,19 +1,20 @@
 """From typed statements to a `Theory`: reading them, refusing what a reader would misread, and wording the outcome."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from binseq_sym.proof.deciders import METHODS
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language import readings
-from binseq_sym.proof.language.formulas import conjunction, fresh_outcome, function, put
+from binseq_sym.proof.language.formulas import conjunction, fresh_outcome, function, is_outcome, put, surely
 from binseq_sym.proof.language.meaning import Place, Reader
 from binseq_sym.proof.language.parser import STATEMENTS, parse_formula, parse_term
 from binseq_sym.proof.language.printer import span
 from binseq_sym.proof.language.prose import Prose, Span, listed
 from binseq_sym.proof.language.scope import Scope, head_parts
-from binseq_sym.proof.language.terms import OutOfReach, Term, make
+from binseq_sym.proof.language.terms import BINDERS, OutOfReach, Term, make, subterms
 from binseq_sym.proof.library import entries
 from binseq_sym.proof.search.models.candidates import kinds
 from binseq_sym.proof.tactics.deduction.context import Rule
@@ -59,14 +60,25 @@ class Example:
 
 
 def read_value(
-    reader: Reader, head: Term, source: Term, formulas: Sequence[Term], names: Mapping[str, str] | None = None
+    reader: Reader,
+    head: Term,
+    source: Term,
+    formulas: Sequence[Term],
+    names: Mapping[str, str] | None = None,
+    outcome: Term | None = None,
 ) -> tuple[str, Term]:
-    """A value for the variable or function `head` of these formulas, in which `names` may have renamed it."""
+    """A value for the variable or function `head` of these formulas, in which `names` may have renamed it.
+
+    If an `outcome` is given, a number may take a random value there, unless the formulas bind an outcome around it.
+    """
     name, slots = head_parts(head)
     name = (names or {}).get(name, name)
     kind = kinds(formulas).get(name)
     if kind is None or any(slot.op != "var" for slot in slots):
         raise ValueError(f"{span(head).text} is given a value, but is not a variable of the statement")
+    if event := next((p for p in subterms(*formulas) if p.op == "event" and p.args[0].value == name), None):
+        random = any(is_outcome(arg) for arg in event.args)
+        kind = replace(kind, arguments=len(event.args) - 1 - random, random=random)
     if kind.arguments != len(slots):
         raise ValueError(f"{span(head).text} is given a value, but takes {kind.arguments} argument(s)")
     place, parameters = Place(fresh_outcome()), []
@@ -75,7 +87,10 @@ def read_value(
         parameters.append(x)
     value = reader.read(source, place) if source.op in STATEMENTS else reader.whole(source, place)
     if place.outcome.value in value.free and not kind.random:
-        raise ValueError(f"{span(head).text} stands for a number, and cannot be given a random value")
+        binders = (part for part in subterms(*formulas) if part.op in BINDERS and part.value.startswith("@"))
+        if outcome is None or any(name in binder.free for binder in binders):
+            raise ValueError(f"{span(head).text} stands for a number, and cannot be given a random value")
+        value = put(value, {place.outcome.value: outcome})
     return name, function([*parameters, *[place.outcome] * kind.random], value)
 
 
@@ -87,11 +102,14 @@ def at_instance(reader: Reader, rule: Rule, instance: Mapping[str, Any]) -> Rule
         return None
     formulas = [rule.theorem.conclusion, *rule.premises]
     sources = {h: parse_formula(s) if isinstance(s, str) else reader.scope.term(s) for h, s in heads.items()}
-    values = dict(read_value(reader, head, source, formulas, names) for head, source in sources.items())
+    outcome = fresh_outcome()
+    values = dict(read_value(reader, head, source, formulas, names, outcome) for head, source in sources.items())
     try:
         theorem, premises = logic.instantiate(rule.theorem, values), tuple(put(p, values) for p in rule.premises)
     except OutOfReach as reason:
         raise ValueError(f"the instance does not fit {rule.title}: {reason}") from None
+    if any(outcome.value in value.free for value in values.values()):
+        theorem, premises = logic.almost_surely(outcome, theorem), tuple(surely(outcome, p) for p in premises)
     namesakes = {name: x for name, x in rule.namesakes.items() if name not in values}
     return Rule(theorem, rule.variables - values.keys(), premises, rule.title, namesakes, rule.known)
 

@@ -1,6 +1,6 @@
 """`Theory`: hypotheses, and what has been proved from them. It sets the prover and the search against each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +10,10 @@ from binseq_sym.proof.deciders import settle
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share
-from binseq_sym.proof.language.formulas import FALSE, body_at, conjuncts, defined, fresh, put
+from binseq_sym.proof.language.formulas import FALSE, between, body_at, conjuncts, defined, fresh, fresh_outcome, put
 from binseq_sym.proof.language.meaning import Reader
 from binseq_sym.proof.language.printer import span, text
-from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, make, var
+from binseq_sym.proof.language.terms import INFINITY, ONE, RELATIONS, OutOfReach, Term, make, var
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.search.models.evaluation import Oracle
@@ -75,25 +75,34 @@ class Theory:
         hints: Sequence[Rule] = (),
         induction: bool = False,
         examined: bool = False,
+        only: bool = False,
     ) -> Theorem:
         """The goal, cross-examined unless it was already. Raises `Counterexample`, or `OutOfReach` with the cause."""
         if not examined:
             self.attack(goal, local)
         try:
             with share(0.65):
-                return self.prove(goal, local, hints, induction)
+                return self.prove(goal, local, hints, induction, only)
             raise NoProof("its share of the budget was spent")
         except NoProof:
             self.attack(goal, local, thorough=True)
             raise
 
     def prove(
-        self, goal: Term, local: Sequence[Term] = (), hints: Sequence[Rule] = (), induction: bool = False
+        self,
+        goal: Term,
+        local: Sequence[Term] = (),
+        hints: Sequence[Rule] = (),
+        induction: bool = False,
+        only: bool = False,
     ) -> Theorem:
-        """The goal, with no search for a counterexample. Raises `NoProof`."""
+        """The goal, with no search for a counterexample. Raises `NoProof`.
+
+        With `only`, it uses no earlier step and no other claim but those among the hints.
+        """
         active = [witness for witness in self.witnesses if set(witness.premises) <= set(local)]
         allowed = self.assumptions(goal, [*local, *(part for witness in active for part in witness.property)])
-        context = self._context(allowed, hints)
+        context = _from_hints(allowed, hints) if only else self._context(allowed, hints)
         found = by_induction(context, goal) if induction else None
         found = found or context.prove(goal, FULL)
         if found is None and not induction and goal.height:
@@ -248,6 +257,42 @@ class Theory:
         except (Counterexample, NotDefined):
             return True
         return False
+
+
+def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule]) -> Context:
+    """Each hint is taken in turn as it stands. One that cannot be, since it owes a premise, is left to the search."""
+    context = goals.start(assumptions)
+    for hint in hints:
+        if hint.is_textbook and hint.variables:
+            context.search.hints.append(hint)
+        elif theorem := rules.instance(context, hint, hint.namesakes, BRIEF, report=True) or _for_all(context, hint):
+            for known in (theorem, *_sides_exist(theorem)):
+                context.add(known)
+        else:
+            context.add_rule(hint)
+    return context
+
+
+def _for_all(context: Context, step: Rule) -> Theorem | None:
+    """A step that supposed `n in 1..oo`, as a statement about all such n."""
+    theorem = logic.instantiate(step.theorem, step.namesakes)
+    for n in (premise.args[0] for premise in theorem.hypotheses if premise.op == "integer"):
+        condition = between(ONE, n, INFINITY, whole=True)
+        with suppress(OutOfReach):
+            if theorem.conclusion.op == "surely":
+                return context.settle(logic.countable(n, condition, theorem))
+            return context.settle(logic.generalise(n, logic.implication(condition, theorem)))
+    return None
+
+
+def _sides_exist(theorem: Theorem) -> Iterator[Theorem]:
+    """Each side of an almost sure equation has a value, as it must if a later hint is to put it for a variable."""
+    outcome = fresh_outcome()
+    for part in logic.separate(theorem):
+        if part.conclusion.op == "surely" and (formula := body_at(part.conclusion, outcome)).op == "=":
+            for side in formula.args:
+                exists = logic.defined_part(logic.assume(formula), side)
+                yield logic.discharge(logic.almost_surely(outcome, exists), part)
 
 
 def equation(name: str, value: Term) -> Term:

@@ -154,3 +154,24 @@ def test_an_erratums_witness_must_meet_the_hypotheses_and_break_the_statement(fu
     else:
         wrong.refute(**erratum)
     assert wrong.verdict == ("undecided" if problem else "refuted")
+
+
+def test_only_leaves_out_the_steps_that_it_does_not_name():
+    claim = Claim("test.only", "Only", states="x^2 + 1 > 0")
+    claim.argue("Admitted", admits="x^2 + 1 > 0")
+    assert "z3" not in claim.conclude(by=["only", 1])._repr_markdown_()
+    assert "z3" in claim.conclude(by="only")._repr_markdown_()
+
+
+def test_a_step_for_each_n_is_taken_for_all_and_at_random_values():
+    claim = Claim("test.each", "Each", ["iid(X)"], states="forall n in 1..oo: exp(X[n]) >= 1 + X[n]")
+    claim.step("exp(u) >= 1 + u")
+    claim.step("exp(X[n]) >= 1 + X[n]", given=["n in 1..oo"], by=["only", {1: {"u": "X[n]"}}])
+    claim.conclude(by=["only", 2])
+    assert claim.basis == "proved"
+
+
+def test_a_number_inside_a_probability_takes_no_random_value():
+    claim = Claim("test.bound", "Bound", ["random(X)", "integrable(X)", "X > 0"], states="P[X >= X] <= E[X]/X")
+    with pytest.raises(ValueError, match="cannot be given a random value"):
+        claim.conclude(by={"markov": {"X": "X", "t": "X"}})

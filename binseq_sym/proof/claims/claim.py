@@ -160,7 +160,8 @@ class Claim:
             Check only these instances. The step is then `certified`, and no later step can use it.
         by : str, int, dict or list
             Hints: a library theorem, a claim's id, a hypothesis, a step or its number, or ``"induction"``. A dict
-            gives an instance, as in ``{"markov": {"X": "exp(u*Y)"}}``.
+            gives an instance, as in ``{"markov": {"X": "exp(u*Y)"}}``. With ``"only"`` in the list, no other step or
+            claim is used, which shortens the search.
         numerical : bool
             Accept a statement that is only `supported`. No later step can use it.
 

@@ -27,6 +27,8 @@ from binseq_sym.proof.tactics.deduction import rules
 from binseq_sym.proof.tactics.deduction.context import Rule
 from binseq_sym.proof.theory import NoProof, Theory, Witness
 
+KEYWORDS = ("induction", "only")  # in `by`
+
 
 @dataclass(frozen=True)
 class Pending:
@@ -96,9 +98,9 @@ class Proof:
     def prove(self, number: int, goal: Term, local: Sequence[Term], by: Any = ()) -> Prose:
         """Prove a step, and keep it for later ones. Returns its reason."""
         self._catch_up()
-        hints, induction = self._hints(by)
+        hints, keywords = self._hints(by)
         try:
-            theorem = self._establish(goal, local, hints, induction)
+            theorem = self._establish(goal, local, hints, keywords)
         except (Counterexample, NoProof):
             stated = [*self.theory.hypotheses, *local]
             readings.refuse_single_points(stated, conjunction(goal, *filter(None, [self.statement])))
@@ -110,9 +112,9 @@ class Proof:
             theorem, {s for s in named if (entries()[s[1]].title if s[0] == "library" else s[1]) not in hinted}
         )
 
-    def _establish(self, goal: Term, local: Sequence[Term], hints: Sequence[Rule], induction: bool) -> Theorem:
+    def _establish(self, goal: Term, local: Sequence[Term], hints: Sequence[Rule], keywords: set[str]) -> Theorem:
         try:
-            theorem = self.theory.establish(goal, local, hints, induction)
+            theorem = self.theory.establish(goal, local, hints, "induction" in keywords, only="only" in keywords)
         except NoProof:
             with suppress(OutOfReach):  # contradictory hypotheses are the better explanation
                 self.require_example(local)
@@ -178,7 +180,7 @@ class Proof:
         for goal, problem in goals.items():
             with metered():
                 try:
-                    self.keep(0, self._establish(goal, (), hints, False), ())
+                    self.keep(0, self._establish(goal, (), hints, set()), ())
                 except (Counterexample, OutOfReach, BudgetExceeded) as cause:
                     detail = (
                         plain(cause.words)
@@ -196,14 +198,14 @@ class Proof:
                 goal, local = self.read(step.links, step.local)
                 self.keep(step.number, self.theory.prove(goal, local), local)
 
-    def _hints(self, by: Any) -> tuple[list[Rule], bool]:
-        """The rules that `by` names, and whether it asks for induction."""
+    def _hints(self, by: Any) -> tuple[list[Rule], set[str]]:
+        """The rules that `by` names, and its keywords."""
         wanted: list[tuple[Any, Any]] = []
         for item in by if isinstance(by, list | tuple) else [by]:
             wanted += item.items() if isinstance(item, Mapping) else [(item, {})]
         hints = []
         for name, instances in wanted:
-            found = self._named_rules(getattr(name, "number", name)) if name != "induction" else []
+            found = self._named_rules(getattr(name, "number", name)) if name not in KEYWORDS else []
             for instance in instances if isinstance(instances, list) else [instances]:
                 if not isinstance(instance, Mapping):
                     raise ValueError('an instance in `by` maps names to values, as in {"markov": {"t": "2*s"}}')
@@ -215,7 +217,7 @@ class Proof:
                         f"{found[0].title} does not have all of the variables {', '.join(map(str, instance))}"
                     )
                 hints += [self._at_witness(rule) for rule in fitting]
-        return hints, any(name == "induction" for name, _ in wanted)
+        return hints, {name for name, _ in wanted if name in KEYWORDS}
 
     def _at_witness(self, rule: Rule) -> Rule:
         if not self.taken:

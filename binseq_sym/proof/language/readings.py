@@ -31,7 +31,7 @@ def refuse_subscripts(binders: Sequence[tuple[str, frozenset[str], str]]) -> Non
     for index, reach, noun in binders:
         for name in sorted(name.removesuffix("[]") for name in reach if "#" not in name):
             subscripts = name.rstrip("'").split("_")[1:]
-            runs = (s for s in subscripts if len(s) <= 3 and set(s) <= letters and s not in ("min", "lim"))
+            runs = (s for s in subscripts if len(s) <= 3 and set(s) <= letters and s not in ("min", "lim", "inv"))
             if index in subscripts or any(index in tuple(run) for run in runs):  # as in a_ij and a_2n
                 raise ValueError(
                     f"{name} would not change with {index} in the {noun} over {index}: define it by `let`, "
