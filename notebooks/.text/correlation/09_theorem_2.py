@@ -22,8 +22,8 @@
 #
 # and otherwise let $\hat a_n = 1$. Theorem 2 says that $\sqrt n\thinspace(\hat a_n - a^\ast) = O_p(1)$.
 #
-# **The theorem holds, and so does each line of its proof**, when the noise's density $p$ is continuous and positive.
-# We go on to find the limit law, and to show that it meets the Cramér-Rao bound.
+# **The theorem holds for a continuous positive noise density $p$.** We add that hypothesis: the paper asks only that
+# $p$ be supported on the whole line. We go on to find the limit law, and to show that it meets the Cramér-Rao bound.
 
 # %%
 from itertools import product
@@ -35,7 +35,7 @@ from binseq_sym import Claim, Derivation, agree, averages, below, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.estimators import asymptotic_variance, trinary
-from binseq_sym.correlation.symbolic.derivation import LATENT
+from binseq_sym.correlation.hypotheses import BITS, MODEL, NORMAL
 from binseq_sym.correlation.thresholds import quantile
 from binseq_sym.plots import curves, table
 
@@ -64,58 +64,147 @@ hand
 # %% [markdown]
 # ## The model (8)
 #
-# $X$ is the latent variable of model (4), and $S(a, \tau)$ is the chance that it exceeds $\tau$ given the factor, as
-# sympy derives it. From $S$ come the chances $c_1$ and $c_3$ of the outer intervals. The rest is as printed: the
-# indicators of (8), the set $\mathcal B$ (where $B = 1$), and the function $H$.
+# The noises and the factor are those of model (4), and $G^{-1}$ inverts $G$. A unit with the noise $W$ has the latent
+# value $X$, and $A_j$ says whether that is in interval $j$. Given the factor, it exceeds $\tau$ with the chance $S$,
+# which sympy derives. From $S$ come the chances $c_1$ and $c_3$ of the outer intervals. The rest is as printed: the
+# estimate (9), and the function $H$, which is $h(D(u, v))$ on the set $\mathcal B$ and 1 off it.
 
 # %%
-given = ["0 < a_star < 1", "tau1 < tau2"]
-chances = {"c_1": "1 - S(a_star, tau1)", "c_3": "S(a_star, tau2)"}
+inverse = [*MODEL, "function(G_inv)", "forall 0 < u < 1: G(G_inv(u)) = u"]
+ranges = ["0 < a_star < 1", "tau1 < tau2"]
+model = [*inverse, *ranges]
+example = NORMAL | {"G_inv(u)": "if(abs(2*u - 1) < 1, sqrt(2)*erfinv(2*u - 1), 0)"}
+
+in_B = "0 < {0} < 1 and 0 < {1} < 1 and {0} + {1} != 1".format
+chances = {"c_1": "1 - S(a_star, tau1, Y)", "c_3": "S(a_star, tau2, Y)"}
+cuts = {f"x_{j}": f"(tau{j} - sqrt(a_star)*Y)/sqrt(1 - a_star)" for j in (1, 2)}
+formula = {"D(u, v)": "G_inv(u) - G_inv(1 - v)", "h(d)": "1 - ((tau1 - tau2)/d)^2"}
 printed = {
-    "A_1": "if(X(a_star) <= tau1, 1, 0)",
-    "A_2": "if(X(a_star) > tau1, if(X(a_star) <= tau2, 1, 0), 0)",
-    "A_3": "if(X(a_star) > tau2, 1, 0)",
-    "x_1": "(tau1 - sqrt(a_star)*Y)/sqrt(1 - a_star)",
-    "x_2": "(tau2 - sqrt(a_star)*Y)/sqrt(1 - a_star)",
-    "B(u, v)": "if(min(u, 1 - u, v, 1 - v, abs(u + v - 1)) > 0, 1, 0)",
-    "D(u, v)": "G_inv(u) - G_inv(1 - v)",
-    "H(u, v)": "1 - ((tau1 - tau2)/D(u, v))^2",
+    "X(Y, W)": "sqrt(1 - a_star)*W + sqrt(a_star)*Y",
+    "A_1(Y, W)": "indicator(X(Y, W) <= tau1)",
+    "A_2(Y, W)": "indicator(tau1 < X(Y, W) <= tau2)",
+    "A_3(Y, W)": "indicator(X(Y, W) > tau2)",
+    **{f"Abar_{j}": f"sum(A_{j}(Y, Y[i]), i, 1, n)/n" for j in (1, 2, 3)},
+    "ahat_n": "if(Abar_1 > 0 and Abar_2 > 0 and Abar_3 > 0,"
+    " 1 - ((tau1 - tau2)/(G_inv(Abar_1) - G_inv(1 - Abar_3)))^2, 1)",
+    "H(U, V)": f"if({in_B('U', 'V')}, h(D(U, V)), 1)",
 }
-let = derived.names | {"X(a)": LATENT, "S(a, tau)": derived.success} | chances | printed
-named = {case: {"S(a, tau)": case.success} | chances for case in CASES}
+let = {"S(a, tau, Y)": derived.success} | chances | cuts | formula | printed
+named = {case: {"S(a, tau, Y)": case.success} | chances for case in CASES}
 
 # %%
 reduces = Claim(
     "correlation.eq8.reduce",
     "With equal thresholds, the trinary model is the binary one",
-    ["0 < a_star < 1", "tau1 = tau", "tau2 = tau"],
-    let=let | {"A": "if(sqrt(1 - a_star)*Y_i + sqrt(a_star)*Y > tau, 1, 0)"},
+    [*MODEL, "0 < a_star < 1", "tau1 = tau", "tau2 = tau"],
+    states="forall i in 1..oo: A_1(Y, Y[i]) = 1 - A(a_star)[i] and A_2(Y, Y[i]) = 0 and A_3(Y, Y[i]) = A(a_star)[i]",
+    let=let | BITS,
+    example=NORMAL,
     place="equation 8",
 )
-reduces.step("c_3 = S(a_star, tau) and c_1 + c_3 = 1", why="The middle interval has no chance")
-reduces.step("A_1 = 1 - A and A_2 = 0 and A_3 = A", why="So (8) records the bit `A` of model (4), and nothing more")
+reduces.conclude(why="So (8) records the bit of model (4), and nothing more")
 reduces
+
+# %% [markdown]
+# ## What the paper takes for granted
+#
+# A positive density makes $G$ increase strictly. A continuous one also gives $G^{-1}$ a slope, and this is the only
+# use of the hypothesis that we add.
+
+# %%
+increasing = Claim("correlation.thm2.increasing", "`G` increases", MODEL, states="increasing(G)", example=NORMAL)
+with increasing.suppose("s < t"):
+    increasing.step("G(t) = integral(p(x), x, -oo, t)")
+    increasing.step(
+        "integral(p(x), x, -oo, t) = integral(p(x), x, -oo, s) + integral(p(x), x, s, t)",
+        by={"integral.split": {"f(x)": "p(x)", "b": "t", "m": "s"}},
+    )
+    increasing.step("G(t) - G(s) = integral(p(x), x, s, t) > 0")
+increasing.conclude()
+increasing
+
+# %%
+slope = Claim(
+    "correlation.thm2.slope",
+    "The slope of the quantile function",
+    [*inverse, "continuous(p)"],
+    states="forall 0 < u < 1: G_inv'(u) = 1/p(G_inv(u))",
+    example=example,
+    uses=["correlation.thm2.increasing"],
+)
+slope.step("forall t: G'(t) = p(t)", by={"density.derivative": {"X": "Y[1]", "f(t)": "p(t)"}})
+slope.step(
+    "G_inv'(u) = 1/G'(G_inv(u))",
+    given=["0 < u < 1"],
+    by={"inverse-function": {"f(t)": "G(t)", "g(t)": "G_inv(t)", "a": "0", "b": "1", "y": "u"}},
+)
+slope.conclude()
+slope
+
+# %% [markdown]
+# At each value of the factor, the indicators have the derived chances as their means. The point $(c_1, c_3)$ lies in
+# $\mathcal B$, and the factor drops out of $D$ there.
+
+# %%
+outer = {1: "1 - S(a_star, tau1, y)", 3: "S(a_star, tau2, y)"}
+means = Claim(
+    "correlation.thm2.chances",
+    "The chances of the outer intervals, given the factor",
+    [*MODEL, *ranges],
+    states=f"forall y: E[A_1(y, Y[1])] = {outer[1]} and E[A_3(y, Y[1])] = {outer[3]}",
+    let=let,
+    example=NORMAL,
+)
+means.step(f"E[A_1(y, Y[1])] = P[Y[1] <= (tau1 - sqrt(a_star)*y)/sqrt(1 - a_star)] = {outer[1]}")
+means.step(f"E[A_3(y, Y[1])] = P[Y[1] > (tau2 - sqrt(a_star)*y)/sqrt(1 - a_star)] = {outer[3]}")
+means.conclude()
+means
+
+# %%
+centre = Claim(
+    "correlation.thm2.centre",
+    "The chances lie in the set `B`",
+    model,
+    states=f"{in_B('c_1', 'c_3')} and D(c_1, c_3) = (tau1 - tau2)/sqrt(1 - a_star)",
+    let=let,
+    example=example,
+    uses=["correlation.thm2.increasing"],
+)
+centre.step("c_1 = G(x_1) and c_3 = 1 - G(x_2)", why="The derived chances are the printed ones", by="only")
+centre.step("0 <= G(t - 1) < G(t) < G(t + 1) <= 1", by=["only", increasing])
+centre.step("0 < G(t) < 1 and G_inv(G(t)) = t", by=["only", increasing, 2])
+at_cuts = {3: [{"t": x} for x in cuts]}
+centre.step("G(x_1) < G(x_2)", by=["only", increasing])
+centre.conclude(by=["only", at_cuts, 4])
+centre
 
 # %% [markdown]
 # ## The two identities (12)
 #
-# We write $H$ for its formula on $\mathcal B$; off $\mathcal B$ the paper sets it to 1. The first identity says that
-# the estimate is $H$ of the outer shares, and the second that the truth is $H$ of their chances, whatever $Y$ is.
+# The first says that the estimate is $H$ of the outer shares, and the second that the truth is $H$ of their chances,
+# whatever $Y$ is. With `only`, a step names all that it follows from.
 
 # %%
-shares = ["u >= 0", "v >= 0", "m >= 0", "u + m + v = 1"]
+each_n = "n in 1..oo"
+at_shares, at_chances = {"u": "Abar_1", "v": "Abar_3"}, {"a": "c_1", "b": "c_3"}
 identities = Claim(
-    "correlation.eq12", "The estimate and the truth are values of `H`", given, let=let, place="equation 12"
+    "correlation.eq12",
+    "The estimate and the truth are values of `H`",
+    [*model, each_n],
+    states="ahat_n = H(Abar_1, Abar_3) and a_star = H(c_1, c_3)",
+    let=let,
+    example=example,
+    place="equation 12",
+    uses=["correlation.thm2.centre"],
 )
 identities.step(
-    "B(0, 1/2) = B(1, 1/2) = B(1/2, 0) = B(1/2, 1) = B(1/3, 2/3) = 0", why="`B` leaves out each of its edges"
+    f"if(u > 0 and m > 0 and v > 0, {line_9}, 1) = H(u, v)",
+    given=["u >= 0", "m >= 0", "v >= 0", "u + m + v = 1"],
+    why="Three shares are positive just when the outer two lie in the set `B`",
+    by="only",
 )
-identities.step("if(min(u, m, v) > 0, 1, 0) = B(u, v)", given=shares, why="For shares, (9) has the indicator of `H`")
-identities.step(f"{line_9} = H(u, v)", given=[*shares, "u > 0", "m > 0", "v > 0"], why="And where it is 1, the formula")
-identities.step("c_1 = G(x_1) and c_3 = 1 - G(x_2)", why="The derived chances are the printed ones")
-identities.step("0 < c_1 < 1 and 0 < c_3 < 1 and c_1 + c_3 < 1", why="They lie in the set `B`")
-identities.step("H(c_1, c_3) = a_star")
-identities.argue("So `ahat_n = H(Abar_1, Abar_3)` on every sample, and `a_star = H(c_1, c_3)` for every `Y`")
+identities.step("Abar_1 >= 0 and Abar_2 >= 0 and Abar_3 >= 0 and Abar_1 + Abar_2 + Abar_3 = 1", by="only")
+identities.conclude(by=["only", 2, {1: at_shares | {"m": "Abar_2"}}, centre])
 
 # %% [markdown]
 # The package's `trinary` fits a line, by code that shares no formula with $H$. We hold the two against each other on
@@ -125,9 +214,8 @@ identities.argue("So `ahat_n = H(Abar_1, Abar_3)` on every sample, and `a_star =
 ends = {"tau1": -0.5, "tau2": 1.25}
 lopsided = [*ends.values()]
 samples = [(i, 7 - i - j, j) for i in range(8) for j in range(8 - i)]
-formula = {name: printed[name] for name in ("D(u, v)", "H(u, v)")}
 values = [
-    [case.value("H(u, v)", formula, u=f"{i}/7", v=f"{j}/7", **ends) if i * m * j else 1 for i, m, j in samples]
+    [case.value("h(D(u, v))", formula, u=f"{i}/7", v=f"{j}/7", **ends) if i * m * j else 1 for i, m, j in samples]
     for case in CASES
 ]
 computed = [trinary(samples, lopsided, case.noise).or_one for case in CASES]
@@ -141,114 +229,139 @@ identities
 #
 # $H$ is smooth only on $\mathcal B$, so the proof puts a disc $\Delta$ of radius $\epsilon$ around a point $(a, b)$ of
 # it. The radius is the least of five numbers, which keep the disc off the diagonal $u + v = 1$ and the square's four
-# sides. So $(x, y)$ is in the disc when its distance $r$ from the centre is at most each of them.
+# sides. A point $(u, v)$ is at the distance $r$ from the centre.
 
 # %%
 radii = ["abs(a + b - 1)/(2*sqrt(2))", "a/2", "(1 - a)/2", "b/2", "(1 - b)/2"]
+let |= {"epsilon(a, b)": f"min({', '.join(radii)})", "r(u, v, a, b)": "sqrt((u - a)^2 + (v - b)^2)"}
 ball = Claim(
     "correlation.thm2.ball",
     "The disc lies in the set `B`",
-    ["0 < a < 1", "0 < b < 1", "a + b != 1", *(f"r <= {radius}" for radius in radii)],
-    let={"r": "sqrt((x - a)^2 + (y - b)^2)"},
+    [in_B("a", "b")],
+    states=f"epsilon(a, b) > 0 and (r(u, v, a, b) <= epsilon(a, b) implies {in_B('u', 'v')})",
+    let=let,
     place="Section 5.2",
 )
-distances = ["sqrt((a - (1 + a - b)/2)^2 + (b - (1 - a + b)/2)^2)", "a", "1 - a", "b", "1 - b"]
-halves = [f"2*({radius}) = {distance} > 0" for radius, distance in zip(radii, distances, strict=True)]
-ball.step(halves[0], why="The first number is half of the distance to the nearest point of the diagonal")
-ball.step(" and ".join(halves[1:]), why="The others are half of the distances to the sides")
-ball.step("abs(x + y - (a + b)) <= abs(a + b - 1)/2", why="It goes at most half way to the diagonal")
-ball.step("0 < x < 1 and 0 < y < 1 and x + y != 1")
+five = {f"s_{j}": radius for j, radius in enumerate(radii, 1)}
+ball.step("epsilon(a, b) > 0")
+ball.step(" and ".join(f"min({', '.join(five)}) <= {s}" for s in five), by="only")
+with ball.suppose(*(f"rho <= {radius}" for radius in radii)):
+    ball.step(
+        "abs(u + v - (a + b)) <= abs(a + b - 1)/2",
+        given=["r(u, v, a, b) <= rho"],
+        why="Such a disc goes at most half way to the diagonal",
+        by="only",
+    )
+    ball.step(f"r(u, v, a, b) <= rho implies {in_B('u', 'v')}", why="And half way to each side", by=["only", 3])
+ball.conclude(by=["only", 1, {2: five}, {4: {"rho": "epsilon(a, b)"}}])
 ball
 
 # %% [markdown]
 # ## The shares are near their chances (13)
 #
 # Hoeffding's inequality needs independent terms, and the units are independent only given $Y$. Its bound does not
-# involve $Y$, so it survives the average over $Y$. The proof is short enough to check.
+# involve $Y$, so it survives the average over $Y$.
 
 # %%
-tail = {"b(t)": "2*exp(-2*n*t^2)"}
+tail = "2*exp(-2*n*t^2)"
+near = {j: f"P[abs(Abar_{j} - c_{j}) > t] <= {tail}" for j in outer}
+rate = {j: f"sqrt(n)*(Abar_{j} - c_{j}) = O_p(1, n)" for j in outer}
 hoeffding = Claim(
     "correlation.eq13",
     "The shares converge at the rate `1/sqrt(n)`",
-    [*given, "n >= 1", "t > 0"],
-    let=let | tail | {"K(s)": "log(1 - c + c*exp(s)) - c*s"},
+    [*MODEL, *ranges],
+    states=" and ".join(f"(forall {each_n}: forall t > 0: {near[j]}) and {rate[j]}" for j in outer),
+    let=let,
+    example=NORMAL,
     place="equation 13",
-    uses=["correlation.eq12"],
+    uses=["correlation.thm2.chances"],
 )
-hoeffding.step(
-    "A_1 = if(Y_i <= x_1, 1, 0) and A_3 = if(Y_i > x_2, 1, 0)",
-    why="Given `Y`, each is a coin that the unit's own noise tosses, with the chance `c = c_1` or `c = c_3`",
-)
-hoeffding.step(
-    "exp(K(s)) = c*exp(s*(1 - c)) + (1 - c)*exp(-s*c)",
-    given=["0 < c < 1"],
-    why="So `K` generates the centred coin's cumulants",
-)
-lemma = "s^2/8"
-hoeffding.step(f"K(s) <= {lemma}", given=["0 < c < 1"], why="Hoeffding's lemma, for either sign of `s`")
-hoeffding.cite(
-    "Chernoff's bound",
-    "given `Y`, a share exceeds `c + t` with chance at most `exp(n*(K(s) - s*t))` for any `s > 0`, and likewise below",
-)
-hoeffding.step(f"2*exp(n*({lemma} - s*t)) = b(t)", given=["s = 4*t"], why="The printed bound, which is free of `Y`")
-hoeffding.step("b(M/sqrt(n)) = 2*exp(-2*M^2) and limit(b(M/sqrt(n)), M, oo) = 0")
-hoeffding.argue(
-    "So each outer share is further than `t` from its chance with probability at most `2*exp(-2*n*t^2)`, given `Y` or"
-    " not. That distance times `sqrt(n)` is bounded in probability"
-)
+lines = []
+for j, chance in outer.items():
+    with hoeffding.suppose(each_n, "t > 0"):
+        given_y = hoeffding.step(
+            f"forall y: P[abs(sum(A_{j}(y, Y[i]), i, 1, n)/n - ({chance})) > t] <= {tail}",
+            by=["only", means, "hoeffding-mean"],
+        )
+        parts = {"g(y, w)": f"A_{j}(y, w)", "h(y, s)": f"abs(s/n - ({chance}))"}
+        averaged = hoeffding.step(near[j], by=["only", given_y, {"conditional-bound": parts}])
+    tails = {"X[n]": f"Abar_{j} - c_{j}", "b(s)": "2*exp(-2*s^2)"}
+    lines += [averaged, hoeffding.step(rate[j], by=["only", averaged, {"tight.tail": tails}])]
+hoeffding.conclude(by=["only", *lines])
 hoeffding.note("The printed proof does not say that it conditions on `Y`")
 
 # %%
 trials = list(product((10, 100, 1000), (0.03, 0.3, 0.5), (0.5, 1, 2)))
 tails = [stats.binom(n, c).pmf(range(n + 1)) @ (abs(np.arange(n + 1) / n - c) > M / n**0.5) for n, c, M in trials]
-bounds = [evaluate("b(M/sqrt(n))", {"n": n, "M": M}, let=tail) for n, _, M in trials]
+bounds = [evaluate(tail, {"n": n, "t": M / n**0.5}) for n, _, M in trials]
 hoeffding.confirm("Exact binomial tails are under the bound", below(tails, bounds, digits=9))
 hoeffding
 
 # %% [markdown]
 # ## Inside the disc: $J_1$
 #
-# Split $\sqrt n\thinspace(\hat a_n - a^\ast)$ into $J_1$, when the shares are in the disc around $(c_1, c_3)$, and
-# $J_2$, when they are not. Inside, $H$ has bounded slopes. The paper does not write them out; they are $H_u$ and $H_v$.
+# By (12) the scaled error is $Z_n$ below. Split it into $J_1$, when the shares are in the disc around $(c_1, c_3)$, and
+# $J_2$, when they are not. The paper does not write out the slopes of $H$; they are $H_u$ and $H_v$. It expands $H$ at
+# once, and we do so a link at a time: first $G^{-1}$ at each share, and then $h$.
 
 # %%
+let |= {
+    "r_n": "r(Abar_1, Abar_3, c_1, c_3)",
+    "epsilon_Y": "epsilon(c_1, c_3)",
+    "Z_n": "sqrt(n)*(H(Abar_1, Abar_3) - H(c_1, c_3))",
+    "J_1": "if(r_n <= epsilon_Y, Z_n, 0)",
+    "J_2": "if(r_n > epsilon_Y, Z_n, 0)",
+}
+at_disc = {"d": "r_n", "rho": "epsilon_Y"}
 slopes = {
     "H_u(u, v)": "2*(tau1 - tau2)^2/(D(u, v)^3*p(G_inv(u)))",
     "H_v(u, v)": "2*(tau1 - tau2)^2/(D(u, v)^3*p(G_inv(1 - v)))",
 }
-inside = ["0 < u < 1", "0 < v < 1", "u + v != 1"]
-smooth = "`p` is continuous and positive"
+partials = "diff(h(D(u, v)), u) = H_u(u, v) and diff(h(D(u, v)), v) = H_v(u, v)"
+partials = f"forall u, v: {in_B('u', 'v')} implies {partials}"
 first = Claim(
     "correlation.thm2.J1",
-    "`J_1` is bounded in probability",
-    [*given, "n >= 1"],
+    "`J_1` is bounded in probability, for a continuous positive `p`",
+    [*model, "continuous(p)"],
+    states=f"({partials}) and J_1 = O_p(1, n)",
     let=let | slopes,
-    assume=f"{smooth}; `J_1` is `sqrt(n)*(ahat_n - a_star)` if the shares are in the disc, and otherwise 0",
+    example=example,
     place="Section 5.2",
-    uses=["correlation.eq12", "correlation.thm2.ball", "correlation.eq13"],
+    uses=["correlation.thm2.slope", "correlation.thm2.centre", "correlation.thm2.ball", "correlation.eq13"],
 )
-first.step("D(u, v) != 0", given=inside, why="On the set `B`, nothing divides by 0")
-first.step("diff(H(u, v), u) = H_u(u, v) and diff(H(u, v), v) = H_v(u, v)", given=inside)
-first.cite(
-    "Extreme value theorem",
-    "both are continuous on the closed disc, so their sizes have a bound `K` there, which depends on `Y` alone",
-)
-first.cite(
-    "Mean value theorem",
-    "the disc is convex, so `J_1 = sqrt(n)*(h_u*d_1 + h_v*d_3)`, where `h_u` and `h_v` are the slopes at one of its"
-    " points, and `d_1` and `d_3` are the shares less their chances",
-)
-triangle = "sqrt(n)*abs(h_u)*abs(d_1) + sqrt(n)*abs(h_v)*abs(d_3)"
-first.step(f"abs(sqrt(n)*(h_u*d_1 + h_v*d_3)) <= {triangle}", why="The printed bound")
+first.step("D(u, v) != 0", given=[in_B("u", "v")], why="On the set `B`, nothing divides by 0", by="only")
+first.step(partials, by=["only", 1, slope])
+
+low, high = "G_inv(Abar_1) - G_inv(c_1)", "G_inv(1 - c_3) - G_inv(1 - Abar_3)"
+for change, j, g in [(low, 1, "G_inv(t)"), (high, 3, "-G_inv(1 - t)")]:
+    link = {"X[n]": f"Abar_{j}", "Y": f"c_{j}", "g(t)": g}
+    first.step(f"sqrt(n)*({change}) = O_p(1, n)", by=["only", centre, slope, hoeffding, {"random-centre": link}])
 first.step(
-    f"{triangle} <= 2*M^2",
-    given=["abs(h_u) <= M", "abs(h_v) <= M", "sqrt(n)*abs(d_1) <= M", "sqrt(n)*abs(d_3) <= M"],
+    "sqrt(n)*(D(Abar_1, Abar_3) - D(c_1, c_3)) = O_p(1, n)",
+    why="Add the last two",
+    by=["only", 3, 4, {"tight.rate-of-sum": {"r[n]": "sqrt(n)", "X[n]": low, "Y[n]": high}}],
 )
-first.argue(
-    "So by (13), for every `n`, the chance that `abs(J_1) > 2*M^2` is at most `4*exp(-2*M^2)` plus the chance that"
-    " `K > M`. Both tend to 0 as `M` grows, so `abs(J_1)` is bounded in probability"
+smooth_error = "sqrt(n)*(h(D(Abar_1, Abar_3)) - h(D(c_1, c_3)))"
+link = {"X[n]": "D(Abar_1, Abar_3)", "Y": "D(c_1, c_3)", "g(t)": "h(t)"}
+first.step(f"{smooth_error} = O_p(1, n)", by=["only", centre, 5, {"random-centre": link}])
+
+# %% [markdown]
+# The disc lies in $\mathcal B$, so inside it that last sequence is $Z_n$.
+
+# %%
+first.step("H(c_1, c_3) = h(D(c_1, c_3))", by=["only", centre])
+first.step(
+    "d <= rho implies s*(H(u, v) - a) = s*(h(D(u, v)) - b)",
+    given=["a = b", f"d <= rho implies {in_B('u', 'v')}"],
+    by="only",
 )
+values = at_shares | at_disc | {"s": "sqrt(n)", "a": "H(c_1, c_3)", "b": "h(D(c_1, c_3))"}
+first.step(
+    f"r_n <= epsilon_Y implies Z_n = {smooth_error}",
+    given=[each_n],
+    by=["only", centre, {ball: at_shares | at_chances}, 7, {8: values}],
+)
+first.conclude(by=["only", 2, 6, 9, {"tight.event": {"A(n)": "r_n <= epsilon_Y", "X[n]": "Z_n", "Y[n]": smooth_error}}])
 first.note("The printed bound is on `J_1`, and is needed for `abs(J_1)`, for which it holds too")
 first.note(
     "The paper takes `H` to have continuous slopes. That needs a continuous positive `p`, which it does not assume"
@@ -278,25 +391,27 @@ first
 second = Claim(
     "correlation.thm2.J2",
     "`J_2` is 0 in the end",
-    ["epsilon > 0"],
-    let=tail | {"P(n)": "4*exp(-n*epsilon^2)"},
-    assume="`J_2` is `sqrt(n)*(ahat_n - a_star)` if the shares are outside the disc, and otherwise 0;"
-    " `epsilon` is the disc's radius, which depends on `Y` but not on `n`",
+    model,
+    states="eventually n: J_2 = 0",
+    let=let,
+    example=example,
     place="Section 5.2",
-    uses=["correlation.eq12", "correlation.thm2.ball", "correlation.eq13"],
+    uses=["correlation.thm2.chances", "correlation.thm2.centre", "correlation.thm2.ball"],
 )
-far = "epsilon/sqrt(2)"
+for j, chance in outer.items():
+    parts = {"Y": "Y", "X[i]": "Y[i]", "g(y, w)": f"A_{j}(y, w)", "h(y)": chance}
+    second.step(f"Abar_{j} -> c_{j} as n -> oo", by=["only", means, {"strong-law.conditional": parts}])
 second.step(
-    f"max(abs(d_1), abs(d_3)) > {far}",
-    given=["sqrt(d_1^2 + d_3^2) > epsilon"],
-    why="Outside the disc, one of the two shares is far from its chance",
+    "r_n -> 0 as n -> oo", by=["only", 1, 2, {"limit.distance": {"x[n]": "Abar_1", "y[n]": "Abar_3"} | at_chances}]
 )
-second.step(f"2*b({far}) = P(n)", why="So by (13), given `Y`, that has chance at most `P(n)`")
-second.step("sum(P(n), n, 1, oo) = 4/(exp(epsilon^2) - 1)")
-second.cite(
-    "Borel-Cantelli lemma", "the chances have a finite sum, so given `Y` only finitely many of the events occur"
+second.step("epsilon_Y > 0", why="The radius depends on `Y`, but not on `n`", by=["only", centre, {ball: at_chances}])
+inside = "abs(r_n) < epsilon_Y"
+second.step(
+    f"eventually n: {inside}", by=["only", 3, 4, {"limit.near": {"x[n]": "r_n", "L": "0", "epsilon": "epsilon_Y"}}]
 )
-second.argue("So with probability 1, `J_2 = 0` for all large `n`")
+second.step("abs(d) < rho implies if(d > rho, sqrt(n)*(H(u, v) - H(a, b)), 0) = 0", by="only")
+second.step(f"{inside} implies J_2 = 0", given=[each_n], by=["only", 4, {6: at_shares | at_chances | at_disc}])
+second.conclude(by=["only", 5, 7, {"limit.eventually": {"A(n)": inside, "B(n)": "J_2 = 0"}}])
 
 # %%
 point = {"a_star": 0.5, "Y": 0.25, "tau1": -0.5, "tau2": 0.5}
@@ -305,8 +420,8 @@ epsilon = float(min(evaluate(radius, {"a": c_1, "b": c_3}) for radius in radii))
 drawn = {n: simulation.counts(0.5, n, [-0.5, 0.5], 20000, seed=n, y=0.25) / n for n in (100, 200, 400, 800)}
 outside = [np.mean(np.hypot(x[:, 0] - c_1, x[:, 2] - c_3) > epsilon) for x in drawn.values()]
 second.confirm(
-    "In a seeded simulation, the share of samples outside the disc is under `P(n)`",
-    below(outside, [evaluate("2*b(t)", {"n": n, "t": epsilon / 2**0.5}, let=tail) for n in drawn], digits=9),
+    "In a seeded simulation, the share of samples outside the disc is under the bound that (13) gives",
+    below(outside, [2 * evaluate(tail, {"n": n, "t": epsilon / 2**0.5}) for n in drawn], digits=9),
 )
 second
 
@@ -314,25 +429,23 @@ second
 # ## The theorem
 
 # %%
+error = "sqrt(n)*(ahat_n - a_star)"
 theorem = Claim(
     "correlation.thm2",
-    "Theorem 2",
-    [*given, "n >= 1"],
+    "Theorem 2, for a continuous positive `p` (a hypothesis that we add)",
+    [*model, "continuous(p)"],
+    states=f"{error} = O_p(1, n)",
     let=let,
-    assume=smooth,
+    example=example,
     place="Theorem 2, equation 9",
-    uses=["correlation.eq12", "correlation.thm2.J1", "correlation.thm2.J2"],
+    uses=["correlation.eq12", *(f"correlation.thm2.{name}" for name in ("centre", "ball", "J1", "J2"))],
 )
-theorem.step(
-    f"sqrt(n)*({line_9} - a_star) = sqrt(n)*(H(u, v) - H(c_1, c_3))",
-    given=inside,
-    why="At shares `u` and `v` in the disc, the scaled error of (9) is `J_1`. At any others it is `J_2`",
-)
-theorem.step(
-    "if(abs(J_1 + J_2) > M, 1, 0) <= if(abs(J_1) > M, 1, 0) + if(J_2 != 0, 1, 0)",
-    why="Take expectations. The first term is small for a large `M`, and the second tends to 0",
-)
-theorem.argue("Hence `sqrt(n)*(ahat_n - a_star)` is bounded in probability")
+theorem.step("s*(u - a) = if(d <= rho, s*(v - b), 0) + if(d > rho, s*(v - b), 0)", given=["u = v", "a = b"], by="only")
+values = at_disc | {"s": "sqrt(n)", "u": "ahat_n", "v": "H(Abar_1, Abar_3)", "a": "a_star", "b": "H(c_1, c_3)"}
+theorem.step(f"{error} = J_1 + J_2", given=[each_n], by=["only", identities, centre, {ball: at_chances}, {1: values}])
+theorem.step("J_2 = O_p(1, n)", by=["only", second, {"tight.eventually": {"X[n]": "J_2"}}])
+theorem.step("J_1 + J_2 = O_p(1, n)", by=["only", first, 3, {"tight.sum": {"X[n]": "J_1", "Y[n]": "J_2"}}])
+theorem.conclude(by=["only", 2, 4, {"tight.equal": {"X[n]": error, "Y[n]": "J_1 + J_2"}}])
 theorem.note("The estimate can be negative. It is 1 on a sample with an empty interval, where the package gives NaN")
 
 # %% [markdown]
@@ -362,6 +475,7 @@ theorem
 # with the variance $V$ below, in which $q_j = G(x_j)$ and $p_j = p(x_j)$.
 
 # %%
+smooth = "`p` is continuous and positive"
 sigma = {
     **{f"q_{j}": f"G(x_{j})" for j in (1, 2)},
     **{f"p_{j}": f"p(x_{j})" for j in (1, 2)},
@@ -370,13 +484,13 @@ sigma = {
 normal = Claim(
     "correlation.ext.trinary-variance",
     "The estimate is asymptotically normal, given the factor",
-    given,
-    let=let | slopes | sigma | {"h_u": "H_u(c_1, c_3)", "h_v": "H_v(c_1, c_3)"},
+    ranges,
+    let=derived.names | let | slopes | sigma | {"h_u": "H_u(c_1, c_3)", "h_v": "H_v(c_1, c_3)"},
     assume=smooth,
     uses=["correlation.eq12", "correlation.thm2.J1", "correlation.thm2.J2"],
 )
 normal.step(
-    "A_1^2 = A_1 and A_3^2 = A_3 and A_1*A_3 = 0",
+    "A_1(y, w)^2 = A_1(y, w) and A_3(y, w)^2 = A_3(y, w) and A_1(y, w)*A_3(y, w) = 0",
     why="So the indicators have the variances `c_1*(1 - c_1)` and `c_3*(1 - c_3)`, and the covariance `-c_1*c_3`",
 )
 normal.cite("Central limit theorem", "given `Y`, the pairs of indicators are independent, alike and bounded")
@@ -389,7 +503,7 @@ normal.argue("So given `Y`, `sqrt(n)*(ahat_n - a_star)` tends in law to a normal
 # it pushes them to one side.
 
 # %%
-parts = {name: printed[name] for name in ("x_1", "x_2")} | sigma
+parts = cuts | sigma
 factors = np.arange(-10, 11) / 4
 setting = {"a_star": 0.5, "tau1": -1, "tau2": 1}
 variances = {case: {y: case.value("V", parts, Y=y, **setting) for y in factors} for case in CASES}
@@ -455,8 +569,8 @@ fisher = {"c_2": "1 - c_1 - c_3"} | {
 bound = Claim(
     "correlation.ext.cramer-rao",
     "The variance is the Cramér-Rao bound",
-    given,
-    let=let | sigma | fisher,
+    ranges,
+    let=derived.names | let | sigma | fisher,
     assume=f"{smooth}, and the factor `Y` is an unknown parameter",
     uses=["correlation.ext.trinary-variance"],
 )
@@ -480,10 +594,7 @@ bound.confirm(
 bound
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# Chernoff's bound, the extreme and mean value theorems, the Borel-Cantelli lemma, the central limit theorem, the delta
-# method and the convolution theorem are cited. Theorem 2 bounds the error in probability, and says nothing of its mean,
-# which [can fall far more slowly](12_figures.ipynb).
+# Theorem 2 bounds the error in probability, and says nothing of its mean, which
+# [can fall far more slowly](12_figures.ipynb).
 #
 # Next: [the phase transition](10_phase_transition.ipynb).
