@@ -45,7 +45,7 @@
 # | [Appendix C](correlation/06_proposition_2_remainder.ipynb) | Its remainder has order $1/n$ | Holds, with explicit constants |
 # | [Theorem 1](correlation/07_theorem_1.ipynb) | No estimator is consistent | Holds. **Two steps and the final inequality of its proof are false**, and are repaired |
 # | [The remarks](correlation/08_remarks.ipynb) | Full data suffice; a small $a$ is no easier | Remark 1 needs a fourth moment. Two thresholds make one bit enough |
-# | [Theorem 2](correlation/09_theorem_2.ipynb) | Three intervals give the usual rate | Holds, and the estimator is efficient |
+# | [Theorem 2](correlation/09_theorem_2.ipynb) | Three intervals give the usual rate | Holds if the noise's density is continuous and positive, which we add. The estimator is efficient |
 # | [The phase transition](correlation/10_phase_transition.ipynb) | Two intervals fail, and more suffice | Holds |
 # | [The network](correlation/11_network.ipynb) | A graph cannot estimate its two correlations | Holds, but it can estimate one combination |
 # | [Figures 1 to 3](correlation/12_figures.ipynb) | Simulations bear the theory out | They match exact sums. In Case 3 a plotted limit is infinite |
