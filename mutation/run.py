@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import trusted
 from cells import OUTCOMES, SECONDS
 from coverage import CoverageData
 from mutants import Mutant, of_module, of_notebook, sample
@@ -114,23 +115,23 @@ def report(groups: dict[str, list[Mutant]], outcomes: dict[str, str]) -> int:
     return int(any(mutant.key not in reasons for mutant in survivors))
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--packages", type=int, default=50, metavar="COUNT", help="errors in the papers' packages")
-    parser.add_argument("--notebooks", type=int, default=150, metavar="COUNT", help="errors in the notebooks")
-    parser.add_argument(
-        "--only", nargs="+", default=[""], metavar="TEXT", help="of that sample, just the paths with this in them"
-    )
-    options = parser.parse_args()
+def chosen(mutants: list[Mutant], options: argparse.Namespace) -> list[Mutant]:
+    return [mutant for mutant in mutants if any(text in mutant.path for text in options.only)]
+
+
+def try_proofs(options: argparse.Namespace) -> tuple[dict[str, list[Mutant]], dict[str, str]]:
+    rules = chosen(list(trusted.of_kernel(ROOT)), options)
+    theorems = chosen(sample(list(trusted.of_library()), options.library, options.seed), options)
+    return {"The kernel": rules, "The library": theorems}, trusted.try_all(ROOT, rules + theorems)
+
+
+def try_papers(options: argparse.Namespace) -> tuple[dict[str, list[Mutant]], dict[str, str]]:
     # A copy, so that the checkout is never changed, and may be edited meanwhile.
     with copied(ROOT) as tree, ThreadPoolExecutor(os.cpu_count()) as pool:
         notebooks = [path for paper in PAPERS for path in under(tree / "notebooks" / paper)]
         derived = sample([m for path in modules(tree) for m in of_module(tree, path)], options.packages, options.seed)
         printed = sample([m for path in notebooks for m in of_notebook(tree, path)], options.notebooks, options.seed)
-        derived, printed = (
-            [m for m in group if any(text in m.path for text in options.only)] for group in (derived, printed)
-        )
+        derived, printed = chosen(derived, options), chosen(printed, options)
         papers, own = {m.paper for m in derived}, {tree / m.path for m in printed}
         notebooks = [path for path in notebooks if path in own or path.parent.name in papers]
         trials, outcomes = [], {}
@@ -141,7 +142,26 @@ def main() -> int:
         for mutant, outcome in zip(derived, pool.map(lambda m: try_module(tree, m, trials), derived), strict=True):
             outcomes[mutant.key] = outcome
             print(f"{mutant.path}, {mutant.after}: {outcome}", file=sys.stderr)
-    return report({"The packages": derived, "The notebooks": printed}, outcomes)
+    return {"The packages": derived, "The notebooks": printed}, outcomes
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--packages", type=int, default=50, metavar="COUNT", help="errors in the papers' packages")
+    parser.add_argument("--notebooks", type=int, default=150, metavar="COUNT", help="errors in the notebooks")
+    parser.add_argument("--library", type=int, default=200, metavar="COUNT", help="errors in the library of theorems")
+    parser.add_argument("--part", choices=("papers", "proofs"), help="just the papers, or the kernel and the library")
+    parser.add_argument(
+        "--only", nargs="+", default=[""], metavar="TEXT", help="of that sample, just the paths with this in them"
+    )
+    options = parser.parse_args()
+    groups, outcomes = {}, {}
+    for part, attempt in (("proofs", try_proofs), ("papers", try_papers)):
+        if options.part in (None, part):
+            planted, caught = attempt(options)
+            groups, outcomes = groups | planted, outcomes | caught
+    return report(groups, outcomes)
 
 
 if __name__ == "__main__":

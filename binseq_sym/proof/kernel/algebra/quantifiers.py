@@ -68,7 +68,7 @@ def by_elimination(goal: Term, hypotheses: Sequence[Term]) -> Theorem | None:
         connectives = {"and": z3.And, "implies": z3.Implies, "if": z3.If, "neg": operator.neg}
         return connectives[term.op](*args) if term.op in connectives else reduce(_OPERATORS[term.op], args)
 
-    solver = z3.Then("simplify", "nlqsat", ctx=context).solver()
+    solver = z3.Then("simplify", "blast-term-ite", "nlqsat", ctx=context).solver()
     solver.set(rlimit=WORK, timeout=BACKSTOP_MS, ctrl_c=False)
     solver.add(z3.Not(translate(goal)), *map(translate, used))
     answer = solver.check()
