@@ -56,7 +56,7 @@ def exact_search(entry):
     """The checker's own search, in exact arithmetic, with the prover kept out."""
     for premises, conclusions in entry.versions:
         goal = conjunction(*conclusions)
-        with metered(), share(0.01):
+        with metered(), share(0.004):
             Finder(premises, [goal], lambda _: Oracle(lambda _: False, lambda _: None), {}).refute(goal, 6)
 
 
@@ -83,7 +83,9 @@ def planted(states, *given, infinite=()):
     [
         planted("sum(1, i, a, b) = b - a + 1", "a <= b"),
         planted("integral(f(t), t, a, b) >= 0", "forall t: f(t) >= 0", "defined(integral(f(t), t, a, b))"),
-        planted("defined(sum(f(i), i, 1, b))", "b in 1..oo", "forall i in 1..b: defined(f(i))", infinite=("b",)),
+        planted(
+            "defined(sum(f(i), i, 1, b))", "integer(b)", "1 <= b", "forall i in 1..b: defined(f(i))", infinite=("b",)
+        ),
         planted("E[X*Y] = E[X]*E[Y]", "bounded(X)", "bounded(Y)"),
         planted("X[n] -> X in probability as n -> oo", "X[n] -> X in law as n -> oo"),
         planted("E[X^2] = v", "X ~ Normal(m, v)"),
