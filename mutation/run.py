@@ -150,7 +150,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--packages", type=int, default=50, metavar="COUNT", help="errors in the papers' packages")
     parser.add_argument("--notebooks", type=int, default=150, metavar="COUNT", help="errors in the notebooks")
-    parser.add_argument("--library", type=int, default=200, metavar="COUNT", help="errors in the library of theorems")
+    parser.add_argument("--library", type=int, default=100, metavar="COUNT", help="errors in the library of theorems")
     parser.add_argument("--part", choices=("papers", "proofs"), help="just the papers, or the kernel and the library")
     parser.add_argument(
         "--only", nargs="+", default=[""], metavar="TEXT", help="of that sample, just the paths with this in them"

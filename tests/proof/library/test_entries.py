@@ -35,6 +35,8 @@ def refutation(entry):
 @pytest.mark.parametrize("name", entries())
 def test_it_is_true(name):
     assert refutation(entries()[name]) is None
+    excused = DATA.get(name, {}).get("excused", {})
+    assert set(excused) <= set(entries()[name].given), f"a premise that no model can test is gone: see {WHERE}"
     for version, trial in enumerate(trials(entries()[name])):
         assert trial.find(True, known(name)) is not None, (
             f"no model was found that meets the premises of version {version}. Under [{name!r}] in {WHERE}, add one to "
