@@ -6,29 +6,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from math import isqrt
 
 from binseq_sym.proof.kernel.enclosure.balls import rational_value
 from binseq_sym.proof.language.abstract import CATALOGUE
 from binseq_sym.proof.language.display import LAWS
 from binseq_sym.proof.language.formulas import (
-    between,
-    bind,
-    body_at,
-    conjunction,
     fresh,
     fresh_outcome,
     function,
-    implies,
     is_outcome,
-    negation,
     put,
-    surely,
 )
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.printer import span
 from binseq_sym.proof.language.prose import Prose, Span, listed
 from binseq_sym.proof.language.terms import (
-    INFINITY,
     ONE,
     RELATIONS,
     ZERO,
@@ -36,6 +29,7 @@ from binseq_sym.proof.language.terms import (
     Term,
     add,
     make,
+    mul,
     neg,
     num,
     subterms,
@@ -43,7 +37,7 @@ from binseq_sym.proof.language.terms import (
 )
 from binseq_sym.proof.search.models.evaluation import Evaluation
 from binseq_sym.proof.search.models.model import Model, Source
-from binseq_sym.proof.search.models.notions import binomial_law
+from binseq_sym.proof.search.models.sources import source_of, with_facts
 
 POOLS = [
     tuple(map(Fraction, pool.split()))
@@ -70,6 +64,15 @@ WHOLE = (1, 2, 2, 3, 3, 4, 0, 5, -1)
 WEIGHTS = [
     tuple(map(Fraction, w.split()))
     for w in ("1/2 1/2", "1/2 1/2", "1/4 3/4", "1/3 1/3 1/3", "1/4 1/2 1/4", "9/10 1/10", "1/4 1/4 1/4 1/4", "1")
+]
+STANDARD = [  # values with their probabilities, of mean 0 and variance 1
+    (tuple(map(Fraction, values.split())), tuple(map(Fraction, weights.split())))
+    for values, weights in (
+        ("-1 1", "1/2 1/2"),
+        ("-2 0 2", "1/8 3/4 1/8"),
+        ("-1/2 2", "4/5 1/5"),
+        ("-2 1/2", "1/5 4/5"),
+    )
 ]
 FUNCTIONS = (
     *("u", "0", "1", "u^2", "-u", "exp(u)", "u/2", "-1", "sin(u)", "abs(u)", "phi(u)", "Phi(u)", "1/(1 + u^2)", "-u^2"),
@@ -223,54 +226,112 @@ class Candidates:
         return Model({name: function(args, body)}, words={name: [span(make("=", head, body))]})
 
     def _random(self, name: str, shown: str, kind: Kind, model: Model) -> Model:
-        rng, outcome = self.rng, fresh_outcome()
-        args = [var(letter) for letter in "ijkl"[: kind.arguments]]
-        head = make("item", var(shown), *args) if args else var(shown)
-        law = law_of(name, self.hypotheses)
-        each = bool(args) and (not self.trial or rng.random() < 0.75)  # whether each term has a draw of its own
-        words: Prose
-        if law:
-            source = _source_of(put(law, model.values), Evaluation(model))
-            words = [
-                span(
-                    make("law", head, make("apply", *(put(arg, model.values) for arg in law.args[1:]), value=law.value))
-                )
-            ]
-            twins = [other for other, known in model.sources.items() if known.law == source.law and "[]" not in other]
-            if twins and not args and self.trial and rng.random() < 0.4:
-                value = make("app", var(twins[0]), outcome)
-                return Model({name: function([outcome], value)}, words={name: [span(make("=", head, value))]})
-            label, value_of = fresh(shown + "[]" * each), lambda draw: draw
-            sources = {label.value: source}
-        else:
-            shared = [other for other, known in model.sources.items() if not known.law and ("[]" in other) == each]
-            if shared and rng.random() < 0.5:
-                label, sources = var(shared[0]), {}
-                weights = tuple(chance for _, chance in model.sources[label.value].points)
-            else:
-                label, weights = fresh(f"U{len(model.sources) + 1}" + "[]" * each), rng.choice(WEIGHTS)
-                sources = {label.value: Source(tuple((num(i + 1), chance) for i, chance in enumerate(weights)))}
-            pool = self._pool(model)
-            values = [
-                num(x)
-                for x in (
-                    rng.sample(pool, len(weights))
-                    if len(pool) >= len(weights) and rng.random() < 0.6
-                    else rng.choices(pool, k=len(weights))
-                )
-            ]
-            value_of = lambda draw: _table(draw, values, first=1)  # noqa: E731
-            words = _distribution(
-                head, values, weights, [other for other, v in model.values.items() if label.value in v.free]
-            )
-        draw = make("app", label, *args[:1] * each, outcome)
-        sources = {key: _with_facts(source, label, each) for key, source in sources.items()}
-        words += (
-            [Span(", independently for each ")] * each
-            + [Span(", the same for each ")] * (bool(args) and not each)
-            + [span(a) for a in args[:1]]
+        indices = [var(letter) for letter in "ijkl"[: kind.arguments]]
+        each = bool(indices) and (not self.trial or self.rng.random() < 0.75)
+        variable = _RandomVariable(name, shown, indices, each)
+        if law := law_of(name, self.hypotheses):
+            return self._with_law(variable, put(law, model.values), model)
+        if self.rng.random() < 0.7 and (fitted := self._with_stated_moments(variable, model)):
+            return fitted
+        return self._on_few_points(variable, model)
+
+    def _with_law(self, variable: "_RandomVariable", law: Term, model: Model) -> Model:
+        """A source of its own; or at times the very variable that has this law already."""
+        source = source_of(law, Evaluation(model))
+        twins = [other for other, known in model.sources.items() if known.law == source.law and "[]" not in other]
+        if twins and not variable.indices and self.trial and self.rng.random() < 0.4:
+            twin = make("app", var(twins[0]), fresh_outcome())
+            return variable.drawn(var(twins[0]), None, [span(make("=", variable.head, twin))])
+        words = [span(make("law", variable.head, make("apply", *law.args[1:], value=law.value)))]
+        return variable.drawn(fresh(variable.shown + "[]" * variable.each), source, words)
+
+    def _on_few_points(self, variable: "_RandomVariable", model: Model) -> Model:
+        """Values on the outcomes of a new source, or of one that an earlier variable uses."""
+        rng = self.rng
+        shared = [other for other, known in model.sources.items() if not known.law and ("[]" in other) == variable.each]
+        label = shared[0] if shared and rng.random() < 0.5 else None
+        stated = [(c, 1 - c) for c in self._stated_numbers(model) if 0 < c < 1]
+        weights = (
+            [chance for _, chance in model.sources[label].points] if label else rng.choice([*WEIGHTS, *stated * 3])
         )
-        return Model({name: function([*args, outcome], value_of(draw))}, sources, {name: words})
+        pool = self._pool(model)
+        distinct = len(pool) >= len(weights) and rng.random() < 0.6
+        values = rng.sample(pool, len(weights)) if distinct else rng.choices(pool, k=len(weights))
+        return variable.tabulated(list(map(num, values)), weights, model, label)
+
+    def _stated_numbers(self, model: Model) -> list[Fraction]:
+        """The values that the hypotheses give to probabilities and means."""
+        equations = [h for h in self.hypotheses if h.op == "=" and h.height]
+        sides = (rational_value(put(side, model.values)) for h in equations for side in h.args if not side.height)
+        return [side for side in sides if side is not None]
+
+    def _with_stated_moments(self, variable: "_RandomVariable", model: Model) -> Model | None:
+        """A standard variable, moved and scaled to meet equations on its mean and its variance."""
+        known = {variable.name, *model.values}
+        equations = [h for h in self.hypotheses if h.op == "=" and variable.name in h.free and h.free <= known]
+        gaps = [add(h.args[0], neg(h.args[1])) for h in equations]
+        if not gaps:
+            return None
+        shape, weights = self.rng.choice(STANDARD)
+
+        def scaled(mean: Fraction, variance: Fraction) -> Model:
+            root = Fraction(isqrt(variance.numerator), isqrt(variance.denominator))
+            if root**2 == variance:
+                return variable.tabulated([num(mean + root * x) for x in shape], weights, model)
+            values = [add(num(mean), mul(num(x), template("sqrt(u)", num(variance)))) for x in shape]
+            return variable.tabulated(values, weights, model)
+
+        def slopes(gap: Term, mean: Fraction) -> tuple[Fraction, Fraction, Fraction]:
+            """The gap at a constant, and how it grows with the mean and with the variance."""
+            trials = (model | scaled(mean + m, Fraction(v)) for m, v in ((0, 0), (1, 0), (0, 1)))
+            base, moved, spread = (
+                rational_value(Evaluation(t).written(put(gap, t.values))) or Fraction(0) for t in trials
+            )
+            return base, moved - base, spread - base
+
+        lines = [slopes(gap, Fraction(0)) for gap in gaps]
+        mean = next(
+            (-base / by_mean for base, by_mean, by_variance in lines if by_mean and not by_variance), Fraction(0)
+        )
+        lines = [slopes(gap, mean) for gap in gaps]
+        variance = next((-base / by_variance for base, _, by_variance in lines if by_variance), Fraction(1))
+        return scaled(mean, variance) if variance >= 0 else None
+
+
+@dataclass(frozen=True)
+class _RandomVariable:
+    """A random variable, or a family of them, that is to be given a value."""
+
+    name: str
+    shown: str
+    indices: Sequence[Term]
+    each: bool  # whether each term of the family has a draw of its own
+
+    @property
+    def head(self) -> Term:
+        return make("item", var(self.shown), *self.indices) if self.indices else var(self.shown)
+
+    def tabulated(
+        self, values: Sequence[Term], weights: Sequence[Fraction], model: Model, shared: str | None = None
+    ) -> Model:
+        """With these values on the outcomes of a new source, or of the `shared` one."""
+        partners = [other for other, value in model.values.items() if shared in value.free]
+        words = _distribution(self.head, values, weights, partners)
+        if shared:
+            return self.drawn(var(shared), None, words, values)
+        source = Source(tuple((num(i + 1), chance) for i, chance in enumerate(weights)))
+        return self.drawn(fresh(f"U{len(model.sources) + 1}" + "[]" * self.each), source, words, values)
+
+    def drawn(self, label: Term, new: Source | None, words: Prose, values: Sequence[Term] = ()) -> Model:
+        """As the draw from a source, or as the one of `values` that the draw picks."""
+        outcome = fresh_outcome()
+        draw = make("app", label, *self.indices[: self.each], outcome)
+        if self.indices:
+            how = ", independently for each " if self.each else ", the same for each "
+            words = [*words, Span(how), span(self.indices[0])]
+        value = function([*self.indices, outcome], _table(draw, values, first=1) if values else draw)
+        sources = {label.value: with_facts(new, label, self.each)} if new else {}
+        return Model({self.name: value}, sources, {self.name: words})
 
 
 def _table(x: Term, values: Sequence[Term], first: int) -> Term:
@@ -290,48 +351,3 @@ def _distribution(head: Term, values: Sequence[Term], weights: Sequence[Fraction
         Span(" with probabilities "),
         *listed([span(make("mul", num(w.numerator), make("inv", num(w.denominator))))] for w in weights),
     ]
-
-
-def _source_of(law: Term, evaluation: Evaluation) -> Source:
-    """Raises `OutOfReach` unless the parameters are those of a law."""
-    parameters = law.args[1:]
-    if law.value in ("Bernoulli", "Binomial"):
-        if not (points := binomial_law(evaluation, law)):
-            raise OutOfReach("the parameters are not those of a law")
-        return Source(tuple((num(value), chance) for value, chance in points.items()), law=(law.value, *parameters))
-    return Source(law=(law.value, *parameters))
-
-
-def conditions(source: Source) -> list[Term]:
-    """What must be so for a source to exist."""
-    t = fresh("t")
-    match source.law:
-        case ("Normal" | "Poisson", *_, Term() as scale):
-            return [make(">", scale, ZERO)]
-        case ("Density", Term() as density):
-            mass = bind("integral", t, body_at(density, t), neg(INFINITY), INFINITY)
-            return [bind("forall", t, make(">=", body_at(density, t), ZERO)), make("=", mass, ONE)]
-    return []
-
-
-def _with_facts(source: Source, label: Term, each: bool) -> Source:
-    """What the prover may take for granted of a source."""
-    i, outcome = fresh("i"), fresh_outcome()
-    draw = make("app", label, *[i] * each, outcome)
-    values = [make("=", draw, value) for value, _ in source.points]
-    sure = [make("defined", draw)]
-    sure += (
-        [
-            implies(conjunction(*map(negation, values[:-1])), values[-1]),
-            make("<=", source.points[0][0], draw),
-            make("<=", draw, source.points[-1][0]),
-        ]
-        if values
-        else []
-    )
-    facts = [surely(outcome, bind("forall", i, implies(make("integer", i), part)) if each else part) for part in sure]
-    facts += [make("fact", function([i, outcome], draw), value="iid")] * each
-    if source.law:
-        law = make("fact", function([outcome], draw), *source.law[1:], value=source.law[0])  # type: ignore[arg-type]
-        facts += [put(law, {i.value: ONE}), *[bind("forall", i, implies(between(ONE, i, INFINITY, True), law))] * each]
-    return Source(source.points, tuple(facts), source.law)

@@ -9,9 +9,10 @@ from binseq_sym.proof.language.printer import span
 from binseq_sym.proof.language.prose import Prose, Span, listed, plain
 from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, Undefined, make, var
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined, shown_sides
-from binseq_sym.proof.search.models.candidates import Candidates, conditions, kinds, law_of
+from binseq_sym.proof.search.models.candidates import Candidates, kinds, law_of
 from binseq_sym.proof.search.models.evaluation import Evaluation, Oracle
 from binseq_sym.proof.search.models.model import Model, Truth
+from binseq_sym.proof.search.models.sources import conditions
 
 TRIES = 14  # values for one variable, before the trial is given up
 MAX_PROOFS = 5  # models in which the prover is asked to settle a guess

@@ -54,7 +54,8 @@ def related(context: Context, goal: Term, reach: int = 0, typed: bool = False) -
     for distance in range(reach, -1, -1):
         variables, reached = _variables(goal, *chosen), set(wanted)
         for fact in rich[::-1]:
-            if len(chosen) < MAX_FACTS and (goal is FALSE or not names.isdisjoint(fact.conclusion.free)):
+            near = goal is FALSE or not fact.conclusion.free or not names.isdisjoint(fact.conclusion.free)
+            if len(chosen) < MAX_FACTS and near:
                 simple = fact if typed else in_normal_form(context, fact, goal)
                 keys = {key(part) for part in unknowns(simple.conclusion)}
                 ties = (not wanted or simple.conclusion.op == "=") and variables & _variables(simple.conclusion)

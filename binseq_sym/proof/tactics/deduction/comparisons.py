@@ -15,13 +15,13 @@ from binseq_sym.proof.language.terms import (
 from binseq_sym.proof.tactics.deduction import consequences, extrema, moves, rules, values
 from binseq_sym.proof.tactics.deduction.arithmetic import algebra, by_calculus, related
 from binseq_sym.proof.tactics.deduction.chains import chain
-from binseq_sym.proof.tactics.deduction.consequences import add_complements, add_mean_values
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, simple_rules
 from binseq_sym.proof.tactics.deduction.integrals import add_symmetry, change_variables
 from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator
 from binseq_sym.proof.tactics.deduction.shapes import (
     is_plain,
     is_unknown,
+    key,
     unknowns,
 )
 from binseq_sym.proof.tactics.deduction.squeezing import by_limits
@@ -111,19 +111,21 @@ def _with_full_effort(context: Context, goal: Term, simple: Term) -> Iterator[Th
     yield moves.by_simple_events(context, goal)
     yield moves.by_each_side(context, goal)
     yield chain(context, goal, BRIEF, typed=True)
-    add_mean_values(context, unknowns(simple))
+    stated = [part for part in unknowns(*context.assumed) if part.free & goal.free]
+    consequences.add_mean_values(context, list(dict.fromkeys([*unknowns(simple), *stated])))
     facts = [fact.conclusion for fact in related(context, simple, 1)]
-    parts, terms = rules.targets(context, goal, simple, *facts), unknowns(simple, *facts)
+    valued = [part for part in stated if key(part) in context.equations]  # which no normal form shows
+    parts, terms = rules.targets(context, goal, simple, *facts, *valued), unknowns(simple, *facts)
     rules.instantiate(context, context.rules, parts, GLANCE, own=True)
     add_bounds(context, terms[:8])
     yield algebra(context, simple, BRIEF, reach=2)
     rules.instantiate(context, rules.from_library("about", *parts), parts, BRIEF)
     change_variables(context, unknowns(goal, simple))
-    add_complements(context, terms)
+    consequences.add_complements(context, terms)
     yield algebra(context, goal, BRIEF, typed=True)
     yield algebra(context, simple, FULL)
     yield algebra(context, simple, FULL, reach=1)
-    yield from _by_rarer_moves(context, goal, simple)
+    yield from _by_rarer_moves(context, goal, simple, stated)
     yield by_calculus(context, goal if is_plain(goal) else simple)
     yield chain(context, simple, BRIEF)
     yield algebra(context, simple, FULL, reach=3)
@@ -132,14 +134,13 @@ def _with_full_effort(context: Context, goal: Term, simple: Term) -> Iterator[Th
     yield by_limits(context, goal)
 
 
-def _by_rarer_moves(context: Context, goal: Term, simple: Term) -> Iterator[Theorem | None]:
+def _by_rarer_moves(context: Context, goal: Term, simple: Term, stated: list[Term]) -> Iterator[Theorem | None]:
     if goal.op not in RELATIONS:
         return
     yield moves.by_ground_instances(context, goal)
     yield moves.by_vanishing_mean(context, goal)
     terms = unknowns(simple)
-    totals = [part for part in unknowns(*context.assumed) if part.free & goal.free]
-    consequences.add_single_terms(context, [*terms, *totals])
+    consequences.add_single_terms(context, [*terms, *stated])
     rules.instantiate(context, context.rules, rules.targets(context, simple), GLANCE, own=True)
     yield moves.by_known_totals(context, goal)
     consequences.add_conditioning(context, terms)
@@ -148,6 +149,7 @@ def _by_rarer_moves(context: Context, goal: Term, simple: Term) -> Iterator[Theo
         consequences.add_exchanges(context, terms)
     else:
         consequences.add_second_moments(context, goal)
+        consequences.add_triangles(context, terms)
         consequences.add_ranges(context, terms)
         consequences.add_tail_bounds(context, goal)
     yield algebra(context, simple, BRIEF)

@@ -30,7 +30,7 @@ from binseq_sym.proof.tactics.deduction.shapes import (
     ascending,
     is_call,
     key,
-    split,
+    outer_parts,
     unknowns,
 )
 from binseq_sym.proof.tactics.deduction.termwise import bounds, term_by_term
@@ -47,13 +47,19 @@ def add_complements(context: Context, terms: Sequence[Term]) -> None:
 
 
 def add_second_moments(context: Context, goal: Term) -> None:
-    """That the square of each mean is at most the mean of the square, where the goal has that too."""
-    means = [part for part in unknowns(goal) if part.op == "expectation"]
-    for mean in means[:MAX_COMPARED]:
-        operator = Operator.of(context, mean)
-        squared = split(make("pow", operator.body(mean), num(2)), operator.moves)
-        if all(monomial is ONE or key(operator(monomial)) in context.existing for _, monomial in squared):
-            context.add(operator.law("jensen.square", operator.body(mean)))
+    """That the square of each mean is at most the mean of the square, if the goal has a power or a root."""
+    if any(part.op == "pow" or is_call(part, "sqrt") for part in outer_parts(goal)):
+        for mean in [part for part in unknowns(goal) if part.op == "expectation"][:MAX_COMPARED]:
+            operator = Operator.of(context, mean)
+            if mean.args[0].op != "pow" or key(operator(make("pow", operator.body(mean), num(2)))) in context.existing:
+                context.add(operator.law("jensen.square", operator.body(mean)))
+
+
+def add_triangles(context: Context, terms: Sequence[Term]) -> None:
+    """The triangle inequality, for each sum, integral or mean of a size."""
+    for term in (term for term in terms if term.op in LINEAR and is_call(term.args[0], "abs")):
+        operator = Operator.of(context, term)
+        context.add(operator.law("triangle", operator.body(term).args[0]))
 
 
 def add_tail_bounds(context: Context, goal: Term) -> None:
@@ -67,9 +73,8 @@ def add_tail_bounds(context: Context, goal: Term) -> None:
         if event.op not in ORDERS:
             continue
         low, _, high = ascending(event)
-        tail, variable, level = (
-            (add(ONE, neg(probability)), low, high) if operator.moves(low) else (probability, high, low)
-        )
+        variable, level = (low, high) if operator.moves(low) else (high, low)
+        tail = add(ONE, neg(probability)) if operator.moves(low) else probability
         variable = variable.args[0] if is_call(variable, "abs") else variable
         if operator.moves(level):
             continue

@@ -6,11 +6,12 @@ from itertools import combinations, islice
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share
-from binseq_sym.proof.language.formulas import FALSE, body_at, conjuncts, fresh, function, negation
-from binseq_sym.proof.language.terms import ZERO, OutOfReach, Term, add, make, mul, neg, num, subterms, var
+from binseq_sym.proof.language.formulas import FALSE, body_at, conjunction, conjuncts, fresh, function, negation
+from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, make, mul, neg, num, subterms, var
 from binseq_sym.proof.tactics.deduction import arithmetic, rules, termwise, witnesses
-from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, Context
-from binseq_sym.proof.tactics.deduction.shapes import key, unknowns
+from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context
+from binseq_sym.proof.tactics.deduction.operators import Operator
+from binseq_sym.proof.tactics.deduction.shapes import ORDERS, ascending, key, unknowns
 
 MAX_WITNESSES = (3, 12, 40)  # by effort
 MAX_HARD_WITNESSES = 6  # that are tried with full effort
@@ -54,7 +55,10 @@ def _by_intermediate_value(context: Context, goal: Term) -> Theorem | None:
         *(call.args[1] for call in calls if call.args[0].value in body.free),
         *map(num, (0, 1, 2, -1, 10)),
     ]
-    for pair in combinations(list({key(point): point for point in points}.values())[:MAX_POINTS], 2):
+    limits = [part for part in conjuncts(body) if part.op in ORDERS and not unknowns(part)]
+    closure = function([x], conjunction(*(make("<=", *ascending(limit)[::2]) for limit in limits)))
+    allowed = {key(point): point for point in points if context.prove(body_at(closure, point), GLANCE)}
+    for pair in combinations(list(allowed.values())[:MAX_POINTS], 2):
         if not context.prove(make("<=", mul(*(body_at(gap, end) for end in pair)), ZERO), BRIEF):
             continue
         for low, high in (pair, pair[::-1]):
@@ -76,11 +80,24 @@ def _by_total(context: Context, goal: Term) -> Theorem | None:
     opposite = negation(goal)
     inside = context.supposing(opposite)
     inside.catch_up()
-    termwise.add_bounds(inside, sums, strictly=True)
-    if not (found := arithmetic.algebra(inside, FALSE, BRIEF, reach=1)):
+    for total in sums:
+        _add_strict_bounds(inside, total)
+    if not (found := arithmetic.algebra(inside, FALSE, BRIEF, reach=1, typed=True)):
         return None
     proof = inside.close(logic.absurd(found, goal))
     return context.settle(logic.cases(opposite, proof, logic.assume(goal)))
+
+
+def _add_strict_bounds(context: Context, total: Term) -> None:
+    """From bounds on each term, which may themselves mention the sum."""
+    operator = Operator.of(context, total)
+    body = operator.body(total)
+    lows, highs = termwise.bounds(operator.inside, body, operator.x)
+    for bound in (*lows, *highs):
+        if constant := operator.linear([(bound, ONE)]):
+            context.add(constant[1])
+            bodies = (constant[0], body) if bound in lows else (body, constant[0])
+            context.add(operator.law("strict", *bodies) or operator.law("monotone", *bodies))
 
 
 def _names(context: Context) -> frozenset[str]:

@@ -119,7 +119,7 @@ def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op in ("=", "!=") and goal.args[0].op == "tuple":
         return _by_rules(context, goal, effort) or arithmetic.algebra(context, goal, effort)
     quantified = effort == FULL and any(fact.op == "forall" and is_polynomial(fact) for fact in context.assumed)
-    if quantified and (found := _by_elimination(context, goal)):
+    if quantified and (found := _by_elimination(context, goal) or _by_contraposition(context, goal)):
         return found
     found = comparisons.prove_relation(context, goal, effort)
     return found or (_by_absurdity(context, goal) if effort == FULL else None)
@@ -203,6 +203,8 @@ def _notion(context: Context, goal: Term, effort: int) -> Theorem | None:
             return found
     if found := _by_rules(context, goal, effort):
         return found
+    if goal.value == "Bernoulli" and effort == FULL:
+        return rules.cite(context, "bernoulli.definition", FULL, X=goal.args[0], p=goal.args[1])
     law = laws.normal_law(context, goal.args[0]) if goal.value == "Normal" and effort > GLANCE else None
     return law and rules.transport(context, law, goal)
 
@@ -247,6 +249,17 @@ def _by_contradiction(context: Context, goal: Term, effort: int) -> Theorem | No
     inside = context.supposing(opposite)
     found = _by_absurdity(inside, goal, effort)
     return found and context.settle(logic.cases(opposite, inside.close(found), logic.assume(goal)))
+
+
+def _by_contraposition(context: Context, goal: Term) -> Theorem | None:
+    """If the goal were false, a hypothesis about all numbers would have an exception."""
+    opposite = negation(goal)
+    for hypothesis in [h for h in context.assumed if h.op == "forall" and is_polynomial(h) and h.free & goal.free]:
+        inside = context.supposing(opposite)
+        if exception := inside.prove(negation(hypothesis), BRIEF):
+            found = logic.contradiction(logic.assume(hypothesis), exception, goal)
+            return context.settle(logic.cases(opposite, inside.close(found), logic.assume(goal)))
+    return None
 
 
 def _by_absurdity(context: Context, goal: Term, effort: int = BRIEF) -> Theorem | None:

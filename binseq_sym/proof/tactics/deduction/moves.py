@@ -30,6 +30,8 @@ def by_simple_events(context: Context, goal: Term) -> Theorem | None:
             equations.append(continued(found, values.equations(context, found.conclusion.args[1])))
     if not equations:
         return None
+    for stated in filter(events.is_probability, unknowns(*context.assumed)):
+        context.add(events.decomposition(context, stated))
     simple = logic.replaced(goal, values.table(equations))
     parts = rules.targets(context, simple)
     rules.instantiate(context, rules.from_library("always", *parts), parts, GLANCE)

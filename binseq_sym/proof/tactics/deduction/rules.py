@@ -9,7 +9,7 @@ from binseq_sym.proof.kernel import axioms, logic
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import metered, spend
-from binseq_sym.proof.language.formulas import body_at, conjunction, conjuncts, fresh, is_formula, put
+from binseq_sym.proof.language.formulas import body_at, conjunction, conjuncts, fresh, is_formula, is_outcome, put
 from binseq_sym.proof.language.terms import INFINITIES, RELATIONS, OutOfReach, Term, make, subterms, var
 from binseq_sym.proof.library import entries
 from binseq_sym.proof.tactics.deduction.context import BRIEF, GLANCE, Context, Rule, simple_rules
@@ -38,7 +38,9 @@ def library_rules(name: str, whole: bool = False) -> list[Rule]:
             rule = schema(theorem, (), theorem.hypotheses, entry.title, entry.known)
             renamed = {x.value: var(name) for name, x in rule.namesakes.items()}
             for simple in [rule] if whole else simple_rules(rule):
-                simple.triggers = [[put(term, renamed) for term in entry.triggers(index)]] if entry.about else None
+                about = [put(term, renamed) for term in entry.triggers(index)]
+                outcomes = {name: simple.outcome for term in about for name in term.free if is_outcome(var(name))}
+                simple.triggers = [[put(term, outcomes) for term in about]] if about else None
                 rules.append(simple)
     return rules
 

@@ -110,23 +110,20 @@ def bounds(context: Context, term: Term, x: Term) -> tuple[list[Term], list[Term
     return lows, highs
 
 
-def add_bounds(context: Context, terms: Sequence[Term], strictly: bool = False) -> None:
+def add_bounds(context: Context, terms: Sequence[Term]) -> None:
     """Carry a sign, or a bound on the body, to each sum, integral and expectation."""
-    for term in (term for term in terms if term.op in LINEAR and ("bounds", term, strictly) not in context.instances):
-        context.instances["bounds", term, strictly] = True
+    for term in (term for term in terms if term.op in LINEAR and ("bounds", term) not in context.instances):
+        context.instances["bounds", term] = True
         operator = Operator.of(context, term)
         body = operator.body(term)
         lows, highs = bounds(operator.inside, body, operator.x)
-        finite = not INFINITIES.keys() & operator.ends
-        below = (
-            [make(op, ZERO, term) for op in ("<", "<=")],
-            *([make("<=", mul(c, operator.size), term)] for c in lows if finite),
-        )
-        below += tuple([make("<", mul(c, operator.size), term)] for c in lows if finite and strictly)
-        above = [make("<=", term, mul(c, operator.size)) for c in [*highs, *[ONE] * (body.op == "if")] if finite]
-        above += [make("<", term, mul(c, operator.size)) for c in highs if finite and strictly]
-        for options in (*below, *([bound] for bound in above)):
-            if found := next(filter(None, (term_by_term(context, bound, GLANCE) for bound in options)), None):
-                context.add(found)
+        positive = term_by_term(context, make("<", ZERO, term), GLANCE)
+        context.add(positive or term_by_term(context, make("<=", ZERO, term), GLANCE))
+        if INFINITIES.keys() & operator.ends:
+            continue
+        for low in lows:
+            context.add(term_by_term(context, make("<=", mul(low, operator.size), term), GLANCE))
+        for high in [*highs, ONE] if body.op == "if" else highs:
+            context.add(term_by_term(context, make("<=", term, mul(high, operator.size)), GLANCE))
     products = [term for term in terms if term.op == "prod"]
     rules.instantiate(context, rules.from_library("about", *products), products, GLANCE)
