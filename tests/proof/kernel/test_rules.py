@@ -274,6 +274,7 @@ MISFITS = {
     "induction, from -oo": lambda: logic.induction(k, MINUS_INFINITY, INFINITY, f("0 < 1"), given("0 < 1")),
     "induction, from itself": lambda: induct("0 < 1", given("0 < 1"), "k"),
     "rearrange": lambda: rearrange(given("0 = 0"), f("1/0 = 1/0")),
+    "differentiate": lambda: by_differentiation(slope(make("guard", var("t"), f("sqrt(t)")))),
     "an unknown": lambda: Prover([defined(f("forall t: t > 0"))]).attempt(defined(f("forall t: t > 0"))),
 }
 

@@ -44,7 +44,7 @@ class Space:
     """
 
     def __init__(self, exact):
-        self.exact = exact
+        self.exact, self.work = exact, 0
         if exact:
             self.table = (np.indices((4, 4, 4, 4)).reshape(4, -1).T + 0.5) / 4
         else:
@@ -106,6 +106,7 @@ class Point:
     def over(self, binder, points, body=None):
         """The body at each of the points, which vary along a new first axis."""
         value = self.given({binder.value: points}, 1)(body or binder.args[0])
+        self.space.work += np.size(value)
         return np.broadcast_to(value, np.broadcast_shapes(np.shape(value), points.shape))
 
     def __call__(self, term):

@@ -9,6 +9,7 @@ import sys
 import tomllib
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +35,7 @@ SIMULATED = (
     "asymptotically normal",
     "bounded in probability",
 )
+WORK = 2_000_000  # numbers that one try may compute, on average
 POISSON = stats.poisson(2).cdf(np.arange(30))
 SOURCES = {
     "H": lambda point, i, outcome: np.where(point.space.uniform(i, outcome) > 0.75, HUGE, 1.0),
@@ -87,6 +89,7 @@ class Trial:
 
     def _verdict(self, formula, model):
         point = Point(self.space, {})
+        self.space.work += WORK / 40
         for name, source in model:
             function = value(source, self.arguments.get(name, 0))
             point.values[name] = function if name in self.arguments else np.float64(function(point))
@@ -114,14 +117,15 @@ class Trial:
             for name in rng.sample(names, len(names)):
                 due = [(f, verdict) for f, verdict in demands if name in f.free and f.free <= {name, *model}]
                 options = (model | {name: source} for source in rng.sample(self.pools[name], len(self.pools[name])))
+                options = takewhile(lambda _: self.space.work < limit, options)
                 model = next((m for m in options if all(self.holds(f, m) is verdict for f, verdict in due)), None)
                 if model is None:
                     break
             return model
 
-        limit = self.verdict.cache_info().misses + (30 if self.space.exact else 12) * tries
+        limit = self.space.work + WORK * tries
         for _ in range(tries):
-            if self.verdict.cache_info().misses > limit:
+            if self.space.work > limit:
                 return
             model = {}
             for group in [*(formula.free for formula, _ in rng.sample(demands, len(demands))), self.pools.keys()]:
