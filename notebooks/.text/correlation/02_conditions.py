@@ -34,6 +34,7 @@ import sympy
 from binseq_sym import Claim, Model, agree, below, decays, evaluate
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.densities import X, distribution
+from binseq_sym.correlation.hypotheses import CONDITION_A, CONDITION_B, CONDITION_C
 from binseq_sym.plots import curves
 
 printed = {
@@ -43,6 +44,7 @@ printed = {
     "logistic": "pi*exp(-pi*z/sqrt(3))/(sqrt(3)*(1 + exp(-pi*z/sqrt(3)))^2)",
     "laplace": "exp(-sqrt(2)*abs(z))/sqrt(2)",
 }
+A, B, C = (" and ".join(f"({part})" for part in parts) for parts in (CONDITION_A, CONDITION_B, CONDITION_C))
 
 # %% [markdown]
 # ## A case by hand
@@ -56,80 +58,88 @@ by_hand.step("gamma'(z) = -z*gamma(z) and gamma''(z) = (z^2 - 1)*gamma(z)")
 # %% [markdown]
 # ## Each density has mass 1, mean 0 and variance 1
 #
-# Below, $f$ is a density as the paper prints it. The package defines its own, $f_0$ with distribution function $G$,
-# and every other notebook computes with those. So each claim also shows that the two are the same: for Student's,
-# at four values of $\nu$.
+# Below, $f$ is a density as the paper prints it. The package defines its own, $f_0$, and every other notebook computes
+# with that. So each proof also shows that the two are the same: for Student's, at four values of $\nu$.
 
 # %%
 normal, gumbel, logistic, laplace = (
     {"f(z)": printed[name], "f_0(x)": distribution(name).density, "G(x)": distribution(name).cdf(X)}
     for name in ("normal", "gumbel", "logistic", "laplace")
 )
-moments = "integral(f(z), z, -oo, oo) = 1 and integral(z*f(z), z, -oo, oo) = 0 and integral(z^2*f(z), z, -oo, oo) = 1"
+mass, mean, variance = (f"integral({term}, z, -oo, oo)" for term in ("f(z)", "z*f(z)", "z^2*f(z)"))
+standard = {"states": f"positive(f) and {mass} = 1 and {mean} = 0 and {variance} = 1", "place": "Section 2.1"}
 
-bell = Claim("correlation.dens.normal", "The normal density", let=normal, place="Section 2.1")
-bell.step("f(z) = f_0(z) = G'(z) > 0")
-bell.step(moments)
+bell = Claim("correlation.dens.normal", "The normal density", let=normal, **standard)
+bell.step("f(z) = f_0(z) = G'(z)")
+bell.conclude()
 bell
 
 # %%
-tent = Claim(
-    "correlation.dens.laplace", "The Laplace density", let=laplace | {"t(z)": "sqrt(2)*z"}, place="Section 2.1"
-)
-tent.step("f(z) = f_0(z) = f(-z) > 0")
+tent = Claim("correlation.dens.laplace", "The Laplace density", let=laplace, **standard)
+tent.step("f(z) = f_0(z)")
 tent.step("G'(z) = f(z)", given=["z != 0"])
-tent.step("2*f(z) = exp(-t(z))*t'(z) and z^2 = t(z)^2/2", given=["z >= 0"], why="Change the variable to `t`")
-tent.step(
-    "integral(exp(-s), s, 0, oo) = 1 and integral(s^2/2*exp(-s), s, 0, oo) = 1",
-    why="The mass and the second moment, from both halves. Since that is finite, an even `f` has mean 0",
-)
-tent.argue(f"Hence `{moments}`")
+tent.conclude(why="Integrate on each side of 0")
 tent
 
+# %%
+student = {"f(z)": printed["t"], "q(z)": "nu - 2 + z^2"}
+degrees = ("5/2", "3", "5", "30")
+own = {f"f_{index}(x)": distribution(f"t({nu})").density for index, nu in enumerate(degrees)}
+heavy = Claim("correlation.dens.t", "The scaled t density", ["nu > 2"], let=student | own, **standard)
+heavy.conclude(why="The mass and the variance are Beta integrals")
+for index, nu in enumerate(degrees):
+    heavy.step(f"f(z) = f_{index}(z)", given=[f"nu = {nu}"], why="The package's density")
+heavy
+
 # %% [markdown]
-# The other three each need one classical integral. For the logistic it comes from integrating $z^2 f$ by parts.
+# For the logistic, $z^2 f$ has no elementary antiderivative. So we expand it in powers of $w = e^{-\pi|z|/\sqrt 3}$.
+
+# %%
+series = {"w(z)": "exp(-pi*abs(z)/sqrt(3))", "g(k, z)": "(-1)^k*pi/sqrt(3)*(k + 1)*z^2*w(z)^(k + 1)"}
+series |= {"y[k]": "12/(pi*(k + 1))^2", "x[k]": "(-1)^k*y[k]"}
+spread = Claim(
+    "correlation.dens.logistic.variance", "The logistic variance", states=f"{variance} = 1", let=logistic | series
+)
+spread.step("forall z: z != 0 implies sum(g(k, z), k, 0, oo) = z^2*f(z)")
+spread.step("forall k in 0..oo: integral(g(k, z), z, -oo, oo) = x[k]")
+spread.step("forall k in 0..oo: integral(abs(g(k, z)), z, -oo, oo) = y[k]")
+spread.step("sum(x[k], k, 0, oo) = 1 and sum(y[k], k, 0, oo) = 2", why="Euler's sums of inverse squares")
+terms = {"f(k, z)": "g(k, z)", "g(z)": "z^2*f(z)", "x[k]": "x[k]", "y[k]": "y[k]", "c": "0", "L": "1"}
+spread.conclude(by={"term-by-term": terms})
+spread
 
 # %%
 sigmoid = Claim(
     "correlation.dens.logistic",
     "The logistic density",
-    let=logistic | {"u(z)": "pi*z/sqrt(3)", "J": "pi^2/12", "S(z)": "1/(1 + exp(u(z)))"},
-    place="Section 2.1",
+    let=logistic,
+    uses=["correlation.dens.logistic.variance"],
+    **standard,
 )
-sigmoid.step("f(z) = f_0(z) = G'(z) = f(-z) > 0")
-sigmoid.step("limit(G(z), z, -oo) = 0 and limit(G(z), z, oo) = 1", why="So the mass is 1")
-sigmoid.step("z^2*f(z) = 2*(3/pi^2)*u(z)/(1 + exp(u(z)))*u'(z) - diff(z^2*S(z), z)", why="By parts, on `z > 0`")
-sigmoid.step(
-    "0 <= z^2*S(z) <= u(z)^2*exp(-u(z)) and limit(t^2*exp(-t), t, oo) = 0", why="So the last term adds nothing"
-)
-sigmoid.cite("Euler's alternating sum of inverse squares", "`integral(u/(1 + exp(u)), u, 0, oo) = J`")
-sigmoid.step(
-    "2*2*(3/pi^2)*J = 1", why="The second moment, from both halves. Since it is finite, an even `f` has mean 0"
-)
-sigmoid.argue(f"Hence `{moments}`")
+sigmoid.step("f(z) = f_0(z) = G'(z)")
+sigmoid.step(f"positive(f) and {mass} = 1 and {mean} = 0")
+sigmoid.conclude(by=spread)
 integrals = [f"integral({weight}*f(z), z, -oo, oo)" for weight in ("1", "(1 + z)", "z^2")]
 sigmoid.confirm("Arb's integrals", agree([evaluate(i, let=logistic, digits=13) for i in integrals], [1, 1, 1], 12))
 sigmoid
 
 # %% [markdown]
 # The printed Gumbel density has one closing bracket too many. We read it with the inner one removed.
+#
+# Its mean and variance are the one gap among the examples. With $v$ as the variable they are the classical integrals of
+# $e^{-v} \log v$ and $e^{-v} \log^2 v$, which we cite, and confirm by quadrature.
 
 # %%
 gumbel |= {"gamma_0": sympy.EulerGamma, "v(z)": "exp(-pi*z/sqrt(6) - gamma_0)"}
-skew = Claim(
-    "correlation.dens.gumbel",
-    "The Gumbel density",
-    let=gumbel | {"m_1": "-gamma_0", "m_2": "gamma_0^2 + pi^2/6"},
-    place="Section 2.1",
+skew = Claim("correlation.dens.gumbel", "The Gumbel density", let=gumbel, **standard)
+skew.step("f(z) = f_0(z) = G'(z)")
+skew.step(f"positive(f) and {mass} = 1")
+skew.cite(
+    "The derivatives of the Gamma function at 1",
+    "they are the moments of `log(v(z))`",
+    admits=f"{mean} = 0 and {variance} = 1",
 )
-skew.step("f(z) = f_0(z) = G'(z) = -v'(z)*exp(-v(z)) > 0")
-skew.step(
-    "limit(G(z), z, -oo) = 0 and limit(G(z), z, oo) = 1", why="So the mass is 1, and `v` is a standard exponential"
-)
-skew.step("z = -sqrt(6)/pi*(log(v(z)) + gamma_0)")
-skew.cite("The derivatives of the Gamma function at 1", "`log(v)` has the first two moments `m_1` and `m_2`")
-skew.step("-sqrt(6)/pi*(m_1 + gamma_0) = 0 and 6/pi^2*(m_2 + 2*gamma_0*m_1 + gamma_0^2) = 1", why="Those of `z`")
-skew.argue(f"Hence `{moments}`")
+skew.conclude()
 inner = [i.replace("-oo, oo", "-5, 40") for i in integrals]
 skew.confirm(
     "Arb's integrals from -5 to 40, which leave out less than the last digit",
@@ -138,137 +148,139 @@ skew.confirm(
 skew.note("As printed, `exp` closes after `gamma_0`. Read that way, the formula is not integrable")
 skew
 
-# %% [markdown]
-# For Student's density, $zf$ and $(1 - z^2)f$ have elementary antiderivatives, for every $\nu > 2$.
-
-# %%
-student = {"f(z)": printed["t"], "q(z)": "nu - 2 + z^2"}
-degrees = ("5/2", "3", "5", "30")
-own = {f"f_{index}(x)": distribution(f"t({nu})").density for index, nu in enumerate(degrees)}
-heavy = Claim(
-    "correlation.dens.t",
-    "The scaled t density",
-    ["nu > 2"],
-    let=student | own | {"u(z)": "z^2/q(z)", "B": "Gamma(1/2)*Gamma(nu/2)/Gamma((nu + 1)/2)"},
-    place="Section 2.1",
-)
-heavy.step("f(z) = f(-z) > 0")
-heavy.step(
-    "2*f(z) = u(z)^(-1/2)*(1 - u(z))^(nu/2 - 1)*u'(z)/B and u'(z) > 0 and u(0) = 0 and limit(u(t), t, oo) = 1",
-    given=["z > 0"],
-    why="Change the variable to `u`",
-)
-heavy.cite("Euler's Beta integral", "`integral(u^(-1/2)*(1 - u)^(nu/2 - 1), u, 0, 1) = B`, so the mass is 1")
-heavy.step("z*f(z) = diff(-q(z)*f(z)/(nu - 1), z) and (1 - z^2)*f(z) = diff(z*q(z)*f(z)/(nu - 2), z)")
-heavy.step("z*q(z)*f(z) = (nu - 2)^(3/2)*f(0)*sqrt(u(z))*(1 - u(z))^(nu/2 - 1)", given=["z > 0"])
-heavy.step(
-    "limit(exp(-(nu/2 - 1)*t), t, oo) = 0",
-    why="With `t = -log(1 - u(z))`. So both antiderivatives vanish at both ends, since `nu > 2`",
-)
-for index, nu in enumerate(degrees):
-    heavy.step(f"f(z) = f_{index}(z)", given=[f"nu = {nu}"], why="The package's density")
-heavy.argue(f"Hence `{moments}`")
-heavy
-
 # %%
 five = Claim(
     "correlation.case3.t5",
     "The factor of Case 3",
     ["nu = 5"],
+    states="Gamma(3)/(sqrt(3*pi)*Gamma(2.5))*(1 + z^2/3)^(-3) = f(z) = gamma(z) = 8/(3*sqrt(3)*pi*(1 + z^2/3)^3)",
     let=student | {"gamma(u)": CASES[2].names["gamma(u)"]},
     place="Section 3.1",
 )
-five.step("Gamma(3)/(sqrt(3*pi)*Gamma(2.5))*(1 + z^2/3)^(-3) = f(z) = gamma(z) = 8/(3*sqrt(3)*pi*(1 + z^2/3)^3)")
+five.conclude()
 five
 
 # %% [markdown]
 # ## Condition A
 #
-# Each claim gives the supremum $L$ of the slope. `Model.conditions()` finds it too, by a search that knows no formula.
+# Each bound $L_\gamma$ is reached at a point $z_0$, so it is the supremum. `Model.conditions()` finds it too, by a
+# search that knows no formula.
 
 # %%
-slope = normal | {"L": "exp(-1/2)/sqrt(2*pi)"}
-a_normal = Claim("correlation.condA.normal", "The normal factor meets Condition A", let=slope, place="Condition A")
-a_normal.step("f'(z)^2 = z^2*exp(1 - z^2)*L^2")
-a_normal.step("t*exp(1 - t) <= 1", why="With `t = z^2`")
-a_normal.step("abs(f'(1)) = L")
-a_normal.argue("Hence `abs(f'(z)) <= abs(f'(1)) = L` for every `z`")
-a_normal.confirm("The search", agree(Model(factor="normal").conditions()["A"].bound, evaluate("L", let=slope), 12))
+factor = {name: {"gamma(z)": printed[name]} for name in ("normal", "t", "gumbel")}
+sharp = {"states": f"{A} and abs(gamma'(z_0)) = L_gamma", "place": "Condition A"}
+
+slope = factor["normal"] | {"z_0": "1", "L_gamma": "exp(-1/2)/sqrt(2*pi)"}
+a_normal = Claim("correlation.condA.normal", "The normal factor meets Condition A", let=slope, **sharp)
+a_normal.step("gamma'(z)^2 = z^2*exp(1 - z^2)*L_gamma^2")
+a_normal.step("t*exp(1 - t) <= 1")
+a_normal.conclude(why="Take `t = z^2`")
+a_normal.confirm(
+    "The search", agree(Model(factor="normal").conditions()["A"].bound, evaluate("L_gamma", let=slope), 12)
+)
 a_normal
 
 # %%
-slope = student | {"z_0": "sqrt((nu - 2)/(nu + 2))", "L": "(nu + 1)/(nu + 3)*f(z_0)/z_0"}
-a_t = Claim("correlation.condA.t", "The t factor meets Condition A", ["nu > 2"], let=slope, place="Condition A")
-a_t.step("f'(z) = -(nu + 1)*z*f(z)/q(z) = -f'(-z) and f''(z) = (nu + 1)*(nu + 2)*(z^2 - z_0^2)*f(z)/q(z)^2")
-a_t.step("f'(z) <= 0 and f''(z) <= 0", given=["0 <= z <= z_0"])
-a_t.step("f'(z) <= 0 and f''(z) >= 0", given=["z >= z_0"], why="So `abs(f'(z))` rises until `z_0`, and then falls")
-a_t.step("-f'(z_0) = L")
-a_t.argue("Hence `abs(f'(z)) <= abs(f'(z_0)) = L` for every `z`")
+slope = student | factor["t"] | {"z_0": "sqrt((nu - 2)/(nu + 2))", "u(z)": "q(z)/q(z_0)"}
+slope |= {"L_gamma": "(nu + 1)/(nu + 3)*gamma(z_0)/z_0"}
+a_t = Claim("correlation.condA.t", "The t factor meets Condition A", ["nu > 2"], let=slope, **sharp)
+a_t.step("gamma'(z)^2 = L_gamma^2*(1 + (nu + 3)*(u(z) - 1))/u(z)^(nu + 3)")
+a_t.step("1 + (nu + 3)*(s - 1) <= s^(nu + 3)", given=["s > 0"], why="Bernoulli's inequality")
+a_t.step("gamma'(z)^2 <= L_gamma^2 = gamma'(z_0)^2 and L_gamma > 0", why="Take `s = u(z)`")
+a_t.conclude()
 a_t.confirm(
     "The search, for four values of `nu`",
     agree(
         [Model(factor=f"t({nu})").conditions()["A"].bound for nu in degrees],
-        [evaluate("L", {"nu": nu}, let=slope) for nu in degrees],
+        [evaluate("L_gamma", {"nu": nu}, let=slope) for nu in degrees],
         digits=12,
     ),
 )
 a_t
 
 # %%
-slope = gumbel | {"g(t)": "t*(t - 1)*exp(-t)", "t_0": "(3 + sqrt(5))/2", "L": "pi^2/6*(2 + sqrt(5))*exp(-t_0)"}
-a_gumbel = Claim("correlation.condA.gumbel", "The Gumbel factor meets Condition A", let=slope, place="Condition A")
-a_gumbel.step("f'(z) = pi^2/6*g(v(z)) and v(z) > 0 and v(-sqrt(6)/pi*(log(t_0) + gamma_0)) = t_0")
-a_gumbel.step("g'(t) = (t_0 - t)*(t - 1/t_0)*exp(-t)", why="So on `t >= 1`, where `g(t) >= 0`, it is largest at `t_0`")
-a_gumbel.step("abs(g(t)) <= 1/4 < g(t_0) = 6*L/pi^2", given=["0 < t <= 1"])
-a_gumbel.argue("Hence `abs(f'(z)) <= L`, with equality where `v(z) = t_0`")
-a_gumbel.confirm("The search", agree(Model(factor="gumbel").conditions()["A"].bound, evaluate("L", let=slope), 12))
+slope = gumbel | factor["gumbel"] | {"g(t)": "t*(t - 1)*exp(-t)", "t_0": "(3 + sqrt(5))/2"}
+slope |= {"z_0": "-sqrt(6)/pi*(log(t_0) + gamma_0)", "L_gamma": "pi^2/6*(2 + sqrt(5))*exp(-t_0)"}
+a_gumbel = Claim("correlation.condA.gumbel", "The Gumbel factor meets Condition A", let=slope, **sharp)
+a_gumbel.step("gamma'(z) = pi^2/6*g(v(z)) and v(z) > 0 and v(z_0) = t_0")
+a_gumbel.step("abs(g(t)) <= g(t_0) = 6*L_gamma/pi^2", given=["t > 0"])
+a_gumbel.conclude(why="Take `t = v(z)`")
+a_gumbel.confirm(
+    "The search", agree(Model(factor="gumbel").conditions()["A"].bound, evaluate("L_gamma", let=slope), 12)
+)
 a_gumbel
 
 # %% [markdown]
 # ## Condition B
 #
-# The three noises are symmetric, so $h_1(z) = h_0(-z)$, and it is enough to bound $h_0'''$. For the logistic that is a
-# cubic in $G$.
+# Each claim also states that $G$ is the distribution function of the printed density. For the logistic noise, both
+# third derivatives are one cubic in $G$.
 
 # %%
 logs = {"h_0(z)": "log(G(z))", "h_1(z)": "log(1 - G(z))"}
+cdf = "(forall z: G(z) = integral(f(t), t, -oo, z))"
 bend = logistic | logs | {"B": "pi^3/54", "z_0": "sqrt(3)/pi*log(2 + sqrt(3))"}
-b_logistic = Claim("correlation.condB.logistic", "The logistic noise meets Condition B", let=bend, place="Condition B")
+b_logistic = Claim(
+    "correlation.condB.logistic",
+    "The logistic noise meets Condition B",
+    states=f"{cdf} and {B} and h_0'''(z_0) = B",
+    let=bend,
+    place="Condition B",
+)
 b_logistic.step("h_1'''(z) = h_0'''(z) = (pi/sqrt(3))^3*G(z)*(1 - G(z))*(2*G(z) - 1) and 0 < G(z) < 1")
 b_logistic.step("abs((pi/sqrt(3))^3*u*(1 - u)*(2*u - 1)) <= B", given=["0 < u < 1"])
-b_logistic.step("h_0'''(z_0) = B")
-b_logistic.argue("Hence `abs(h_0'''(z)) = abs(h_1'''(z)) <= B`, with equality at `z_0`")
+b_logistic.conclude(why="Take `u = G(z)`")
 b_logistic.confirm("The search", agree(Model(noise="logistic").conditions()["B"].bound, evaluate("B", let=bend), 12))
 b_logistic
 
 # %% [markdown]
 # For the normal, $h_0'''$ is a cubic in $r = \phi/\Phi$. Far to the left its terms are huge and nearly cancel, so no
-# grid of points could settle it. There we use two classical bounds on $r$, which the checker proves too.
+# grid of points could settle it. There we use two classical bounds on $r$, which the checker proves too. The
+# statement encloses the supremum, between 0.295718819 and $B$.
 
 # %%
-bend = normal | logs | {"r(z)": "f(z)/G(z)", "P(z, s)": "s*((z + s)*(z + 2*s) - 1)", "z_0": "1.00236934"}
-b_normal = Claim("correlation.condB.normal", "The normal noise meets Condition B", let=bend, place="Condition B")
-b_normal.step("h_0'''(z) = P(z, r(z)) = -h_1'''(-z)")
-b_normal.step(
+bend = normal | logs | {"r(z)": "f(z)/G(z)", "P(z, s)": "s*((z + s)*(z + 2*s) - 1)", "B": "0.295718821"}
+small = "abs(P(z, r(z))) <= B"
+left = Claim("correlation.condB.normal.left", "The cubic in the left tail", ["z <= -3"], states=small, let=bend)
+left.step(
     "f(t)*(t^3 + 5*t)/(t^4 + 6*t^2 + 3) < G(-t) < f(t)*(t^2 + 2)/(t^3 + 3*t)",
     given=["t >= 3"],
     why="Two convergents of Laplace's continued fraction",
 )
-b_normal.step(
-    "abs(P(-t, s)) < 0.29",
-    given=["t >= 3", "(t^3 + 3*t)/(t^2 + 2) < s < (t^4 + 6*t^2 + 3)/(t^3 + 5*t)"],
-    why="They bound `s = r(-t)`, and so the left tail",
+left.step("abs(P(-t, s)) < 0.29", given=["t >= 3", "(t^3 + 3*t)/(t^2 + 2) < s < (t^4 + 6*t^2 + 3)/(t^3 + 5*t)"])
+left.conclude(why="Take `t = -z` and `s = r(z)`")
+left
+
+# %%
+right = Claim("correlation.condB.normal.right", "The cubic in the right tail", ["z >= 2"], states=small, let=bend)
+right.step("0 < r(z) < 0.23/z^2")
+right.step("abs(P(z, s)) <= B", given=["0 < s < 0.23/z^2"])
+right.conclude(by={2: {"s": "r(z)"}})
+right
+
+# %%
+ends = ["correlation.condB.normal.left", "correlation.condB.normal.right"]
+cubic = Claim("correlation.condB.normal.cubic", "The cubic on the whole line", states=small, let=bend, uses=ends)
+for piece in ("-3 <= z <= 0", "0 <= z <= 0.9", "0.9 <= z <= 1.1", "1.1 <= z <= 2"):
+    cubic.step(small, given=[piece])
+cubic.step(small, given=["z <= -3"], by=left)
+cubic.step(small, given=["z >= 2"], by=right)
+cubic.conclude()
+cubic
+
+# %%
+b_normal = Claim(
+    "correlation.condB.normal",
+    "The normal noise meets Condition B",
+    states=f"{cdf} and {B} and h_0'''(1.00236934) > 0.295718819",
+    let=bend,
+    uses=["correlation.condB.normal.cubic"],
+    place="Condition B",
 )
-b_normal.step("0 < r(z) < 1/z^4", given=["z >= 3"])
-b_normal.step("abs(P(z, s)) < 0.29", given=["z >= 3", "0 < s < 1/z^4"], why="The right tail")
-b_normal.step("abs(P(z, r(z))) < 0.29", given=["-3 <= z <= 1/2"])
-b_normal.step("abs(P(z, r(z))) < 0.29", given=["3/2 <= z <= 3"])
-b_normal.step("P(z, r(z)) > 0 > diff(P(z, r(z)), z, 2)", given=["1/2 <= z <= 3/2"], why="In between, it is concave")
-b_normal.step(
-    "0.295718819 < h_0'''(z_0) < h_0'''(z_0) + abs(h_0''''(z_0)) < 0.295718821",
-    why="So there it is under its tangent at `z_0`, and within 1 of that point",
-)
-b_normal.argue("Hence `abs(h_0'''(z))` and `abs(h_1'''(z))` have a supremum `B` with `0.295718819 < B < 0.295718821`")
+b_normal.step("h_0'''(z) = P(z, r(z)) = -h_1'''(-z)")
+b_normal.step("abs(h_0'''(z)) <= B", by=cubic)
+b_normal.step("abs(h_1'''(z)) <= B", by={cubic: {"z": "-z"}})
+b_normal.conclude()
 searched = Model(noise="normal").conditions()["B"].bound
 b_normal.confirm("The search lands in between", below(["0.295718819", searched], [searched, "0.295718821"], 12))
 b_normal
@@ -376,52 +388,52 @@ local
 #
 # ## Condition C
 #
-# Each factor has a derivative, so it is continuous. What is left is the limit of the ratio $R$ in each tail.
+# It is enough that the ratio $R$ has a limit below 1 in each tail.
 
 # %%
-slopes = ["0 < b2 < b1"]
-ratio = {"R(z)": "f(b1*z + c1)/f(b2*z + c2)"}
-c_normal = Claim(
-    "correlation.condC.normal",
-    "The normal factor meets Condition C",
-    slopes,
-    let=normal | ratio,
-    place="Condition C",
-    uses=["correlation.condA.normal"],
+ratio = {"R(z)": "gamma(b1*z + c1)/gamma(b2*z + c2)"}
+bounded = "exists M, Z: forall z: abs(z) > Z implies gamma(b1*z + c1) <= M*gamma(b2*z + c2)"
+tails = Claim(
+    "correlation.condC.limits",
+    "A ratio with small limits is bounded far out",
+    ["positive(gamma)", "limit(R(z), z, -oo) < 1", "limit(R(z), z, oo) < 1"],
+    states=bounded,
+    let=ratio,
+    example={"gamma(t)": "phi(t)", "b1": 2, "b2": 1, "c1": 0, "c2": 0},
 )
-c_normal.step("limit(R(z), z, -oo) = limit(R(z), z, oo) = 0")
-c_normal
+tails.obtain("T", "forall z > T: R(z) < 1", by="limit.below.right")
+tails.obtain("S", "forall z < S: R(z) < 1", by="limit.below.left")
+tails.step("forall z: abs(z) > abs(S) + abs(T) implies gamma(b1*z + c1) <= gamma(b2*z + c2)")
+tails.conclude()
+tails
+
 
 # %%
-c_t = Claim(
-    "correlation.condC.t",
-    "The t factor meets Condition C",
-    [*slopes, "nu > 2"],
-    let=student | ratio | {"Q(z)": "q(b2*z + c2)/q(b1*z + c1)"},
-    place="Condition C",
-    uses=["correlation.condA.t"],
-)
-c_t.step("R(z) = Q(z)^((nu + 1)/2)")
-c_t.step("limit(Q(z), z, -oo) = limit(Q(z), z, oo) = (b2/b1)^2")
-c_t.step("((b2/b1)^2)^((nu + 1)/2) = (b2/b1)^(nu + 1) < 1")
-c_t.argue("A power is continuous, so `limit(R(z), z, -oo) = limit(R(z), z, oo) = (b2/b1)^(nu + 1) < 1`")
-c_t
+def condition_c(name, title, limit, given=(), let=None):
+    """Condition C for a factor whose ratio has this limit in both tails."""
+    claim = Claim(
+        f"correlation.condC.{name}",
+        f"The {title} factor meets Condition C",
+        given,
+        states=C,
+        let=factor[name] | ratio | (let or {}),
+        uses=["correlation.condC.limits"],
+        place="Condition C",
+    )
+    with claim.suppose("0 < b2 < b1"):
+        claim.step(f"limit(R(z), z, oo) = limit(R(z), z, -oo) = {limit} < 1")
+        claim.step(bounded, by=tails)
+    claim.conclude()
+    return claim
+
+
+condition_c("normal", "normal", "0")
 
 # %%
-c_gumbel = Claim(
-    "correlation.condC.gumbel",
-    "The Gumbel factor meets Condition C",
-    slopes,
-    let=gumbel | ratio | {"v_1": "v(b1*z + c1)", "v_2": "v(b2*z + c2)", "w(z)": "v_1/v_2"},
-    place="Condition C",
-    uses=["correlation.condA.gumbel"],
-)
-c_gumbel.step("R(z) = w(z)*exp(-(w(z) - 1)*v_2) and w(z) = exp(-pi*((b1 - b2)*z + c1 - c2)/sqrt(6))")
-c_gumbel.step("0 < s*exp(-(s - 1)*t) <= s*exp(1)", given=["s > 0", "0 < t <= 1"], why="Far to the right, `v_2 <= 1`")
-c_gumbel.step("0 < s*exp(-(s - 1)*t) <= s*exp(1 - s)", given=["s >= 1", "t >= 1"], why="Far to the left, `v_2 >= 1`")
-c_gumbel.step("limit(w(z), z, oo) = 0 and limit(w(z), z, -oo) = oo and limit(s*exp(1 - s), s, oo) = 0")
-c_gumbel.argue("With `s = w(z)` and `t = v_2`, this gives `limit(R(z), z, -oo) = limit(R(z), z, oo) = 0`")
-c_gumbel
+condition_c("t", "t", "(b2/b1)^(nu + 1)", given=["nu > 2"])
+
+# %%
+condition_c("gumbel", "Gumbel", "0", let={"gamma_0": sympy.EulerGamma})
 
 # %% [markdown]
 # ## In one call
@@ -440,9 +452,4 @@ steep.step("h_0'''(z) = (pi/sqrt(6))^3*v(z) and limit(v(t), t, -oo) = oo")
 steep
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# Three classical integrals are cited, and Arb's quadrature confirms two of them. Prose reads a maximum off the signs of
-# a derivative, joins the pieces of the line for the normal noise, and says where the appendices use Condition B.
-#
 # Next: [Lemma 1](03_lemma_1.ipynb).
