@@ -194,7 +194,7 @@ def _predicate(reader: "Reader", term: Term, place: "Place") -> Term:
         case "integrable", _:
             return conjunction(*(defined(_moment(reader, make("moment", arg, value="E"), place)) for arg in args))
         case "bounded", _:
-            return conjunction(*(fact("bounded", reader.random_variable(arg, place)) for arg in args))
+            return conjunction(*(fact("bounded variable", reader.random_variable(arg, place)) for arg in args))
         case "iid", [Term(op="var" | "apply")]:
             return fact("iid", _family(reader, args[0], place))
         case "independent", [Term(op="var" | "apply")]:

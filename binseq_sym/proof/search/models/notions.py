@@ -48,7 +48,7 @@ def truth(evaluation: "Evaluation", notion: Term) -> Truth:
     """Whether the notion holds, if that can be told."""
     args, outcome = notion.args, fresh_outcome()
     match notion.value:
-        case "bounded" if all(source.points for source in evaluation.model.sources.values()):
+        case "bounded variable" if all(source.points for source in evaluation.model.sources.values()):
             return evaluation.truth(defined(bind("expectation", outcome, body_at(args[0], outcome))))
         case "independent":
             return _are_independent(evaluation, outcome, [body_at(arg, outcome) for arg in args])

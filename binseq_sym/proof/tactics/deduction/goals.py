@@ -193,7 +193,7 @@ def _defined(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 def _notion(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.value == "bounded" and (found := _bounded(context, goal)):
+    if goal.value == "bounded variable" and (found := _bounded(context, goal)):
         return found
     rules.instantiate(context, context.rules, rules.targets(context, goal), GLANCE, own=True)
     for fact in list(context.facts.values()):
