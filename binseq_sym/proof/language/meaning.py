@@ -334,12 +334,13 @@ class Reader:
         """The function that `name` names, at x."""
         if name.op != "var":
             raise ValueError(f"{text(name)} is not the name of a function")
-        return self.number(make("apply", x, value=name.value), place.naming({x.value: lambda _: x}))
+        slot = fresh("t")
+        return self.number(make("apply", slot, value=name.value), place.naming({slot.value: _constant(x)}))
 
     def _defined(self, name: str, args: list[Term], place: Place, ready: int = 0) -> Term:
         """A definition, at arguments of which the last `ready` are already read.
 
-        A parameter is a real number, unless it is given a function or a family, or is a capital and its value random.
+        A parameter is a number, a function, or terms of a family. A capital one stays random inside E and P.
         """
         head, body = self.scope.definitions[name]
         parameters = self.scope.parameters(name)
@@ -368,7 +369,7 @@ class Reader:
         """What the parameter means, if the argument is a function, a family or a random variable."""
 
         def whole(outcome: Term) -> Term:
-            return self.whole(arg, place.at(outcome))
+            return self.whole(arg, place.at(outcome) if parameter[0].isupper() else place)
 
         if arg.op == "var" and self._is_function(arg.value, place):
             return {f"{parameter}()": lambda outcome, x: self.at(arg, x, place.at(outcome))}

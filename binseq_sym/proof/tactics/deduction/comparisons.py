@@ -35,6 +35,7 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     rules.instantiate(context, rules.from_library("always", *parts), parts, GLANCE)
     if not unknowns(goal) and (found := algebra(context, goal, min(effort, BRIEF))):
         return found
+    parts += _anchors(context, parts) if effort > GLANCE else []
     rules.instantiate(context, context.rules, parts, max(effort - 1, GLANCE), own=True)
     if effort == FULL:
         follow_hints(context, goal)
@@ -59,6 +60,13 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     if found := next(filter(None, _in_normal_forms(context, goal, simple, effort)), None):
         return found if found.conclusion is goal else logic.replace_equals(found, goal, equations)
     return None
+
+
+def _anchors(context: Context, parts: list[Term]) -> list[Term]:
+    """The values such as f(0) that a hypothesis gives, of the functions among the parts."""
+    heads = {part.args[0] for part in parts if part.op == "app"}
+    known = unknowns(*(formula for formula in context.assumed if formula.op == "="))
+    return [p for p in known if p.op == "app" and p.args[0] in heads and len(p.free) == 1 and p not in parts]
 
 
 def _as_it_stands(context: Context, goal: Term, effort: int) -> Iterator[Theorem | None]:
