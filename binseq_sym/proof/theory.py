@@ -105,11 +105,12 @@ class Theory:
         context = _from_hints(allowed, hints) if only else self._context(allowed, hints)
         found = by_induction(context, goal) if induction else None
         found = found or context.prove(goal, FULL)
+        lacking = "" if found else _lacking(context)
         if found is None and not induction and goal.height:
             with share(0.2), suppress(OutOfReach):
                 found = by_induction(context, goal)
         if found is None:
-            raise NoProof(_lacking(context))
+            raise NoProof(lacking)
         theorem = goals.finish(context, found)
         if theorem.conclusion is not goal or not set(theorem.hypotheses) <= set(conjuncts(*allowed)):
             raise NoProof("the proof that was found rests on something that is not given")

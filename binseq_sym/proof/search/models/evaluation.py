@@ -50,6 +50,7 @@ from binseq_sym.proof.language.terms import (
 from binseq_sym.proof.search.models import notions
 from binseq_sym.proof.search.models.model import MAX_OUTCOMES, REALS, Model, Truth
 
+MAX_NESTED = 4  # quantifiers in a formula that is tried at samples
 MAX_TERMS = 64  # of a sum or a quantifier that is written out
 INTEGERS = tuple(map(num, (1, 2, 0, 3, -1, 5, 12)))
 FUNCTIONS = ("0", "1", "u", "u/2 - 1", "u^2")  # for a quantifier over functions
@@ -173,6 +174,8 @@ class Evaluation:
 
     def _at_samples(self, formula: Term, points: Sequence[Term]) -> Truth:
         """A quantifier over infinitely many values. Only a case that is certainly false settles it without a proof."""
+        if sum(part.op in ("forall", "exists") for part in subterms(formula)) > MAX_NESTED:
+            return self.settled(formula, None if self.oracle is None else True)
         guesser = Evaluation(self.model)
         guesser._written = self._written if self.oracle is None else {}
         seems_false = undefined = False

@@ -175,13 +175,17 @@ def follow_hints(context: Context, goal: Term) -> None:
         if not rule.variables:
             rules.use(context, rule, {}, FULL, own=True)
             continue
+        if not rule.is_textbook and all(name in rule.namesakes and rule.namesakes[name].value in names for name in rule.variables):
+            rules.use(context, rule, rule.namesakes, BRIEF, own=True)
+            if context.look_up(goal):
+                return
         pattern = rule.pattern
         options = [[(pattern, [goal])]] + [
             [(side, parts)] for side in pattern.args if pattern.op in RELATIONS and is_unknown(side)
         ]
         options += [[(part, parts) for part in patterns] for patterns in rules.triggers(rule)]
         for choices in options:
-            for found in rules.instances(context, rule, choices):
+            for found in rules.instances(context, rule, choices, rules.same_functions(context, rule)):
                 rules.use(context, rule, found, BRIEF, own=True)
 
 

@@ -18,7 +18,7 @@ from binseq_sym.proof.language.formulas import (
     strict_parts,
 )
 from binseq_sym.proof.language.terms import RELATIONS, Term, make, subterms
-from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, key
+from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, key, unknowns
 from binseq_sym.proof.tactics.deduction.transitivity import end_to_end
 
 # How hard to try: a side condition of a side condition; a side condition; a step.
@@ -110,7 +110,7 @@ class Context:
     def settle(self, theorem: Theorem, effort: int = BRIEF, title: str = "") -> Theorem | None:
         """The theorem with all that it owes proved, so that it rests only on what is assumed here."""
         proofs = []
-        for hypothesis in theorem.hypotheses:
+        for hypothesis in sorted(theorem.hypotheses, key=lambda h: bool(unknowns(h) or h.height)):  # cheapest first
             if hypothesis not in self.assumed:
                 if not (proof := self.prove(hypothesis, effort)):
                     self.search.lacking += [(title, hypothesis)] if title else []

@@ -229,20 +229,31 @@ def _use_conditionally(context: Context, rule: Rule, values: Values) -> None:
 def instantiate(context: Context, rules: Iterable[Rule], terms: Sequence[Term], effort: int, own: bool = False) -> None:
     """Add the instances that the terms suggest."""
     for rule in rules:
-        given = _same_functions(context, rule) if own else {}
+        given = same_functions(context, rule) if own else {}
         for patterns in triggers(rule):
             for values in list(instances(context, rule, [(pattern, terms) for pattern in patterns], given)):
                 use(context, rule, values, effort, own)
 
 
-def _same_functions(context: Context, rule: Rule) -> Values:
-    """Another claim speaks of the functions here that have the same names as its own, unless a hint says otherwise."""
-    if not rule.namesakes:
+def is_about_one_term(rule: Rule) -> bool:
+    """Whether an instance brings in no unknown term but the one that suggested it, and its parts."""
+    moving = [part for part in unknowns(rule.pattern) if part.free & rule.variables]
+    return not moving or any(set(moving) <= set(unknowns(part)) for part in moving) or rule.pattern.op == "="
+
+
+def same_functions(context: Context, rule: Rule) -> Values:
+    """Another claim speaks of what has the same name here, unless a hint gives an instance.
+
+    That holds of its functions, and of the numbers of which it assumes just what is assumed here.
+    """
+    if not rule.namesakes or rule.is_textbook:
         return {}
     here = frozenset[str]().union(*(formula.free for formula in context.assumed))
     parts = subterms(rule.theorem.conclusion, *rule.premises)
-    names = {part.args[0].value for part in parts if part.op == "app"} & rule.namesakes.keys()
-    return {name: rule.namesakes[name] for name in sorted(names) if rule.namesakes[name].value in here}
+    names = {part.args[0].value for part in parts if part.op == "app"}
+    shared = [p for p in rule.premises if p.height or len(p.free) > 1]
+    names.update(*(p.free for p in shared if put(p, rule.namesakes) in context.assumed))
+    return {name: x for name, x in rule.namesakes.items() if name in names and x.value in here}
 
 
 def backward(context: Context, rules: Iterable[Rule], goal: Term, effort: int, own: bool = False) -> Theorem | None:
@@ -252,7 +263,7 @@ def backward(context: Context, rules: Iterable[Rule], goal: Term, effort: int, o
         pattern = rule.pattern if pointwise else rule.theorem.conclusion
         if not _may_match(pattern, goal, rule.variables) or (pattern.op == "fact" and pattern.value != goal.value):
             continue
-        given = _same_functions(context, rule) if own else {}
+        given = same_functions(context, rule) if own else {}
         for values in instances(context, rule, [(pattern, [goal])], given, lenient=goal.op == "fact"):
             theorem = instance(
                 context,

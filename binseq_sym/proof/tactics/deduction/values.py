@@ -107,7 +107,9 @@ def _finished(context: Context, theorem: Theorem) -> Theorem:
 def _value(context: Context, term: Term) -> Theorem | None:
     if term.op == "form":
         rules.instantiate(context, rules.from_library("always", term), [term], GLANCE)
-    rules.instantiate(context, context.rules, rules.targets(context, term), GLANCE, own=True)
+    # A rule that ties one value of a function to another would call for itself again, without end.
+    own = [rule for rule in context.rules if term.op != "app" or rules.is_about_one_term(rule)]
+    rules.instantiate(context, own, rules.targets(context, term), GLANCE, own=True)
     for theorem in _simplifications(context, term):
         if theorem and theorem.conclusion.args[1] is not term:
             return _finished(context, theorem)

@@ -58,6 +58,11 @@ def _guesses(context: Context, goal: Term) -> Iterator[Term]:
     for part in sorted(parts, key=lambda part: -len(list(subterms(part)))):
         for fact in (fact for fact in facts if in_order(fact).op == in_order(part).op and x.value in part.free):
             yield from (found[x.value] for found in matches([(part, fact)], frozenset([x.value]), {}) if found)
+    inner = [part for part in subterms(body) if part.op in RELATIONS and x.value in part.free and part.free - body.free]
+    for part in inner[-1:]:  # a relation under further quantifiers, against one under those of a fact
+        names = frozenset([x.value, *(part.free - body.free)])
+        for other in (p for fact in facts[:4] for p in subterms(fact) if p.op == part.op and p.free - fact.free):
+            yield from (found[x.value] for found in matches([(part, other)], names, {}) if x.value in found)
     roots = boundaries(body, x)
     for part in (part for part in parts if part.op == "="):
         yield from boundaries(part, x) or _solutions(context, part, x)
