@@ -31,6 +31,15 @@ BITS = {
 #: An example of the model: normal noise and a normal factor.
 NORMAL = {"p(t)": "phi(t)", "G(t)": "Phi(t)", "gamma(t)": "phi(t)"}
 
+#: What the likelihood (5) needs of the model, with no random variable in it; and the same example.
+DENSITIES = ["function(G)", "forall t: 0 < G(t) < 1", "positive(gamma)", "integral(gamma(z), z, -oo, oo) = 1"]
+NORMAL_DENSITIES = {name: NORMAL[name] for name in ("G(t)", "gamma(t)")}
+#: The noise's threshold when the factor is z, and the integral (5) for k ones in n bits.
+LIKELIHOOD = {
+    "x(a, z)": "(tau - sqrt(a)*z)/sqrt(1 - a)",
+    "L(a, k)": "integral((1 - G(x(a, z)))^k*G(x(a, z))^(n - k)*gamma(z), z, -oo, oo)",
+}
+
 #: The factor's density has a derivative, which is bounded by L_gamma.
 CONDITION_A = ["forall t: abs(gamma'(t)) <= L_gamma"]
 #: The third derivatives of log G and log(1 - G) exist, and are bounded by B. That gives G three derivatives too.

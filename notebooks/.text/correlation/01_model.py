@@ -37,6 +37,7 @@ import sympy
 from binseq_sym import Claim, Derivation, agree, averages
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
+from binseq_sym.correlation.hypotheses import BITS, DENSITIES, LIKELIHOOD, MODEL, NORMAL, NORMAL_DENSITIES, STANDARD
 from binseq_sym.correlation.moments import covariance, covariance_matrix, expectation, units
 from binseq_sym.correlation.symbolic import derivation
 from binseq_sym.plots import curves
@@ -61,23 +62,21 @@ hand
 # %% [markdown]
 # ## The covariance, (3) and (4)
 #
-# The units are exchangeable, so two of them speak for all.
+# Only independence and the first two moments are needed.
 
 # %%
 one_factor = Claim(
     "correlation.eq4",
     "The one-factor model has the covariance (3)",
-    given,
-    let={"mu": expectation(X_1, laws), "v": expectation(X_1**2, laws), "c": expectation(X_1 * X_2, laws)},
+    ["iid(Y)", "independent(Y, Y[1..oo])", *STANDARD, *given, "i in 1..oo", "j in 1..oo", "i != j"],
+    let=BITS,
+    states="E[X(a)[i]] = 0 and Var[X(a)[i]] = 1 and Cov[X(a)[i], X(a)[j]] = a",
+    example=["Y ~ Normal(0, 1)", "Y[1] ~ Normal(0, 1)"],
     place="equation 4",
 )
-one_factor.step(
-    "mu = 0 and v = 1 and c = a",
-    why="`mu`, `v` and `c` are the means of `X_1`, `X_1^2` and `X_1*X_2`",
-)
-one_factor.argue(
-    "The noises have one law, so every `X_i` has mean 0 and variance 1, and every pair has correlation `a`"
-)
+one_factor.step("independent(Y, Y[i]) and independent(Y, Y[j])", by="independent.term")
+one_factor.step("E[Y*Y[i]] = 0 and E[Y*Y[j]] = 0 and E[Y[i]*Y[j]] = 0")
+one_factor.conclude()
 samples = [simulation.latent("0.3", 4, 10**5, seed=rng, noise=case.noise, factor=case.factor) for case in CASES]
 one_factor.confirm(
     "Simulated squares and products at `a = 0.3`, in the paper's three cases",
@@ -132,16 +131,37 @@ spiked
 # %% [markdown]
 # ## The bits, (1), and their likelihood, (5)
 #
-# Once the factor is fixed, each bit is a statement about its own noise.
+# Once the factor is fixed at $z$, each bit is a statement about its own noise. Neither outcome is ever certain.
 
 # %%
-names = derived.names | {"X_i": derivation.LATENT, "q(Y)": derived.success, "x(z)": "(tau - sqrt(a)*z)/sqrt(1 - a)"}
-bits = Claim(
-    "correlation.eq1", "Given the factor, the bits are tosses of one coin", given, let=names, place="equation 1"
+noise = Claim(
+    "correlation.noise",
+    "The noise can fall on either side of any level",
+    MODEL,
+    states="forall t: 0 < G(t) < 1",
+    example=NORMAL,
 )
-bits.step("if(X_i > tau, 1, 0) = if(Y_i > x(Y), 1, 0)", why="The left side is the bit `A_i` of (1)")
-bits.step("0 < q(Y) = 1 - G(x(Y)) < 1")
-bits.argue("The noises are independent. So given `Y` the bits are too, and each is 1 with probability `1 - G(x(Y))`")
+noise.step("G(t) = integral(p(u), u, -oo, t) > 0")
+noise.step("1 - G(t) = integral(p(u), u, t, oo) > 0")
+noise.conclude()
+noise
+
+# %%
+model = BITS | LIKELIHOOD | {"b(z, u)": "indicator(sqrt(1 - a)*u + sqrt(a)*z > tau)"}
+bits = Claim(
+    "correlation.eq1",
+    "Given the factor, the bits are tosses of one coin",
+    [*MODEL, *given],
+    let=model,
+    states="forall z: forall i in 1..oo: b(z, Y[i]) ~ Bernoulli(1 - G(x(a, z)))",
+    example=NORMAL,
+    place="equation 1",
+)
+bits.step(
+    "forall i in 1..oo: P[b(z, Y[i]) = 1] = P[Y[i] > x(a, z)] = 1 - G(x(a, z))",
+    why="`b(z, Y[i])` is bit `i` when the factor is `z`",
+)
+bits.conclude()
 bits.note("The printed vector of latent variables has a full stop for its last comma")
 held = [simulation.latent("0.3", 10**5, 1, seed=rng, noise=case.noise, y=2)[0] > 0.5 for case in CASES]
 bits.confirm(
@@ -151,32 +171,29 @@ bits.confirm(
 bits
 
 # %% [markdown]
-# Write $g(n, k)$ for the printed integrand of (5), at a sequence with $k$ ones in $n$ bits. We build the sequence one
-# bit at a time.
+# So given the factor, a word's probability is a product over its bits. Its mean over the factor is the integral (5),
+# which we write $L(a, k)$ for a word with $k$ ones.
 
 # %%
-line_5 = {"g(n, k)": "(1 - G(x(z)))^k*G(x(z))^(n - k)*gamma(z)"}
 likelihood = Claim(
     "correlation.eq5",
     "The likelihood",
-    [*given, "0 <= k <= n"],
-    let=names | line_5,
+    [*MODEL, *given, "integer(n)", "n >= 1"],
+    let=model | {"q(z)": "1 - G(x(a, z))"},
+    states="forall w in words(n): P[A(a)[1..n] = w] = L(a, ones(w))",
+    example=NORMAL,
     place="equation 5",
-    uses=["correlation.eq1"],
+    uses=["correlation.noise", "correlation.eq1"],
 )
 likelihood.step(
-    "g(0, 0) = gamma(z) and g(n + 1, k + 1) = q(z)*g(n, k) and g(n + 1, k) = (1 - q(z))*g(n, k)",
-    why="By induction, `g(n, k)` is the density of the factor times the sequence's probability given the factor",
+    "forall w in words(n): prod(P[b(z, Y[i]) = w[i]], i, 1, n) = prod(q(z)^w[i]*(1 - q(z))^(1 - w[i]), i, 1, n)"
+    " = q(z)^ones(w)*(1 - q(z))^(n - ones(w))"
 )
-likelihood.step("f(z) = g(n, k)", why="`f` is the integrand that the package derives, and the later notebooks use")
 likelihood.step(
-    "g(n + 1, k + 1) + g(n + 1, k) = g(n, k)", why="So by induction `g` sums to `gamma(z)` over all the sequences"
+    "forall w in words(n): P[A(a)[1..n] = w] = integral(prod(P[b(z, Y[i]) = w[i]], i, 1, n)*gamma(z), z, -oo, oo)",
+    by={"conditioning.word": {"g(z, u)": "b(z, u)"}},
 )
-likelihood.cite("Law of total probability", "integrating over the factor gives a sequence's probability")
-likelihood.argue(
-    "So the observed bits have probability `L_n = integral(g(n, k), z, -oo, oo)`. Since `gamma` has mass 1,"
-    " these sum to 1 over all the sequences"
-)
+likelihood.conclude()
 point = {"a": "0.3", "tau": "0.5"}
 patterns = list(product((0, 1), repeat=4))
 likelihood.confirm(
@@ -190,12 +207,46 @@ totals = [sum(comb(6, k) * case.value("L_n", n=6, k=k, **point) for k in range(7
 likelihood.confirm("The exact likelihoods of the 64 sequences of six bits sum to 1", agree(totals, [1] * 3, digits=14))
 likelihood
 
+# %%
+total = Claim(
+    "correlation.eq5.total",
+    "The likelihoods of all the words sum to 1",
+    [*MODEL, *given, "integer(n)", "n >= 1"],
+    let=model,
+    states="sum(L(a, ones(w)), w, words(n)) = 1",
+    example=NORMAL,
+    uses=["correlation.eq5"],
+)
+total.step("sum(P[A(a)[1..n] = w], w, words(n)) = 1")
+total.step("sum(L(a, ones(w)), w, words(n)) = sum(P[A(a)[1..n] = w], w, words(n))")
+total.conclude()
+total
+
+# %% [markdown]
+# The integral always exists, and is positive. Its integrand is the $f$ that sympy derives from (4), which the later
+# notebooks use.
+
+# %%
+positive = Claim(
+    "correlation.eq5.positive",
+    "The likelihood is positive",
+    [*DENSITIES, *given, "0 <= k <= n"],
+    let=LIKELIHOOD | {"f(z)": derived.integrand},
+    states="0 < L(a, k) = integral(f(z), z, -oo, oo)",
+    example=NORMAL_DENSITIES,
+)
+positive.step("0 < u^k*(1 - u)^(n - k) <= 1", given=["0 < u < 1"])
+positive.step("0 < L(a, k) <= integral(gamma(z), z, -oo, oo)")
+positive.conclude()
+positive
+
 # %% [markdown]
 # ## The likelihood is a mixture of coins
 #
 # Take the coin's bias $u$ as the variable of integration. Then $a$ is seen only through the density $m$ of the bias.
 
 # %%
+names = derived.names | {"X_i": derivation.LATENT, "q(Y)": derived.success, "x(z)": "(tau - sqrt(a)*z)/sqrt(1 - a)"}
 coins = {"Z(u)": "tau/sqrt(a) - G_inv(1 - u)/c_a", "m(u)": "gamma(Z(u))/(c_a*p(G_inv(1 - u)))"}
 mixture = Claim(
     "correlation.eq5.mixture",
@@ -329,9 +380,4 @@ escape.confirm(
 escape
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# The law of total probability, the change of variables, the uniqueness of the normal law and the strong law are cited.
-# Prose carries two inductions over the bits, and the step from two units to all.
-#
 # Next: [the densities and their conditions](02_conditions.ipynb).

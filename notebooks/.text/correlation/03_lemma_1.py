@@ -31,6 +31,7 @@ from fractions import Fraction
 
 from binseq_sym import Claim, Derivation, agree, below
 from binseq_sym.correlation.cases import CASES
+from binseq_sym.correlation.hypotheses import CONDITION_B, DENSITIES, LIKELIHOOD, NORMAL_DENSITIES, formulas
 from binseq_sym.plots import curves
 
 derived = Derivation()
@@ -60,22 +61,23 @@ hand
 form = Claim(
     "correlation.lemma1.i",
     "The likelihood as a Laplace integral",
-    given=["0 < a < 1", "n >= 1", "0 <= k <= n", "Abar = k/n"],
-    let=derived.names,
+    given=[*DENSITIES, "0 < a < 1", "n >= 1", "0 <= k <= n"],
+    let=formulas(derived) | LIKELIHOOD | {"Abar": "k/n"},
+    states="L(a, k) = integral(exp(n*F_n(z))*gamma(z + tau/sqrt(a)), z, -oo, oo)",
+    example=NORMAL_DENSITIES,
     place="Lemma 1(i)",
-    uses=["correlation.eq5"],
-)
-form.step(
-    "f(z) = (1 - G((tau - sqrt(a)*z)/sqrt(1 - a)))^k * G((tau - sqrt(a)*z)/sqrt(1 - a))^(n - k) * gamma(z)",
-    why="The derived integrand is that of (5)",
+    uses=["correlation.eq5.positive"],
 )
 form.step(
     "c_a = sqrt(a/(1 - a)) and F_n(z) = Abar*log(1 - G(-c_a*z)) + (1 - Abar)*log(G(-c_a*z))",
-    why="So are the notations of Appendix A",
+    why="The derived formulas are those of Appendix A",
 )
 form.step("f(z + tau/sqrt(a)) = exp(n*F_n(z))*gamma(z + tau/sqrt(a))", why="Move the origin")
-form.cite("Change of variables", "a shift leaves an integral over the whole line unchanged")
-form.argue("Hence `L_n = integral(exp(n*F_n(z))*gamma(z + tau/sqrt(a)), z, -oo, oo)`")
+form.step(
+    "L(a, k) = integral(f(z), z, -oo, oo) = integral(f(z + tau/sqrt(a)), z, -oo, oo)",
+    by={"change-of-variables": {"f(z)": "f(z)", "c": 1, "d": "tau/sqrt(a)"}},
+)
+form.conclude()
 
 # %% [markdown]
 # The exact likelihood is computed by code that shares no formula with $F_n$. We hold it against Arb's
@@ -151,19 +153,15 @@ peak
 third = Claim(
     "correlation.lemma1.iii",
     "The third derivative is bounded",
-    given=["0 < a < 1", "0 <= Abar <= 1"],
-    assume="Condition B, with bound `B`",
-    let=let | {"h_0(t)": "log(G(t))", "h_1(t)": "log(1 - G(t))"},
+    given=["0 < a < 1", "0 <= Abar <= 1", "forall t: 0 < G(t) < 1", *CONDITION_B],
+    let=formulas(derived) | {"h_0(t)": "log(G(t))", "h_1(t)": "log(1 - G(t))"},
+    states="forall z: abs(F_n'''(z)) <= c_a^3*B",
+    example={"G(t)": "1/(1 + exp(-t))", "B": 1},
     place="Lemma 1(iii)",
 )
-third.step("F_n'''(z) = F_3(z) = -c_a^3*(Abar*h_1'''(-c_a*z) + (1 - Abar)*h_0'''(-c_a*z))")
-third.step(
-    "abs(-c_a^3*(Abar*v_1 + (1 - Abar)*v_0)) <= c_a^3*B",
-    given=["abs(v_0) <= B", "abs(v_1) <= B"],
-    why="A mean of two bounded values has the same bound",
-)
-third.argue("Condition B lets `v_j` be `h_j'''(-c_a*z)`")
-third.argue("So `abs(F_n'''(z)) <= kappa_a = c_a^3*B` for every `z`")
+third.step("F_n'''(z) = -c_a^3*(Abar*h_1'''(-c_a*z) + (1 - Abar)*h_0'''(-c_a*z))")
+third.step("abs(Abar*h_1'''(t) + (1 - Abar)*h_0'''(t)) <= B", why="A mean of two bounded values has the same bound")
+third.conclude()
 third
 
 # %% [markdown]
@@ -217,9 +215,6 @@ kink.step("limit(F_n''(z), z, 0, right) - limit(F_n''(z), z, 0, left) = 4*c_a^2*
 kink
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# The change of variables is cited. The abstract $p$ is taken to be positive, which is how we read the paper's
-# "supported on $\mathbb{R}$", and as smooth as each formula needs.
+# We read the paper's "supported on $\mathbb{R}$" as a positive density.
 #
 # Next: [Proposition 1](04_proposition_1.ipynb).

@@ -33,9 +33,11 @@ from itertools import product
 from math import comb
 
 import mpmath
+from IPython.display import display
 
 from binseq_sym import Claim, Derivation, agree, below, evaluate
 from binseq_sym.correlation.cases import CASES
+from binseq_sym.correlation.hypotheses import BITS, CONDITION_C, DENSITIES, LIKELIHOOD, MODEL, NORMAL, NORMAL_DENSITIES
 from binseq_sym.plots import curves, table
 from binseq_sym.proof.language.abstract import Abstract
 
@@ -45,6 +47,29 @@ given = ["0 < a1 < a2 < 1"]
 meaning = "`R` is strictly increasing, with `R(0) = 0`"
 loss = Abstract("R", domain=("u >= 0",), increasing=True, anchor=(0, 0), examples=("u^2", "sqrt(u)"), meaning=meaning)
 let = {"R": loss, "delta": "(a2 - a1)/2"}
+
+# %% [markdown]
+# An estimator $T$ is any function of the $n$ bits. Under $a_1$ it takes the value $T_1$ and has the risk $r_1$, and a
+# word $w$ has the probability $P(w)$. Under $a_2$ these are $T_2$, $r_2$ and $Q(w)$. A test $\chi$ picks $a_1$ or
+# $a_2$.
+
+# %%
+sample = [*MODEL, *given, "integer(n)", "n >= 1"]
+increasing = ["function(R)", "R(0) = 0", "forall s, t: 0 <= s < t implies R(s) < R(t)"]
+overlaps_of = {"S": "sum(min(P(w), Q(w)), w, words(n))", "D": "sum(P(w)*log(P(w)/Q(w)), w, words(n))"}
+notation = BITS | {
+    "delta": let["delta"],
+    "T_1": "T(A(a1)[1..n])",
+    "T_2": "T(A(a2)[1..n])",
+    "r_1": "E[R(abs(T_1 - a1))]",
+    "r_2": "E[R(abs(T_2 - a2))]",
+    "P(w)": "P[A(a1)[1..n] = w]",
+    "Q(w)": "P[A(a2)[1..n] = w]",
+    "errors(chi)": "P[chi(A(a1)[1..n]) != a1] + P[chi(A(a2)[1..n]) != a2]",
+    "chi_T(w)": "if(abs(T(w) - a2) < abs(T(w) - a1), a2, a1)",
+    **overlaps_of,
+}
+with_loss = NORMAL | {"R(t)": "t"}
 
 # %% [markdown]
 # ## A case by hand
@@ -69,19 +94,23 @@ coin
 # %% [markdown]
 # ## From estimating to testing
 #
-# Let $\delta = (a_2 - a_1)/2$. The first step trades the loss for the chance of an error larger than $\delta$. It is
-# true with $>$, as printed, and with $\ge$, which we shall need.
+# Let $\delta = (a_2 - a_1)/2$. The first step trades the loss for the chance of an error larger than $\delta$. We
+# prove it with $\ge$, which we shall need, and which implies the printed form with $>$.
 
 # %%
-markov = Claim("correlation.thm1.step-a", "Markov's inequality", given, let=let, place="Section 5.1, step (a)")
-markov.step(
-    "R(abs(T - a)) >= R(delta)*if(abs(T - a) >= delta, 1, 0) >= R(delta)*if(abs(T - a) > delta, 1, 0)",
-    why="For each value `T` of the estimate",
+markov = Claim(
+    "correlation.thm1.step-a",
+    "Markov's inequality",
+    [*sample, *increasing, "function(T)"],
+    let=notation,
+    states="r_1 >= R(delta)*P[abs(T_1 - a1) >= delta] and r_2 >= R(delta)*P[abs(T_2 - a2) >= delta]",
+    example=with_loss,
+    place="Section 5.1, step (a)",
 )
-markov.argue(
-    "Taking expectations, the risk is at least `R(delta)` times the probability that `abs(T - a) >= delta`,"
-    " and so also of `abs(T - a) > delta`"
-)
+markov.step("R(delta) > 0 and forall t: R(abs(t)) >= R(delta)*indicator(abs(t) >= delta)")
+markov.step("r_1 >= R(delta)*P[abs(T_1 - a1) >= delta]", why="Take expectations")
+markov.step("r_2 >= R(delta)*P[abs(T_2 - a2) >= delta]")
+markov.conclude()
 markov
 
 # %% [markdown]
@@ -95,13 +124,15 @@ markov
 reaches = Claim(
     "correlation.thm1.step-classifier.corrected",
     "A wrong pick is an error of at least `delta`",
-    given,
-    let=let,
+    [*sample, "function(T)"],
+    let=notation,
+    states="P[abs(T_1 - a1) >= delta] + P[abs(T_2 - a2) >= delta] >= errors(chi_T)",
+    example=NORMAL,
     place="Section 5.1",
 )
-reaches.step("abs(T - a1) >= delta", given=["abs(T - a2) <= abs(T - a1)"], why="If the test may pick `a2`")
-reaches.step("abs(T - a2) >= delta", given=["abs(T - a1) <= abs(T - a2)"], why="If it may pick `a1`")
-reaches.argue("So however ties are broken, `abs(T - a_star) >= delta` is at least as likely as a wrong pick")
+reaches.step("P[abs(T_1 - a1) >= delta] >= P[chi_T(A(a1)[1..n]) != a1]")
+reaches.step("P[abs(T_2 - a2) >= delta] >= P[chi_T(A(a2)[1..n]) != a2]")
+reaches.conclude()
 reaches
 
 # %%
@@ -164,9 +195,9 @@ total
 # %% [markdown]
 # ## The best test
 #
-# Write $P$ and $Q$ for the probabilities of a sequence under $a_1$ and $a_2$. If a fair coin chooses $a^\ast$, a test
-# errs with probability $(e_1 + e_2)/2$, and the least of these is the Bayes error $e_B$. To test the next two steps we
-# list all 256 tests on three bits, in each of the paper's cases.
+# If a fair coin chooses $a^\ast$, a test errs with probability $(e_1 + e_2)/2$, and the least of these is the Bayes
+# error $e_B$. It comes from picking the likelier value, so $2e_B$ is the overlap $S$ of the two laws. To test the next
+# two steps we list all 256 tests on three bits, in each of the paper's cases.
 
 # %%
 pair = {"a1": "9/25", "a2": "16/25"}
@@ -179,14 +210,19 @@ for case in CASES:
     bayes.append(float(case.model(tau=1).bayes_error(**pair, n=3, digits=15)))
 
 # %%
-smaller = Claim("correlation.thm1.step-min", "The Bayes error", ["P >= 0", "Q >= 0"], place="Section 5.1")
-smaller.step(
-    "q*P + (1 - q)*Q >= min(P, Q)",
-    given=["0 <= q <= 1"],
-    why="A sequence on which the test says `a2` with probability `q` adds this much to `e_1 + e_2`",
+smaller = Claim(
+    "correlation.thm1.step-min",
+    "The Bayes error",
+    [*sample, "function(chi)"],
+    let=notation | {"best(w)": "if(P(w) < Q(w), a2, a1)"},
+    states="errors(chi) >= S = errors(best)",
+    example=NORMAL,
+    place="Section 5.1",
 )
-smaller.step("q*P + (1 - q)*Q = min(P, Q)", given=["q = if(P < Q, 1, 0)"], why="Picking the likelier value attains it")
-smaller.argue("Sum over the sequences: `2*e_B` is the sum `S` of `min(P, Q)`")
+by_words = "errors({0}) = sum(indicator({0}(w) != a1)*P(w) + indicator({0}(w) != a2)*Q(w), w, words(n))"
+smaller.step(f"{by_words.format('chi')} >= S", by="expectation.bits")
+smaller.step(f"{by_words.format('best')} = S", by="expectation.bits")
+smaller.conclude()
 overlaps = [
     sum(comb(3, k) * min(case.value("L_n", a=a, tau=1, n=3, k=k) for a in pair.values()) for k in range(4))
     for case in CASES
@@ -198,37 +234,44 @@ smaller
 best = Claim(
     "correlation.thm1.step-b",
     "No test beats the Bayes error",
-    ["P >= 0", "Q >= 0"],
+    [*sample, "function(T)"],
+    let=notation,
+    states="errors(chi_T) >= S",
+    example=NORMAL,
     place="Section 5.1, step (b)",
     uses=["correlation.thm1.step-min"],
 )
-best.step(
-    "if(abs(T - a2) < abs(T - a1), P, Q) >= min(P, Q)",
-    why="On each sequence, the test `chi_T` adds the left side to `e_1 + e_2`",
-)
-best.argue("Summing over the sequences, `e_1 + e_2 >= S = 2*e_B`")
+best.conclude(by={"correlation.thm1.step-min": {"chi(w)": "chi_T(w)"}})
 best.confirm("Over all tests on three bits, the least sum is `2*e_B`", agree(least_sums, [2 * e for e in bayes], 13))
 best
 
 # %% [markdown]
-# Step (c) bounds that sum by the divergence. The paper cites Tsybakov's book for it; the proof is short.
+# Step (c) bounds that sum by the divergence. The paper cites Tsybakov's book for it; the proof is short, and holds
+# for any two laws on the words.
 
 # %%
+laws = ["function(P)", "function(Q)", "forall w in words(n): P(w) > 0 and Q(w) > 0"]
 overlap = Claim(
     "correlation.thm1.step-c",
     "The overlap of two laws, from their divergence",
-    ["P > 0", "Q > 0"],
+    ["integer(n)", "n >= 1", *laws, "sum(P(w), w, words(n)) = 1", "sum(Q(w), w, words(n)) = 1"],
+    let=overlaps_of
+    | {
+        "M": "sum(max(P(w), Q(w)), w, words(n))",
+        "W": "sum(sqrt(min(P(w), Q(w))*max(P(w), Q(w))), w, words(n))",
+        "l(w)": "log(P(w)/Q(w))",
+    },
+    states="S >= exp(-D)/2",
+    example={"n": 1, "P(w)": "1/2", "Q(w)": "1/2"},
     place="Section 5.1, step (c)",
 )
-overlap.step("min(P, Q)*max(P, Q) = P*Q and min(P, Q) + max(P, Q) = P + Q", why="So the maxima sum to `2 - S`")
-overlap.cite("Cauchy-Schwarz inequality", "the sum `W` of `sqrt(P*Q)` has `W^2 <= S*(2 - S)`")
-overlap.step("sqrt(P*Q) = P*exp(-log(P/Q)/2)")
-overlap.cite(
-    "Jensen's inequality", "the exponential is convex, and `D` is the sum of `P*log(P/Q)`, so `W >= exp(-D/2)`"
+overlap.step("M <= sum(P(w) + Q(w), w, words(n)) = 2")
+overlap.step("W^2 <= S*M <= 2*S", by="cauchy-schwarz.roots")
+overlap.step("exp(-u/2) >= exp(-D/2)*(1 + D/2 - u/2)", why="The exponential lies above its tangent")
+overlap.step(
+    "W = sum(P(w)*exp(-l(w)/2), w, words(n)) >= sum(P(w)*exp(-D/2)*(1 + D/2 - l(w)/2), w, words(n)) = exp(-D/2)"
 )
-step_c = "S >= exp(-D)/2"
-overlap.step(step_c, given=["W >= exp(-D/2)", "W^2 <= S*(2 - S)"])
-overlap.argue("Hence the sum `S` of `min(P, Q)` is at least `exp(-D)/2`")
+overlap.conclude()
 
 sizes = [3, 10, 30, 100, 300, 1000]
 divergences = {case: {n: case.model(tau=1).kl(**pair, n=n, digits=None) for n in sizes} for case in CASES}
@@ -246,25 +289,41 @@ overlap
 # %% [markdown]
 # ## The end of the chain
 #
-# With the two repairs, the chain gives the constant $1/4$. Here $r$ is an estimator's larger risk.
+# With the two repairs, the chain gives the constant $1/4$.
 
 # %%
-chain = ["step-a", "step-classifier.corrected", "step-sum.corrected", "step-b", "step-min", "step-c"]
+possible = Claim(
+    "correlation.thm1.positive",
+    "Every word is possible",
+    sample,
+    let=notation | LIKELIHOOD,
+    states="forall w in words(n): P(w) > 0 and Q(w) > 0",
+    example=NORMAL,
+    uses=["correlation.noise", "correlation.eq5"],
+)
+likelihoods = "forall w in words(n): P(w) = L(a1, ones(w)) and Q(w) = L(a2, ones(w))"
+both = [{"a": "a1"}, {"a": "a2"}]
+possible.step(likelihoods, by={"correlation.eq5": both})
+possible.step("forall w in words(n): L(a1, ones(w)) > 0 and L(a2, ones(w)) > 0")
+possible.conclude()
+
+chain = ["step-a", "step-classifier.corrected", "step-b", "step-c", "positive"]
+repaired, as_printed = "R(delta)*exp(-D)/4", "R(delta)*exp(-D)/2"
 quarter = Claim(
     "correlation.thm1.final.corrected",
     "The risk, from the divergence",
-    given,
-    let=let,
+    [*sample, *increasing, "function(T)"],
+    let=notation,
+    states=f"max(r_1, r_2) >= {repaired}",
+    example=with_loss,
     place="Section 5.1",
     uses=[f"correlation.thm1.{name}" for name in chain],
 )
-repaired, as_printed = "R(delta)*exp(-D)/4", "R(delta)*exp(-D)/2"
-quarter.step(
-    f"r >= {repaired}",
-    given=[f"r >= R(delta)*{mean_error}", "e_1 + e_2 >= S", step_c],
-    why="The three hypotheses are the steps above",
-)
-quarter.argue(f"Hence every estimator has a risk of at least `{repaired}`, at `a1` or at `a2`")
+quarter.step("R(delta) > 0")
+far = "P[abs(T_1 - a1) >= delta] + P[abs(T_2 - a2) >= delta]"
+quarter.step(f"{far} >= errors(chi_T) >= S >= exp(-D)/2")
+quarter.step(f"r_1 + r_2 >= R(delta)*({far}) >= R(delta)*exp(-D)/2")
+quarter.conclude(why="The larger risk is at least half their sum")
 quarter
 
 # %% [markdown]
@@ -345,48 +404,58 @@ convex.step(
     given=["P >= 0", "Q >= 0", "l_1 >= 0", "l_2 >= 0", "l_1 + l_2 >= 2*R(delta)"],
 )
 convex.argue("Sum over the sequences. The left side gives the two risks, `r_1 + r_2`")
-convex.step(f"max(r_1, r_2) >= {as_printed}", given=["r_1 + r_2 >= 2*R(delta)*S", step_c])
+convex.step(f"max(r_1, r_2) >= {as_printed}", given=["r_1 + r_2 >= 2*R(delta)*S", "S >= exp(-D)/2"])
 convex.argue(f"Hence every estimator has a risk of at least `{as_printed}`, at `a1` or at `a2`")
 convex
 
 # %% [markdown]
 # ## The divergence is bounded
 #
-# This is the heart of the theorem. In the variable $w = c_a z - \tau/\sqrt{1 - a}$, the chance of the bits given the
-# factor no longer involves $a$. Only the density of $w$ does, and two such densities are within a constant of each
-# other.
+# This is the heart of the theorem. In the variable $z = c_a Y - \tau/\sqrt{1 - a}$, the chance $K$ of the bits given
+# the factor no longer involves $a$. Only the density $g(a, z)/c_a$ of $z$ does, and two such densities are within a
+# constant of each other.
 
 # %%
-names = derived.names | {
+names = LIKELIHOOD | {
+    "c_a": derived.names["c_a"],
     "c(a)": "c_a",
-    "g(a)": "gamma(w/c_a + tau/sqrt(a))",
-    "m(a)": derived.mixing_density,
-    "K": "(1 - G(-w))^k*G(-w)^(n - k)",
+    "g(a, z)": "gamma(z/c(a) + tau/sqrt(a))",
+    "K(k, z)": "(1 - G(-z))^k*G(-z)^(n - k)",
+    "rho": "c(a2)*ell/c(a1)",
 }
 spread = Claim(
-    "correlation.thm1.c-order", "A larger correlation spreads `w` more", given, let=names, place="Section 5.1"
+    "correlation.thm1.c-order", "A larger correlation spreads `z` more", given, let=names, place="Section 5.1"
 )
 spread.step("1/c(a1) > 1/c(a2) > 0")
 spread
 
+# %% [markdown]
+# Condition C can be met, as by the Laplace density. It bounds the ratio of the two densities in the tails, and
+# continuity bounds it in between.
+
 # %%
+laplace = {"gamma(t)": "exp(-abs(t))/2"}
+met = Claim("correlation.thm1.example", "A density that meets Condition C", let=laplace, states=CONDITION_C[1])
+with met.suppose("0 < b2 < b1"):
+    met.step("forall z: gamma(b1*z + c1) <= exp(abs(c1) + abs(c2))*gamma(b2*z + c2)")
+    met.step("exists M, Z: forall z: abs(z) > Z implies gamma(b1*z + c1) <= M*gamma(b2*z + c2)")
+met.conclude()
+
+bound = ["ell > 0", "forall z: g(a1, z) <= ell*g(a2, z)"]
 ratio = Claim(
     "correlation.thm1.ell",
     "Condition C gives the constant `ell`",
-    given,
+    ["positive(gamma)", *CONDITION_C, *given],
     let=names,
-    assume="Condition C",
+    states=f"exists {bound[0]}: {bound[1]}",
+    example=laplace,
     place="Section 5.1",
-    uses=["correlation.thm1.c-order"],
+    uses=["correlation.thm1.example"],
 )
-ratio.argue(
-    "Condition C applies with the slopes `1/c(a1) > 1/c(a2)`. So outside some interval of `w`,"
-    " `g(a1)/g(a2)` is at most some `ell_1`"
-)
-ratio.step("g(a1)/g(a2) > 0", why="The ratio is defined everywhere, since `gamma` is positive")
-ratio.cite("Extreme value theorem", "the ratio is continuous, so on that closed interval it is at most some `ell_2`")
-ratio.step("g(a1) <= ell*g(a2)", given=["g(a1)/g(a2) <= max(ell_1, ell_2)", "ell = max(ell_1, ell_2)"])
-ratio.argue("Hence there is an `ell > 0` with `g(a1) <= ell*g(a2)` for every `w`")
+ratio.obtain("M, Z", "forall z: abs(z) > Z implies g(a1, z) <= M*g(a2, z)", why="Condition C, as `1/c(a1) > 1/c(a2)`")
+ratio.obtain("N", "forall z in [-Z, Z]: g(a1, z)/g(a2, z) <= N", by="extreme-value")
+ratio.step("forall z: g(a1, z) <= max(M, N, 1)*g(a2, z)")
+ratio.conclude()
 ratio.note(
     "We read the paper's support on the whole line as `gamma(z) > 0` for all `z`."
     " Condition C says nothing of a zero of `gamma`, near which the ratio could be unbounded"
@@ -397,23 +466,22 @@ ratio
 change = Claim(
     "correlation.thm1.step-d",
     "The change of variables",
-    ["0 < a < 1", "0 <= k <= n"],
+    [*DENSITIES, "0 < a < 1", "0 <= k <= n"],
     let=names,
+    states="0 < L(a, k) = integral(K(k, z)*g(a, z), z, -oo, oo)/c(a)",
+    example=NORMAL_DENSITIES,
     place="Section 5.1, step (d)",
+    uses=["correlation.eq5.positive"],
 )
-change.step("(tau - sqrt(a)*z)/sqrt(1 - a) = -c_a*z + tau/sqrt(1 - a)", why="The line before (d) is (5)")
-change.step(
-    "f(w/c_a + tau/sqrt(a))*diff(w/c_a + tau/sqrt(a), w) = K*g(a)/c_a = K*m(a)",
-    why="`m(a)` is the density of `w` that sympy derived",
-)
-change.cite("Change of variables", "the map from `w` to `z` is affine and increasing")
-change.argue("Hence `L_n = integral(K*g(a), w, -oo, oo)/c_a`, where `K` is free of `a`")
+change.step("x(a, z/c(a) + tau/sqrt(a)) = -z")
+substitution = {"f(z)": "(1 - G(x(a, z)))^k*G(x(a, z))^(n - k)*gamma(z)", "c": "1/c(a)", "d": "tau/sqrt(a)"}
+change.conclude(by={"change-of-variables": substitution})
 point = {"a": "9/25", "tau": 1, "n": 40, "k": 12}
-moved = {"g(a, w)": names["g(a)"], "K": names["K"]}
+moved = {name: names[name] for name in ("c(a)", "g(a, z)", "K(k, z)")}
 change.confirm(
-    "Arb's integral over `abs(w) <= 6`, which leaves out less than the last digit, against the exact likelihood",
+    "Arb's integral over `abs(z) <= 6`, which leaves out less than the last digit, against the exact likelihood",
     agree(
-        [case.value("integral(K*g(a, w), w, -6, 6)/c_a", moved, digits=13, **point) for case in CASES],
+        [case.value("integral(K(k, z)*g(a, z), z, -6, 6)/c_a", moved, digits=13, **point) for case in CASES],
         [case.value("L_n", **point) for case in CASES],
         digits=12,
     ),
@@ -421,42 +489,62 @@ change.confirm(
 change
 
 # %% [markdown]
-# sympy derives the bound $B$ as the logarithm of the largest ratio of the two densities of $w$.
+# sympy derives the bound $B$ as the logarithm of the largest ratio of the two densities of $z$.
+
+# %%
+dominated = Claim(
+    "correlation.thm1.ratio",
+    "One likelihood is at most a constant times the other",
+    [*DENSITIES, *given, *bound, "0 <= k <= n"],
+    let=names,
+    states="0 < L(a1, k) <= rho*L(a2, k)",
+    example=NORMAL_DENSITIES | {"tau": 0, "ell": 1},
+    uses=["correlation.thm1.step-d"],
+)
+for a in ("a1", "a2"):
+    dominated.step(
+        f"0 < c({a})*L({a}, k) = integral(K(k, z)*g({a}, z), z, -oo, oo)", by={"correlation.thm1.step-d": {"a": a}}
+    )
+dominated.step("integral(K(k, z)*g(a1, z), z, -oo, oo) <= ell*integral(K(k, z)*g(a2, z), z, -oo, oo)")
+dominated.conclude()
+dominated
 
 # %%
 bounded = Claim(
     "correlation.thm1.kl",
     "The divergence is bounded",
-    [*given, "ell > 0"],
-    let=names | {"B": derived.kl_bound},
-    assume="Condition C, and `ell` is such that `g(a1) <= ell*g(a2)` for every `w`",
+    [*sample, *bound],
+    let=notation | names | {"B": derived.kl_bound},
+    states="D <= log(c(a2)*ell/c(a1))",
+    example=NORMAL | {"tau": 0, "ell": 1},
     place="Section 5.1",
-    uses=["correlation.thm1.ell", "correlation.thm1.step-d"],
+    uses=["correlation.noise", "correlation.eq5", "correlation.thm1.ratio"],
 )
-printed_bound = "log(c(a2)*ell/c(a1))"
-bounded.step(f"B = {printed_bound}", why="It is the printed bound")
-bounded.step("0 < K*m(a1) <= exp(B)*K*m(a2)", given=["g(a1) <= ell*g(a2)"])
-bounded.argue("Integrate over `w`. By step (d), each sequence has `0 < P <= exp(B)*Q`")
-bounded.step("P*log(P/Q) <= P*B", given=["Q > 0", "0 < P <= exp(B)*Q"])
-bounded.argue(f"Since the `P` sum to 1, for every `n` the divergence has `D <= {printed_bound}`")
+bounded.step("B = log(rho)", why="It is the printed bound")
+bounded.step("forall w in words(n): 0 <= ones(w) <= n")
+bounded.step(likelihoods, by={"correlation.eq5": both})
+bounded.step("forall w in words(n): 0 < L(a1, ones(w)) <= rho*L(a2, ones(w))", by="correlation.thm1.ratio")
+bounded.step("forall w in words(n): 0 < P(w) <= rho*Q(w) and log(P(w)/Q(w)) <= log(rho)")
+bounded.step("D <= sum(P(w)*log(rho), w, words(n)) = log(rho)", why="The `P(w)` sum to 1")
+bounded.conclude()
 
 # %% [markdown]
 # ### Against the exact divergence
 #
 # Take $a_1 = 9/25$, $a_2 = 16/25$ and $\tau = 1$, so that $c_{a_1} = 3/4$ and $c_{a_2} = 4/3$. For each of the paper's
-# two factors sympy finds the least $\ell$, and we check that it serves for every $w$.
+# two factors sympy finds the least $\ell$, and we check that it serves for every $z$.
 
 # %%
 ells = {case: case.least_ell(*pair.values(), threshold=1) for case in CASES}
 numbers = ["a1 = 9/25", "a2 = 16/25", "tau = 1"]
-lets = [case.names | {"g(a)": names["g(a)"], "ell": ells[case]} for case in CASES]
+lets = [case.names | moved | {"ell": ells[case]} for case in CASES]
 constants = [
     Claim("correlation.thm1.ell.normal", "The constant for the normal factor", numbers, let=lets[0]),
     Claim("correlation.thm1.ell.t5", "The constant for the scaled t factor", numbers, let=lets[2]),
 ]
 for claim in constants:
-    claim.step("g(a1) <= ell*g(a2)")
-list(ells.values())
+    claim.step("g(a1, z) <= ell*g(a2, z)")
+display(*constants)
 
 # %%
 bounds = {case: case.value("B", {"B": case.kl_bound}, ell=ells[case], **pair) for case in CASES}
@@ -476,20 +564,27 @@ bounded
 
 # %% [markdown]
 # ## The theorem
+#
+# One $r > 0$ serves for every $n$ and every estimator, which is a little more than the printed $\liminf$.
 
 # %%
 theorem = Claim(
     "correlation.thm1",
     "Theorem 1",
-    [*given, "ell > 0"],
-    let=let | {"c_a": names["c_a"], "c(a)": "c_a", "r_0": "R(delta)*c(a1)/(4*c(a2)*ell)"},
-    assume="Condition C, `gamma` is positive, and `ell` is the constant that they give",
+    [*MODEL, *CONDITION_C, *increasing, *given],
+    let=notation | names | {"r_0": "R(delta)/(4*rho)"},
+    states="exists r > 0: forall n in 1..oo: forall function(T): max(r_1, r_2) >= r",
+    example=with_loss | laplace,
     place="Theorem 1",
-    uses=["correlation.thm1.final.corrected", "correlation.thm1.kl"],
+    uses=[f"correlation.thm1.{name}" for name in ("final.corrected", "ell", "kl", "example")],
 )
-theorem.step(f"{repaired} = r_0", given=[f"D = {printed_bound}"])
-theorem.step(f"{repaired} >= r_0 > 0", given=[f"D <= {printed_bound}"])
-theorem.argue("So for every `n` and every estimator, the larger risk is at least `r_0 > 0`, which is free of `n`")
+theorem.obtain("ell", " and ".join(bound), by="correlation.thm1.ell")
+theorem.step("R(delta) > 0 and r_0 > 0")
+with theorem.suppose("integer(n)", "n >= 1", "function(T)"):
+    theorem.step("D <= log(rho)")
+    theorem.step(f"max(r_1, r_2) >= {repaired} >= r_0")
+theorem.step("forall n in 1..oo: forall function(T): max(r_1, r_2) >= r_0", why="`r_0` is free of `n` and of `T`")
+theorem.conclude()
 floors = [mpmath.exp(-bounds[case]) / 4 for case in CASES for _ in sizes]
 theorem.confirm(
     "The exact Bayes error, which bounds the risk over `R(delta)` from below, stays above `r_0/R(delta)`",
@@ -498,10 +593,6 @@ theorem.confirm(
 theorem
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# The inequalities of Cauchy-Schwarz and Jensen, the extreme value theorem, the change of variables and Sheppard's
-# formula are cited. Prose carries each pointwise inequality to its sum or its expectation. The
-# [conditions](02_conditions.ipynb) notebook shows that the paper's factors meet Condition C.
+# The [conditions](02_conditions.ipynb) notebook shows that the paper's factors meet Condition C.
 #
 # Next: [Remarks 1 and 2](08_remarks.ipynb).

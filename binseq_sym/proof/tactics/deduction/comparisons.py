@@ -175,7 +175,9 @@ def follow_hints(context: Context, goal: Term) -> None:
         if not rule.variables:
             rules.use(context, rule, {}, FULL, own=True)
             continue
-        if not rule.is_textbook and all(name in rule.namesakes and rule.namesakes[name].value in names for name in rule.variables):
+        if not rule.is_textbook and all(
+            name in rule.namesakes and rule.namesakes[name].value in names for name in rule.variables
+        ):
             rules.use(context, rule, rule.namesakes, BRIEF, own=True)
             if context.look_up(goal):
                 return

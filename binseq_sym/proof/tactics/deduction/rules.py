@@ -129,7 +129,8 @@ def targets(context: Context, *terms: Term) -> list[Term]:
     if context.outcome is not None:
         closed = (p for p in inside if not any(name.endswith("#") for name in p.free))
         bodies = outer_parts(*(body_at(binder, context.outcome) for binder in closed))
-        parts += [p for p in bodies if context.outcome.value in p.free and p.op in ("app", "if", "sum", "add")]
+        random = (part for part in bodies if context.outcome.value in part.free)
+        parts += [p for p in random if p.op in ("if", "sum", "add") or (p.op == "app" and is_outcome(p.args[-1]))]
     return list(dict.fromkeys(parts))
 
 
