@@ -518,15 +518,17 @@ bounded = Claim(
     states="D <= log(c(a2)*ell/c(a1))",
     example=NORMAL | {"tau": 0, "ell": 1},
     place="Section 5.1",
-    uses=["correlation.noise", "correlation.eq5", "correlation.thm1.ratio"],
+    uses=["correlation.noise", "correlation.eq5", "correlation.thm1.positive", "correlation.thm1.ratio"],
 )
 bounded.step("B = log(rho)", why="It is the printed bound")
 bounded.step("forall w in words(n): 0 <= ones(w) <= n")
 bounded.step(likelihoods, by={"correlation.eq5": both})
 bounded.step("forall w in words(n): 0 < L(a1, ones(w)) <= rho*L(a2, ones(w))", by="correlation.thm1.ratio")
-bounded.step("forall w in words(n): 0 < P(w) <= rho*Q(w) and log(P(w)/Q(w)) <= log(rho)")
-bounded.step("D <= sum(P(w)*log(rho), w, words(n)) = log(rho)", why="The `P(w)` sum to 1")
-bounded.conclude()
+bounded.step("forall w in words(n): P(w) = L(a1, ones(w)) <= rho*L(a2, ones(w)) = rho*Q(w)", by=["only", 3, 4])
+bounded.step("forall w in words(n): P(w) > 0 and Q(w) > 0", by=["only", "correlation.thm1.positive"])
+bounded.step("forall w in words(n): P(w)*log(P(w)/Q(w)) <= log(rho)*P(w)", by=["only", 5, 6])
+bounded.step("D <= log(rho)*sum(P(w), w, words(n)) = log(rho)", why="The `P(w)` sum to 1", by=["only", 6, 7])
+bounded.conclude(by=["only", 8])
 
 # %% [markdown]
 # ### Against the exact divergence
