@@ -237,7 +237,7 @@ class Point:
 
     def _tuple(self, term, _, n):
         """Any one-to-one code will do, and this is one on the few values that the models take."""
-        n = np.float64(6) if n in INFINITIES else self(n)
+        n = np.float64(8) if n in INFINITIES else self(n)  # two whole periods of the exact space
         terms = self.terms(term, np.float64(1), n, 0)
         return (terms / np.sqrt(self.axis(np.arange(len(terms))) * pi + 1)).sum(axis=0)
 
