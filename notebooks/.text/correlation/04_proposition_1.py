@@ -22,8 +22,8 @@
 # $$n^{-1} \log L_n(a) \to U \log U + (1 - U) \log (1 - U), \qquad
 # U = 1 - G\left(\frac{\tau - \sqrt{a^\ast}\thinspace Y}{\sqrt{1 - a^\ast}}\right). \qquad (6)$$
 #
-# **The proposition holds, and so does each line of its proof**, (14) to (19). The proof traps the integral of
-# [Lemma 1](03_lemma_1.ipynb) between two bounds.
+# **The proposition holds, and so does each line of its proof**, (14) to (19). It does not even need Conditions A and B:
+# we check the printed bounds, and then prove (6) from the model alone. So it covers the Laplace noise too.
 
 # %%
 from fractions import Fraction
@@ -32,7 +32,7 @@ import numpy as np
 
 from binseq_sym import Claim, Derivation, agree, averages, below, decays
 from binseq_sym.correlation.cases import CASES
-from binseq_sym.correlation.symbolic.unknowns import ANY_PHASE, FACTOR_DENSITY
+from binseq_sym.correlation.hypotheses import BITS, CONDITION_A, MODEL, NORMAL
 from binseq_sym.plots import curves, table
 
 derived = Derivation()
@@ -58,15 +58,15 @@ hand
 # %% [markdown]
 # ## The upper bound (14)
 #
-# The two bounds need nothing of $F_n$ but what Lemma 1 has shown, so we prove them for any smooth $F_n$. Each is then
-# held against the exact likelihood: in the paper's three cases, with $a = 0.3$, $\tau = 0.5$, $\bar A = 0.3$, and $n$
-# from 10 to $10^6$.
+# The printed bounds need nothing of $F_n$ but what [Lemma 1](03_lemma_1.ipynb) shows. So we prove them for any $F_n$
+# with those properties, and $L_n$ is the integral of Lemma 1(i). Each is then held against the exact likelihood: in the
+# paper's three cases, with $a = 0.3$, $\tau = 0.5$, $\bar A = 0.3$, and $n$ from 10 to $10^6$.
 
 # %%
-let = {"F_n": ANY_PHASE, "gamma": FACTOR_DENSITY}
-given = ["0 < a < 1", "n >= 1"]
-lemma = ["correlation.lemma1.i", "correlation.lemma1.ii"]
-integrand = "exp(n*F_n(z))*gamma(z + tau/sqrt(a))"
+density = ["positive(gamma)", "integral(gamma(t), t, -oo, oo) = 1"]
+peaked = [*density, "0 < a < 1", "n >= 1", "function(F_n)", "forall t: F_n(t) <= F_n(z_star)"]
+let = {"g(z)": "gamma(z + tau/sqrt(a))", "f(z)": "exp(n*F_n(z))*g(z)", "L_n": "integral(f(z), z, -oo, oo)"}
+parabola = {"gamma(t)": "phi(t)", "F_n(t)": "-t^2/2", "z_star": 0}
 sizes = [10**power for power in range(1, 7)]
 
 
@@ -81,16 +81,21 @@ def flat(values):
 
 # %%
 upper = Claim(
-    "correlation.eq14", "The upper bound", given, let=let, assume="`0 < Abar < 1`", place="equation 14", uses=lemma
+    "correlation.eq14",
+    "The upper bound",
+    peaked,
+    let=let,
+    states="L_n > 0 and log(L_n)/n <= F_n(z_star)",
+    example=parabola,
+    place="equation 14",
 )
 upper.step(
-    f"0 < {integrand} <= exp(n*F_n(z_star))*gamma(z + tau/sqrt(a))",
-    given=["F_n(z) <= F_n(z_star)"],
-    why="By Lemma 1(ii) this covers every `z`",
+    "integral(g(z), z, -oo, oo) = 1", by={"change-of-variables": {"f(t)": "gamma(t)", "c": 1, "d": "tau/sqrt(a)"}}
 )
-upper.argue("Integrate. The density `gamma` has mass 1, so Lemma 1(i) gives `0 < L_n <= exp(n*F_n(z_star))`")
-upper.step("log(L_n)/n <= F_n(z_star)", given=["0 < L_n <= exp(n*F_n(z_star))"])
-upper.argue("Hence `log(L_n)/n <= F_n(z_star)`")
+upper.step("0 < f(z) <= exp(n*F_n(z_star))*g(z)")
+upper.step("defined(L_n)", by={"integral.dominated": {"f(t)": "f(t)", "g(t)": "exp(n*F_n(z_star))*g(t)"}})
+upper.step("0 < L_n <= integral(exp(n*F_n(z_star))*g(z), z, -oo, oo) = exp(n*F_n(z_star))")
+upper.conclude()
 exact = along("log(L_n)/n")
 upper.confirm("The exact likelihood is under the bound", below(flat(exact), flat(along("F_n(z_star)")), digits=20))
 upper
@@ -101,32 +106,31 @@ upper
 # Keep only a window of half-width $\epsilon$ around the peak, and expand $F_n$ there.
 
 # %%
+ends = {"a": "z_star - epsilon", "b": "z_star + epsilon"}
+inside = "integral(f(z), z, z_star - epsilon, z_star + epsilon)"
+expansion = "abs({t} - z_star) <= epsilon and F_n(z) = F_n(z_star) + F_n''({t})*(z - z_star)^2/2"
+taylor = "min(z, z_star) <= v <= max(z, z_star) and F_n(z) = F_n(z_star) + F_n'(z_star)*(z - z_star)"
+about_peak = {"f(t)": "F_n(t)", "x": "z", "y": "z_star"}
+line_15 = f"exists ztilde: {expansion.format(t='ztilde')}"
+smooth = [*peaked, "differentiable(F_n, 2)", "F_n'(z_star) = 0", "epsilon > 0"]
 window = Claim(
     "correlation.eq15",
     "Restricting to a window",
-    [*given, "epsilon > 0"],
+    smooth,
     let=let,
-    assume="`0 < Abar < 1`; Condition B",
+    states=f"L_n >= {inside} and forall z: abs(z - z_star) <= epsilon implies {line_15}",
+    example=parabola,
     place="equation 15",
-    uses=lemma,
+    uses=["correlation.eq14"],
 )
-window.step(f"{integrand} > 0", why="Dropping the rest of the line lowers the integral")
-window.cite(
-    "Taylor's theorem",
-    "`F_n` has two derivatives, so `F_n(z) = F_n(z_star) + F_n'(z_star)*(z - z_star) + F_n''(ztilde)*(z - z_star)^2/2`"
-    " for some `ztilde` between `z` and `z_star`",
-)
-line_15 = "exp(n*F_n(z_star) + n*F_n''(ztilde)*(z - z_star)^2/2)"
-window.step(
-    f"exp(n*(F_n(z_star) + F_n'(z_star)*(z - z_star) + F_n''(ztilde)*(z - z_star)^2/2)) = {line_15}",
-    given=["F_n'(z_star) = 0"],
-    why="The slope at the peak is 0",
-)
-window.argue(
-    f"Hence `L_n >= integral({line_15}*gamma(z + tau/sqrt(a)), z, z_star - epsilon, z_star + epsilon)`,"
-    " with `abs(ztilde - z_star) <= epsilon`"
-)
-part = f"integral({integrand}, z, z_star - 1/4, z_star + 1/4)"
+window.step("L_n > 0 and forall t: f(t) > 0")
+window.step(f"L_n >= {inside}", by={"integral.window": {"f(t)": "f(t)", **ends}})
+with window.suppose("abs(z - z_star) <= epsilon"):
+    window.obtain("v", f"{taylor} + F_n''(v)*(z - z_star)^2/2", by={"taylor.2": about_peak})
+    window.step(expansion.format(t="v"), why="The slope at the peak is 0")
+    window.step(line_15)
+window.conclude()
+part = "integral(exp(n*F_n(z))*gamma(z + tau/sqrt(a)), z, z_star - 1/4, z_star + 1/4)"
 point = {"a": "0.3", "tau": "0.5", "n": 100, "k": 30}
 window.confirm(
     "At `n = 100` and `epsilon = 1/4`, the window holds less than the exact likelihood",
@@ -136,53 +140,61 @@ window
 
 # %% [markdown]
 # Condition A makes $\gamma$ Lipschitz, with a constant $L_\gamma$. Lemma 1(iii) does the same for $F_n''$, with
-# $\kappa_a$. The paper's $\epsilon$ is small enough that neither changes by more than a factor of 2 in the window.
-# $I_n$ is the Gaussian integral of (16), in closed form.
+# $\kappa_a$, and by Lemma 1(iv) the curvature $K = -F_n''(z^\ast)$ is positive. Take any $\epsilon$ up to the paper's
+# $\min\lbrace\gamma^\ast/(2L_\gamma), K/\kappa_a\rbrace$. Then neither changes by more than a factor of 2 in the
+# window. We write the remainder of (15) with the third derivative, which is what $\kappa_a$ bounds.
 
 # %%
-printed = {
+bound = {
     "gamma_star": "gamma(z_star + tau/sqrt(a))",
-    "epsilon": "min(gamma_star/(2*L_gamma), -F_n''(z_star)/kappa_a)",
-    "r_n": "epsilon*sqrt(-n*F_n''(z_star))",
+    "r_n": "epsilon*sqrt(n*K)",
     "I_n": "sqrt(pi)*erf(r_n)",
-    "B_n": "gamma_star*exp(n*F_n(z_star))/(2*sqrt(-n*F_n''(z_star)))*I_n",
+    "h_n": "gamma_star/2*exp(n*F_n(z_star))",
+    "B_n": "h_n*I_n/sqrt(n*K)",
 }
-curved = [*given, "L_gamma > 0", "kappa_a > 0", "F_n''(z_star) < 0"]
-bounds = "`0 < Abar < 1`; everywhere, `abs(gamma'(z)) <= L_gamma` and `abs(F_n'''(z)) <= kappa_a` (Conditions A and B)"
+curved = [*smooth, "F_n''(z_star) = -K", "K > 0", "forall t: abs(F_n'''(t)) <= kappa_a", *CONDITION_A]
+curved += ["2*L_gamma*epsilon <= gamma_star", "kappa_a*epsilon <= K"]
+setting = {"let": let | bound, "example": parabola | {"K": 1, "L_gamma": 1, "kappa_a": 1, "epsilon": "1/10", "tau": 0}}
+gaussian = "exp(-n*K*(z - z_star)^2)"
+choice = Claim(
+    "correlation.eq16.epsilon",
+    "In the window, the integrand is at least a Gaussian",
+    curved,
+    states=f"forall z_star - epsilon < z < z_star + epsilon: f(z) >= h_n*{gaussian}",
+    **setting,
+)
+choice.step("L_gamma >= abs(gamma'(0)) and kappa_a >= abs(F_n'''(0))", why="So neither is negative")
+choice.step("abs(g(z) - gamma_star) <= L_gamma*abs(z - z_star)")
+with choice.suppose("z_star - epsilon < z < z_star + epsilon"):
+    choice.step("g(z) >= gamma_star/2")
+    rest = "F_n''(z_star)*(z - z_star)^2/2 + F_n'''(v)*(z - z_star)^3/6"
+    choice.obtain("v", f"{taylor} + {rest}", by={"taylor.3": about_peak})
+    choice.step("F_n'''(v)*(z - z_star) >= -K")
+    choice.step("F_n(z) >= F_n(z_star) - K*(z - z_star)^2")
+    choice.step(f"exp(n*F_n(z)) >= exp(n*F_n(z_star))*{gaussian}")
+    choice.step(f"f(z) >= h_n*{gaussian}")
+choice.conclude()
+choice
+
+# %% [markdown]
+# We can integrate that. $I_n$ is the integral in (16), in closed form.
+
+# %%
 lower = Claim(
     "correlation.eq16",
     "The lower bound",
     curved,
-    let=let | printed,
-    assume=bounds,
+    states="L_n >= B_n",
     place="equation 16",
-    uses=["correlation.eq15", "correlation.lemma1.iii", "correlation.lemma1.iv"],
+    uses=["correlation.eq15", "correlation.eq16.epsilon"],
+    **setting,
 )
-lower.cite(
-    "Mean value theorem", "a bound on a derivative is a Lipschitz constant. Lemma 1(iv) gives the curvature's sign"
-)
-lower.step("epsilon > 0")
-curvature, weight = "F_n''(ztilde) >= 2*F_n''(z_star)", "gamma(z + tau/sqrt(a)) >= gamma_star/2"
-lower.step(
-    curvature,
-    given=["abs(ztilde - z_star) <= epsilon", "abs(F_n''(ztilde) - F_n''(z_star)) <= kappa_a*abs(ztilde - z_star)"],
-)
-lower.step(
-    weight,
-    given=["abs(z - z_star) <= epsilon", "abs(gamma(z + tau/sqrt(a)) - gamma_star) <= L_gamma*abs(z - z_star)"],
-)
-
-# %% [markdown]
-# So the integrand of (15) is at least a Gaussian, which we can integrate.
-
-# %%
-expanded = "exp(n*F_n(z_star))*exp(n*F_n''(ztilde)*(z - z_star)^2/2)"
-lower.step(f"{line_15} = {expanded}")
-height, gaussian = "gamma_star/2*exp(n*F_n(z_star))", "exp(n*F_n''(z_star)*(z - z_star)^2)"
-lower.step(f"{expanded}*gamma(z + tau/sqrt(a)) >= {height}*{gaussian}", given=[curvature, weight])
+lower.step(f"L_n >= {inside}", by="correlation.eq15")
+lower.step(f"forall z_star - epsilon < z < z_star + epsilon: f(z) >= h_n*{gaussian}")
+lower.step(f"integral({gaussian}, z, z_star - epsilon, z_star + epsilon) = I_n/sqrt(n*K)")
+lower.step(f"{inside} >= integral(h_n*{gaussian}, z, z_star - epsilon, z_star + epsilon) = B_n")
 lower.step("integral(exp(-z^2), z, -r_n, r_n) = I_n")
-lower.step(f"{height}*integral({gaussian}, z, z_star - epsilon, z_star + epsilon) = B_n")
-lower.argue("Integrating that bound over the window, (15) gives `L_n >= B_n`")
+lower.conclude()
 
 # %% [markdown]
 # To test the bound we need its constants, and the proof uses them only in the window. There $L_\gamma = 2/5$ and
@@ -190,6 +202,7 @@ lower.argue("Integrating that bound over the window, (15) gives `L_n >= B_n`")
 # Laplace kink.
 
 # %%
+printed = bound | {"K": "-F_n''(z_star)", "epsilon": "min(gamma_star/(2*L_gamma), K/kappa_a)"}
 constants = printed | {"L_gamma": "2/5", "B": "17", "kappa_a": "B*c_a^3"}
 named, part_iii = [case.names | constants for case in CASES], ["correlation.lemma1.iii"]
 claims = [
@@ -204,7 +217,7 @@ for claim in claims:
     claim.step("abs(diff(log(G(t)), t, 3)) <= B and abs(diff(log(1 - G(t)), t, 3)) <= B", given=["0.1 <= t <= 1"])
     claim.step("abs(gamma'(z)) <= L_gamma")
     claim.argue("So in the test's window, `abs(F_n'''(z)) <= kappa_a` and `abs(gamma'(z)) <= L_gamma`")
-{claim.record.id: claim.verdict for claim in claims}
+claims[2]
 
 # %%
 lower.confirm("The exact likelihood is over the bound", below(flat(along("B_n", constants)), flat(along("L_n")), 20))
@@ -214,22 +227,20 @@ lower
 # Taking logarithms gives (17).
 
 # %%
-line_17 = "F_n(z_star) - log(n)/(2*n) + log(gamma_star/(2*sqrt(-F_n''(z_star)))*I_n)/n"
-gap = {"g(n, x)": "-log(n)/(2*n) + log(x)/n"}
-slow = {"C_n": "gamma_star*sqrt(pi)/(2*sqrt(-F_n''(z_star)))", "d_n": "epsilon*sqrt(-F_n''(z_star))"}
+line_17 = "F_n(z_star) - log(n)/(2*n) + log(gamma_star/(2*sqrt(K))*I_n)/n"
 logged = Claim(
     "correlation.eq17",
     "The lower bound, per bit",
     curved,
-    let=let | printed | gap | slow,
-    assume=bounds,
+    states=f"log(L_n)/n >= {line_17}",
     place="equation 17",
     uses=["correlation.eq16"],
+    **setting,
 )
 logged.step(f"log(B_n)/n = {line_17}")
-logged.step("log(B_n)/n - F_n(z_star) = g(n, C_n*erf(d_n*sqrt(n)))", why="The gap to (14), for later")
-logged.step("log(L_n)/n >= log(b)/n", given=["L_n >= b > 0"], why="The logarithm is increasing")
-logged.argue(f"With `b = B_n`, (16) gives `log(L_n)/n >= {line_17}`")
+logged.step("L_n >= B_n > 0")
+logged.step("log(L_n) >= log(B_n)", by={"logarithm.increasing": {"x": "B_n", "y": "L_n"}})
+logged.conclude()
 logged.confirm("The exact likelihood is over the bound", below(flat(along(line_17, constants)), flat(exact), 20))
 logged
 
@@ -239,19 +250,24 @@ logged
 # Given the factor $Y$, the bits are independent tosses of one coin. Its bias $U$ is derived from model (4).
 
 # %%
-truth = ["0 < a_star < 1"]
-names = derived.names | {"x_Y": "(tau - sqrt(a_star)*Y)/sqrt(1 - a_star)"}
-law = Claim("correlation.eq18", "The mean of the bits converges", truth, let=names, place="equation 18")
-law.step(
-    "if(sqrt(1 - a_star)*Y_i + sqrt(a_star)*Y > tau, 1, 0) = if(Y_i > x_Y, 1, 0)",
-    why="A bit is 1 when its noise exceeds `x_Y`",
+truth = [*MODEL, "0 < a_star < 1"]
+sample = BITS | {
+    "k": "sum(A(a_star)[i], i, 1, n)",
+    "Abar[n]": "sum(A(a_star)[i], i, 1, n)/n",
+    "x(y)": "(tau - sqrt(a_star)*y)/sqrt(1 - a_star)",
+    "U": "1 - G(x(Y))",
+}
+law = Claim(
+    "correlation.eq18",
+    "The mean of the bits converges",
+    truth,
+    let=sample | {"bit(y, u)": "indicator(sqrt(1 - a_star)*u + sqrt(a_star)*y > tau)"},
+    states="Abar[n] -> 1 - G(x(Y)) almost surely as n -> oo",
+    example=NORMAL,
+    place="equation 18",
 )
-law.step("0 < U = 1 - G(x_Y) < 1")
-law.cite(
-    "Strong law of large numbers",
-    "given `Y`, the bits are independent, each with mean `1 - G(x_Y)`. Fubini's theorem removes the condition",
-)
-law.argue("So `Abar` tends to `U = 1 - G(x_Y)` almost surely")
+law.step("E[bit(y, Y[1])] = P[Y[1] > x(y)] = 1 - G(x(y))", why="A bit is 1 when its noise exceeds `x(y)`")
+law.conclude(by={"strong-law.conditional": {"g(y, u)": "bit(y, u)", "h(y)": "1 - G(x(y))"}})
 
 # %% [markdown]
 # We simulate the model itself, with $a^\ast = 1/2$, $\tau = 0.5$ and the factor held at $Y = 0.2$.
@@ -263,55 +279,226 @@ biases = [case.value("U", a_star="0.5", tau="0.5", Y="0.2") for case in CASES]
 law.confirm("The mean of a million bits is `U`", averages(bits, biases))
 law
 
+# %% [markdown]
+# The other limits follow by continuity. First, $G$ has no flat part.
+
 # %%
+cdf = Claim(
+    "correlation.prop1.cdf",
+    "`G` increases, inside (0, 1)",
+    MODEL,
+    states="increasing(G) and forall t: 0 < G(t) < 1",
+    example=NORMAL,
+)
+cdf.step("G(t) = integral(p(x), x, -oo, t) > 0")
+cdf.step("1 - G(t) = integral(p(x), x, t, oo) > 0")
+with cdf.suppose("s < t"):
+    cdf.step("integral(p(x), x, s, t) > 0", by={"integral.window": {"f(t)": "p(t)", "a": "s", "b": "t"}})
+    cdf.step("G(t) = integral(p(x), x, -oo, t) = G(s) + integral(p(x), x, s, t)")
+cdf.conclude()
+cdf
+
+# %% [markdown]
+# By Lemma 1, the peak's place $z^\ast$, its curvature $F_n''(z^\ast)$ and its height $F_n(z^\ast)$ are functions of
+# $\bar A$. We call them `place`, `bend` and `height`, and take them from sympy. Of Condition B, we need only that the
+# density $p$ is continuous.
+
+# %%
+peak = {"place(Abar)": derived.names["z_star"], "bend(Abar)": derived.curvature, "height(Abar)": derived.peak_value}
+line_19 = {
+    "place": "sqrt(1 - a)*(sqrt(a_star)*Y - tau)/sqrt(a*(1 - a_star))",
+    "bend": "-c_a^2*p(x(Y))^2/((1 - G(x(Y)))*G(x(Y)))",
+    "height": "(1 - G(x(Y)))*log(1 - G(x(Y))) + G(x(Y))*log(G(x(Y)))",
+}
+quantile = [*truth, "0 < a < 1", "continuous(p)", "function(G_inv)", "forall 0 < u < 1: G(G_inv(u)) = u"]
+normal = NORMAL | {"G_inv(u)": "if(abs(2*u - 1) < 1, sqrt(2)*erfinv(2*u - 1), 0)"}
+setting = {"let": sample | peak | {"c_a": derived.names["c_a"]}, "example": normal}
+values = Claim(
+    "correlation.eq19.values",
+    "The three are continuous at `U`",
+    quantile,
+    states="0 < U < 1 and G_inv(1 - U) = x(Y)"
+    " and continuous(place, U) and continuous(bend, U) and continuous(height, U)",
+    uses=["correlation.prop1.cdf"],
+    **setting,
+)
+inverse = {"continuous.inverse": {"f(t)": "G(t)", "g(t)": "G_inv(t)", "a": 0, "b": 1}}
+values.step("forall 0 < u < 1: continuous(G_inv, u)", by=inverse)
+values.step("forall 0 < u < 1: continuous(place, u) and continuous(bend, u) and continuous(height, u)")
+values.step("G(G_inv(G(t))) = G(t)")
+values.step("G_inv(G(t)) = t")
+values.step("0 < U < 1 and G_inv(1 - U) = x(Y)")
+values.conclude()
+values
+
+# %%
+tends = [f"({name}(Abar[n]) -> {value} almost surely as n -> oo)" for name, value in line_19.items()]
 limits = Claim(
     "correlation.eq19",
     "The limits of the peak's place, curvature and height",
-    [*truth, "0 < a < 1", "Abar = U"],
-    let=names | {"t": "-sqrt(a_star/(1 - a_star))*Y + tau/sqrt(1 - a_star)"},
+    quantile,
+    states=" and ".join([*tends, "eventually n: 0 < Abar[n] < 1"]),
     place="equation 19",
-    uses=["correlation.eq18", "correlation.lemma1.iv"],
+    uses=["correlation.eq18", "correlation.eq19.values"],
+    **setting,
 )
-limits.cite(
-    "Continuous mapping theorem",
-    "by Lemma 1(iv) all three are continuous functions of `Abar` in (0, 1), which holds `U`."
-    " So in the end `0 < Abar < 1`, and their limits are their values at `Abar = U`",
-)
-limits.step(
-    "z_star = sqrt(1 - a)*(sqrt(a_star)*Y - tau)/sqrt(a*(1 - a_star))"
-    " and F_n''(z_star) = -c_a^2*p(t)^2/((1 - G(t))*G(t)) < 0"
-    " and F_n(z_star) = (1 - G(t))*log(1 - G(t)) + G(t)*log(G(t))"
-)
+means = {"X[n]": "Abar[n]", "X": "U"}
+limits.step("0 < U < 1 and G_inv(1 - U) = x(Y)")
+limits.step("eventually n: 0 < Abar[n] < 1", by={"surely.inside": {**means, "a": 0, "b": 1}})
+for name, value in line_19.items():
+    limits.step(f"{name}(U) = {value}")
+    mapping = {"continuous-mapping.surely": {"g(t)": f"{name}(t)", **means}}
+    limits.step(f"{name}(Abar[n]) -> {value} as n -> oo", by=mapping)
+limits.conclude()
 limits
 
 # %% [markdown]
 # ## The proposition
 #
-# The bounds (14) and (17) differ by two terms, and both vanish.
+# The paper ends by squeezing between (14) and (17). A cruder lower bound does as well, and needs only continuity at one
+# point. Let $q(z)$ be the chance of a 1 when the factor is $z$. Then $L(n, m)$ is the likelihood of $n$ bits with mean
+# $m$, and there is no probability in what follows. The upper bound is Gibbs' inequality.
 
 # %%
-line_6 = {"x_Y": names["x_Y"], "ell_Y": "(1 - G(x_Y))*log(1 - G(x_Y)) + G(x_Y)*log(G(x_Y))"}
+mixture = {
+    "F(m, z)": "m*log(q(z)) + (1 - m)*log(1 - q(z))",
+    "H(m)": "m*log(m) + (1 - m)*log(1 - m)",
+    "L(n, m)": "integral(exp(n*F(m, z))*gamma(z), z, -oo, oo)",
+}
+coin = [*density, "function(q)", "forall t: 0 < q(t) < 1"]
+probit = {"q(t)": "Phi(t)", "gamma(t)": "phi(t)"}
+above = Claim(
+    "correlation.prop1.above",
+    "No mixture of coins beats the best coin",
+    [*coin, "n > 0", "0 < m < 1"],
+    let=mixture,
+    states="L(n, m) > 0 and log(L(n, m))/n <= H(m)",
+    example=probit,
+)
+above.step("m*log(u) + (1 - m)*log(1 - u) <= H(m)", given=["0 < u < 1"])
+above.step("F(m, z) <= H(m)", by={1: {"u": "q(z)"}})
+above.step("0 < exp(n*F(m, z))*gamma(z) <= exp(n*H(m))*gamma(z)")
+above.step("0 < L(n, m) <= integral(exp(n*H(m))*gamma(z), z, -oo, oo) = exp(n*H(m))")
+above.conclude()
+above
+
+# %% [markdown]
+# For the lower bound, keep an interval on which the exponent is at least $b$. Its mass $W$ does not depend on $n$.
+
+# %%
+interval = Claim(
+    "correlation.prop1.interval",
+    "A Laplace integral is at least its part over an interval",
+    [*density, "function(F)", "n > 0", "l < r", "defined(I)", "forall l < t < r: F(t) >= b"],
+    let={"I": "integral(exp(n*F(z))*gamma(z), z, -oo, oo)", "W": "integral(gamma(z), z, l, r)"},
+    states="log(I)/n >= b + log(W)/n",
+    example={"gamma(t)": "phi(t)", "F(t)": "0", "b": 0},
+)
+interval.step("W > 0 and forall t: exp(n*F(t))*gamma(t) > 0", by={"integral.window": {"f(t)": "gamma(t)"}})
+kept = "integral(exp(n*F(z))*gamma(z), z, l, r)"
+interval.step(f"I > {kept}", by={"integral.window": {"f(t)": "exp(n*F(t))*gamma(t)", "a": "l", "b": "r"}})
+interval.step(f"I > {kept} >= integral(exp(n*b)*gamma(z), z, l, r) = exp(n*b)*W")
+interval.step("log(v)/n >= b + log(w)/n", given=["w > 0", "v > exp(n*b)*w"])
+interval.conclude(by={4: {"v": "I", "w": "W"}})
+interval
+
+# %%
+close = "log(q(z)) >= log(q(z_0)) - epsilon and log(1 - q(z)) >= log(1 - q(z_0)) - epsilon"
+nearby = Claim(
+    "correlation.prop1.nearby",
+    "Near a point of continuity, the exponent loses little",
+    ["function(q)", "forall t: 0 < q(t) < 1", "continuous(q, z_0)", "epsilon > 0"],
+    let=mixture | {"D(z)": "min(log(q(z)) - log(q(z_0)), log(1 - q(z)) - log(1 - q(z_0)))"},
+    states=f"exists delta: delta > 0 and forall z_0 - delta < z < z_0 + delta: {close}",
+    example={"q(t)": "Phi(t)"},
+)
+near = {"continuous.near": {"f(t)": "D(t)", "x": "z_0", "epsilon": "epsilon"}}
+nearby.step("continuous(D, z_0) and D(z_0) = 0")
+nearby.obtain("d", "d > 0 and forall z: abs(z - z_0) < d implies D(z) > -epsilon", by=near)
+nearby.step(f"forall z_0 - d < z < z_0 + d: {close}")
+nearby.conclude()
+nearby
+
+# %%
+beneath = Claim(
+    "correlation.prop1.below",
+    "A mixture does nearly as well as any of its coins",
+    [*coin, "continuous(q, z_0)", "epsilon > 0"],
+    let=mixture | {"W": "integral(gamma(z), z, z_0 - delta, z_0 + delta)"},
+    states="exists C: forall n > 0: forall 0 < m < 1: log(L(n, m))/n >= F(m, z_0) - epsilon + C/n",
+    example=probit,
+    uses=["correlation.prop1.above", "correlation.prop1.interval", "correlation.prop1.nearby"],
+)
+beneath.obtain("delta", f"delta > 0 and forall z_0 - delta < z < z_0 + delta: {close}")
+beneath.step("W > 0", by={"integral.window": {"f(t)": "gamma(t)", "a": "z_0 - delta", "b": "z_0 + delta"}})
+there = {"F(t)": "F(m, t)", "gamma(t)": "gamma(t)", "n": "n", "b": "F(m, z_0) - epsilon"}
+there |= {"l": "z_0 - delta", "r": "z_0 + delta"}
+with beneath.suppose("n > 0", "0 < m < 1"):
+    beneath.step("L(n, m) > 0 and forall z_0 - delta < z < z_0 + delta: F(m, z) >= F(m, z_0) - epsilon")
+    beneath.step("log(L(n, m))/n >= F(m, z_0) - epsilon + log(W)/n", by={"correlation.prop1.interval": there})
+beneath.step("forall n > 0: forall 0 < m < 1: log(L(n, m))/n >= F(m, z_0) - epsilon + log(W)/n")
+beneath.conclude(why="Take `C = log(W)`")
+beneath
+
+# %% [markdown]
+# If the means tend to $q(z_0)$, the two bounds meet.
+
+# %%
+rate = Claim(
+    "correlation.prop1.means",
+    "The limit, for any means that converge",
+    [*coin, "continuous(q, z_0)", "m[n] -> q(z_0) as n -> oo"],
+    let=mixture | {"u": "q(z_0)", "r[n]": "log(L(n, m[n]))/n"},
+    states="r[n] -> H(u) as n -> oo",
+    example=probit | {"m[n]": "1/2", "z_0": 0},
+    uses=["correlation.prop1.above", "correlation.prop1.below"],
+)
+with rate.suppose("epsilon > 0"):
+    rate.obtain(
+        "C",
+        "forall n > 0: forall 0 < v < 1: log(L(n, v))/n >= F(v, z_0) - epsilon/2 + C/n",
+        by={"correlation.prop1.below": {"epsilon": "epsilon/2"}},
+    )
+    rate.step(
+        "eventually n: F(m[n], z_0) - epsilon/2 + C/n <= r[n] <= H(m[n])",
+        by={"limit.interval": {"x[n]": "m[n]", "a": 0, "b": 1}},
+    )
+    rate.step("F(m[n], z_0) - epsilon/2 + C/n -> H(u) - epsilon/2 as n -> oo")
+    rate.step("H(m[n]) -> H(u) as n -> oo")
+    rate.step("eventually n: abs(r[n] - H(u)) <= epsilon", by="squeeze.within")
+rate.conclude(by="limit.definition")
+rate
+
+# %% [markdown]
+# By (18), the means of the bits do so almost surely. Whatever $a$ is, some value $z_0$ of the factor gives the bias
+# $U$, and that is why the limit is free of $a$. $L_n$ is the integral (5), at the observed number $k$ of ones.
+
+# %%
+basics = ["correlation.prop1.cdf", "correlation.eq18"]
+likelihood = {
+    "q(z)": "1 - G((tau - sqrt(a)*z)/sqrt(1 - a))",
+    "L_n": "integral(q(z)^k*G((tau - sqrt(a)*z)/sqrt(1 - a))^(n - k)*gamma(z), z, -oo, oo)",
+}
 result = Claim(
     "correlation.prop1",
     "Proposition 1",
     [*truth, "0 < a < 1"],
-    let=names | line_6 | gap,
-    assume="Conditions A and B",
+    let=sample | likelihood | mixture | {"z_0": "(tau - sqrt(1 - a)*x(Y))/sqrt(a)", "m[n]": "if(n >= 1, Abar[n], 0)"},
+    states=f"log(L_n)/n -> {line_19['height']} almost surely as n -> oo",
+    example=NORMAL,
     place="Proposition 1, equation 6",
-    uses=["correlation.eq14", "correlation.eq17", "correlation.eq19"],
+    uses=[*basics, "correlation.prop1.means"],
 )
-result.argue(
-    "The gap from (14) to (17) is `g(n, C_n*erf(d_n*sqrt(n)))`. By (19), its `C_n` and `d_n` have positive limits."
-    " So almost surely they stay above some `C > 0` and `d > 0` in the end"
-)
-result.step("C_n*erf(d_n*sqrt(n)) >= C*erf(d*sqrt(n)) > 0", given=["C_n >= C > 0", "d_n >= d > 0", "n >= 1"])
+result.step("continuous(G)", by={"density.continuous": {"F(t)": "G(t)"}})
+result.step("continuous(q)")
+result.step("m[n] -> q(z_0) as n -> oo", by="limit.equal", why="`m[n]` is the mean bit, and 0 for an empty sample")
 result.step(
-    "limit(g(n, C*erf(d*sqrt(n))), n, oo) = 0",
-    given=["C > 0", "d > 0"],
-    why="So the gap between (17) and (14) closes",
+    "log(L(n, m[n]))/n -> H(q(z_0)) as n -> oo",
+    by={"correlation.prop1.means": {"q(t)": "q(t)", "gamma(t)": "gamma(t)"}},
 )
-result.step("F_n(z_star) = ell_Y and diff(F_n(z_star), a) = 0", given=["Abar = U"], why="The common limit")
-result.argue("Hence `log(L_n)/n` tends almost surely to `ell_Y`, which is (6), and does not depend on `a`")
+result.step("forall n in 1..oo: L_n = L(n, m[n])")
+result.step("forall n in 1..oo: log(L_n)/n = log(L(n, m[n]))/n")
+result.conclude()
 result.note("The printed proof closes with the bounds (14) and (15). It means (14) and (17)")
 
 # %% [markdown]
@@ -323,7 +510,7 @@ result.note("The printed proof closes with the bounds (14) and (15). It means (1
 
 # %%
 factor = {"a_star": "1/2", "Y": "(tau - sqrt(1 - a_star)*G_inv(0.7))/sqrt(a_star)"}
-chosen = line_6 | factor
+chosen = factor | {"ell_Y": "U*log(U) + (1 - U)*log(1 - U)"}
 large = [10**power for power in range(3, 8)]
 rests = along("log(L_n)/n - ell_Y + log(n)/(2*n)", chosen, large)
 predicted = {case: case.value("log(T_n)", a="0.3", tau="0.5", n=1, Abar="0.3") for case in CASES}
@@ -360,30 +547,39 @@ result
 # where $G(\tau) = 1/2$, and there it is right. At any other threshold the limit is random.
 
 # %%
-rate = {"m(x)": "x*log(1 - G(tau)) + (1 - x)*log(G(tau))"}
+line = {"ell(u)": "u*log(1 - G(tau)) + (1 - u)*log(G(tau))"}
 edge = Claim(
     "correlation.prop1.a0",
     "The limit at `a = 0`",
     truth,
-    let=names | rate,
+    let=sample | line | {"L_n": "integral((1 - G(tau))^k*G(tau)^(n - k)*gamma(z), z, -oo, oo)"},
+    states="(log(L_n)/n -> ell(U) almost surely as n -> oo) and (G(tau) = 1/2 implies ell(U) = -log(2))"
+    " and (G(tau) != 1/2 implies forall c: P[ell(U) = c] = 0)",
+    example=NORMAL,
     place="Section 2.2",
-    uses=["correlation.eq18"],
+    uses=basics,
 )
-edge.step("f(z) = exp(n*m(k/n))*gamma(z)", given=["a = 0", "n >= 1", "0 <= k <= n"], why="The factor drops out")
-edge.argue("`gamma` has mass 1, so `log(L_n(0))/n = m(Abar)`. By (18) this tends to `m(U)` almost surely")
-edge.step("m(U) = -log(2)", given=["tau = G_inv(1/2)"])
-edge.step("diff(m(U), Y) != 0", given=["G(tau) != 1/2"], why="Otherwise it is strictly monotone in the factor")
-edge.argue("So at `a = 0` the limit of `log(L_n)/n` is `-log(2)` if `G(tau) = 1/2`, and is random if not")
+edge.step("0 < G(tau) < 1 and 0 < U < 1 and continuous(ell, U)")
+edge.step("Abar[n] -> U as n -> oo")
+edge.step("ell(Abar[n]) -> ell(U) as n -> oo", by={"continuous-mapping.surely": {"g(t)": "ell(t)", **means}})
+edge.step("forall n in 1..oo: L_n = (1 - G(tau))^k*G(tau)^(n - k)", why="The factor drops out")
+edge.step("forall n in 1..oo: log(L_n)/n = ell(Abar[n])")
+edge.step("log(L_n)/n -> ell(U) as n -> oo")
+edge.step("G(tau) = 1/2 implies ell(U) = -log(2)", by=["only", 1])
+with edge.suppose("G(tau) != 1/2"):
+    edge.step("ell(u) != ell(v)", given=["u < v"], by=["only", 1])
+    edge.step("1 - G(x(s)) < 1 - G(x(t))", given=["s < t"])
+    biases = {"u": "1 - G(x(s))", "v": "1 - G(x(t))"}
+    edge.step("ell(1 - G(x(s))) != ell(1 - G(x(t)))", given=["s < t"], by=["only", 9, {8: biases}])
+    edge.step("forall s, t: s < t implies ell(1 - G(x(s))) != ell(1 - G(x(t)))", by=["only", 10])
+    no_atom = {"density.one-to-one": {"X": "Y", "f(t)": "gamma(t)", "g(t)": "ell(1 - G(x(t)))", "c": "c"}}
+    edge.step("P[ell(U) = c] = 0", by=["only", 11, no_atom])
+edge.step("G(tau) != 1/2 implies forall c: P[ell(U) = c] = 0", by=["only", 12])
+edge.conclude(by=["only", 6, 7, 13])
 point = {"a": 0, "tau": "0.5", "n": 1000, "k": 300}
-rates = [case.value("m(Abar)", rate, **point) for case in CASES]
-edge.confirm("`m(Abar)` is the exact value", agree([case.value("log(L_n)/n", **point) for case in CASES], rates, 19))
+rates = [case.value("ell(Abar)", line, **point) for case in CASES]
+edge.confirm("`ell(Abar)` is the exact value", agree([case.value("log(L_n)/n", **point) for case in CASES], rates, 19))
 edge
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# Taylor's theorem, the mean value theorem, the strong law and the continuous mapping theorem are cited, and prose joins
-# the computed lines. Case 3 fails Condition B, so the printed proof does not cover it. The
-# [conditions](02_conditions.ipynb) notebook shows that (6) holds there too.
-#
 # Next: [Proposition 2](05_proposition_2.ipynb).
