@@ -23,7 +23,8 @@ Terms
     form                 a named operator, such as floor, sup or a conditional expectation; bit(w, i) is the binary
                          digit of floor(w) that counts 2^(floor(i) - 1)
     expectation          Lebesgue's integral over the outcome, so that it has a value only if it converges absolutely
-    integral             oriented, and improper at its ends if need be (the integral of Henstock and Kurzweil)
+    integral             oriented, and improper at its ends if need be (the integral of Henstock and Kurzweil). Its body
+                         need have a value only almost everywhere
     sum, prod            over the integers from lo to hi, for hi >= lo - 1
     sequence limit       as its variable runs through the integers; the terms need only exist eventually
     derivative           of the body, at a point, of a given order
