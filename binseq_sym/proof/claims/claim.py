@@ -313,6 +313,8 @@ class Claim:
         at: Instance | Iterable[Instance] = (),
         witness: str = "",
         by: Hints = (),
+        same_fault_as: str | None = None,
+        main: bool = False,
     ) -> Line:
         """Conclude an erratum. At the claim's `witness`, its hypotheses are proved and its statement is disproved.
 
@@ -332,8 +334,13 @@ class Claim:
             The witness in words.
         by : str, int, dict or list
             Hints, as for `step`.
+        same_fault_as : str, optional
+            The id of an erratum whose fault this one repeats, or follows from. They are listed and counted as one.
+        main : bool
+            List it first, whatever its severity, as a main finding.
         """
         with self._attempt(statement or "the statement"):
+            origin = "" if same_fault_as is None else _checked_id(same_fault_as)
             if severity not in list(Severity):
                 raise ValueError(f"severity is one of {', '.join(Severity)}, not {severity!r}")
             if (statement is None) == (self._states is None) or self._grader.supposed:
@@ -343,7 +350,8 @@ class Claim:
                 opening, *place = step.detail
                 link = [Span(", at ")] if witness and opening.text.endswith("at ") else []
                 found = [*prose(witness), *link, *place] if witness or place[1:] else step.detail
-                erratum = Erratum(found, Severity(severity), _checked_id(corrected_by), _required(survives))
+                correction = _checked_id(corrected_by)
+                erratum = Erratum(found, Severity(severity), correction, _required(survives), origin, bool(main))
                 step = replace(step, grade=Grade.PROVED, breaks=True)
             else:
                 erratum = None
@@ -355,15 +363,19 @@ class Claim:
         return line
 
     @locked
-    def note(self, remark: str) -> None:
+    def note(self, remark: str, *, gap: bool = False) -> None:
         """Record a misprint, or a gap in the printed proof, that leaves the claim standing.
 
         Parameters
         ----------
         remark : str
             The note.
+        gap : bool
+            Whether it is a gap in the printed proof. Reports list those after the errata, so word it to stand alone.
         """
         self.record.notes.append(_required(remark))
+        if gap:
+            self.record.gap_notes.append(len(self.record.notes) - 1)
 
     @contextmanager
     def _attempt(self, source: Any) -> Iterator[None]:

@@ -39,9 +39,15 @@ class Basis(StrEnum):
 
 
 class Severity(StrEnum):
+    """Mildest first."""
+
     SLIP = "slip"
     HYPOTHESIS = "hypothesis"
     ERROR = "error"
+
+    @property
+    def weight(self) -> int:
+        return list(Severity).index(self)
 
 
 MACHINE_GRADES = (Grade.PROVED, Grade.CERTIFIED, Grade.SUPPORTED)
@@ -86,6 +92,8 @@ class Erratum:
     severity: Severity
     corrected_by: str
     survives: Prose
+    same_fault_as: str = ""  # the id of the erratum whose fault this one repeats, or follows from
+    main: bool = False  # whether it is a main finding
 
 
 @dataclass
@@ -107,6 +115,7 @@ class Record:
     formal: str = ""  # the statement and its hypotheses, as `statements.written` gives them; empty if in words
     recalled: dict[str, str] = field(default_factory=dict)  # a digest of each statement that its proof took from `uses`
     rests_on: list[str] = field(default_factory=list)  # the library's theorems that its steps use
+    gap_notes: list[int] = field(default_factory=list)  # the indices of those `notes` that are gaps in a printed proof
 
     @property
     def counts(self) -> dict[str, int]:
@@ -156,6 +165,11 @@ class Record:
         return [[Span("Assumed in words: "), *words] for words in self.assumed] + reasons
 
     @property
+    def printed_gaps(self) -> list[Prose]:
+        """What the paper's own proof leaves out. Unlike `gaps`, these say nothing of this claim's proof."""
+        return [self.notes[index] for index in self.gap_notes]
+
+    @property
     def admitted(self) -> list[Prose]:
         """Those of its gaps that are formulas, without their reasons."""
         return [_words(step) for step in self.steps if step.is_gap and step.formula]
@@ -176,12 +190,7 @@ class Record:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Record":
-        erratum = data["erratum"] and Erratum(
-            _prose(data["erratum"]["witness"]),
-            Severity(data["erratum"]["severity"]),
-            data["erratum"]["corrected_by"],
-            _prose(data["erratum"]["survives"]),
-        )
+        erratum = data["erratum"] and _erratum(data["erratum"])
         parsed: dict[str, Any] = data | {"title": _prose(data["title"]), "erratum": erratum}
         parsed |= {key: [_prose(prose) for prose in data[key]] for key in ("given", "notes", "assumed")}
         parsed["states"] = data["states"] and Formula(**data["states"])
@@ -199,6 +208,11 @@ def _words(step: Step) -> Prose:
 
 def _prose(data: list[dict[str, Any]]) -> Prose:
     return [Span(**span) for span in data]
+
+
+def _erratum(data: dict[str, Any]) -> Erratum:
+    parsed: dict[str, Any] = data | {key: _prose(data[key]) for key in ("witness", "survives")}
+    return Erratum(**parsed | {"severity": Severity(data["severity"])})
 
 
 def _step(data: dict[str, Any]) -> Step:

@@ -360,6 +360,7 @@ final.refute(
     " and the estimate that is `a2` if they agree and `a1` if not",
     severity="error",
     corrected_by="correlation.thm1.final.corrected",
+    same_fault_as="correlation.thm1.step-sum",
     survives="The bound with `1/4` for every loss, and as printed for a convex loss. Theorem 1 needs no more",
 )
 
@@ -458,7 +459,8 @@ ratio.step("forall z: g(a1, z) <= max(M, N, 1)*g(a2, z)")
 ratio.conclude()
 ratio.note(
     "We read the paper's support on the whole line as `gamma(z) > 0` for all `z`."
-    " Condition C says nothing of a zero of `gamma`, near which the ratio could be unbounded"
+    " Condition C says nothing of a zero of `gamma`, near which the ratio could be unbounded",
+    gap=True,
 )
 ratio
 

@@ -244,7 +244,8 @@ weak.argue(
 )
 weak.note(
     "The paper refers to the proof of Theorem 1. That needs one `ell` for all large `n`, a step which it does not"
-    " mention. The proof here needs no more of Condition C than continuity"
+    " mention. The proof here needs no more of Condition C than continuity",
+    gap=True,
 )
 
 # %% [markdown]

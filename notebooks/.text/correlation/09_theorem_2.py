@@ -364,7 +364,8 @@ first.step(
 first.conclude(by=["only", 2, 6, 9, {"tight.event": {"A(n)": "r_n <= epsilon_Y", "X[n]": "Z_n", "Y[n]": smooth_error}}])
 first.note("The printed bound is on `J_1`, and is needed for `abs(J_1)`, for which it holds too")
 first.note(
-    "The paper takes `H` to have continuous slopes. That needs a continuous positive `p`, which it does not assume"
+    "The paper takes `H` to have continuous slopes. That needs a continuous positive `p`, which it does not assume",
+    gap=True,
 )
 
 # %% [markdown]

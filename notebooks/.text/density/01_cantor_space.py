@@ -469,7 +469,13 @@ printed_1
 # %%
 printed_2 = Claim("density.diam.d2", "The printed second diameter", depth, let=let, place="Section 3.3")
 printed_2.step("D_2(k) = P_2(k + 1)", why="The printed formula is one level out")
-printed_2.refute("D_2(k) = P_2(k)", witness="[010]", corrected_by="density.diam.d2.corrected", **off_by_one)
+printed_2.refute(
+    "D_2(k) = P_2(k)",
+    witness="[010]",
+    corrected_by="density.diam.d2.corrected",
+    same_fault_as="density.diam.d1",
+    **off_by_one,
+)
 printed_2
 
 # %% [markdown]
@@ -498,6 +504,7 @@ equal.refute(
     witness="[010]",
     severity="slip",
     corrected_by="density.diam.lebesgue.corrected",
+    same_fault_as="density.diam.d1",
     survives="Everything: the two are proportional, and the estimator uses only the measure",
 )
 equal

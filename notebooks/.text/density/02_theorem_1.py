@@ -150,7 +150,8 @@ theorem.confirm(
 )
 theorem.note(
     "The paper then assumes, on the strength of this theorem, that its data have a density. The theorem gives one only"
-    " against a measure that depends on the unknown law, and does not make it continuous. The density is an assumption"
+    " against a measure that depends on the unknown law, and does not make it continuous. The density is an assumption",
+    gap=True,
 )
 theorem
 

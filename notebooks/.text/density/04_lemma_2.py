@@ -254,6 +254,7 @@ final.refute(
     f"{left} <= epsilon",
     at={"k": 3, "epsilon": "1/2"},
     corrected_by="density.lemma2.final_display.corrected",
+    same_fault_as="density.lemma2.display",
     survives="The whole proof, with the same repair",
     **slip,
 )

@@ -234,7 +234,7 @@ needed.step("a >= a_0", given=["f/2 <= f_k <= 2*f", "f_k/a <= epsilon + f_k^2/N"
 needed.step("limit(a_0, epsilon, 0, right) = oo")
 needed.argue("If `MSE` tends to 0, then for each `epsilon` the hypotheses of step 2 hold from some `k` on")
 needed.argue("Hence where `f(x) > 0`, the mean squared error tends to 0 only if `N*lambda` tends to infinity")
-needed.note("The printed proof deduces this from an upper bound on the variance, which says nothing of `a`")
+needed.note("The printed proof deduces this from an upper bound on the variance, which says nothing of `a`", gap=True)
 needed
 
 # %% [markdown]
@@ -410,6 +410,7 @@ always.refute(
     witness="the fair coin as both measures, at any point: the estimate is off by 1 or more with a chance near 63%",
     severity="error",
     corrected_by="density.post.in_probability.corrected",
+    main=True,
     survives="Theorem 2, the convergence of the mean, and consistency almost everywhere against a biased coin",
 )
 missed = Rational(sum(1 for error in errors if error >= 1), 256)

@@ -164,7 +164,9 @@ cross.confirm(
     "The formulas up to order 8, against the mean over every sample",
     agree(moments, [moment.subs({v: spread, w: 4 * spread}) for moment in exact.values()], 30),
 )
-cross.note("The cross terms, with `j = m`, dominate only if `N*mu` tends to infinity. If it tends to 0, `j = 1` does")
+cross.note(
+    "The cross terms, with `j = m`, dominate only if `N*mu` tends to infinity. If it tends to 0, `j = 1` does", gap=True
+)
 cross
 
 # %% [markdown]
