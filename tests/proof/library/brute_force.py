@@ -274,9 +274,8 @@ class Point:
             values.append((parts * weights).sum(axis=0))
             sizes.append(abs(parts * weights).sum(axis=0))
         converges = decided(abs(sizes[0] - sizes[1]) / (1 + sizes[1]), 0.02, 0.06)
-        if stretched and np.any(
-            converges * (abs(parts * weights) * (abs(u) > 1.4)).sum(axis=0) > 0.3 * sizes[1] + 0.01
-        ):
+        far, farthest = ((abs(parts * weights) * (abs(u) > angle)).sum(axis=0) for angle in (1.4, 1.56))
+        if stretched and np.any(((converges == 1) | (farthest == 0)) & (far > 0.3 * sizes[1] + 0.01)):
             raise Unsure  # the nodes are sparse out there
         return np.where(a == b, 0, np.where(converges == 1, values[1], NAN))
 
@@ -335,7 +334,7 @@ class Point:
         same = where_defined(abs(given - self(value)) < 1e-9, given)
         return (values * same).sum(axis=0) / same.sum(axis=0)
 
-    def _bounded(self, term, x):
+    def _bounded_variable(self, term, x):
         values = self.sample(x)
         if not self.space.exact:
             raise Unsure

@@ -118,6 +118,7 @@ def _with_full_effort(context: Context, goal: Term, simple: Term) -> Iterator[Th
     """Proofs that bring in textbook theorems, or that take long."""
     yield moves.by_simple_events(context, goal)
     yield moves.by_each_side(context, goal)
+    yield moves.by_monotone_images(context, goal)
     yield chain(context, goal, BRIEF, typed=True)
     stated = [part for part in unknowns(*context.assumed) if part.free & goal.free]
     consequences.add_mean_values(context, list(dict.fromkeys([*unknowns(simple), *stated])))

@@ -55,6 +55,30 @@ def by_each_side(context: Context, goal: Term) -> Theorem | None:
     return algebra(context, goal, BRIEF, facts=[*proofs, *values.plain_facts(context)]) if proofs else None
 
 
+def by_monotone_images(context: Context, goal: Term) -> Theorem | None:
+    """Two numbers compare as their images do, under a function that is known to be strictly monotone."""
+    if goal.op not in (*ORDERS, "=") or goal.height:
+        return None
+    for rule in context.rules:
+        sides = rule.pattern.args if rule.pattern.op in ("<", ">") else ()
+        if not sides or any(side.op != "app" or len(side.args) != 2 for side in sides):
+            continue
+        (f, s), (g, t) = (side.args for side in sides)
+        if f is not g or s is t or s.op != "var" or t.op != "var":
+            continue
+        given = rules.same_functions(context, rule)
+        if rule.variables - given.keys() != {s.value, t.value}:
+            continue
+        images = [make("app", put(f, given), side) for side in goal.args]
+        rules.instantiate(context, context.rules, rules.targets(context, *images), BRIEF, own=True)
+        for first, second in (goal.args, goal.args[::-1]):
+            rules.use(context, rule, given | {s.value: first, t.value: second}, GLANCE, own=True)
+        facts = [*related(context, make("=", *images), 1), *related(context, goal)]
+        if found := algebra(context, goal, BRIEF, facts=list(dict.fromkeys(facts))):
+            return found
+    return None
+
+
 def by_vanishing_mean(context: Context, goal: Term) -> Theorem | None:
     """Two random variables are equal if their difference has one sign and mean 0, or if its square has mean 0."""
     outcome = context.outcome
