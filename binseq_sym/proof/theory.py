@@ -151,8 +151,9 @@ class Theory:
         owed = [put(h, self.chosen) for name in self.chosen for h in self.reader.tacit.get(name, [])]
         finder = self._finder([*hypotheses, *owed], [])
         found = None
-        with share(0.6):
-            found = finder.example(120)
+        with share(0.6):  # an author's example leaves little to choose, so its first completion is tried at once
+            first = next(finder.models(3), None) if self.example and self.chosen else None
+            found = first if first and finder.confirms(first) else finder.example(120)
         if found:
             self._shown.add(tuple(local))
             return

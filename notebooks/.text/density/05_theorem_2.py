@@ -37,6 +37,7 @@ from sympy import Rational, Symbol
 
 from binseq_sym import Claim, agree, averages, decays, evaluate
 from binseq_sym.density import Cell, Point, all_samples, bernoulli, fair, histogram, partition, ramp, uniform
+from binseq_sym.density import hypotheses as model
 from binseq_sym.density.staircase import vanishing
 from binseq_sym.plots import curves, table
 from binseq_sym.plots.histograms import histograms
@@ -93,6 +94,21 @@ def mean_of(function):
     """The mean of a function of the estimate on [11], over every sample."""
     return sum(chance * function(found.density("11")) for found, chance in runs)
 
+
+# %%
+binomial = Claim(
+    "density.count",
+    "The count in a cell is binomial",
+    [*model.SAMPLE, "N in 1..oo", "k in 1..oo"],
+    let=model.HISTOGRAM | {"I[i]": "indicator(X[i, 1..k] = x[1..k])"},
+    states="count(N, k) ~ Binomial(N, mu[k])",
+    example=model.example("X"),
+    place="Section 4",
+)
+binomial.step("iid(prefix(k))")
+binomial.step("iid(I) and I[1] ~ Bernoulli(mu[k])")
+binomial.conclude()
+binomial
 
 # %%
 whole = Claim(

@@ -203,6 +203,8 @@ def _notion(context: Context, goal: Term, effort: int) -> Theorem | None:
             return found
     if found := _by_rules(context, goal, effort):
         return found
+    if goal.value == "iid" and effort > GLANCE:
+        return laws.iid_function(context, goal.args[0])
     if goal.value == "Bernoulli" and effort == FULL:
         return rules.cite(context, "bernoulli.definition", FULL, X=goal.args[0], p=goal.args[1])
     law = laws.normal_law(context, goal.args[0]) if goal.value == "Normal" and effort > GLANCE else None

@@ -1,7 +1,8 @@
-"""The law of a linear combination of normal variables, however it is written."""
+"""The law of a linear combination of normal variables, however it is written; and functions of an i.i.d. sequence."""
 
+from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.formulas import body_at, function
+from binseq_sym.proof.language.formulas import body_at, fresh, fresh_outcome, function
 from binseq_sym.proof.language.terms import ONE, Term
 from binseq_sym.proof.tactics.deduction import rules
 from binseq_sym.proof.tactics.deduction.context import BRIEF, Context
@@ -34,6 +35,21 @@ def normal_law(context: Context, variable: Term) -> Theorem | None:
         return None
     context.add(total)
     return rules.cite(context, "normal.equal", BRIEF, Y=variable, **_named("Xmv", total))
+
+
+def iid_function(context: Context, family: Term) -> Theorem | None:
+    """That a family is i.i.d., since each term is the same function of the term of one that is known to be."""
+    i, outcome, t = fresh("i"), fresh_outcome(), fresh("t")
+    for fact in list(context.facts.values()):
+        if (fact.conclusion.op, fact.conclusion.value) == ("fact", "iid"):
+            (source,) = fact.conclusion.args
+            known, wanted = (body_at(body_at(terms, i), outcome) for terms in (source, family))
+            outer = logic.replaced(wanted, {known: t})
+            if outer.free.isdisjoint({i.value, outcome.value}) and (
+                found := rules.cite(context, "iid.function", X_=source, Y_=family, g=function([t], outer))
+            ):
+                return found
+    return None
 
 
 def _known_law(context: Context, variable: Term) -> Theorem | None:
