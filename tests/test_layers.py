@@ -20,6 +20,7 @@ MAY_IMPORT = {
     "numeric": BASE,
     "proof": BASE | {"numeric"},
     "proof.language": {"numeric"},
+    "proof.latex": {"proof.language", "proof.claims", "proof.tidying"},
     "proof.library": {"proof.language"},
     "proof.kernel": {"numeric", "proof.language", "proof.library"},
     "proof.tactics": {"numeric", "proof.language", "proof.library", "proof.kernel", "proof.search"},

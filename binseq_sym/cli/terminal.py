@@ -14,6 +14,7 @@ from rich.text import Text
 from binseq_sym.progress import show_progress
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Basis, Erratum, Verdict
+from binseq_sym.proof.claims.words import misprints
 from binseq_sym.proof.language.prose import plain
 from binseq_sym.suite.runner import index
 from binseq_sym.suite.runner.catalogue import declared_elsewhere
@@ -29,6 +30,9 @@ def run(notebooks: Sequence[Notebook], require: Basis | None = None, for_print: 
     runs = run_with_progress(notebooks, for_print)
     report = build_report(runs, declared_elsewhere(notebooks), require)
     report.faults.extend(index.faults(runs))
+    for entry in report.entries:
+        for misprint in misprints(entry.record):
+            typer.echo(f"warning: claim {entry.record.id}: {misprint}", err=True)
     return report
 
 

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from binseq_sym.proof.claims.widths import LINE_WIDTH, atoms, width
 from binseq_sym.proof.language.prose import Formula, Prose
-from binseq_sym.suite.latex.abbreviations import Names
-from binseq_sym.suite.latex.escape import escape
-from binseq_sym.suite.latex.line_breaks import rows, terms, with_thin_spaces
+from binseq_sym.proof.latex.abbreviations import Names
+from binseq_sym.proof.latex.escape import escape
+from binseq_sym.proof.latex.line_breaks import rows, terms, with_thin_spaces
 
 _OPENING = r"""% Written by binseq derive. It needs \usepackage{amsmath}.
 \begingroup\allowdisplaybreaks\raggedright\def\binseqbreak{\allowbreak}"""

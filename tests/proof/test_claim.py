@@ -116,7 +116,8 @@ def test_cycles_repeats_and_refuted_dependencies_fail():
 
 def test_the_page_typesets_formulas_and_keeps_words_inert():
     claim = Claim("a", "<b>5$ & 6$</b> *bold*", given=["x > 0"], let={"r": "sqrt(x)", "unused": "1"})
-    claim.step("r^2 = x", why=r"since `r >= 0`, and not `\evil{}`")
+    with pytest.warns(UserWarning, match="evil.* is not a formula"):
+        claim.step("r^2 = x", why=r"since `r >= 0`, and not `\evil{}`")
     page = claim._repr_markdown_()
     for expected in ["$$r^{2} = x$$", r"$r = \sqrt{x}$", r"$r \ge 0$", "$x > 0$", "Verdict: holds. Basis: proved."]:
         assert expected in page

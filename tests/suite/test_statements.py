@@ -15,11 +15,11 @@ from binseq_sym.proof.claims.record import Grade, Record, Step
 from binseq_sym.proof.claims.widths import atoms, depths
 from binseq_sym.proof.language.parser import parse_statement
 from binseq_sym.proof.language.printer import formula
+from binseq_sym.proof.latex.abbreviations import Names
+from binseq_sym.proof.latex.line_breaks import rows, terms
 from binseq_sym.suite import site
 from binseq_sym.suite.export_folder import write_tree
 from binseq_sym.suite.latex import book
-from binseq_sym.suite.latex.abbreviations import Names
-from binseq_sym.suite.latex.line_breaks import rows, terms
 from binseq_sym.suite.runner.claims_table import claims_table
 from binseq_sym.suite.runner.kernels import Run
 from binseq_sym.suite.runner.notebook import Notebook

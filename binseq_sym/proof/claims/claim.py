@@ -15,10 +15,11 @@ from binseq_sym.proof.claims.grading import Grader, StepFailed
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import claim_page, standing, step_page
 from binseq_sym.proof.claims.record import Basis, Erratum, Grade, Record, Severity, Step, Verdict
-from binseq_sym.proof.claims.words import prose
+from binseq_sym.proof.claims.words import prose, reason
 from binseq_sym.proof.language.parser import parse_term
 from binseq_sym.proof.language.prose import Prose, Span, plain
 from binseq_sym.proof.language.scope import Scope
+from binseq_sym.proof.latex.theorem import Source, source, step_source
 
 if TYPE_CHECKING:
     from sympy import Basic
@@ -45,11 +46,15 @@ class Line:
     def _repr_markdown_(self) -> str:
         return step_page(self.step, self.label)
 
+    def latex(self) -> str:
+        """The step as LaTeX to paste: its reason and its formula. It needs only amsmath and amssymb."""
+        return Source(step_source(self.step))
+
 
 class Claim:
     """A result, and a proof whose steps the machine checks and joins.
 
-    In any prose, a formula between backquotes is typeset.
+    In any prose, a formula between backquotes is typeset. In a reason or a note, so is plain TeX between dollars.
 
     Parameters
     ----------
@@ -349,7 +354,7 @@ class Claim:
             if step.grade == Grade.REFUTED:
                 opening, *place = step.detail
                 link = [Span(", at ")] if witness and opening.text.endswith("at ") else []
-                found = [*prose(witness), *link, *place] if witness or place[1:] else step.detail
+                found = [*reason(witness), *link, *place] if witness or place[1:] else step.detail
                 correction = _checked_id(corrected_by)
                 erratum = Erratum(found, Severity(severity), correction, _required(survives), origin, bool(main))
                 step = replace(step, grade=Grade.PROVED, breaks=True)
@@ -376,6 +381,13 @@ class Claim:
         self.record.notes.append(_required(remark))
         if gap:
             self.record.gap_notes.append(len(self.record.notes) - 1)
+
+    def latex(self) -> str:
+        """The claim as LaTeX to paste: a theorem, its proof and its verdict.
+
+        It needs amsmath, amssymb and amsthm, and the environment with which it opens, such as `lemma`.
+        """
+        return Source(source(self._entry()))
 
     @contextmanager
     def _attempt(self, source: Any) -> Iterator[None]:
@@ -426,7 +438,7 @@ def _several(items: Any) -> list[Any]:
 def _required(words: str) -> Prose:
     if not isinstance(words, str) or not words.strip():
         raise ValueError("this needs some words")
-    return prose(words)
+    return reason(words)
 
 
 def _tested(statement: str, evidence: Evidence) -> Step:

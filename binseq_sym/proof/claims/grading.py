@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from binseq_sym.proof.checker import chains, decide, graded, refuse_lookalikes
-from binseq_sym.proof.claims import registry, statements
+from binseq_sym.proof.claims import registry, statements, words
 from binseq_sym.proof.claims.proof import Pending, Proof, formal_alone
 from binseq_sym.proof.claims.record import Grade, Record, Step
-from binseq_sym.proof.claims.words import prose
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.budget import BudgetExceeded, metered
 from binseq_sym.proof.language.formulas import TRUE
@@ -64,7 +63,7 @@ class Grader:
             reason = self._proof.obtain(len(self.record.steps) + 1, chosen, links, _flat(local), by)
             return Grade.PROVED, [*reason, Span("; take such "), *listed([span(x)] for x in variables)]
 
-        return self._formal_step(shown, local, prose(why), attempt)
+        return self._formal_step(shown, local, words.reason(why), attempt)
 
     def step(
         self, links: list[Term], why: str, given: Iterable[Any], at: Any, by: Any = (), numerical: bool = False
@@ -90,7 +89,7 @@ class Grader:
             self.record.formal = self.record.formal if self.states else self._proof.formal(goal, premises)
             return Grade.PROVED, reason
 
-        step = self._formal_step(links, local, prose(why), attempt)
+        step = self._formal_step(links, local, words.reason(why), attempt)
         return alone if alone and step.grade == Grade.UNDECIDED else step
 
     def _alone_step(
@@ -99,7 +98,9 @@ class Grader:
         result = decide(self.scope, links, self._given + local, at, numerical)
         self._satisfiable |= result.grade != Grade.UNDECIDED
         self._mention(links + _flat(local))
-        return Step(result.grade, prose(why), result.statement, [formula(chain) for chain in local], result.detail)
+        return Step(
+            result.grade, words.reason(why), result.statement, [formula(chain) for chain in local], result.detail
+        )
 
     def _formal_step(
         self, links: list[Term], local: list[list[Term]], why: Prose, attempt: Callable[[], tuple[Grade, Prose]]
@@ -178,11 +179,11 @@ class Grader:
         parts = subterms(*self._terms, *(body for _, body in definitions))
         meanings = dict.fromkeys(part.value.meaning for part in parts if isinstance(part.value, Abstract))
         stated = [[formula(chain).span] for chain in self._given] + [[span(h)] for h in self.scope.assumed]
-        words = [prose(meaning) for meaning in meanings if meaning]
+        implied = [words.prose(meaning) for meaning in meanings if meaning]
         if self.states:  # its proof has only what these formulas grant
             properties = (line for function in self._proof.reader.abstract.values() for line in function.statements)
-            words = [prose(f"`{line}`") for line in properties]
-        self.record.given = self.record.assumed + words + stated
+            implied = [words.prose(f"`{line}`") for line in properties]
+        self.record.given = self.record.assumed + implied + stated
         equations = (formula([make("=", head, body)]) for head, body in definitions if not _renames(head, body))
         self.record.definitions = list(equations)
 

@@ -10,11 +10,17 @@ from binseq_sym.proof.language.prose import Formula, Prose, Span, listed
 
 LONG = 70  # characters of a chain's text, past which it is aligned link by link
 WIDE = 44  # ems, past which a statement is broken between its clauses
+_SIGNS = {"<": "< ", "]": "] ", r"\|": r"\Vert ", "|": r"\vert ", "`": "'"}
 
 
 def markdown(prose: Prose) -> str:
     """Formulas between dollars, and all else inert."""
-    return "".join(_inert(span.text) if span.tex is None else f"${span.tex}$" for span in prose)
+    return "".join(_inert(span.text) if span.tex is None else f"${_guarded(span.tex)}$" for span in prose)
+
+
+def _guarded(tex: str) -> str:
+    """An author's TeX, with no sign that Markdown would take for a tag, a link, a table's rule or code."""
+    return re.sub(r"<(?=\S)|\](?=\()|\\\||\||`", lambda sign: _SIGNS[sign[0]], tex).rstrip()
 
 
 def _inert(text: str) -> str:

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, zip_longest
 
-LINE_WIDTH = 29  # ems that one piece may take. amsart has the narrowest page of the standard classes, with 36
+PAGE_WIDTH = 34  # ems. amsart has the narrowest page of the standard classes, with 36
+LINE_WIDTH = 29  # ems that one piece may take, so that it fits after an indent
 RELATIONS = {"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\to", r"\in", r"\sim", r"\approx"}
 OPERATORS = RELATIONS | {"+", "-", r"\cdot"}
 CONNECTIVES = {r"\Rightarrow", r"\text{ and }", r"\text{ or }"}
 QUANTIFIERS = {r"\forall", r"\exists", r"\text{for all large }"}
 COLON = r"\colon"
 
-_BRACKETS = dict.fromkeys(["(", "[", r"\lbrace"], 1) | dict.fromkeys([")", "]", r"\rbrace"], -1)
+_PAIRS = [("(", ")"), ("[", "]"), *((rf"\l{name}", rf"\r{name}") for name in ("brace", "vert", "floor", "ceil"))]
+_PAIRS += [(rf"\biggl{left}", rf"\biggr{right}") for left, right in _PAIRS]
+BRACKETS = {sign: change for pair in _PAIRS for sign, change in zip(pair, (1, -1), strict=True)}
 _COMMAND = r"\\[A-Za-z]+|\\.|\S"
 _TOKEN = re.compile(
     rf"\\(?:left|right|[bB]igg?[lrm]?)(?![A-Za-z])\s*(?:{_COMMAND})"
@@ -29,7 +32,7 @@ _WIDTHS = dict.fromkeys(OPERATORS, 1.35) | dict.fromkeys([*_SCRIPTS, r"\bar", r"
 _WIDTHS |= dict.fromkeys("()[],.!|'", 0.42) | dict.fromkeys("0123456789", 0.5) | {r"\prime": 0.36, r"\frac": 0.3}
 _WIDTHS |= {r"\binom": 1.5, r"\sqrt": 1.0, r"\int": 1.2, r"\sum": 1.7, r"\quad": 1.0, r"\infty": 1.0}
 _WIDTHS |= {r"\prod": 1.6, r"\sup": 1.8, r"\inf": 1.6, r"\dots": 1.5, r"\mid": 0.9, r"\Rightarrow": 1.6, COLON: 0.8}
-_WIDTHS |= {r"\mathbb": 0.0, r"\mathbf": 0.0}
+_WIDTHS |= {r"\mathbb": 0.0, r"\mathbf": 0.0, r"\qquad": 2.0} | {sign: 0.9 for sign in BRACKETS if "bigg" in sign}
 _WIDTHS |= {"M": 1.1, "W": 1.1, "N": 0.92, "H": 0.92, "X": 0.92, "m": 0.9, "w": 0.76}
 _WIDTHS |= {rf"\{name}": 0.55 * len(name) for name in "exp log sin cos tan sinh cosh tanh min max lim".split()}  # noqa: SIM905
 
@@ -92,7 +95,7 @@ def factors(run: Sequence[Atom]) -> list[list[Atom]]:
 
 def depths(run: Sequence[Atom]) -> list[int]:
     """How many plain brackets are open after each atom."""
-    return list(accumulate(_BRACKETS.get(atom.head, 0) for atom in run))
+    return list(accumulate(BRACKETS.get(atom.head, 0) for atom in run))
 
 
 def clause_starts(run: Sequence[Atom]) -> list[int]:
@@ -129,7 +132,7 @@ def _group_width(group: Atom, before: list[Atom], scale: float) -> float:
                 rows[-1].append(0)
             else:
                 rows[-1][-1] += atom.width
-        return scale * sum(max(column) + 1 for column in zip_longest(*rows, fillvalue=0))
+        return 0.5 + scale * sum(max(column) + 1 for column in zip_longest(*rows, fillvalue=0))
     inner = scale * width(group.inside)
     if group.head != "{":
         return inner + 1.7

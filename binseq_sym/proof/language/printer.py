@@ -15,6 +15,7 @@ from binseq_sym.proof.language.terms import (
     MINUS_INFINITY,
     ONE,
     RELATIONS,
+    ZERO,
     Term,
     make,
     neg,
@@ -130,7 +131,7 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
     term = _spelled(term)
     args = term.args
     opens = _is_open(term)
-    if (_PRODUCT if opens else _level(term)) < level:
+    if (_PRODUCT if opens else _NOT if _has_cases(term) else _level(term)) < level:
         return _bracketed(tex(term))
     match term.op:
         case "num":
@@ -141,7 +142,7 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
             return _CONSTANTS[term.value]
         case "add":
             rest = (f" - {tex(a.args[0], _PRODUCT)}" if a.op == "neg" else f" + {tex(a, _PRODUCT)}" for a in args[1:])
-            return tex(args[0]) + "".join(rest)
+            return tex(args[0], _SUM if _has_cases(args[0]) else _IMPLIES) + "".join(rest)
         case "neg":
             return f"-{tex(args[0], _PRODUCT)}"
         case "mul":
@@ -166,14 +167,28 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
         case "call" | "apply" | "event":
             return _call(_function_name(term), _listing(args))
         case "if":
-            rows = rf"{tex(args[1])} & \text{{if }} {tex(args[0])} \\ {tex(args[2])} & \text{{otherwise}}"
-            return rf"\left(\begin{{array}}{{ll}} {rows} \end{{array}}\right)"
+            return _cases(term) if _has_cases(term) else _ENCLOSED["indicator"].format(tex(args[0]))
         case "item":
             return _bracketed(_item(term)) if _is_slice(term) else _item(term)
         case "moment":
             head = rf"\mathrm{{{term.value}}}" if term.value in ("Var", "Cov") else rf"\mathbb{{{term.value}}}"
             return head + _bracketed(_conditioned(args, tex, r"\mid"), "[]")
     return _operator(term) if opens else _statement(term)
+
+
+def _has_cases(term: Term) -> bool:
+    """Whether it is set with a brace, and not as an indicator."""
+    return term.op == "if" and term.args[1:] != (ONE, ZERO)
+
+
+def _cases(term: Term) -> str:
+    """A row for each branch. The first whose condition holds applies, and so each later one says "else"."""
+    rows: list[str] = []
+    while _has_cases(term):
+        condition, value, term = term.args
+        rows.append(rf"{tex(value)} & \text{{{'else ' * bool(rows)}if }} {tex(condition)}")
+    body = r" \\ ".join([*rows, rf"{tex(term)} & \text{{otherwise}}"])
+    return rf"\begin{{cases}} {body} \end{{cases}}"
 
 
 def _level(term: Term) -> int:
@@ -325,7 +340,7 @@ def _function_name(term: Term) -> str:
 
 
 def _bracketed(body: str, pair: str = "()") -> str:
-    tall = re.search(r"\\(frac|left|int|sum|prod|sqrt)", body)
+    tall = re.search(r"\\(frac|left|int|sum|prod|sqrt|begin)", body)
     return rf"\left{pair[0]}{body}\right{pair[1]}" if tall else f"{pair[0]}{body}{pair[1]}"
 
 

@@ -7,10 +7,11 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Span:
-    """A run of prose, or a formula. A formula's `tex` comes from our printer, never from a user; `text` is raw."""
+    """A run of prose, or a formula. `text` is raw; `tex` is our printer's, or an author's that was vetted."""
 
     text: str
     tex: str | None = None
+    error: str | None = None  # why a formula between backquotes did not parse
 
 
 Prose = list[Span]

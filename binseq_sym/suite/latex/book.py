@@ -8,10 +8,10 @@ from importlib.resources import files
 
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.language.prose import Prose, plain
+from binseq_sym.proof.latex.escape import escape
 from binseq_sym.suite import outline
 from binseq_sym.suite.figures import Figure, figures
 from binseq_sym.suite.latex import notebook_text
-from binseq_sym.suite.latex.escape import escape
 from binseq_sym.suite.latex.fragment import Writer, figure
 from binseq_sym.suite.runner.notebook import Notebook
 from binseq_sym.suite.runner.report import Report

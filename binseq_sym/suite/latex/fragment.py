@@ -7,8 +7,8 @@ from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Record, Step
 from binseq_sym.proof.claims.widths import atoms, width
 from binseq_sym.proof.language.prose import Formula, Span, listed
-from binseq_sym.suite.latex.escape import escape
-from binseq_sym.suite.latex.notebook_text import parse_dollars
+from binseq_sym.proof.latex.dollars import parse_dollars
+from binseq_sym.proof.latex.escape import escape
 from binseq_sym.suite.latex.typeset import Typesetter
 
 _INLINE_WIDTH = 14  # ems, below which a definition goes in the line

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from binseq_sym.proof.claims.widths import atoms, clause_starts, width
 from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
-from binseq_sym.suite.latex.abbreviations import Names
-from binseq_sym.suite.latex.escape import escape
-from binseq_sym.suite.latex.line_breaks import rows, terms, with_thin_spaces
+from binseq_sym.proof.latex.abbreviations import Names
+from binseq_sym.proof.latex.escape import escape
+from binseq_sym.proof.latex.line_breaks import rows, terms, with_thin_spaces
 
 _UNBROKEN = 11  # ems, below which a formula in prose reads best in one piece
 

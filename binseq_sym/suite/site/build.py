@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
 from binseq_sym.proof.language.prose import Prose, Span, listed, plain
+from binseq_sym.proof.latex.line_breaks import rows
+from binseq_sym.proof.latex.typeset import with_full_stop
 from binseq_sym.suite import outline
-from binseq_sym.suite.latex.line_breaks import rows
-from binseq_sym.suite.latex.typeset import with_full_stop
 from binseq_sym.suite.runner.report import Report
 from binseq_sym.suite.site import graph
 from binseq_sym.suite.site.links import Links, relative

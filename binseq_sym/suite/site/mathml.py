@@ -7,7 +7,7 @@ from math_core import LatexError, LatexToMathML
 
 from binseq_sym.proof.claims.widths import COLON, atoms, width
 from binseq_sym.proof.language.prose import Prose
-from binseq_sym.suite.latex.line_breaks import terms, with_thin_spaces
+from binseq_sym.proof.latex.line_breaks import terms, with_thin_spaces
 
 _UNBROKEN = 11  # ems
 # These commands apply to the rest of their formula, which therefore cannot be split.

@@ -19,6 +19,7 @@ from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import step_page
 from binseq_sym.proof.claims.record import Step
 from binseq_sym.proof.language.prose import Prose, Span
+from binseq_sym.proof.latex.dollars import parse_dollars
 from binseq_sym.suite.figures import caption, cells_of
 from binseq_sym.suite.latex import notebook_text
 from binseq_sym.suite.runner.kernels import Run
@@ -125,7 +126,7 @@ class _Outputs:
             return Block("result", from_markdown(markdown))
         if picture := image(data):
             width = metadata.get("image/png", {}).get("width")
-            return Block("figure", (picture, width, notebook_text.parse_dollars(caption(data))))
+            return Block("figure", (picture, width, parse_dollars(caption(data))))
         if "text/latex" in data:
             return Block(
                 "result", from_markdown(re.sub(r"(?s)^\$\\displaystyle (.*)\$$", r"$$\1$$", data["text/latex"]))

@@ -11,7 +11,8 @@ from binseq_sym.proof.claims.record import Erratum, Grade, Record, Severity, Ste
 from binseq_sym.proof.language.parser import parse_statement
 from binseq_sym.proof.language.printer import formula
 from binseq_sym.proof.language.prose import Formula, Span
-from binseq_sym.suite.latex import book, escape, notebook_text, pdf
+from binseq_sym.proof.latex import dollars, escape
+from binseq_sym.suite.latex import book, pdf
 from binseq_sym.suite.runner.kernels import Run
 from binseq_sym.suite.runner.notebook import Notebook
 from binseq_sym.suite.runner.report import build_report
@@ -147,11 +148,11 @@ def test_wide_formulas_of_every_form_fit_without_shrinking(compiled):
 
 def test_whatever_passes_for_an_authors_formula_compiles(compiled):
     rng = random.Random(1)
-    words = [f"\\{name} " for name in notebook_text.SYMBOLS[::4] + notebook_text.COMMANDS]
+    words = [f"\\{name} " for name in dollars.SYMBOLS[::4] + dollars.COMMANDS]
     marks = [*"x2=-+'^_^_{}()[]|.&#%~é", "{x}", "{x}", "{}", "^^", r"\\", r"\,", r"\{", r"\ "]
     sources = ["".join(rng.choice(rng.choice([words, marks])) for _ in range(rng.randint(1, 5))) for _ in range(6000)]
-    sources += [rf"a \{name} b" for name in notebook_text.SYMBOLS]
-    passed = [span for span in map(notebook_text.formula, sources) if span.tex]
+    sources += [rf"a \{name} b" for name in dollars.SYMBOLS]
+    passed = [span for span in map(dollars.formula, sources) if span.tex]
     assert len(passed) > 500
     files = files_of(record("c", notes=[[span] for span in passed]))
     assert compiled(files | {"main.tex": article(r"\input{claims/c.tex}")})[1] == []

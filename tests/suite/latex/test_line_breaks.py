@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from binseq_sym.proof.claims.widths import LINE_WIDTH, atoms, width
 from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.proof.language.printer import formula, tex
-from binseq_sym.suite.latex.abbreviations import Names
-from binseq_sym.suite.latex.line_breaks import rows, terms, with_thin_spaces
+from binseq_sym.proof.latex.abbreviations import Names
+from binseq_sym.proof.latex.line_breaks import rows, terms, with_thin_spaces
 
 WIDE = " + ".join(f"a{k}*x^{k}" for k in range(2, 14))
 FORMS = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "sqrt({})*exp({})", "({})^({})", "min({}, {})"]
@@ -65,7 +65,7 @@ def test_a_wide_part_gets_a_name_and_a_function_keeps_its_brackets(source, short
 
 
 def test_a_condition_is_never_named_whole():
-    short, _ = named(tex(parse_term(f"if({WIDE} < 1, 1, 0)")))
+    short, _ = named(tex(parse_term(f"if({WIDE} < 1, 2, 0)")))
     assert r"\text{if } \mathcal{T}_{1} < 1" in short
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
@@ -36,7 +37,8 @@ _ACCENTS = {
     "\u0326": ("textcommabelow", ""),
 }
 _SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
-_LONG_WORD = 20
+_LONG_WORD = 32
+_STRETCH = 20
 
 
 def escape(words: str) -> str:
@@ -51,9 +53,24 @@ def escape(words: str) -> str:
 def _word(word: str) -> str:
     glyphs = [_glyph(cluster) for cluster in re.findall(".[\u0300-\u036f]*", word)]
     # A word that may be wider than the line, such as an address or a long number, gets places to break.
-    width = sum(8 if "[U+" in glyph else 1 for glyph in glyphs)
-    joined = (r"\binseqbreak{}" if width > _LONG_WORD else "").join(glyphs)
+    width = sum(map(_letters, glyphs))
+    joined = "".join(glyphs) if width <= _LONG_WORD else r"\allowbreak{}".join(_stretches(glyphs))
     return re.sub(r"([-,'])(?=\1)", r"\1{}", joined)  # these pairs are ligatures
+
+
+def _letters(glyph: str) -> int:
+    return 8 if "[U+" in glyph else 1
+
+
+def _stretches(glyphs: list[str]) -> Iterator[str]:
+    """The parts of a long word. Each ends at a dot or a slash, if there is one near."""
+    stretch, length = "", 0
+    for glyph in glyphs:
+        if length >= _STRETCH or (length > _STRETCH / 2 and stretch[-1] in "./"):
+            yield stretch
+            stretch, length = "", 0
+        stretch, length = stretch + glyph, length + _letters(glyph)
+    yield stretch
 
 
 def _glyph(cluster: str) -> str:

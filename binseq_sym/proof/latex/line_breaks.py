@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from binseq_sym.proof.claims.widths import (
+    BRACKETS,
     COLON,
     CONNECTIVES,
     LINE_WIDTH,
@@ -22,12 +23,12 @@ from binseq_sym.proof.claims.widths import (
 from binseq_sym.proof.language.prose import Formula
 
 _SHORT = 20  # a statement this narrow stays on one line
-_AND = r"\quad \text{and} \quad "
+AND = r"\quad \text{and} \quad "
 _NOTHING = "{}"  # the left of a statement that is no relation
-_BEFORE_A_SIGN = OPERATORS | {"(", "[", ",", "^", "_", r"\not", r"\quad", COLON, r"\mid", r"\lbrace", r"\text{not }"}
-_BEFORE_A_SIGN |= CONNECTIVES | QUANTIFIERS
-_NO_FACTOR = {COLON, r"\rbrace", r"\dots"}
-_LETTER = re.compile(r" (?:[A-Za-z]|\\(?!left|right|[lgn]e\b|cdot|quad|thinspace)[A-Za-z])")
+_BEFORE_A_SIGN = OPERATORS | {",", "^", "_", r"\not", r"\quad", COLON, r"\mid", r"\text{not }"}
+_BEFORE_A_SIGN |= CONNECTIVES | QUANTIFIERS | {head for head, change in BRACKETS.items() if change > 0}
+_NO_FACTOR = {COLON, r"\dots"}
+_LETTER = re.compile(r" (?:[A-Za-z]|\\(?!left|right|bigg|[lgn]e\b|cdot|quad|thinspace)[A-Za-z])")
 _TAKES_AN_OPERAND = re.compile(r"\\(int|sum|prod|sup|inf_|lim|frac\{d[}^]|text|thinspace|quad|mid|Rightarrow)")
 
 
@@ -40,12 +41,12 @@ def rows(formula: Formula) -> list[tuple[str, str]]:
     first, *links = formula.tex
     if not links:
         return [(_NOTHING, first)]
-    if (len(links) < 2 and not links[0].startswith(_AND)) or width(atoms(" ".join(formula.tex))) < _SHORT:
+    if (len(links) < 2 and not links[0].startswith(AND)) or width(atoms(" ".join(formula.tex))) < _SHORT:
         return [(first, " ".join(links))]
     chains = [[first]]
     for link in links:
-        if link.startswith(_AND):
-            chains.append(_sides(link.removeprefix(_AND)))
+        if link.startswith(AND):
+            chains.append(_sides(link.removeprefix(AND)))
         else:
             chains[-1].append(link)
     if len(chains) > 1:
@@ -88,7 +89,7 @@ def _pieces(tex: str, run: list[Atom], ranks: list[int]) -> Iterator[str]:
         aside = index not in clauses and (aside or last.head in QUANTIFIERS or last.head.endswith(" as }"))
         operator = atom.head in OPERATORS and last.head not in _BEFORE_A_SIGN
         space = last.end < atom.start and last.head not in _BEFORE_A_SIGN and not last.head[1:].isalpha()
-        space = space and atom.head not in _NO_FACTOR | OPERATORS
+        space = space and atom.head not in _NO_FACTOR | OPERATORS and BRACKETS.get(atom.head, 0) >= 0
         listing = last.head in (",", COLON) and atom.head not in OPERATORS
         term = operator and not aside and not _is_name(run, cuts[-1], index)
         allowed = (
