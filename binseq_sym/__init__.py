@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from binseq_sym.proof.checker import check
     from binseq_sym.proof.claims.claim import Claim
     from binseq_sym.proof.claims.evidence import agree, averages, below, decays
-    from binseq_sym.proof.claims.grading import StepFailed
+    from binseq_sym.proof.claims.failure import StepFailed
     from binseq_sym.proof.values import evaluate
 
     __version__: str
@@ -38,7 +38,7 @@ _HOMES = {
     "Derivation": "correlation.symbolic.derivation",
     "Model": "correlation.model",
     "PrecisionError": "numeric.arithmetic",
-    "StepFailed": "proof.claims.grading",
+    "StepFailed": "proof.claims.failure",
     "check": "proof.checker",
     "evaluate": "proof.values",
     "laplace_coefficient": "correlation.symbolic.laplace",

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import typer
 from rich import box
@@ -11,18 +11,20 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
+from binseq_sym.cli import summary
 from binseq_sym.progress import show_progress
 from binseq_sym.proof.claims.ledger import Entry
-from binseq_sym.proof.claims.record import Basis, Erratum, Verdict
+from binseq_sym.proof.claims.record import Basis
 from binseq_sym.proof.claims.words import misprints
 from binseq_sym.proof.language.prose import plain
 from binseq_sym.suite.runner import index
 from binseq_sym.suite.runner.catalogue import declared_elsewhere
+from binseq_sym.suite.runner.findings import Finding, erratum_of
 from binseq_sym.suite.runner.kernels import Run, run_all
 from binseq_sym.suite.runner.notebook import Notebook
 from binseq_sym.suite.runner.report import Report, build_report
 
-_COLOURS = {Verdict.HOLDS: "green", Verdict.REFUTED: "yellow", Verdict.CITED: "cyan", Verdict.UNDECIDED: "bold red"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def run(notebooks: Sequence[Notebook], require: Basis | None = None, for_print: bool = False) -> Report:
@@ -48,20 +50,34 @@ def run_with_progress(notebooks: Sequence[Notebook], for_print: bool = False) ->
         return run_all(notebooks, advance, for_print)
 
 
-def show(report: Report) -> None:
-    """Print the table of claims, the errata and the totals."""
+def show(report: Report, everything: bool = False) -> None:
+    """Print the results, the errata and the totals. Only the suite's are brief, unless `everything` is set."""
     console = Console()
-    if report.entries:
-        console.print(_table(report, console.width), "")
+    listed = [entries for notebook, entries in report.sections if entries and (everything or not notebook.in_suite)]
+    in_full = {entry.record.id for entries in listed for entry in entries}
+    if listed:
+        console.print(_table(listed, console.width), "")
+    _print(console, summary.results(report, in_full))
     if report.errata:
-        console.print(_text("Errata", "bold"), "", sep="\n")
-    for entry in report.errata:
-        assert entry.record.erratum
-        console.print(_text(f"{entry.record.id}: {plain(entry.record.title)}", "bold"))
-        console.print(Padding(_erratum(entry, entry.record.erratum), (0, 0, 1, 2), expand=False))
-    console.print(_text(report.tally))
-    if absent := sorted({name for entry in report.entries for name in entry.not_run}):
-        console.print(_text(f"Needed but not run, so neither checked nor counted in a basis: {', '.join(absent)}."))
+        console.print(_text(summary.errata_heading(report), "bold"))
+    for number, finding in enumerate(report.findings, 1):
+        if finding.entries[0].record.id in in_full:
+            _finding(console, number, finding, report)
+        else:
+            _print(console, summary.finding(number, finding, report))
+    _print(console, summary.printed_gaps(report))
+    _print(console, summary.totals(report, abridged=len(in_full) < len(report.entries)))
+
+
+def _print(console: Console, lines: Iterable[summary.Line]) -> None:
+    """On a terminal a long line wraps under its own start. In a file or a pipe it stays one line."""
+    for line in lines:
+        head, words = Text(_CONTROL.sub(" ", line.head), line.style), _text(line.words)
+        room = console.width - head.cell_len
+        first, *rest = words.wrap(console, room) if console.is_terminal and room > 20 else [words]
+        for row in (head + first, *(Text(" " * head.cell_len) + row for row in rest)):
+            row.rstrip()
+            console.print(row, soft_wrap=True)
 
 
 def stop_on_faults(report: Report, outcome: str = "Not verified.") -> None:
@@ -74,15 +90,14 @@ def stop_on_faults(report: Report, outcome: str = "Not verified.") -> None:
 
 def _text(words: str, style: str = "") -> Text:
     """A user's words on one line, with no control character and no markup for rich to interpret."""
-    return Text(re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", words).strip(), style)
+    return Text(" ".join(_CONTROL.sub(" ", words).split()), style)
 
 
-def _table(report: Report, width: int) -> Table:
+def _table(sections: list[list[Entry]], width: int) -> Table:
+    longest = max(len(entry.record.id) for entries in sections for entry in entries)
     # Every column folds, since an ellipsis could hide the part of a conclusion that matters.
     table = Table(
-        Column(
-            "Claim", overflow="fold", width=min(max(5, *(len(e.record.id) for e in report.entries)), width * 2 // 5)
-        ),
+        Column("Claim", overflow="fold", width=min(max(5, longest), width * 2 // 5)),
         Column("Verdict", overflow="fold"),
         Column("Basis", overflow="fold"),
         Column("Statement", overflow="fold", ratio=1),
@@ -92,7 +107,7 @@ def _table(report: Report, width: int) -> Table:
         padding=(0, 1, 0, 0),
         expand=True,
     )
-    for _, entries in report.sections:
+    for entries in sections:
         for entry in entries:
             conclusion = _text(plain(entry.record.conclusion))
             if gaps := entry.gaps_in_brief(plain, str):
@@ -100,23 +115,29 @@ def _table(report: Report, width: int) -> Table:
             if entry.not_run:
                 conclusion.append("\n").append(_text(f"not run: {', '.join(entry.not_run)}", "yellow"))
             table.add_row(
-                _text(entry.record.id), _text(entry.verdict, _COLOURS[entry.verdict]), entry.basis, conclusion
+                _text(entry.record.id), _text(entry.verdict, summary.COLOURS[entry.verdict]), entry.basis, conclusion
             )
         table.add_section()
     return table
 
 
-def _erratum(entry: Entry, erratum: Erratum) -> Table:
-    lines = {
-        "Place": entry.record.place,
-        "False": plain(entry.record.conclusion),
-        "Witness": plain(erratum.witness),
-        "Severity": erratum.severity,
-        "Corrected by": erratum.corrected_by,
-        "Survives": plain(erratum.survives),
-    }
-    table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
-    for label, words in lines.items():
-        if words:
-            table.add_row(label, _text(words))
-    return table
+def _finding(console: Console, number: int, finding: Finding, report: Report) -> None:
+    """One fault, with all that is known of each of its errata."""
+    for entry in finding.entries:
+        record, erratum = entry.record, erratum_of(entry)
+        lead = f"{number}." if entry is finding.entries[0] else f"{number}, the same fault."
+        lines = {
+            "Place": record.place,
+            "False": plain(record.conclusion),
+            "Witness": plain(erratum.witness),
+            "Severity": f"{erratum.severity}; a main finding" if erratum.main else erratum.severity,
+            "Corrected": plain(report.corrected(entry)),
+            "Corrected by": erratum.corrected_by,
+            "Survives": plain(erratum.survives),
+        }
+        table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+        for label, words in lines.items():
+            if words:
+                table.add_row(label, _text(words))
+        console.print(_text(f"{lead} {record.id}: {plain(record.title)}", "bold"))
+        console.print(Padding(table, (0, 0, 1, 2), expand=False))

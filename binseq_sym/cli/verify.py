@@ -19,7 +19,10 @@ Targets = Annotated[
 
 def verify(
     targets: Targets = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the ledger as JSON, in place of the table.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every claim of the suite, and each erratum in full.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the ledger as JSON, in place of the report.")] = False,
     markdown: Annotated[
         bool, typer.Option("--markdown", help="Print a Markdown table from each numbered item to its claims.")
     ] = False,
@@ -27,7 +30,7 @@ def verify(
         Basis | None, typer.Option(help="Fail on a weaker basis, and on a dependency that was not run.")
     ] = None,
 ) -> None:
-    """Run notebooks, and report each claim."""
+    """Run notebooks, and report what holds and what does not."""
     from binseq_sym.cli import terminal
     from binseq_sym.suite.runner.catalogue import select
     from binseq_sym.suite.runner.claims_table import claims_table
@@ -40,5 +43,5 @@ def verify(
     elif markdown:
         print(claims_table(report, Path.cwd().resolve()), end="")
     else:
-        terminal.show(report)
+        terminal.show(report, everything)
     terminal.stop_on_faults(report)

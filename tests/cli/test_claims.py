@@ -1,8 +1,13 @@
 """The commands, end to end with the real checker."""
 
 import json
+import pickle
 
 import pytest
+
+from binseq_sym import Claim, StepFailed
+from binseq_sym.suite.runner.catalogue import select
+from binseq_sym.suite.runner.kernels import run_all
 
 REAL = "from binseq_sym import Claim"
 
@@ -66,3 +71,29 @@ def test_numerical_evidence_passes_only_on_request(binseq):
     line = "integral(log(1 + x)/(1 + x^2), x, 0, 1) = pi*log(2)/8"
     strict, lenient = binseq("check", line), binseq("check", line, "--numerical")
     assert (strict.status, lenient.status) == (1, 0) and strict.out.startswith("supported")
+
+
+FALSE_STEPS = {
+    'Claim("a", "T", "x > 0").step("x + x = 2*x <= x^2 < x^2 + 1")': ("Step 1, link 2, refuted", "2*x <= x^2"),
+    'Claim("b", "T", "random(X) and integrable(X)", states="E[X] < 9").step("E[X + X] = 2*E[X] <= E[X] < E[X] + 1")': (
+        "Step 1, link 2, refuted",
+        "2*E[X] <= E[X]",
+    ),
+    'Claim("c", "T").step("x^2 > 0")': ("Step 1, refuted", "x^2 > 0"),
+}
+
+
+def test_jupyter_shows_the_false_link_and_no_traceback(write, tmp_path):
+    for number, source in enumerate(FALSE_STEPS):
+        write(f"{number}.ipynb", f"# A comment\n{source}", prelude=REAL)
+    for run, (source, (label, link)) in zip(run_all(select([str(tmp_path)])), FALSE_STEPS.items(), strict=True):
+        shown, error = run.outputs[1]
+        assert shown.data["text/plain"] == f"{label}: {link}"
+        assert all(part in shown.data["text/markdown"] for part in (label, "False at $", "$$"))
+        assert error.traceback == [f"Line 2: {source}", f"StepFailed: {error.evalue}"]
+
+
+def test_a_failure_can_be_sent_to_another_process():
+    with pytest.raises(StepFailed) as caught:
+        Claim("sent", "T").step("x < x + 1 < x")
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)

@@ -66,6 +66,7 @@ def test_the_ledger_is_all_that_reaches_standard_output(binseq, write):
         "witness": None,
         "severity": None,
         "corrected_by": None,
+        "same_fault_as": None,
         "statement": "x^2 >= 0",
         "gaps": [{"claim": "b", "text": "x^2 >= 0 ()"}],
         "rests_on": [],

@@ -11,8 +11,9 @@ from binseq_sym.suite.figures import figures
 from binseq_sym.suite.latex.book import PREAMBLE, sources
 from binseq_sym.suite.runner import index
 from binseq_sym.suite.runner.catalogue import select, suite_index
-from binseq_sym.suite.runner.claims_table import claims_table, items
+from binseq_sym.suite.runner.claims_table import claims_table
 from binseq_sym.suite.runner.kernels import run_all
+from binseq_sym.suite.runner.places import items
 from binseq_sym.suite.runner.report import build_report
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -2,16 +2,18 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.checker import Instance, chains
 from binseq_sym.proof.claims import registry
 from binseq_sym.proof.claims.evidence import Evidence
-from binseq_sym.proof.claims.grading import Grader, StepFailed
+from binseq_sym.proof.claims.failure import failure
+from binseq_sym.proof.claims.grading import Grader
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import claim_page, standing, step_page
 from binseq_sym.proof.claims.record import Basis, Erratum, Grade, Record, Severity, Step, Verdict
@@ -395,12 +397,14 @@ class Claim:
         try:
             yield
         except BaseException as error:
+            self._grader.weakest_link = None
             cause = [Span(str(error) or type(error).__name__)]
             self.record.steps.append(Step(Grade.UNDECIDED, [Span(str(source)[:200])], detail=cause, cell=_cell()))
             registry.ledger().changed(self.record)
             raise
 
     def _add(self, step: Step, confirmation: bool = False) -> Line:
+        weakest_link, self._grader.weakest_link = self._grader.weakest_link, None
         late = self.record.erratum is not None and not confirmation
         if late:
             step = replace(step, grade=Grade.UNDECIDED, detail=[Span("A refutation is the last step of its claim")])
@@ -413,7 +417,7 @@ class Claim:
         registry.ledger().changed(self.record)
         line = Line(step, "Confirmation" if confirmation else f"Step {len(self.record.steps)}", len(self.record.steps))
         if step.failed:
-            raise StepFailed(f"{self.record.id}: {line}. {plain(step.detail)}")
+            raise failure(f"{self.record.id}: {line}. {plain(step.detail)}", partial(_culprit, line, weakest_link))
         return line
 
     @locked
@@ -429,6 +433,14 @@ class Claim:
 
     def _repr_markdown_(self) -> str:
         return claim_page(self._entry())
+
+
+def _culprit(line: Line, weakest_link: Callable[[], tuple[int, Step] | None] | None) -> tuple[Step, str]:
+    """The link of a failed step that is to blame, or else the whole step, with its label."""
+    found = weakest_link and weakest_link()
+    if found and (found[1].grade == Grade.REFUTED or line.step.grade != Grade.REFUTED):
+        return found[1], f"{line.label}, link {found[0]}"
+    return line.step, line.label
 
 
 def _several(items: Any) -> list[Any]:

@@ -1,12 +1,13 @@
 """`Grader`: the grade of each step of a claim, from the checker alone or from the claim's theory."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from typing import Any
 
 from binseq_sym.proof.checker import chains, decide, graded, refuse_lookalikes
 from binseq_sym.proof.claims import registry, statements, words
+from binseq_sym.proof.claims.failure import StepFailed
 from binseq_sym.proof.claims.proof import Pending, Proof, formal_alone
 from binseq_sym.proof.claims.record import Grade, Record, Step
 from binseq_sym.proof.language.abstract import Abstract
@@ -18,10 +19,6 @@ from binseq_sym.proof.language.prose import Prose, Span, listed, plain
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.terms import OutOfReach, Term, make, subterms
 from binseq_sym.proof.reasoning import Example
-
-
-class StepFailed(AssertionError):
-    """A step or a confirmation did not pass. Catching this does not take it off the claim."""
 
 
 class Grader:
@@ -38,6 +35,7 @@ class Grader:
         self._satisfiable = False  # whether a point is known that meets the hypotheses
         self.supposed: list[list[Term]] = []
         self._alone: list[Pending] = []
+        self.weakest_link: Callable[[], tuple[int, Step] | None] | None = None  # of the step that was last graded
         self._terms = [link for chain in self._given for link in chain] + (self.states or [])
         if self._witness and not self.states:
             raise ValueError("a `witness` needs `states`, the formula that it breaks")
@@ -71,6 +69,7 @@ class Grader:
         """A plain relation is first tried alone, unless the claim has a statement that its theorem must serve."""
         local = self.supposed + chains(self.scope, given)
         number, stated = len(self.record.steps) + 1, _flat(self._given + local) + self.scope.assumed
+        self.weakest_link = partial(self._weakest_link, links, local, at, by)
         alone = None
         if at or numerical or not (self.states or by or not self.scope.is_elementary(links + stated)):
             if self._witness:
@@ -91,6 +90,25 @@ class Grader:
 
         step = self._formal_step(links, local, words.reason(why), attempt)
         return alone if alone and step.grade == Grade.UNDECIDED else step
+
+    def _weakest_link(self, links: list[Term], local: list[list[Term]], at: Any, by: Any) -> tuple[int, Step] | None:
+        """Of a chain that failed, the first link that is false or else unproved, with its number. Nothing is kept."""
+
+        def attempt(link: Term) -> tuple[Grade, Prose]:
+            self._proof.rehearse(*self._proof.read([link], _flat(local)), by)
+            return Grade.PROVED, []
+
+        failed = []
+        for number, link in enumerate(links if links[1:] else [], 1):
+            with suppress(ValueError), metered():  # a link may lack a variable that `at` names
+                if at or "_proof" not in vars(self):
+                    result = decide(self.scope, [link], self._given + local, at)
+                    grade, detail = result.grade, result.detail
+                else:
+                    grade, detail, _ = graded(partial(attempt, link))
+                step = Step(grade, [], formula([link]), [formula(chain) for chain in local], detail)
+                failed += [(number, step)] * step.failed
+        return min(failed, key=lambda found: found[1].grade != Grade.REFUTED, default=None)
 
     def _alone_step(
         self, links: list[Term], why: str, local: list[list[Term]], at: Any, numerical: bool = False

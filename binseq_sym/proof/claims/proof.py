@@ -112,6 +112,10 @@ class Proof:
             theorem, {s for s in named if (entries()[s[1]].title if s[0] == "library" else s[1]) not in hinted}
         )
 
+    def rehearse(self, goal: Term, local: Sequence[Term], by: Any) -> None:
+        """Raise as `prove` would, but keep nothing."""
+        self._establish(goal, local, *self._hints(by))
+
     def _establish(self, goal: Term, local: Sequence[Term], hints: Sequence[Rule], keywords: set[str]) -> Theorem:
         try:
             theorem = self.theory.establish(goal, local, hints, "induction" in keywords, only="only" in keywords)

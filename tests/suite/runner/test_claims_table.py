@@ -8,9 +8,10 @@ from markdown_it import MarkdownIt
 from binseq_sym import Claim
 from binseq_sym.proof.claims.record import Erratum, Grade, Record, Severity, Step
 from binseq_sym.proof.language.prose import Span
-from binseq_sym.suite.runner.claims_table import claims_table, items
+from binseq_sym.suite.runner.claims_table import claims_table
 from binseq_sym.suite.runner.kernels import Run
 from binseq_sym.suite.runner.notebook import Notebook
+from binseq_sym.suite.runner.places import items
 from binseq_sym.suite.runner.report import build_report
 
 
@@ -29,7 +30,7 @@ def rows(text):
     for token in MarkdownIt().enable("table").parse(text):
         if token.type == "tr_open":
             found.append([])
-        elif token.type == "inline" and token.level > 3:
+        elif token.type == "inline" and token.level > 3 and found:
             found[-1].append("".join(child.content for child in token.children if child.type != "html_inline"))
     return found
 
