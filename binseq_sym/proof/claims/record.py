@@ -212,7 +212,8 @@ def _prose(data: list[dict[str, Any]]) -> Prose:
 
 def _erratum(data: dict[str, Any]) -> Erratum:
     parsed: dict[str, Any] = data | {key: _prose(data[key]) for key in ("witness", "survives")}
-    return Erratum(**parsed | {"severity": Severity(data["severity"])})
+    parsed["severity"] = Severity(data["severity"])
+    return Erratum(**parsed)
 
 
 def _step(data: dict[str, Any]) -> Step:
