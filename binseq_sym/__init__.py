@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from binseq_sym.proof.claims.claim import Claim
     from binseq_sym.proof.claims.evidence import agree, averages, below, decays
     from binseq_sym.proof.claims.failure import StepFailed
+    from binseq_sym.proof.latex.source import latex
     from binseq_sym.proof.values import evaluate
 
     __version__: str
@@ -30,6 +31,7 @@ __all__ = [
     "decays",
     "evaluate",
     "laplace_coefficient",
+    "latex",
 ]
 
 # Imported on first use, so that `binseq --help` does not wait for sympy.
@@ -42,6 +44,7 @@ _HOMES = {
     "check": "proof.checker",
     "evaluate": "proof.values",
     "laplace_coefficient": "correlation.symbolic.laplace",
+    "latex": "proof.latex.source",
     **dict.fromkeys(("agree", "averages", "below", "decays"), "proof.claims.evidence"),
 }
 

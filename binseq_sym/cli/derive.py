@@ -30,9 +30,7 @@ def derive(
 
     sheet = results.derive(noise, factor, a=a, tau=tau, mean=mean, n=n, k=k, a1=a1, a2=a2, order=order, digits=digits)
     if latex:
-        from binseq_sym.suite.sheets import fragment
-
-        typer.echo(fragment(sheet.sections), nl=False)
+        typer.echo(sheet.latex(), nl=False)
     else:
         typer.echo(sheet)
     if sheet.faults:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from binseq_sym.numeric.lock import locked
 from binseq_sym.proof import reasoning
 from binseq_sym.proof.claims.markdown import markdown
-from binseq_sym.proof.claims.record import Grade
+from binseq_sym.proof.claims.record import Grade, Step
 from binseq_sym.proof.deciders import METHODS, Support, settle
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.theorem import Theorem
@@ -21,6 +21,7 @@ from binseq_sym.proof.language.printer import formula, span, tex, text
 from binseq_sym.proof.language.prose import Formula, Prose, Span, listed, plain
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.terms import OutOfReach, Term, make, substitute, subterms, var
+from binseq_sym.proof.latex.theorem import Source, step_source
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.theory import NoProof, Theory
@@ -57,6 +58,10 @@ class Result:
 
     def __repr__(self) -> str:
         return f"{self.grade}: {plain(self._words())}"
+
+    def latex(self) -> str:
+        """The statement as LaTeX to paste, with its hypotheses and how it was decided."""
+        return Source(step_source(Step(self.grade, [], self.statement, self.given, self.detail)))
 
     def _repr_markdown_(self) -> str:
         return f"**{self.grade}**: {markdown(self._words())}"

@@ -11,7 +11,7 @@ NUMBERS = ("--a", "0.3", "--tau", "0.5", "--n", 1000, "--k", 300)
 def test_parameters_that_are_left_out_stay_symbolic(binseq):
     outcome = binseq("derive", "--noise", "logistic")
     assert (outcome.status, outcome.err) == (0, "")
-    assert "= -pi^2*Abar*a*(1 - Abar)/(3*(1 - a))\n" in outcome.out
+    assert "= -pi^2*c_a^2*Abar*(1 - Abar)/3\n" in outcome.out
 
 
 def test_a_failed_condition_is_a_result(binseq):
@@ -45,5 +45,5 @@ def test_the_latex_compiles_with_no_overfull_line(binseq):
     ]
     document = "\n".join([r"\documentclass{amsart}\begin{document}", *fragments, r"\end{document}"])
     _, log = build({"main.tex": document.encode("ascii")})
-    assert r"\mathcal{T}_{1}" in document
+    assert r"\biggl(" in document  # a bracket that is too wide for one line
     assert "Overfull" not in log

@@ -7,6 +7,7 @@ from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.results import sections, trials
 from binseq_sym.correlation.results.request import Request, request
 from binseq_sym.correlation.results.sheet import Sheet
+from binseq_sym.correlation.symbolic.derivation import RANGES
 from binseq_sym.distributions.base import Distribution
 from binseq_sym.numeric.arbs import exact
 from binseq_sym.numeric.exact import Number
@@ -87,7 +88,8 @@ def derive(
     (-0.713568, [])
     """
     asked = request(noise, factor, order, digits, a=a, tau=tau, mean=mean, n=n, k=k, a1=a1, a2=a2)
-    sheet = Sheet({name: partial(exact, value) for name, value in asked.numbers.items()}, asked.digits)
+    numbers = {name: partial(exact, value) for name, value in asked.numbers.items()}
+    sheet = Sheet(numbers, asked.digits, f"{RANGES} and P > 0", folded=["c_a"])
     sections.densities(sheet, asked)
     sections.phase(sheet, asked)
     sections.peak(sheet, asked)

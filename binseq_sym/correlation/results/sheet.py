@@ -15,12 +15,15 @@ from binseq_sym.proof.claims.markdown import markdown
 from binseq_sym.proof.claims.words import prose
 from binseq_sym.proof.kernel.enclosure.balls import enclose
 from binseq_sym.proof.language.abstract import Abstract
-from binseq_sym.proof.language.parser import parse_term
+from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.proof.language.printer import tex, text
 from binseq_sym.proof.language.prose import Formula, Prose, plain
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.sympy_terms import from_sympy
 from binseq_sym.proof.language.terms import InsufficientPrecision, OutOfReach, Term, Undefined, has_binder
+from binseq_sym.proof.latex.sections import fragment
+from binseq_sym.proof.latex.theorem import Source
+from binseq_sym.proof.tidying import tidied
 
 WIDTH = 100
 EULER = sympy.Symbol("gamma_0")
@@ -30,6 +33,8 @@ Section = tuple[str, list[Formula | Prose]]
 @locked_methods
 class Sheet:
     """Sections of prose and formulas. `numbers` give some variables a value at flint's precision.
+
+    A sympy formula is tidied under the hypotheses `given`, in the names `folded`, once they are defined.
 
     >>> sheet = Sheet({"a": lambda: arb(3)}, digits=5)
     >>> sheet.begin("Roots")
@@ -43,13 +48,17 @@ class Sheet:
         c = b + t
     """
 
-    def __init__(self, numbers: Mapping[str, Callable[[], Any]], digits: int) -> None:
+    def __init__(
+        self, numbers: Mapping[str, Callable[[], Any]], digits: int, given: str = "", folded: Sequence[str] = ()
+    ) -> None:
+        self._given, self._folded = parse_statement(given) if given else [], folded
         self.sections: list[Section] = []
         self.faults: list[str] = []
         """The results that a check did not confirm."""
         self.digits = digits
         self._numbers = {EULER.name: arb.const_euler, **numbers}
         self._let: dict[str, Any] = {}
+        self._definitions: dict[str, Term] = {}
         self._limits: dict[str, Abstract] = {}
         self._values: dict[tuple[str, int], Any] = {}
 
@@ -76,16 +85,17 @@ class Sheet:
 
     def define(self, head: str, *sides: Any) -> None:
         """Print head = side = ..., and let `head` stand for the last side from here on."""
-        body = text(_term(sides[-1]))
+        terms = [self._tidied(side) for side in sides]
+        self._definitions[head], body = terms[-1], text(terms[-1])
         if parse_term(head).args or self._free(body) - self._numbers.keys():
             self._let[head] = body
         else:
             self.give(head, lambda: self.ball(body, ctx.prec))
-        self.show(head, *sides)
+        self.show(head, *terms)
 
     def show(self, head: str, *sides: Any, number: Any = None, digits: int | None = None) -> None:
         """Print head = side = ..., with `number`, or else with the sides' common value if they have one."""
-        terms = list(dict.fromkeys(_term(side) for side in (head, *sides)))
+        terms = list(dict.fromkeys(map(self._tidied, (head, *sides))))
         words, pieces = [text(term) for term in terms], [tex(terms[0]), *(f"= {tex(term)}" for term in terms[1:])]
         if number is None and sides and not has_binder(*terms):
             values = [value for side in words[1:] if (value := self.value(side)) is not None]
@@ -100,6 +110,12 @@ class Sheet:
             words.append(shown)
             pieces.append(rf"\approx {_scientific(shown)}")
         self.sections[-1][1].append(Formula(" = ".join(words), pieces))
+
+    def _tidied(self, source: Any) -> Term:
+        names = [(parse_term(name), self._definitions[name]) for name in self._folded if name in self._definitions]
+        if isinstance(source, sympy.Basic):
+            source = text(tidied(from_sympy(source.subs(sympy.EulerGamma, EULER)), names, self._given))
+        return _term(source)
 
     def value(self, formula: str | sympy.Expr, digits: int | None = None, **at: str) -> arb | None:
         """The value of a formula in the names that the page defines.
@@ -155,6 +171,10 @@ class Sheet:
     def _free(self, formula: str) -> frozenset[str]:
         return self._expanded(formula).free
 
+    def latex(self) -> str:
+        """The page as LaTeX that needs only amsmath."""
+        return Source(fragment(self.sections))
+
     def _lines(self, title: str, paragraph: Callable[[Prose], str], line: Callable[[Formula], str]) -> Iterator[str]:
         for name, blocks in self.sections:
             yield title.format(name)
@@ -192,4 +212,6 @@ def _scientific(number: str) -> str:
 
 def _term(source: Any) -> Term:
     """Through its text, so that a function is known by its name alone."""
+    if isinstance(source, Term):
+        return source
     return parse_term(source if isinstance(source, str) else text(from_sympy(source.subs(sympy.EulerGamma, EULER))))

@@ -1,5 +1,6 @@
 """The paper's formulas, derived by sympy from model (4). Only the model itself is typed here."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,12 +14,16 @@ from binseq_sym.numeric.lock import locked_methods
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.parser import MAX_ORDER
 from binseq_sym.proof.language.sympy_terms import sympy_function
+from binseq_sym.proof.latex.source import latex
 
 # No symbol carries a sign. The claims state their hypotheses, and the checker proves each formula under them.
 a, a1, a2, a_star, tau, n, k, mean, ell, u, w, z, Y, Y_i = sympy.symbols(
     "a a1 a2 a_star tau n k Abar ell u w z Y Y_i", real=True
 )
 G, p, G_inv, gamma = map(sympy_function, (NOISE_CDF, NOISE_DENSITY, NOISE_QUANTILE, FACTOR_DENSITY))
+
+RANGES = "0 < a < 1 and 0 < a_star < 1 and 0 < a1 < 1 and 0 < a2 < 1 and 0 < Abar < 1 and n > 0 and ell > 0"
+"""Where the paper's symbols lie. A formula is tidied for print under these hypotheses."""
 
 # Model (4): bit i is 1 when this exceeds tau. Y_i has distribution function G, and Y has density gamma.
 LATENT = sqrt(1 - a) * Y_i + sqrt(a) * Y
@@ -197,6 +202,30 @@ class Derivation:
             raise ValueError("the least ell has a closed form only for a normal or t factor")
         # The ratio is at least 1 where the top has its mode, and tends to less, so its maximum is a stationary point.
         return sympy.Max(*((top / bottom).subs(w, root) for root in sympy.roots(slope, w)))
+
+    def latex(self, formula: Expr) -> str:
+        r"""One of these formulas as LaTeX to paste, in the paper's names.
+
+        Parameters
+        ----------
+        formula : sympy.Expr
+            Such as `peak` or `derivative(3)`.
+
+        Returns
+        -------
+        str
+            A display. The kernel has proved that it equals `formula`, for 0 < a < 1, 0 < Abar < 1 and n > 0.
+
+        Examples
+        --------
+        >>> derived = Derivation()
+        >>> derived.latex(derived.curvature)
+        \[ -\frac{c_a^2 p(G^{-1}(1 - \bar A))^2}{\bar A (1 - \bar A)} \]
+        """
+        names: dict[str, Expr] = {"c_a": LOADING}
+        with suppress(ValueError):  # the noise's quantile may have no closed form
+            names |= {"z_star": self.peak}
+        return latex(formula, RANGES, let={name: body for name, body in names.items() if body != formula})
 
     @cached_property
     def names(self) -> dict[str, Expr | Abstract]:

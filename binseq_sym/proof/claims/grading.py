@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any
 
+from binseq_sym.proof import tidying
 from binseq_sym.proof.checker import chains, decide, graded, refuse_lookalikes
 from binseq_sym.proof.claims import registry, statements, words
 from binseq_sym.proof.claims.failure import StepFailed
@@ -202,7 +203,8 @@ class Grader:
             properties = (line for function in self._proof.reader.abstract.values() for line in function.statements)
             implied = [words.prose(f"`{line}`") for line in properties]
         self.record.given = self.record.assumed + implied + stated
-        equations = (formula([make("=", head, body)]) for head, body in definitions if not _renames(head, body))
+        shown = tidying.definitions(self.scope, self._terms, _flat(self._given)) if self.scope.derived else definitions
+        equations = (formula([make("=", head, body)]) for head, body in shown if not _renames(head, body))
         self.record.definitions = list(equations)
 
 

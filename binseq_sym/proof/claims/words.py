@@ -41,9 +41,14 @@ def _complaint(span: Span) -> str:
     return "".join(character if character.isprintable() else " " for character in words)
 
 
+def parsed(source: str) -> Span:
+    """A statement or a term of the language, typeset. Raises ValueError if it is neither."""
+    return formula(parse_statement(source)).span if _is_statement(source) else span(parse_term(source))
+
+
 def _formula_span(source: str) -> Span:
     try:
-        return formula(parse_statement(source)).span if _is_statement(source) else span(parse_term(source))
+        return parsed(source)
     except ValueError as error:
         unread = Span(source, error=str(error).partition("\n")[0].rstrip(":") or "it does not parse")
     warnings.warn(_complaint(unread), stacklevel=1)

@@ -48,6 +48,7 @@ class Scope:
     def __init__(self, let: Mapping[str, Any] | None = None) -> None:
         self.assumed: list[Term] = []  # hypotheses that came in on sympy's symbols
         self.definitions: dict[str, tuple[Term, Term]] = {}
+        self.derived: set[str] = set()  # the names of those that came from sympy
         self._open: list[str] = []
         self._symbols: dict[str, Any] = {}  # sympy's, by name
         if let is not None and not (isinstance(let, Mapping) and all(isinstance(left, str) for left in let)):
@@ -68,6 +69,7 @@ class Scope:
             return
         before = len(self.assumed)
         self.definitions[name] = head, self.term(right)
+        self.derived |= {name} if hasattr(right, "free_symbols") else set()
         if any(not hypothesis.free.isdisjoint(parameters) for hypothesis in self.assumed[before:]):
             raise ValueError(f"the parameters of {left} must be sympy symbols with no assumption but real")
 
