@@ -12,6 +12,10 @@ from pathlib import Path
 from typing import Any
 
 
+class Unavailable(Exception):
+    """A baseline is not installed, so its row is skipped. The message says what it needs."""
+
+
 def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     """The result and its seconds. As in `timeit`, no call pays for collecting the garbage of earlier ones."""
     gc.disable()

@@ -12,7 +12,7 @@ from pathlib import Path
 def main() -> int:
     # BLAS reads these once, when numpy is imported.
     os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"))
-    from clock import print_head, print_row, shown
+    from clock import Unavailable, print_head, print_row, shown
 
     modules = [import_module(path.stem) for path in sorted(Path(__file__).parent.glob("*.py")) if path.stem != "run"]
     comparisons = {name: row for module in modules for name, row in getattr(module, "COMPARISONS", {}).items()}
@@ -27,12 +27,17 @@ def main() -> int:
 
     libraries = ", ".join(f"{name} {version(name)}" for name in ("mpmath", "python-flint", "numpy", "scipy", "sympy"))
     print(f"Seed {options.seed}. Python {platform.python_version()}, {libraries}.")
-    missed = []
+    missed, skipped = [], []
     if chosen := [name for name in comparisons if name in options.names]:
         print_head("Work", "Baseline", "Ours", "Theirs", "Ratio", "Target")
     for name in chosen:
         work, baseline, target, measure = comparisons[name]
-        ours, theirs = measure(random.Random(f"{options.seed} {name}"))
+        try:
+            ours, theirs = measure(random.Random(f"{options.seed} {name}"))
+        except Unavailable as reason:
+            print_row(work, baseline, "", "", f"Skipped: {reason}", f"{round(target, 3):g}x")
+            skipped.append(name)
+            continue
         ratio = theirs / ours
         print_row(
             work,
@@ -47,8 +52,10 @@ def main() -> int:
     for name, report in costs.items():
         if name in options.names:
             report()
-    if chosen:
-        print(f"\nShort of the target: {', '.join(missed)}." if missed else "\nEach of these targets is met.")
+    if skipped:
+        print(f"\nSkipped: {', '.join(skipped)}.")
+    if len(chosen) > len(skipped):
+        print(f"\nShort of the target: {', '.join(missed)}." if missed else "\nEach target that was measured is met.")
     return int(bool(missed))
 
 

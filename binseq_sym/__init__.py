@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from binseq_sym.correlation.groups import fit_groups
     from binseq_sym.correlation.model import Model
     from binseq_sym.correlation.symbolic.derivation import Derivation
     from binseq_sym.correlation.symbolic.laplace import laplace_coefficient
@@ -30,6 +31,7 @@ __all__ = [
     "check",
     "decays",
     "evaluate",
+    "fit_groups",
     "laplace_coefficient",
     "latex",
 ]
@@ -43,6 +45,7 @@ _HOMES = {
     "StepFailed": "proof.claims.failure",
     "check": "proof.checker",
     "evaluate": "proof.values",
+    "fit_groups": "correlation.groups",
     "laplace_coefficient": "correlation.symbolic.laplace",
     "latex": "proof.latex.source",
     **dict.fromkeys(("agree", "averages", "below", "decays"), "proof.claims.evidence"),

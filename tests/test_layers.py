@@ -27,6 +27,8 @@ MAY_IMPORT = {
     "proof.tactics": {"numeric", "proof.language", "proof.library", "proof.kernel", "proof.search"},
     "distributions": GENERAL,
     "correlation": GENERAL | {"distributions"},
+    "correlation.groups": GENERAL
+    | {"distributions", "correlation.counts", "correlation.densities", "correlation.likelihood", "correlation.model"},
     "correlation.likelihood": GENERAL | {"distributions", "correlation.densities"},
     "correlation.symbolic": GENERAL | {"distributions", "correlation.densities", "correlation.likelihood"},
     "density": GENERAL,

@@ -12,8 +12,9 @@ from flint import arb
 from mpmath import mpf
 from numpy.typing import ArrayLike, NDArray
 
+from binseq_sym.correlation.counts import MAX_N, is_array, sizes_and_counts, wholes
 from binseq_sym.correlation.densities import Distribution, distribution
-from binseq_sym.correlation.likelihood import divergences, enclosure, full_table, integral, mle
+from binseq_sym.correlation.likelihood import divergences, enclosure, full_table, integral, many_counts, mle
 from binseq_sym.correlation.symbolic import expansion
 from binseq_sym.correlation.symbolic.laplace import MAX_ORDER
 from binseq_sym.numeric import parameter_grid
@@ -24,7 +25,6 @@ from binseq_sym.numeric.lock import locked
 if TYPE_CHECKING:
     from binseq_sym.correlation.conditions import Conditions
 
-MAX_N = 10**18
 MAX_TABLE_BYTES = 8 * 10**8
 MAX_CELLS = MAX_TABLE_BYTES // 8
 """The most doubles in one result."""
@@ -81,31 +81,39 @@ class Model:
         return f"Model(noise={self.noise.name!r}, factor={self.factor.name!r}, tau={str(self.tau)!r})"
 
     @locked
-    def log_likelihood(self, a: Number, n: Number, k: Number, digits: int = 30) -> mpf:
+    def log_likelihood(
+        self, a: Number, n: Number | ArrayLike, k: Number | ArrayLike, digits: int | None = None
+    ) -> mpf | NDArray[np.float64 | np.object_]:
         """The logarithm of the probability of one sequence of n bits with k ones: equation (5).
 
         Parameters
         ----------
         a : Number
             The correlation: 0, or from 10^-30 to 1 - 10^-30.
-        n : Number
+        n : Number or array_like
             The number of bits, from 1 to 10^18.
-        k : Number
-            The number of ones, from 0 to n.
-        digits : int, default 30
-            The number of correct places after the point, from 1 to 1,000.
+        k : Number or array_like
+            The number of ones, from 0 to n. Arrays of n and k are broadcast against each other.
+        digits : int, optional
+            The number of correct places after the point, from 1 to 1,000. By default one value has 30, and an array
+            holds doubles, which is much faster.
 
         Returns
         -------
-        mpmath.mpf
-            log L_n(a), with an error below 10^-digits.
+        mpmath.mpf or numpy.ndarray
+            log L_n(a), with an error below 10^-digits. A double's is 1e-13 times the larger of 1 and its size.
 
         Examples
         --------
         >>> print(Model("laplace", "t(5)").log_likelihood(a="0.1", n=1000, k=300))
         -613.925234836607
+        >>> Model().log_likelihood(a="1/2", n=[1, 2, 4], k=[0, 1, 2]).round(6)
+        array([-0.693147, -1.791759, -3.401197])
         """
-        return to_mpf(integral.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits)))
+        if is_array(n) or is_array(k):
+            rows = correlation(a), *sizes_and_counts(n, k), _digits_or_none(digits)
+            return many_counts.log_likelihoods(self.noise, self.factor, self.tau, *rows)
+        return self._log_value(a, n, k, 30 if digits is None else digits)
 
     @locked
     def likelihood(self, a: Number, n: Number, k: Number, digits: int = 30) -> mpf:
@@ -127,7 +135,7 @@ class Model:
         mpmath.mpf
             L_n(a). Unlike a float, it does not underflow.
         """
-        logarithm = self.log_likelihood(a, n, k, digits)
+        logarithm = self._log_value(a, n, k, digits)
         return to_mpf(multiprecision(4 * _digits(digits) + 16).exp(logarithm))
 
     @locked
@@ -222,7 +230,7 @@ class Model:
         array([1.      , 0.356437, 0.      ])
         """
         n = whole(n, "n", 1, MAX_N)
-        estimates = mle.mle(self.noise, self.factor, self.tau, n, _counts(k, n))
+        estimates = mle.mle(self.noise, self.factor, self.tau, n, wholes(k, "k", 0, n))
         return estimates if estimates.ndim else float(estimates)
 
     @locked
@@ -366,6 +374,9 @@ class Model:
             raise ValueError(f"cannot sweep {method}: {error}") from None
         return parameter_grid.over_grid(getattr(self, method), arguments, progress)
 
+    def _log_value(self, a: Number, n: object, k: object, digits: int) -> mpf:
+        return to_mpf(integral.log_likelihood(self.noise, self.factor, self.tau, *_one_value(a, n, k, digits)))
+
     def _divergence(
         self, function: Callable[..., mpf], a1: Number, a2: Number, n: Number, digits: int | None
     ) -> mpf | float:
@@ -385,17 +396,9 @@ def correlation(value: object, name: str = "a") -> Fraction:
     return a
 
 
-def _one_value(a: Number, n: Number, k: Number, digits: int) -> tuple[Fraction, int, int, int]:
+def _one_value(a: Number, n: object, k: object, digits: int) -> tuple[Fraction, int, int, int]:
     n = whole(n, "n", 1, MAX_N)
     return correlation(a), n, whole(k, "k", 0, n), _digits(digits)
-
-
-def _counts(k: object, n: int) -> NDArray[np.int64]:
-    """`k` as an array, of any shape, of integers from 0 to n."""
-    if isinstance(k, np.ndarray) and k.dtype.kind in "iu" and ((k >= 0) & (k <= n)).all():
-        return k.astype(np.int64)
-    given = np.asarray(k, dtype=object)
-    return np.array([whole(x, "k", 0, n) for x in given.flat], dtype=np.int64).reshape(given.shape)
 
 
 def _digits(digits: object) -> int:

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError
 from binseq_sym.numeric.ball_arithmetic import Balls, balls
 from binseq_sym.numeric.formula.evaluate import constant
 
-MAX_NEWTON_STEPS = 500
+MAX_NEWTON_STEPS, FLOAT_NEWTON_STEPS = 500, 12
 GRID_STEP, GRID_STEPS = 1 / 16, 11_000
 """Roots in doubles are bracketed on the grid sinh(j GRID_STEP), which reaches past 10^298."""
 
@@ -40,6 +41,30 @@ def float_quantiles(density: Distribution, log_odds: Floats) -> Floats:
     if not root.success.all():
         raise PrecisionError(f"a quantile of {density.name} was not found")
     return root.x.reshape(log_odds.shape)
+
+
+@lru_cache(maxsize=64)
+def _odds_table(density: Distribution) -> tuple[Floats, Floats]:
+    """The log-odds on a grid of 10 standard deviations each way, and that grid."""
+    grid = np.sinh(np.arange(-192, 193) / 64)
+    return np.maximum.accumulate(density.log_odds_float(grid)), grid
+
+
+def near_quantiles(density: Distribution, log_odds: Floats, scale: Floats) -> tuple[Floats, Floats]:
+    """`newton_quantile` on vectors of doubles. On short ones it takes a twentieth of the time of `float_quantiles`."""
+    x = np.interp(log_odds, *_odds_table(density))
+    for step in range(FLOAT_NEWTON_STEPS + 1):
+        if step == FLOAT_NEWTON_STEPS:
+            x = float_quantiles(density, log_odds)
+        below, above = density.log_tails_float(x)
+        # Where the density is near 0, its height says nothing of how far G has to go.
+        miss, run = log_odds - (below - above), np.exp(np.minimum(below + above - density.log_pdf_float(x), 30))
+        run = np.minimum(run, 1 + abs(x))
+        if step < FLOAT_NEWTON_STEPS:
+            x = x + np.clip(miss, -2, 2) * run
+        if (abs(miss) < scale / 10).all():
+            break
+    return x, scale * run
 
 
 def newton_quantile(

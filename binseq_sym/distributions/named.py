@@ -94,11 +94,14 @@ class NamedDistribution(Distribution):
 
     def log_tails_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
         (left, right), fine = self._tails_by_side(DOUBLES), multiprecision(64)
+        logs, negative = np.empty((2, len(x))), x < 0
         with np.errstate(all="ignore"):
-            logs = np.where(x < 0, left(x), right(x))
-        # mpmath takes over wherever a step left the range of doubles.
-        for i in np.flatnonzero(~np.isfinite(logs).all(axis=0)):
-            logs[:, i] = [float(tail) for tail in self.log_tails(fine)(fine.number(x[i]))]
+            for side, function in ((negative, left), (~negative, right)):
+                logs[0][side], logs[1][side] = function(x[side])
+        if not (finite := np.isfinite(logs)).all():
+            # mpmath takes over wherever a step left the range of doubles.
+            for i in np.flatnonzero(~finite.all(axis=0)):
+                logs[:, i] = [float(tail) for tail in self.log_tails(fine)(fine.number(x[i]))]
         return logs
 
     def log_series(self, x: arb_series) -> arb_series | None:

@@ -135,6 +135,12 @@ def _normal_cdf_float(x: Any) -> Any:
     return ndtr(x)
 
 
+def _normal_log_cdf_float(x: Any) -> Any:
+    from scipy.special import log_ndtr
+
+    return log_ndtr(x)
+
+
 def _student_cdf_float(nu: Fraction, t: Any) -> Any:
     from scipy.special import stdtr
 
@@ -155,6 +161,7 @@ _FLOAT_FUNCTIONS = {
     "log": DOUBLES.log,
     "Abs": abs,
     "Phi": _normal_cdf_float,
+    "log_Phi": _normal_log_cdf_float,
     "StudentCdf": _student_cdf_float,
 }
 

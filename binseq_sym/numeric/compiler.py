@@ -21,7 +21,8 @@ Compiled = Callable[[Any], tuple[Any, ...]]
 class Program:
     """The code for `formulas` in one variable, the first of `symbols`. The other symbols are parameters.
 
-    `functions` implements "pow", "pow_int", "expm1", "log1p", and each sympy function under its name.
+    `functions` implements "pow", "pow_int", "expm1", "log1p", and each sympy function under its name. It may add
+    "log_f" for the logarithm of a function f that underflows.
     """
 
     def __init__(self, formulas: Sequence[Expr], symbols: Sequence[Symbol], functions: Mapping[str, Any]) -> None:
@@ -75,6 +76,8 @@ class Program:
             return call("neg", call("expm1", name(exponent)))
         if e.func is sympy.log and e.args[0].as_coeff_Add()[0] == 1 and _one_minus_exp(e.args[0]) is None:
             return call("log1p", name(e.args[0].as_coeff_Add()[1]))
+        if e.func is sympy.log and (fused := f"log_{e.args[0].func.__name__}") in self.namespace:
+            return call(fused, *map(name, e.args[0].args))
         if e.is_Add or e.is_Mul:
             symbols = self.symbols[:1] if e.has(self.symbols[0]) else self.symbols
             parts = self.terms(e) if e.is_Add else e.args

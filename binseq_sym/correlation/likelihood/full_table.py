@@ -70,7 +70,7 @@ def tile(
                     fill([column])
             else:
                 values = [log_likelihood(noise, factor, tau, chosen[0], n, k, places or DOUBLE_PLACES) for k in rows]
-                logs[:, columns[0]] = _as_cells(values, n, counts, places)
+                logs[:, columns[0]] = as_cells(values, n, counts, places)
 
     for columns in ([j for j, a in enumerate(grid) if a], *([j] for j, a in enumerate(grid) if not a)):
         if columns:
@@ -91,7 +91,7 @@ def _shared(
 ) -> Any:
     """Rows on shared nodes, for correlations that are all positive or for 0 alone."""
     if grid == [0]:
-        return _independent(noise, tau, n, counts, places, fine, size)[:, None]
+        return independent(noise, tau, n, counts, places, fine, size)[:, None]
     cells = Tile(noise, [Weight.of(factor, a, tau, fine) for a in grid], n, counts, fine)
     relative = table_float.relative_logs(cells)
     if places is None:
@@ -101,25 +101,26 @@ def _shared(
     return table_arb.logs(cells, relative, cutoff_for(places))
 
 
-def _independent(
-    noise: Distribution, tau: Fraction, n: int, counts: Any, places: int | None, fine: Multiprecision, size: Any
+def independent(
+    noise: Distribution, tau: Fraction, n: Any, counts: Any, places: int | None, fine: Multiprecision, size: Any
 ) -> Any:
     """The column a = 0, which is the kernel at tau."""
     tails = noise.log_tails(fine)(fine.number(tau))
     if places is None and min(tails) > -1e200:
         return log_kernels([np.array([float(tail)]) for tail in tails], n, counts)[:, 0]
-    values = [log_kernel(tails, n - k, k) for k in counts.tolist()]
+    values = [log_kernel(tails, zeros, k) for zeros, k in zip((n - counts).tolist(), counts.tolist(), strict=True)]
     if places and -min(values) > size:
         raise TooFewBits(-min(values))
-    return _as_cells(values, n, counts, places)
+    return as_cells(values, n, counts, places)
 
 
-def _as_cells(values: list[Any], n: int, counts: Any, places: int | None) -> Any:
+def as_cells(values: list[Any], n: Any, counts: Any, places: int | None) -> Any:
     """Log-likelihoods in mpmath, as `tile` returns them."""
     if places:
         return np.fromiter(map(to_mpf, values), dtype=object)
     if min(values) < -1e300:
         raise PrecisionError("the log-likelihood is beyond the range of doubles: ask for digits")
     fine = multiprecision(128)
-    peaks = (sum(m * fine.log(fine.number(m) / n) for m in (k, n - k) if m) for k in counts.tolist())
+    pairs = zip(counts.tolist(), (n - counts).tolist(), strict=True)
+    peaks = (sum(m * fine.log(fine.number(m) / sum(pair)) for m in pair if m) for pair in pairs)
     return np.array([float(value - peak) for value, peak in zip(values, peaks, strict=True)])

@@ -16,16 +16,13 @@ from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integrand import Weight, feature_crossing, kernel_bump
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.correlation.likelihood.table_float import relative_logs
-from binseq_sym.correlation.likelihood.tile import ALL, Tile
-from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, multiprecision
+from binseq_sym.correlation.likelihood.tile import Tile
+from binseq_sym.numeric.arithmetic import PrecisionError, multiprecision
 from binseq_sym.numeric.lock import locked
-from binseq_sym.numeric.quadrature.shared_nodes import SplitNodes
 from binseq_sym.numeric.sweep import sweep
 
 ROWS = 128
 """Values of k that share a table."""
-MAX_MIXED = 10**6
-"""The largest n that shares a table with another. Beyond it, doubles would not hold n - k after a change of n."""
 TIE = 1e-12
 """Log-likelihoods that are closer than this are not told apart."""
 DEPTH = 40
@@ -49,33 +46,13 @@ def mle(noise: Distribution, factor: Distribution, tau: Fraction, n: Any, counts
     pairs = np.stack([np.broadcast_to(n, counts.shape).ravel(), counts.ravel()])
     (sizes, ones), places = np.unique(pairs, axis=1, return_inverse=True)
     # Sizes within a factor of 2 share their tables.
-    bands = np.where(sizes <= MAX_MIXED, np.frexp(sizes)[1], sizes)
+    bands = np.frexp(sizes)[1]
     order = np.lexsort((ones / sizes, bands))
     runs = np.split(order, np.flatnonzero(np.diff(bands[order])) + 1)
     tasks = [(sizes[run[i : i + ROWS]], ones[run[i : i + ROWS]]) for run in runs for i in range(0, len(run), ROWS)]
     estimates = np.empty(len(order))
     estimates[order] = np.concatenate([[], *sweep(partial(_block, noise, factor, tau), tasks, "MLE")])
     return estimates[places].reshape(counts.shape)
-
-
-class _MixedTile(Tile):
-    """Rows of different `sizes`. A kernel's logarithm is its size times a function of k/n, so one n serves for all.
-
-    The first and last rows are added. A tile needs them to bound the others, which the fewest ones with the most
-    zeros do, and the most ones with the fewest zeros.
-    """
-
-    def __init__(
-        self, noise: Distribution, weights: list[Weight], sizes: Any, counts: Any, fine: Multiprecision
-    ) -> None:
-        zeros = sizes - counts
-        ones, zeros = np.r_[counts.min(), counts, counts.max()], np.r_[zeros.max(), zeros, zeros.min()]
-        n = int((ones + zeros).max())
-        self._shares = (ones + zeros) / n
-        super().__init__(noise, weights, n, ones * n / (ones + zeros), fine)
-
-    def kernels(self, nodes: SplitNodes, rows: Any = ALL) -> Any:
-        return super().kernels(nodes, rows) * self._shares[rows, None]
 
 
 def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any, counts: Any) -> Any:
@@ -85,9 +62,7 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any,
     def table(rows: Any, u: Any) -> Any:
         loadings = [fine.exp(fine.number(x)) for x in u]
         weights = [Weight(factor, fine.number(tau) * fine.context.hypot(1, c), c, fine) for c in loadings]
-        if sizes.min() == n:
-            return relative_logs(Tile(noise, weights, n, counts[rows], fine), DEPTH)
-        return relative_logs(_MixedTile(noise, weights, sizes[rows], counts[rows], fine), DEPTH)[1:-1]
+        return relative_logs(Tile(noise, weights, sizes[rows], counts[rows], fine), DEPTH)
 
     # The likelihood leaves its value at a = 0 when the density of w grows as wide as the kernel.
     width = min(float(kernel_bump(noise, int(sizes[i]), int(counts[i]), fine).width) for i in (0, -1))
@@ -99,9 +74,7 @@ def _block(noise: Distribution, factor: Distribution, tau: Fraction, sizes: Any,
     for first in range(runs):
         logs[:, first::runs] = table(slice(None), lattice[first::runs] * step)
     logs = np.maximum(logs, 2 * logs.max(axis=1, keepdims=True) - DEPTH)
-    tails, start = noise.log_tails_float(np.array([float(tau)])), np.empty(len(counts))
-    for size in np.unique(sizes).tolist():
-        start[sizes == size] = log_kernels(tails, size, counts[sizes == size])[:, 0]
+    start = log_kernels(noise.log_tails_float(np.array([float(tau)])), sizes, counts)[:, 0]
     # As a -> 1 all the bits are equal, and the factor alone decides them.
     below, above = factor.log_tails_float(np.array([float(tau)]))[:, 0]
     end = np.where(counts == 0, below, np.where(counts == sizes, above, -np.inf))

@@ -15,10 +15,17 @@ LARGEST = 1e11
 """Beyond this a logarithm's rounding could hide a disagreement between two rules."""
 
 
-def allowed_error(n: int, counts: Any, logs: Any) -> Any:
+def allowed_error(n: Any, counts: Any, logs: Any) -> Any:
     """The error that `relative_logs` allows in its result `logs`. Rounding a node costs about sqrt(k) of its ulps."""
     size = np.maximum(1, -logs)
     return TOLERANCE * np.maximum(size, np.sqrt(size * (np.minimum(counts, n - counts)[:, None] / 100)))
+
+
+def rules_agree(coarse: Any, fine: Any, whole: Any, n: Any, counts: Any) -> Any:
+    """Where two rules differ by no more than the `allowed_error` of the integral `whole`. All three are logarithms."""
+    gap = np.abs(clipped_exp(np.minimum(coarse - whole, 1)) - clipped_exp(fine - whole))
+    # However large the logarithm, the rules must agree roughly, or neither may have seen the peak.
+    return gap <= np.minimum(allowed_error(n, counts, whole), 1e-3)
 
 
 def relative_logs(tile: Tile, depth: float | None = None) -> Any:
@@ -70,9 +77,7 @@ class _FloatSums:
 
     def settled(self, coarse: Any, fine: Any, box: Box) -> Any:
         whole = np.maximum(self.floor[box], fine)
-        gap = np.abs(clipped_exp(np.minimum(coarse - whole, 1)) - clipped_exp(fine - whole))
-        # However large the logarithm, the rules must agree roughly, or neither may have seen the peak.
-        return gap <= np.minimum(allowed_error(self.tile.n, self.tile.counts[box[0]], whole), 1e-3)
+        return rules_agree(coarse, fine, whole, self.tile.sizes[box[0]], self.tile.counts[box[0]])
 
     def add(self, values: Any, where: Any, box: Box) -> None:
         total, floor = self.total[box], self.floor[box]

@@ -32,11 +32,11 @@ SLACK = 8
 
 
 class Tile:
-    """The rows for the ascending `counts` of ones in n, and a column for each of `weights`."""
+    """A row for each of `counts`, out of one n or an n each, with k/n ascending. A column for each of `weights`."""
 
-    def __init__(self, noise: Distribution, weights: list[Weight], n: int, counts: Any, fine: Multiprecision) -> None:
+    def __init__(self, noise: Distribution, weights: list[Weight], n: Any, counts: Any, fine: Multiprecision) -> None:
         self.noise, self.weights, self.n, self.counts, self.fine = noise, weights, n, counts, fine
-        self.shape = len(counts), len(weights)
+        self.shape, self.sizes = (len(counts), len(weights)), np.broadcast_to(n, len(counts))
         self._shifts = SplitNodes.joined([SplitNodes.at(weight.shift, np.zeros(1)) for weight in weights])
         self._loadings = np.array([float(weight.loading) for weight in weights])
         if (abs(self._shifts.high) > 1e17 * self._loadings).any():
@@ -45,7 +45,7 @@ class Tile:
             if sharpness(density) > (SHARPEST_JUMP if density.shape.has(Piecewise) else SHARPEST):
                 raise PrecisionError(f"{density.name[:60]} has a feature that is too narrow for doubles")
         self._fine_loadings = SplitNodes.joined([SplitNodes.at(weight.loading, np.zeros(1)) for weight in weights])
-        self._bumps = [kernel_bump(noise, n, k, fine) for k in _spaced(n, counts)] + noise.landmarks(fine)
+        self._bumps = [kernel_bump(noise, *row, fine) for row in _spaced(self.sizes, counts)] + noise.landmarks(fine)
         self._bumps += [bump for weight in weights for bump in weight.bumps]
         self._kinks = [*noise.kink_points(fine), *(kink for weight in weights for kink in weight.kinks)]
         self._cuts = cuts(self._kinks, self._bumps)
@@ -55,7 +55,7 @@ class Tile:
     def kernels(self, nodes: SplitNodes, rows: Any = ALL) -> Any:
         """The array [k][node] of `log_kernels`."""
         tails = self.noise.log_tails_float((points := nodes.normal).high, points.low)
-        return log_kernels(tails, self.n, self.counts[rows])
+        return log_kernels(tails, self.sizes[rows], self.counts[rows])
 
     def densities(self, nodes: SplitNodes, columns: slice = ALL) -> Any:
         """The array [node][a] of the logarithms of the densities of w."""
@@ -103,15 +103,12 @@ class Tile:
         return self._graded(start, middle)[:-1] + self._graded(middle, end)
 
     def _window(self, cutoff: float) -> tuple[SplitNodes, Any, Any]:
-        """A mesh that resolves every row and column, and the first and last of its points that matter.
-
-        Given k, w is stochastically decreasing in k. So the first and last rows bound the tails of all the others.
-        """
-        reach = 16 * math.sqrt(cutoff) * float(extent(self._bumps))
+        """A mesh that resolves every row and column, and the first and last of its points that matter."""
+        reach, outer = 16 * math.sqrt(cutoff) * float(extent(self._bumps)), _outermost(self.sizes, self.counts)
         while reach < 1e290:
             origins, offsets = self._mesh(reach)
             mesh = SplitNodes.joined([SplitNodes.at(*run) for run in zip(origins, offsets, strict=True)])
-            kernels, densities, gaps = self.kernels(mesh, [0, -1]), self.densities(mesh), mesh.gaps
+            kernels, densities, gaps = self.kernels(mesh, outer), self.densities(mesh), mesh.gaps
             floor = _floor(kernels, densities, gaps)
             if not (floor > LOWEST / 2).all():
                 break
@@ -142,12 +139,29 @@ def _floor(kernels: Any, densities: Any, gaps: Any) -> Any:
     return log_product(np.minimum(kernels[:, 1:], kernels[:, :-1]), lower)
 
 
-def _spaced(n: int, counts: Any) -> set[int]:
-    """The first and last of `counts`, and enough others that every kernel is near the kernel of one of them."""
-    # In the angle 2 asin(sqrt(k/n)), every kernel has the width 1/sqrt(n).
-    widths = 2 * math.sqrt(n) * np.arctan2(np.sqrt(counts), np.sqrt(n - counts))
-    span = widths[-1] - widths[0]
-    bins = np.floor((widths - widths[0]) / (span or 1) * math.ceil(span / WIDTHS_PER_CUT))
-    # Where the counts are sparse, the last before a gap needs a cut as well as the first after it.
-    chosen = (np.diff(bins, prepend=-1) > 0) | (np.diff(widths, append=math.inf) > 4)
-    return set(counts[chosen].tolist())
+def _outermost(sizes: Any, counts: Any) -> Any:
+    """Rows that bound the tails of all the others: given the bits, w rises stochastically with a 0 and falls with a 1.
+
+    >>> _outermost(np.full(4, 9), np.arange(4)).tolist()
+    [0, 3]
+    """
+    found = []
+    for fewest, most in ((counts, sizes - counts), (sizes - counts, counts)):
+        order = np.lexsort((-most, fewest))
+        found.append(order[np.diff(np.maximum.accumulate(most[order]), prepend=-1) > 0])
+    return np.union1d(*found)
+
+
+def _spaced(sizes: Any, counts: Any) -> set[tuple[int, int]]:
+    """Enough rows (n, k) that every kernel is near the kernel of one of them, and about as wide."""
+    found: set[tuple[int, int]] = set()
+    for octave in np.unique(octaves := np.frexp(sizes)[1]):
+        n, k = sizes[octaves == octave], counts[octaves == octave]
+        # In the angle 2 asin(sqrt(k/n)), every kernel has the width 1/sqrt(n).
+        widths = 2 * math.sqrt(n.max()) * np.arctan2(np.sqrt(k), np.sqrt(n - k))
+        span = widths[-1] - widths[0]
+        bins = np.floor((widths - widths[0]) / (span or 1) * math.ceil(span / WIDTHS_PER_CUT))
+        # Where the counts are sparse, the last before a gap needs a cut as well as the first after it.
+        chosen = (np.diff(bins, prepend=-1) > 0) | (np.diff(widths, append=math.inf) > 4)
+        found.update(zip(n[chosen].tolist(), k[chosen].tolist(), strict=True))
+    return found

@@ -1,0 +1,154 @@
+"""The tables' trapezoid rule and error test, on a window that is moved to each row's own peak.
+
+Rows whose sizes differ widely have no nodes worth sharing in w. They do share them in t, where
+w = centre + width STRETCH sinh(t / STRETCH). A rule keeps its kernels, so it serves again at nearby a and tau.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.likelihood.integrand_float import log_kernels
+from binseq_sym.correlation.likelihood.table_float import CUTOFF, LARGEST, rules_agree
+from binseq_sym.distributions.inversion import near_quantiles
+from binseq_sym.numeric.arithmetic import multiprecision
+from binseq_sym.numeric.quadrature.shared_nodes import clipped_exp
+
+STRETCH = 3.0
+"""The nodes are even within this many widths of the centre, and geometric beyond."""
+FIRST_END, GROWTH, LAST_END = 6.5, 1.25, 60.0
+"""The values of |t| that are tried for the ends of a window."""
+SPARE = 10.0
+"""A new window leaves out this much less than it may, in the logarithm, so that it lasts while a search moves."""
+FARTHEST = 500.0
+"""A tail of the factor is bounded by its value here, where doubles still hold it."""
+CENTRINGS = 12
+_SIDES, _TRIO = np.array([-1.0, 1.0]), np.array([-1.0, 0.0, 1.0])
+
+
+class Kernels(NamedTuple):
+    """Rows of k ones in n bits, with each kernel's `kernel_bump`."""
+
+    noise: Distribution
+    n: Any
+    k: Any
+    centres: Any
+    widths: Any
+
+    @classmethod
+    def of(cls, noise: Distribution, n: Any, k: Any) -> "Kernels":
+        zeros, ones = np.maximum(n - k, 0.5), np.maximum(k, 0.5)
+        return cls(noise, n, k, *near_quantiles(noise, np.log(zeros / ones), np.sqrt(1 / zeros + 1 / ones)))
+
+    def only(self, rows: Any) -> "Kernels":
+        return Kernels(self.noise, self.n[rows], self.k[rows], self.centres[rows], self.widths[rows])
+
+    def logs(self, w: Any) -> Any:
+        """`log_kernels`, at the points w[row][node]."""
+        return log_kernels(self._tails(w), self.n, self.k)
+
+    def beyond(self, ends: Any) -> Any:
+        """The most that `logs` can be before ends[row][0], and after ends[row][1]. A kernel has one mode."""
+        tails, mode = self._tails(ends), np.log(self.n - self.k) - np.log(self.k)
+        return np.where((tails[0] - tails[1] - mode[:, None]) * _SIDES > 0, log_kernels(tails, self.n, self.k), 0)
+
+    def _tails(self, w: Any) -> Any:
+        return self.noise.log_tails_float(w.ravel()).reshape(2, *w.shape)
+
+
+@lru_cache(maxsize=64)
+def features(density: Distribution, landmarks: bool = False) -> tuple[Any, Any]:
+    """The places and widths of a density's bumps, or just of its landmarks. Then its kinks, with a width of 0."""
+    fine = multiprecision(64)
+    bumps = density.landmarks(fine) if landmarks else density.bumps(fine)
+    places, widths = np.array([*bumps, *((kink, 0) for kink in density.kink_points(fine))], float).reshape(-1, 2).T
+    return places, widths
+
+
+class PeakRule:
+    """Windows for `kernels` times the density of w = shift - loading z. `refine` lays the nodes.
+
+    Each is a guess, which `logs` tests. The caller silences numpy's warnings: a row that has a NaN fails that test.
+    """
+
+    def __init__(self, kernels: Kernels, factor: Distribution, shift: float, loading: float) -> None:
+        self.kernels, self.factor = kernels, factor
+        self.centres, self.widths, mass = self._peaks(shift, loading)
+        self.reach, column = np.full((len(mass), 2), FIRST_END), (np.array([shift]), np.array([loading]))
+        while True:
+            self.ends = self.centres + self._offsets(self.reach * _SIDES)
+            self.beyond = kernels.beyond(self.ends)
+            short = (self._outside(*column)[0] > mass - CUTOFF - SPARE) & (self.reach < LAST_END)
+            if not short.any():
+                break
+            self.reach[short] *= GROWTH
+        self.span = self.reach.sum(axis=1, keepdims=True)
+        self.needed = self._steps_needed(*column)[0]
+        """For each row, the steps that resolve every feature in its window. At a kink, no number does."""
+
+    def refine(self, steps: int) -> None:
+        """Take the rule with an even number of `steps`. Every other node makes the rule that tests it."""
+        t = np.concatenate([np.arange(0, steps + 1, 2), np.arange(1, steps, 2)]) / steps * self.span - self.reach[:, :1]
+        self.steps, self.offsets = steps, self._offsets(t)
+        self.terms = self.kernels.logs(self.centres + self.offsets)
+        self.terms += np.log(np.hypot(self.widths, self.offsets / STRETCH) * (self.span / steps))
+
+    def logs(self, shifts: Any, loadings: Any) -> tuple[Any, Any]:
+        """The array [row][column] of log L_n less `log_peaks`, and the rows in which every cell passed its tests."""
+        scales = loadings[:, None, None]
+        terms = self.factor.log_pdf_float(((shifts[:, None, None] - self.centres) - self.offsets) / scales)
+        terms += self.terms
+        terms -= (top := terms.max(axis=2, keepdims=True))
+        terms, top = clipped_exp(terms), (top - np.log(scales))[..., 0]
+        coarse = terms[..., : self.steps // 2 + 1].sum(axis=2)
+        fine = np.log(coarse + terms[..., self.steps // 2 + 1 :].sum(axis=2)) + top
+        good = (self._outside(shifts, loadings).max(axis=2) < fine - CUTOFF) & (fine > -LARGEST)
+        good &= self._steps_needed(shifts, loadings) <= self.steps
+        agree = rules_agree((np.log(2 * coarse) + top).T, fine.T, fine.T, self.kernels.n, self.kernels.k)
+        return fine.T, (good.T & agree).all(axis=1)
+
+    def _offsets(self, t: Any) -> Any:
+        return self.widths * STRETCH * np.sinh(t / STRETCH)
+
+    def _peaks(self, shift: float, loading: float) -> tuple[Any, Any, Any]:
+        """Columns of the place, the width and about the log of the mass of each row's peak, by successive parabolas."""
+        modes, own = self.kernels.centres[:, None], self.kernels.widths[:, None]
+        share = loading / np.hypot(own, loading)
+        centres, widths = shift + (modes - shift) * share**2, own * share
+        for _ in range(CENTRINGS):
+            offsets = widths * _TRIO
+            logs = self.kernels.logs(centres + offsets) + self.factor.log_pdf_float(
+                (shift - centres - offsets) / loading
+            )
+            left, middle, right = logs.T[..., None]
+            bend = np.fmax(2 * middle - left - right, 1 / 16)
+            moves = np.fmax(np.fmin((right - left) / (2 * bend), 1e4), -1e4)
+            mass = middle + np.log(widths / loading)
+            centres = centres + widths * np.clip(moves, -(most := 4 + abs(modes - centres) / widths), most)
+            widths = widths / np.sqrt(np.fmin(bend, 256))
+            if ((abs(moves) < 1) & (abs(np.log(bend)) < 1)).all():
+                break
+        return centres, widths, mass
+
+    def _outside(self, shifts: Any, loadings: Any) -> Any:
+        """The array [column][row][side] of upper bounds on the logarithm of the integral beyond each window."""
+        z = (shifts[:, None, None] - self.ends) / loadings[:, None, None]
+        tails = self.factor.log_tails_float(np.fmax(np.fmin(z.ravel(), FARTHEST), -FARTHEST)).reshape(2, *z.shape)
+        # z falls as w rises.
+        return self.beyond + np.where(_SIDES < 0, tails[1], tails[0])
+
+    def _steps_needed(self, shifts: Any, loadings: Any) -> Any:
+        """The array [column][row] of `needed`. With fewer steps, both rules could miss a narrow second peak."""
+
+        def steps(places: Any, widths: Any) -> Any:
+            inside = (self.ends[:, :1] <= places) & (places <= self.ends[:, 1:])
+            spacing = np.hypot(self.widths, (places - self.centres) / STRETCH)
+            return np.where(inside, self.span * spacing / widths, 0).max(axis=-1)
+
+        (z, widths), scales = features(self.factor), loadings[:, None, None]
+        found = steps(shifts[:, None, None] - scales * z, scales * widths)
+        found = np.maximum(found, steps(self.kernels.centres[:, None], self.kernels.widths[:, None]))
+        marks = features(self.kernels.noise, landmarks=True)
+        return np.maximum(found, steps(*marks)) if marks[0].size else found
