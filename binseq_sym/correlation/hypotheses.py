@@ -31,6 +31,10 @@ BITS = {
 #: An example of the model: normal noise and a normal factor.
 NORMAL = {"p(t)": "phi(t)", "G(t)": "Phi(t)", "gamma(t)": "phi(t)"}
 
+#: The function G_inv inverts G; and that function for normal noise.
+QUANTILE = ["function(G_inv)", "forall 0 < u < 1: G(G_inv(u)) = u"]
+NORMAL_QUANTILE = {"G_inv(u)": "if(abs(2*u - 1) < 1, sqrt(2)*erfinv(2*u - 1), 0)"}
+
 #: What the likelihood (5) needs of the model, with no random variable in it; and the same example.
 DENSITIES = ["function(G)", "forall t: 0 < G(t) < 1", "positive(gamma)", "integral(gamma(z), z, -oo, oo) = 1"]
 NORMAL_DENSITIES = {name: NORMAL[name] for name in ("G(t)", "gamma(t)")}

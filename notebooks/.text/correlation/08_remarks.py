@@ -35,11 +35,24 @@ from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.correlation.estimators import asymptotic_variance, differences, trinary
-from binseq_sym.correlation.moments import expectation, units
+from binseq_sym.correlation.hypotheses import (
+    BITS,
+    DENSITIES,
+    LIKELIHOOD,
+    MODEL,
+    NORMAL,
+    NORMAL_DENSITIES,
+    NORMAL_QUANTILE,
+    QUANTILE,
+    STANDARD,
+)
 from binseq_sym.plots import curves, table
 
 derived = Derivation()
 given = ["0 < a < 1"]
+each_n = "n in 1..oo"
+remark = BITS | {"Z[i]": "X(a)[2*i - 1] - X(a)[2*i]", "ahat_n": "1 - sum(Z[i]^2, i, 1, floor(n/2))/n"}
+root_n = "sqrt(n)*(ahat_n - a) = O_p(1, n)"
 rng = np.random.default_rng(8)
 
 # %% [markdown]
@@ -49,30 +62,34 @@ rng = np.random.default_rng(8)
 # $1 - n^{-1}\sum Z_i^2$, over the $\lfloor n/2 \rfloor$ pairs. From the four values $0.5, 1.5, 1, 1$ it is $3/4$.
 
 # %%
-remark = {"ahat": "1 - ((0.5 - 1.5)^2 + (1 - 1)^2)/4"}
-hand = Claim("correlation.rem1.by-hand", "The estimate from four values", let=remark)
-hand.step("ahat = 3/4")
+four = {"ahat": "1 - ((0.5 - 1.5)^2 + (1 - 1)^2)/4"}
+hand = Claim("correlation.rem1.by-hand", "The estimate from four values", let=four, states="ahat = 3/4")
+hand.conclude()
 found = float(differences([0.5, 1.5, 1, 1]).value)
-hand.confirm("The package's estimate", agree(found, evaluate("ahat", let=remark), digits=15))
+hand.confirm("The package's estimate", agree(found, evaluate("ahat", let=four), digits=15))
 hand
 
 # %% [markdown]
 # ## The differences
 #
-# Their moments are expanded from model (4). The noise has third and fourth moments $\mu_3$ and $\mu_4$, which the first
-# two do not involve.
+# Each is the same function of two noises of its own. Nothing is asked of the factor.
 
 # %%
-(X_1, X_2), laws = units(2, noise=(0, 1, *sympy.symbols("mu_3 mu_4", real=True)))
-Z = sympy.expand(X_1 - X_2)
-moments = {"Z_1": Z} | {f"m_{order}": expectation(Z**order, laws) for order in (1, 2, 4)}
-paired = Claim("correlation.rem1.z", "The differences are free of the factor", given, let=moments, place="Remark 1")
-paired.step("Z_1 = sqrt(1 - a)*(Y_1 - Y_2)")
-paired.step("m_1 = 0 and m_2 - m_1^2 = 2*(1 - a)", why="`m_j` is the mean of `Z_1^j`")
-paired.argue(
-    "Each `Z_i` is the same function of two noises of its own."
-    " So they are independent, with one law, mean 0 and variance `2*(1 - a)`"
+noises = ["iid(Y)", "E[Y[1]] = 0", "E[Y[1]^2] = 1", "random(Y)", *given]
+normals = ["Y ~ Normal(0, 1)", "Y[1] ~ Normal(0, 1)"]
+paired = Claim(
+    "correlation.rem1.z",
+    "The differences are free of the factor",
+    noises,
+    let=remark,
+    states="iid(Z) and E[Z[1]] = 0 and Var[Z[1]] = 2*(1 - a)",
+    example=normals,
+    place="Remark 1",
 )
+paired.step("forall i in 1..oo: Z[i] = sqrt(1 - a)*(Y[2*i - 1] - Y[2*i])")
+paired.step("iid(Z)", by={"iid.pairs": {"X[i]": "Y[i]", "Y[i]": "Z[i]", "g(u, v)": "sqrt(1 - a)*(u - v)"}})
+paired.step("E[Y[1]*Y[2]] = 0")
+paired.conclude()
 samples = [simulation.latent("0.3", 4, 10**5, seed=rng, noise=case.noise, factor=case.factor) for case in CASES]
 pairs = [(x[:, 0] - x[:, 1], x[:, 2] - x[:, 3]) for x in samples]
 paired.confirm(
@@ -85,30 +102,42 @@ paired
 # %% [markdown]
 # ## The rate, and an erratum
 #
-# With $h$ pairs, the estimate's mean squared error is a squared bias, which only an odd $n$ has, plus a variance.
+# With $k$ pairs, the estimate's mean squared error is a squared bias, which only an odd $n$ has, plus a variance.
 
 # %%
-risk = moments | {"r(n, h)": "(1 - h*m_2/n - a)^2 + h*(m_4 - m_2^2)/n^2", "v": "(1 - a)^2*(mu_4 + 1)"}
+risk = {"v": "(1 - a)^2*(mu_4 + 1)"}
 rate = Claim(
     "correlation.rem1.rate.corrected",
     "With a fourth moment, the estimate is root-n consistent",
-    [*given, "mu_4 >= 1", "h >= 1"],
-    let=risk,
-    assume="The noise has a finite fourth moment `mu_4`",
+    [*noises, "integrable(Y[1]^4)"],
+    let=remark | risk | {"mu_4": "E[Y[1]^4]", "U(k)": "sum(Z[i]^2, i, 1, k)"},
+    states=root_n,
+    example=normals,
     place="Remark 1",
     uses=["correlation.rem1.z"],
 )
-rate.step(
-    "2*h*r(2*h, h) = v and (2*h + 1)*r(2*h + 1, h) = v - (1 - a)^2*mu_4/(2*h + 1) < v",
-    why="`r(n, h)` is the mean squared error",
-)
-rate.cite("Chebyshev's inequality", "`sqrt(n)` times the error exceeds `t` with probability at most `v/t^2`")
-rate.argue(f"Hence `sqrt(n)*(ahat - a) = O_p(1)`, and for even `n` its mean square is `{risk['v']}`")
+rate.step("iid(Z) and E[Z[1]^2] = 2*(1 - a) and mu_4 >= 0")
+rate.step("E[Z[1]^4] = (1 - a)^2*E[(Y[1] - Y[2])^4] = (1 - a)^2*(2*mu_4 + 6)")
+rate.step("forall i in 1..oo: E[Z[i]^2] = 2*(1 - a) and Var[Z[i]^2] = 2*v")
+square = "E[(sqrt(n)*(1 - U(k)/n - a))^2]"
+with rate.suppose("k in 0..oo"):
+    rate.step("E[U(k)] = 2*k*(1 - a)")
+    rate.step(
+        "E[U(k)^2] = sum(E[Z[i]^2], i, 1, k)^2 + sum(Var[Z[i]^2], i, 1, k)",
+        by={"independent.variance": {"X[i]": "Z[i]", "g(i, z)": "z^2", "n": "k"}},
+    )
+    rate.step("E[U(k)^2] = 4*k^2*(1 - a)^2 + 2*k*v", by=["only", 3, 5])
+    rate.step(f"{square} = ((1 - a)^2*(n - 2*k)^2 + 2*k*v)/n", given=["n > 0"], by=["only", 4, 6])
+with rate.suppose(each_n):
+    rate.step(f"{square} <= v", given=["k in 0..oo", "0 <= n - 2*k <= 1"], by=["only", 1, 7])
+    rate.step("floor(n/2) in 0..oo and 0 <= n - 2*floor(n/2) <= 1", by="only")
+    rate.step("E[(sqrt(n)*(ahat_n - a))^2] <= v", by=["only", 9, {8: {"k": "floor(n/2)"}}])
+rate.conclude(by=["only", 10, {"tight.moment": {"X[n]": "sqrt(n)*(ahat_n - a)"}}])
 fourths = [case.value("integral(z^4*p(z), z, -40, 0) + integral(z^4*p(z), z, 0, 40)", digits=8) for case in CASES]
 rate.confirm("The paper's three noises have the fourth moments 3, `21/5` and 6", agree(fourths, [3, "21/5", 6], 7))
 samples = [simulation.latent("0.3", 20, 30_000, seed=rng, noise=case.noise, factor=case.factor) for case in CASES]
 rate.confirm(
-    "The simulated mean square at `n = 20`, for those noises",
+    "The simulated mean square at `n = 20` is `v`, for those noises",
     averages(
         [20 * (differences(x).value - 0.3) ** 2 for x in samples],
         [evaluate("v", {"a": "0.3", "mu_4": fourth}, let=risk) for fourth in fourths],
@@ -118,44 +147,37 @@ rate
 
 # %% [markdown]
 # Model (4) asks only for a variance. The scaled $t$ density with 3 degrees of freedom has one, but no fourth moment.
-# Below, $M_j$ is an antiderivative of $y^j p(y)$.
+# Below, $m(T)$ is that moment up to $T$.
 
 # %%
-heavy = {
-    "p(y)": distribution("t(3)").pdf(sympy.Symbol("y", real=True)),
-    "M_0(y)": "(atan(y) + y/(1 + y^2))/pi",
-    "M_1(y)": "-1/(pi*(1 + y^2))",
-    "M_2(y)": "(atan(y) - y/(1 + y^2))/pi",
-    "M_4(y)": "(2*y - 3*atan(y) + y/(1 + y^2))/pi",
-}
+heavy = {"p(t)": distribution("t(3)").pdf(sympy.Symbol("t", real=True)), "gamma(t)": "phi(t)", "a": "1/2"}
 erratum = Claim(
     "correlation.rem1.rate",
     "The estimate is root-n consistent under (4) alone",
-    given,
-    let=moments | heavy,
+    [*MODEL[:6], *STANDARD, *given],
+    let=remark | {"m(T)": "integral(y^4*p(y), y, -T, T)"},
+    states=root_n,
+    witness=[heavy, *MODEL[:4]],
     place="Remark 1",
-    uses=["correlation.rem1.z"],
 )
-erratum.step("p(y) > 0 and " + " and ".join(f"M_{j}'(y) = y^{j}*p(y)" for j in (0, 1, 2, 4)))
-erratum.step(
-    "limit(M_0(T) - M_0(-T), T, oo) = 1 and M_1(T) - M_1(-T) = 0 and limit(M_2(T) - M_2(-T), T, oo) = 1",
-    why="Mass 1, mean 0 and variance 1: the noise meets (4)",
-)
+for power, moment, law in [(2, 1, "density.mean"), (1, 0, "density.integrable")]:
+    erratum.step(f"integral(y^{power}*p(y), y, -oo, oo) = {moment}", by="only")
+    erratum.step(f"E[Y[1]^{power}] = {moment}", by={law: {"X": "Y[1]", "g(t)": f"t^{power}", "f(t)": "p(t)"}})
+erratum.step("E[Y] = 0 and E[Y^2] = 1", why="So the witness meets (4)")
+erratum.step("m(T) = (4*T - 6*atan(T) + 2*T/(1 + T^2))/pi >= T - 3", given=["T > 0"], by="only")
+erratum.step("m(abs(M) + 4) > M", by=["only", {6: {"T": "abs(M) + 4"}}])
+erratum.step("exists T > 0: m(T) > M", why="For any `M`: the fourth moment is infinite", by=["only", 7])
 erratum.cite(
     "Converse of the central limit theorem",
-    "if the error of a mean of `n` independent copies is `O_p(1/sqrt(n))`, they have a finite variance."
-    " So the remark needs `Z_1` to have a fourth moment",
+    "if the error of a mean of independent copies is `O_p(1/sqrt(n))`, they have a finite variance. So `Z_1` would"
+    " have a fourth moment, and so would `Y_1`, since the other term of `Z_1` is independent of it",
+    admits=f"not {root_n}",
+    given=["forall M: exists T > 0: m(T) > M"],
 )
-erratum.step(
-    "Z_1^4 >= (1 - a)^2*Y_1^4/16",
-    given=["abs(Y_2) <= 1", "abs(Y_1) >= 2"],
-    why="Then so would `Y_1`, since `abs(Y_2) <= 1` is independent of it and has a positive probability",
-)
-erratum.argue("So if the remark held, the fourth moment up to `T`, `M_4(T) - M_4(-T)`, would be bounded, and so `o(T)`")
-erratum.step("limit((M_4(T) - M_4(-T))/T, T, oo) = 4/pi", why="But it grows like `T`")
+erratum.step("forall M: exists T > 0: m(T) > M")
+erratum.step(f"not {root_n}", by=["only", 10, 9])
 erratum.refute(
-    "limit((M_4(T) - M_4(-T))/T, T, oo) = 0",
-    witness="the scaled t noise with 3 degrees of freedom, whose fourth moment is infinite, and any factor",
+    witness="the scaled t noise with 3 degrees of freedom, whose fourth moment is infinite, and a normal factor",
     severity="hypothesis",
     corrected_by="correlation.rem1.rate.corrected",
     survives="The rate, for a noise with a fourth moment, such as each of the paper's three. With any noise the"
@@ -198,61 +220,153 @@ erratum
 # it takes a further argument, since Condition C speaks of fixed slopes and shifts. We argue instead from the overlap of
 # two densities.
 #
-# The bits see the factor only through $w$, whose density $m$ was derived for Theorem 1. It shrinks onto $-\tau$, so we
-# magnify it: $w = \sqrt\rho\thinspace v - \tau$. Then $v$ has the density $m_\rho$, which has a limit $m_0$.
+# As in Theorem 1, a word with $k$ ones has the chance $K(k, z)$ given $z$, and only the density $g(a, z)/c(a)$ of $z$
+# involves the correlation. That density shrinks onto $-\tau$. So we look through a window of half-width $\sqrt\rho$
+# about $-\tau$, in which it is at least some $\kappa$ under both correlations.
 
 # %%
-magnified = {
-    "m(a, w)": derived.mixing_density,
-    "m_rho(b)": "sqrt(rho)*m(rho*b, sqrt(rho)*v - tau)",
-    "Y_v(b, rho)": "(v*sqrt(1 - rho*b) + tau*b*sqrt(rho)/(1 + sqrt(1 - rho*b)))/sqrt(b)",
-    "m_0(b)": "gamma(v/sqrt(b))/sqrt(b)",
-    "l(b)": "abs(T - rho*b)/rho",
-    "r_0(S)": "(a2 - a1)*S/2",
-}
+window = (
+    LIKELIHOOD
+    | BITS
+    | {
+        "c_a": derived.names["c_a"],
+        "c(a)": "c_a",
+        "g(a, z)": "gamma(z/c(a) + tau/sqrt(a))",
+        "K(k, z)": "(1 - G(-z))^k*G(-z)^(n - k)",
+        "z_1": "-tau - sqrt(rho)",
+        "z_2": "-tau + sqrt(rho)",
+        "W(k)": "integral(K(k, z), z, z_1, z_2)",
+        "M": "1/sqrt(a1) + abs(tau)",
+        "kappa": "m*sqrt(1 - a2)/sqrt(rho)",
+        "P(w)": "P[A(rho*a1)[1..n] = w]",
+        "Q(w)": "P[A(rho*a2)[1..n] = w]",
+        "S": "sum(min(P(w), Q(w)), w, words(n))",
+    }
+)
+every_word = "forall w in words(n):"
+width = Claim(
+    "correlation.rem2.total",
+    "The words share out the window",
+    [*DENSITIES, "rho > 0", each_n],
+    let=window,
+    states="(forall 0 <= k <= n: W(k) > 0) and sum(W(ones(w)), w, words(n)) = 2*sqrt(rho)",
+    example=NORMAL_DENSITIES,
+)
+chance = {"u": "1 - G(-z)"}
+with width.suppose("0 <= k <= n"):
+    width.step("0 < u^k*(1 - u)^(n - k) <= 1", given=["0 < u < 1"], by="only")
+    width.step("0 < K(k, z) <= 1", by=["only", {1: chance}])
+    width.step("W(k) > 0", by={"integral.dominated": {"f(z)": "K(k, z)", "g(z)": "1"}})
+width.step(
+    "sum(u^ones(w)*(1 - u)^(n - ones(w)), w, words(n)) = 1",
+    given=["0 < u < 1"],
+    by=["only", {"words.ones": {"g(k)": "u^k*(1 - u)^(n - k)"}}],
+)
+width.step("sum(K(ones(w), z), w, words(n)) = 1", by=["only", {4: chance}])
+width.step(f"{every_word} 0 <= ones(w) <= n")
+width.step(f"{every_word} W(ones(w)) > 0")
+width.step(
+    "sum(W(ones(w)), w, words(n)) = integral(sum(K(ones(w), z), w, words(n)), z, z_1, z_2) = 2*sqrt(rho)",
+    by="integral.sum",
+)
+width.conclude()
+width
+
+# %%
+least = "m > 0 and forall y in [-M, M]: gamma(y) >= m"
+weakened, small = ["0 < a1 < a2 < 1", "0 < rho <= 1", each_n, least], {"tau": 0, "a1": "1/4", "m": "1/100"}
+part = Claim(
+    "correlation.rem2.window",
+    "Each word's likelihood is at least its part of the window",
+    [*DENSITIES, *weakened, "rho*a1 <= a <= rho*a2"],
+    let=window,
+    states=f"{every_word} L(a, ones(w)) >= kappa*W(ones(w))",
+    example=NORMAL_DENSITIES | small,
+    uses=["correlation.thm1.step-d", "correlation.rem2.total"],
+)
+part.step("0 < a < 1 and 1/c(a) >= sqrt(1 - a2)/sqrt(rho)", by="only")
+with part.suppose("z_1 < z < z_2"):
+    part.step("abs((z + tau)/c(a)) <= 1/sqrt(a1) and abs(tau/sqrt(a) - tau/c(a)) <= abs(tau)", by="only")
+    part.step("abs((z + tau)/c(a) + (tau/sqrt(a) - tau/c(a))) <= M", by=["only", 2])
+    part.step("g(a, z) >= m", by=["only", 1, 3])
+inside = "integral(K(k, z)*g(a, z), z, z_1, z_2)"
+with part.suppose("0 <= k <= n"):
+    part.step("W(k) > 0", by=["only", width])
+    part.step(f"c(a)*L(a, k) = integral(K(k, z)*g(a, z), z, -oo, oo) > {inside}", by="integral.window")
+    part.step(f"{inside} >= integral(m*K(k, z), z, z_1, z_2) = m*W(k)", by=["only", 4, 5, 6])
+    part.step("L(a, k) >= kappa*W(k)", by=["only", 1, 5, 6, 7])
+part.step(f"{every_word} 0 <= ones(w) <= n")
+part.conclude(by=["only", 8, 9])
+part
+
+# %% [markdown]
+# The window's height grows as its width shrinks, so the overlap $S$ of the two laws $P$ and $Q$ of the bits has a floor
+# that is free of $\rho$ and of $n$. By the first half of Theorem 1's proof, so has the risk.
+
+# %%
+floor = "2*m*sqrt(1 - a2)"
+shared = Claim(
+    "correlation.rem2.overlap",
+    "The two laws of the bits overlap",
+    [*MODEL, *weakened],
+    let=window,
+    states=f"S >= {floor}",
+    example=NORMAL | small,
+    uses=["correlation.noise", "correlation.eq5", "correlation.rem2.total", "correlation.rem2.window"],
+)
+both = [{"a": "rho*a1"}, {"a": "rho*a2"}]
+shared.step("(forall t: 0 < G(t) < 1) and integral(gamma(z), z, -oo, oo) = 1")
+shared.step(f"{every_word} P(w) = L(rho*a1, ones(w)) and Q(w) = L(rho*a2, ones(w))", by={"correlation.eq5": both})
+shared.step(
+    f"{every_word} L(rho*a1, ones(w)) >= kappa*W(ones(w)) and L(rho*a2, ones(w)) >= kappa*W(ones(w))",
+    by=["only", 1, {part: both}],
+)
+shared.step(f"{every_word} min(P(w), Q(w)) >= kappa*W(ones(w))", by=["only", 2, 3])
+shared.step(f"S >= sum(kappa*W(ones(w)), w, words(n)) = {floor}", by=["only", 1, 4, width])
+shared.conclude(by=["only", 5])
+shared
+
+# %%
+risks = {f"r_{j}": f"E[abs(T(A(rho*a{j})[1..n]) - rho*a{j})]/rho" for j in (1, 2)}
+always = f"forall 0 < rho <= 1: forall {each_n}: forall function(T): max(r_1, r_2) >="
+markov, nearer, bayes = (f"correlation.thm1.{name}" for name in ("step-a", "step-classifier.corrected", "step-b"))
 weak = Claim(
     "correlation.rem2",
     "A vanishing correlation cannot be estimated either",
-    ["0 < a1 < a2 < 1"],
-    let=derived.names | magnified,
-    assume="`rho` tends to 0 as `n` grows; `tau` is any number",
+    [*MODEL, "continuous(gamma)", "0 < a1 < a2 < 1"],
+    let=window | risks | {"r_0": "(a2 - a1)*m*sqrt(1 - a2)/2"},
+    states=f"exists r > 0: {always} r",
+    example=NORMAL,
     place="Remark 2",
-    uses=["correlation.thm1.step-d"],
+    uses=["correlation.rem2.overlap", markov, nearer, bayes],
 )
-weak.step(
-    "(P*l(a1) + Q*l(a2))/2 >= r_0(min(P, Q))",
-    given=["rho > 0", "P >= 0", "Q >= 0"],
-    why="`P` and `Q` are a sequence's two probabilities, and `T` is the estimate on it",
+weak.step("M > 0", by="only")
+weak.obtain(
+    "y_0",
+    "y_0 in [-M, M] and forall y in [-M, M]: gamma(y) >= gamma(y_0)",
+    by=["only", 1, {"extreme-value.least": {"f(t)": "gamma(t)", "a": "-M", "b": "M"}}],
 )
-weak.step("(l(a1) + l(a2))/2 = r_0(1)", given=["rho > 0", "T = rho*a1"], why="This is sharp")
-weak.argue(
-    "Sum over the sequences. The mean of the two risks is at least `r_0(S)`, where `S` is the sum of `min(P, Q)`"
-)
-weak.step(
-    "min(K*x, K*y) = K*min(x, y)",
-    given=["K >= 0"],
-    why="`P` and `Q` are the integrals of `K*m_rho(a1)` and `K*m_rho(a2)`, where `K` sums to 1 over the sequences",
-)
-weak.argue("So `S >= integral(min(m_rho(a1), m_rho(a2)), v, -oo, oo)`, whatever `n` is")
-weak.step("m_rho(b) = sqrt(1 - rho*b)*gamma(Y_v(b, rho))/sqrt(b)", given=["0 < b < 1", "0 < rho < 1"])
-weak.step("limit(sqrt(1 - rho*b)*gamma(Y_v(b, rho))/sqrt(b), rho, 0, right) = m_0(b) > 0", given=["0 < b < 1"])
-weak.cite("Fatou's lemma", "the lower limit of `S` is at least `S_0 = integral(min(m_0(a1), m_0(a2)), v, -oo, oo)`")
-weak.step("r_0(S_0) > 0", given=["S_0 > 0"], why="`S_0` is the integral of a positive function")
-weak.argue(
-    "Hence, for any estimators `T`, the larger of the means of `abs(T - a_star)/rho` at `a_star = rho*a1` and at"
-    " `a_star = rho*a2` has a lower limit of at least `r_0(S_0) > 0`, which is free of `tau` and of the noise"
-)
+weak.obtain("m", least, by="only")
+scaled = {"a1": "rho*a1", "a2": "rho*a2"}
+with weak.suppose("0 < rho <= 1", each_n, "function(T)"):
+    weak.step(
+        "r_1 + r_2 >= (a2 - a1)*S/2", by=["only", {markov: scaled | {"R(t)": "t"}, nearer: scaled, bayes: scaled}]
+    )
+    weak.step(f"S >= {floor}", by=["only", shared])
+    weak.step("max(r_1, r_2) >= r_0", by=["only", 4, 5])
+weak.step(f"r_0 > 0 and {always} r_0")
+weak.conclude(why="One `r` serves for every `rho` and every `n`, which is more than the printed lower limit")
 weak.note(
     "The paper refers to the proof of Theorem 1. That needs one `ell` for all large `n`, a step which it does not"
-    " mention. The proof here needs no more of Condition C than continuity",
-    gap=True,
+    " mention. The proof here needs no more of Condition C than continuity", gap=True
 )
 
 # %% [markdown]
 # ### Against the exact overlap
 #
-# $S$ is twice the Bayes error. Take $a_1 = 0.3$, $a_2 = 0.7$, $\tau = 1$ and $\rho_n = n^{-1/2}$. For both factors the
-# two densities $m_0$ cross at just two points $\pm v_0$.
+# $S$ is twice the Bayes error. Take $a_1 = 0.3$, $a_2 = 0.7$, $\tau = 1$ and $\rho_n = n^{-1/2}$. Our floor is crude.
+# The exact $S$ falls towards the overlap $S_0$ of the densities $m_0$ of $\sqrt{a_1}\thinspace Y$ and
+# $\sqrt{a_2}\thinspace Y$, which for both factors cross at just two points $\pm v_0$.
 
 # %%
 pair = {"a1": "0.3", "a2": "0.7"}
@@ -261,7 +375,7 @@ crossings = {
     "t(5)": "sqrt(3*((a2/a1)^(1/6) - 1)/(1/a1 - (a2/a1)^(1/6)/a2))",
 }
 overlap = "1 - integral(m_0(a1, v) - m_0(a2, v), v, -v_0, v_0)"
-limiting = {"m_0(b, v)": magnified["m_0(b)"]}
+limiting = {"m_0(b, v)": "gamma(v/sqrt(b))/sqrt(b)"}
 floors = {case: case.value(overlap, limiting | {"v_0": crossings[case.factor]}, 12, **pair) for case in CASES}
 
 
@@ -276,6 +390,8 @@ weak.confirm(
     "The exact `S` is above `S_0`, for `n` up to `10^4`",
     below([floors[case] for case in CASES for _ in roots], [list(overlaps[case].values()) for case in CASES], digits=9),
 )
+proved = [case.value(floor, {"M": window["M"], "m": "gamma(M)"}, tau=1, **pair) for case in CASES]
+weak.confirm("`S_0` is above the floor that we proved", below(proved, floors.values(), digits=9))
 gaps = [{10**j: exact_overlap(case, 10**j, math.inf) - floors[case] for j in range(2, 6)} for case in CASES]
 weak.confirm("With endless bits, `S - S_0` is of the order of `rho`", decays(gaps, order=1))
 table({case: overlaps[case] | {"`S_0`": floors[case]} for case in CASES}, digits=4)
@@ -286,41 +402,67 @@ weak
 # %% [markdown]
 # ## One bit is enough, with two thresholds
 #
-# Cut half of the units at $\tau_1$, and the other half at $\tau_2$. Each still gives one bit. The two shares of zeros
-# tend to $q_1$ and $q_2$, and the formula of the trinary estimator (9) turns those into $a$, whatever the factor is.
+# Cut $n$ units at $\tau_1$, and $n$ more at $\tau_2$. Each still gives one bit. The share $\bar A_1$ of the first that
+# fall below, and the share $\bar B$ of the others that fall above, have the same limits $c_1$ and $c_3$ as the outer
+# shares of [Theorem 2](09_theorem_2.ipynb). So the formula of its estimator (9) turns them into $a$, whatever the
+# factor is. As there, we take $p$ to be continuous.
 
 # %%
-halves = {
-    "q(tau)": 1 - derived.success,
-    "H(u, v)": "1 - ((tau_1 - tau_2)/(G_inv(u) - G_inv(v)))^2",
-    "H_swapped(v, u)": "H(u, v)",
-    "x(tau)": "(tau - sqrt(a)*Y)/sqrt(1 - a)",
-    "s(tau)": "q(tau)*(1 - q(tau))",
-    "V": "8*(1 - a)^3/(tau_2 - tau_1)^2*(s(tau_1)/p(x(tau_1))^2 + s(tau_2)/p(x(tau_2))^2)",
+halves = BITS | {
+    "S(a, tau, Y)": derived.success,
+    "c_1": "1 - S(a, tau1, Y)",
+    "c_3": "S(a, tau2, Y)",
+    "Abar_1": "sum(indicator(X(a)[i] <= tau1), i, 1, n)/n",
+    "Bbar": "sum(indicator(X(a)[i] > tau2), i, n + 1, 2*n)/n",
+    "e(n)": "sum(indicator(X(a)[i] > tau2), i, 1, n)/n - c_3",
+    "D(u, v)": "G_inv(u) - G_inv(1 - v)",
+    "d_0": "(tau1 - tau2)/sqrt(1 - a)",
+    "h(d)": "1 - ((tau1 - tau2)/d)^2",
+    "ahat_n": "h(D(Abar_1, Bbar))",
 }
 two = Claim(
     "correlation.ext.two-thresholds",
     "Two thresholds make one bit a unit enough",
-    [*given, "tau_1 < tau_2"],
-    let=derived.names | halves,
-    assume="Half of the `n` units have each threshold. `ahat` is `H` at their shares of zeros, where that is defined",
-    uses=["correlation.eq1"],
+    [*MODEL, *QUANTILE, "continuous(p)", *given, "tau1 < tau2"],
+    let=halves,
+    states=root_n,
+    example=NORMAL | NORMAL_QUANTILE,
+    uses=["correlation.eq13", "correlation.thm2.centre", "correlation.thm2.slope"],
 )
-two.step("0 < q(tau_1) < q(tau_2) < 1 and H(q(tau_1), q(tau_2)) = a")
-two.cite(
-    "Central limit theorem",
-    "given `Y` the two shares are independent means of `n/2` bits, with the variances `2*s(tau_j)/n`",
-)
-two.step(
-    "H'(q(tau_1), q(tau_2))^2*2*s(tau_1) + H_swapped'(q(tau_2), q(tau_1))^2*2*s(tau_2) = V > 0",
-    why="The two partial derivatives of `H`",
-)
-two.cite("Delta method", "`H` is smooth near the limits of the shares, since `p` is positive and continuous")
-two.argue("So given `Y`, `sqrt(n)*(ahat - a)` tends in law to a normal with variance `V`. Hence it is `O_p(1)`")
+tails, centre = ({name: {"a_star": "a"}} for name in ("correlation.eq13", "correlation.thm2.centre"))
+tight = "sqrt(n)*({}) = O_p(1, n)".format
+two.step(f"{tight('Abar_1 - c_1')} and {tight('e(n)')}", by=["only", tails])
+with two.suppose(each_n, "t > 0"):
+    two.step("P[abs(e(n)) > t] <= 2*exp(-2*n*t^2)", by=["only", tails])
+    two.step("P[abs(e(2*n)) > t] <= 2*exp(-4*n*t^2)", by=["only", {2: {"n": "2*n"}}])
+two.step(tight("e(2*n)"), by=["only", 3, {"tight.tail": {"X[n]": "e(2*n)", "b(s)": "2*exp(-4*s^2)"}}])
+two.step("Bbar - c_3 = 2*e(2*n) - e(n)", given=[each_n], by=["only", "sum.split"])
+difference = "2*(sqrt(n)*e(2*n)) - sqrt(n)*e(n)"
+two.step(f"{difference} = O_p(1, n)", by=["only", 1, 4])
+two.step(tight("Bbar - c_3"), by=["only", 5, 6, {"tight.equal": {"X[n]": "sqrt(n)*(Bbar - c_3)", "Y[n]": difference}}])
 
 # %% [markdown]
-# We simulate $a = 1/2$ with the thresholds $\pm 1$, at the factor $Y = 1$. The table sets $V$ beside the variance of
-# (9), which compares every unit with both thresholds.
+# Both shares have the rate, and it passes through $G^{-1}$ and then $h$, which are smooth at the limits.
+
+# %%
+low, high = "G_inv(Abar_1) - G_inv(c_1)", "G_inv(1 - c_3) - G_inv(1 - Bbar)"
+for change, share, limit, g in [(low, "Abar_1", "c_1", "G_inv(t)"), (high, "Bbar", "c_3", "-G_inv(1 - t)")]:
+    link = {"random-centre": {"X[n]": share, "Y": limit, "g(t)": g}}
+    two.step(tight(change), by=["only", centre, "correlation.thm2.slope", 1, 7, link])
+off, also = "D(Abar_1, Bbar) - d_0", "D(Abar_1, Bbar) - D(c_1, c_3)"
+two.step(tight(also), by=["only", 8, 9, {"tight.rate-of-sum": {"r[n]": "sqrt(n)", "X[n]": low, "Y[n]": high}}])
+two.step(
+    tight(off), by=["only", 10, centre, {"tight.equal": {"X[n]": f"sqrt(n)*({off})", "Y[n]": f"sqrt(n)*({also})"}}]
+)
+link = {"random-centre": {"X[n]": "D(Abar_1, Bbar)", "Y": "d_0", "g(t)": "h(t)"}}
+two.step(tight("ahat_n - h(d_0)"), by=["only", 11, link])
+two.step("h(d_0) = a", by="only")
+two.conclude(by=["only", 12, 13])
+
+# %% [markdown]
+# Given $Y$, the delta method predicts a normal limit. Its variance is $V$ below, for $N = 2n$ units in all. We test
+# that by simulation, at $a = 1/2$, $Y = 1$ and the thresholds $\pm 1$. The table sets $V$ beside the variance of (9),
+# which compares every unit with both thresholds.
 
 
 # %%
@@ -330,11 +472,15 @@ def scaled_errors(case, n, size):
     return math.sqrt(n) * (trinary(counts, [-1, 1], case.noise).or_one - 0.5)
 
 
-point = {"a": "1/2", "Y": 1, "tau_1": -1, "tau_2": 1}
-variances = {case: case.value("V", halves | {"q(tau)": 1 - case.success}, **point) for case in CASES}
+predicted = {
+    "x(tau)": "(tau - sqrt(a)*Y)/sqrt(1 - a)",
+    "s(tau)": "G(x(tau))*(1 - G(x(tau)))/p(x(tau))^2",
+    "V": "8*(1 - a)^3/(tau2 - tau1)^2*(s(tau1) + s(tau2))",
+}
+variances = {case: case.value("V", predicted, a="1/2", Y=1, tau1=-1, tau2=1) for case in CASES}
 errors = {case: {n: scaled_errors(case, n, 10_000) for n in (10**6, 10**8, 10**10)} for case in CASES}
 two.confirm(
-    "The mean square of the scaled error is `V`, for `n` from `10^6` to `10^10`",
+    "The mean square of the scaled error is `V`, for `N` from `10^6` to `10^10`",
     averages(
         [draws**2 for case in CASES for draws in errors[case].values()],
         [variances[case] for case in CASES for _ in errors[case]],
@@ -351,9 +497,4 @@ table({case: {"one bit": variances[case], "three intervals": three[case]} for ca
 two
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# Chebyshev's inequality, Fatou's lemma, the delta method, the central limit theorem and its converse are cited. Prose
-# carries each pointwise inequality to its sum or its integral.
-#
 # Next: [Theorem 2](09_theorem_2.ipynb).

@@ -73,7 +73,10 @@ class Trial:
         uses = {part.args[0].value: part for part in parts if part.op in ("app", "event")}
         self.arguments = {name: len(uses[name].args) - 1 - (name in RANDOM) for name in names & uses.keys()}
         limits = any(part.op == "sequence limit" for part in parts) and names & RANDOM
-        self.space = space(not limits and not any(part.op == "fact" and part.value in SIMULATED for part in parts))
+        laws = any(part.op == "fact" and part.value in SIMULATED for part in parts)
+        # An index such as 2*i reaches past the four variables of the exact space.
+        far = any(part.op == "app" and part.args[0].value == "X[]" and part.args[1].op == "mul" for part in parts)
+        self.space = space(not (limits or laws or far))
         self.pools = {name: self._pool(name, uses.get(name)) for name in sorted(names)}
         for name in names & {"X", "Y", "Z", "X[]"} if heavy and self.space.exact else ():
             self.pools[name] = [*self.pools[name], "H(1)", "-H(1)", "sqrt(H(1))"]
