@@ -358,7 +358,8 @@ weak.step(f"r_0 > 0 and {always} r_0")
 weak.conclude(why="One `r` serves for every `rho` and every `n`, which is more than the printed lower limit")
 weak.note(
     "The paper refers to the proof of Theorem 1. That needs one `ell` for all large `n`, a step which it does not"
-    " mention. The proof here needs no more of Condition C than continuity", gap=True
+    " mention. The proof here needs no more of Condition C than continuity",
+    gap=True,
 )
 
 # %% [markdown]
