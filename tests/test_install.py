@@ -42,7 +42,7 @@ def environments(tmp_path_factory):
     tree = home / "tree"
     for folder in ("binseq_sym", "notebooks", "docs"):
         shutil.copytree(ROOT / folder, tree / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in ("pyproject.toml", "README.md", ".gitignore"):
+    for file in ("pyproject.toml", "README.md", "CLAIMS.md", ".gitignore"):
         shutil.copy(ROOT / file, tree)
     git = ("git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false")
     for command in (["init"], ["add", "."], ["commit", "-m", "All"]):
@@ -77,7 +77,7 @@ def test_it_carries_every_module_template_and_notebook(installed):
     expected = shipped(ROOT / "binseq_sym") | {
         name / path for name in ("notebooks", "docs") for path in shipped(ROOT / name)
     }
-    assert shipped(installed[1]) == expected
+    assert shipped(installed[1]) == expected | {Path("CLAIMS.md")}
 
 
 def test_verify_runs_in_an_empty_folder_and_writes_nothing(installed, tmp_path):

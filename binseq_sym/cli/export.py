@@ -48,7 +48,7 @@ def export(
             raise typer.Exit(1) from None
     left_out: list[Path] = []
     if with_html:
-        files |= site.sources(report, include or [], left_out.append)
+        files |= site.sources(report, include or [], left_out.append, book=set(files))
     export_folder.publish(files, output)
     for path in left_out:
         print(f"{path} is linked to, but was not published: name it with --include if it should be.", file=sys.stderr)

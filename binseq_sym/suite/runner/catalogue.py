@@ -7,6 +7,7 @@ from pathlib import Path
 
 from binseq_sym.proof.claims.statements import INDEX, MAX_PARENTS, is_index, searched
 from binseq_sym.staging import write_files
+from binseq_sym.suite.runner.copies import contents
 from binseq_sym.suite.runner.notebook import SUITE, Notebook, name_of, read
 
 
@@ -79,13 +80,13 @@ def suite_index() -> Path:
 
 
 def copy_suite(folder: Path) -> list[Path]:
-    """Copy the suite into a folder: all of it, or nothing if a file is in the way."""
+    """Copy the suite, and the docs that it links to, into a folder: all of it, or nothing if a file is in the way."""
     paths = [*_suite(), *filter(Path.exists, [suite_index()])]
-    copies = {folder / path.relative_to(SUITE): path for path in paths}
+    copies = {folder / place: content for place, content in contents(SUITE, paths).items()}
     for copy in copies:
         if copy.exists() or copy.is_symlink():
             raise FileExistsError(f"{copy} already exists, so nothing was copied: choose another folder")
-    write_files({copy: [path.read_bytes()] for copy, path in copies.items()})
+    write_files({copy: [content] for copy, content in copies.items()})
     return list(copies)
 
 

@@ -1,7 +1,7 @@
-"""Putting the site together: contents, verdicts, errata, the graph, and a page for each notebook."""
+"""Putting the site together: contents, errata, claims, verdicts, the graph, and a page for each notebook."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -11,22 +11,36 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
 from binseq_sym.proof.language.prose import Prose, Span, listed, plain
+from binseq_sym.proof.latex import theorem
 from binseq_sym.proof.latex.line_breaks import rows
 from binseq_sym.proof.latex.typeset import with_full_stop
 from binseq_sym.suite import outline
-from binseq_sym.suite.runner.report import Report
+from binseq_sym.suite.latex.book import MAIN
+from binseq_sym.suite.latex.pdf import PDF
+from binseq_sym.suite.runner.claims_table import tables
+from binseq_sym.suite.runner.findings import paper_of
+from binseq_sym.suite.runner.report import Report, counted
 from binseq_sym.suite.site import graph
-from binseq_sym.suite.site.links import Links, relative
+from binseq_sym.suite.site.links import CLAIMS, Links, relative
 from binseq_sym.suite.site.markup import finished
 from binseq_sym.suite.site.mathml import RAW, Mathematics
 from binseq_sym.suite.site.page import of_run
 
 INDEX = "index.html"
-MENU = {INDEX: "Contents", "verdicts.html": "Verdicts", "errata.html": "Errata", "graph.html": "Graph"}
+MENU = {
+    INDEX: "Contents",
+    "errata.html": "Errata",
+    CLAIMS: "Claims",
+    "verdicts.html": "Verdicts",
+    "graph.html": "Graph",
+}
 
 
 def sources(
-    report: Report, markdown: Sequence[Path] = (), on_left_out: Callable[[Path], object] = lambda path: None
+    report: Report,
+    markdown: Sequence[Path] = (),
+    on_left_out: Callable[[Path], object] = lambda path: None,
+    book: Collection[str] = (),
 ) -> dict[str, bytes]:
     """Make the site of a report.
 
@@ -38,6 +52,8 @@ def sources(
         The user's Markdown files to publish. No other is, even if a notebook links to it.
     on_left_out : callable
         Called with each Markdown file that a page links to, and that is not published.
+    book : collection of str
+        The paths of the book's files in the same export. The site links to these, and to no others.
 
     Returns
     -------
@@ -56,6 +72,7 @@ def sources(
         on_left_out(path)
 
     environment = _environment(report, links, sections)
+    environment.globals |= _latex(report, book)
     made = {name: _rendered(environment, name, name, title=[Span(label)], named=named) for name, label in MENU.items()}
     notebooks = [section["page"] for section in sections]
     following = dict(zip((page.name for page in notebooks), notebooks[1:], strict=False))
@@ -84,7 +101,15 @@ def _environment(report: Report, links: Links, sections: list[dict[str, Any]]) -
     for entry in report.entries:
         for name in entry.record.uses:
             used_by[name].append(entry.record.id)
+    papers = defaultdict(list)
+    for row in report.rows:
+        papers[paper_of(row[0])].append(row)
     environment.globals |= {
+        "papers": dict(papers),
+        "results": report.results,
+        "faults": {entry.record.id: finding for finding in report.findings for entry in finding.entries},
+        "tables": tables,
+        "counted": counted,
         "report": report,
         "sections": sections,
         "claims": {entry.record.id: entry for entry in report.entries},
@@ -101,6 +126,13 @@ def _environment(report: Report, links: Links, sections: list[dict[str, Any]]) -
         "rows": rows,
     }
     return environment
+
+
+def _latex(report: Report, book: Collection[str]) -> dict[str, Any]:
+    """What the templates need to give a claim's source, and to link to the book."""
+    stems = outline.stems([entry.record.id for entry in report.entries])
+    fragments = {name: f"claims/{stem}.tex" for name, stem in stems.items()}
+    return {"latex": theorem.source, "book": book, "fragments": fragments, "main": MAIN, "pdf": PDF}
 
 
 def _rendered(environment: Environment, template: str, name: str, **context: Any) -> bytes:

@@ -11,10 +11,12 @@ from urllib.parse import quote, unquote
 
 from bs4 import Tag
 
+from binseq_sym.suite.runner.copies import MANUAL, TABLE
 from binseq_sym.suite.runner.notebook import SUITE
 from binseq_sym.suite.site.markup import slug
 from binseq_sym.suite.site.page import IMAGES, Page, image, of_markdown
 
+CLAIMS = "claims.html"
 _REMOTE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _PICTURES = {*IMAGES.values(), "jpeg"}
 
@@ -67,7 +69,10 @@ class Links:
         path, _, fragment = address.partition("#")
         source = _file(path, page) if path else page.source
         if source and source.suffix.lower() == ".md" and source not in self.pages:
-            if source.is_relative_to(SUITE.parent / "docs") or source == SUITE.parent / "CLAIMS.md":
+            if source == SUITE.parent / TABLE or source.parts[-2:] == (MANUAL, TABLE):
+                tag["href"] = relative(CLAIMS, page.name)  # this run's, in place of the stored one
+                return
+            if source.is_relative_to(SUITE.parent / "docs"):
                 self.add_markdown(source)
             else:
                 self.left_out.add(source)
@@ -75,7 +80,9 @@ class Links:
             tag.name, tag.attrs = "span", {"class": "absent", "title": "Not part of this export"}
             return
         target, fragment = self.pages[source], unquote(fragment)
-        anchor = next((name for name in (fragment, slug(fragment)) if name in target.anchors), "")
+        # A link whose words are the id of a claim leads to it. Those of `verify --markdown` are such.
+        wanted = (fragment, slug(fragment)) if fragment else (f"claim:{tag.get_text()}",)
+        anchor = next((name for name in wanted if name in target.anchors), "")
         tag["href"] = relative(target.name, page.name, anchor)
 
     def _image(self, tag: Tag, page: Page, attachments: Mapping[str, Mapping[str, Any]]) -> None:

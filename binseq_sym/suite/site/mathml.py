@@ -14,9 +14,9 @@ _UNBROKEN = 11  # ems
 _UNSPLITTABLE = re.compile(
     r"\\(over|choose|atop|color|rm|bf|it|sf|tt|cal|\w+style|\w+set|stackrel|\w*command|def|let)(?![A-Za-z])|%"
 )
-# A font's prime is already small and raised, and a browser does both again.
+# A font's prime is already small and raised, and Chromium does both again. The style sheet undoes that.
 _PRIMES = re.compile("<mo[^>]*>([\u2032-\u2034\u2057])</mo>")
-_LOWERED = r'<mpadded height="0.5em" voffset="-0.45em"><mo lspace="0" rspace="0" mathsize="135%">\1</mo></mpadded>'
+_MARKED = r'<mo class="prime" lspace="0" rspace="0">\1</mo>'
 # What Jupyter and sympy write, and math-core knows by another name.
 _MACROS = {"mbox": r"\text{#1}", "hbox": r"\text{#1}", "substack": r"\begin{subarray}{c}#1\end{subarray}"}
 _ENVIRONMENTS = {"{split}": "{aligned}", "{eqnarray}": "{align}", "{eqnarray*}": "{align*}"}
@@ -52,9 +52,11 @@ class Mathematics:
     def _piece(self, tex: str, large: bool, continues: bool) -> str:
         tex += r"\;" * tex.endswith(COLON)  # at the end of a piece, it would get no space after it
         converted = self._converter.convert_with_global_state("{}" * continues + tex, displaystyle=large)
-        converted = _PRIMES.sub(_LOWERED, converted)
+        converted = _PRIMES.sub(_MARKED, converted)
         if r'style="width: 100%"' in converted:  # a numbered equation takes the line
             return converted
+        # Firefox shifts what is under a root, but not its bar, if the root is a child of <math> itself.
+        converted = re.sub(r"(?s)^(<math[^>]*>)(.*<msqrt>.*)</math>$", r"\1<mrow>\2</mrow></math>", converted)
         return converted.replace('<math display="block"', '<math displaystyle="true"', 1)
 
 

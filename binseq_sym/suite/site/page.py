@@ -2,13 +2,14 @@
 
 import re
 from base64 import b64decode
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
 from nbconvert.filters.ansi import strip_ansi
 from pygments import highlight
@@ -31,11 +32,20 @@ _SHOWN_CLAIM = re.compile(r"([\w.-]+): [\w ]+, basis [\w .,-]+:")  # the start o
 
 @dataclass
 class Block:
-    """`kind` is what the template shows it as: prose, result, code, text, figure, step or claim."""
+    """`kind` is what the template shows it as: prose, result, code, text, figure, step, draft or claim."""
 
     kind: str
     content: Any
     attachments: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+
+@dataclass
+class Part:
+    """A line of a page's contents: a heading, and the claims under it. Those before any heading have no anchor."""
+
+    anchor: str
+    title: Prose
+    entries: list[Entry] = field(default_factory=list)
 
 
 @dataclass
@@ -46,10 +56,10 @@ class Page:
     source: Path
     title: Prose
     blocks: list[Block]
-    unshown: list[Entry] = field(default_factory=list)  # claims that no cell shows in their final state
     anchors: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
+        self.anchors |= {f"claim:{entry.record.id}" for entry in self.entries}
         for tag in (tag for _, soup in self.soups() for tag in soup.find_all()):
             if tag.name in HEADINGS and not tag.get("id"):
                 stem = slug(tag.get_text()) or "section"
@@ -62,9 +72,39 @@ class Page:
         return [(block, block.content) for block in self.blocks if isinstance(block.content, BeautifulSoup)]
 
     @property
+    def entries(self) -> list[Entry]:
+        """Its claims, in the order in which it shows them."""
+        return [block.content for block in self.blocks if block.kind == "claim"]
+
+    @property
+    def contents(self) -> list[Part]:
+        """Its second-level headings, each with the claims that follow it."""
+        parts = [Part("", [])]
+        for block in self.blocks:
+            if block.kind == "prose":
+                parts += [Part(str(tag["id"]), _words(tag)) for tag in block.content.find_all("h2")]
+            elif block.kind == "claim":
+                parts[-1].entries.append(block.content)
+        return [part for part in parts if part.anchor or part.entries]
+
+    @property
     def headed(self) -> bool:
         """Whether the page opens with a title of its own."""
         return any(soup.h1 for _, soup in self.soups()[:1])
+
+
+def _words(heading: Tag) -> Prose:
+    """A heading's text and formulas, without its links."""
+    return [Span(str(text), str(text) if text.find_parent("var") else None) for text in heading.find_all(string=True)]
+
+
+def _opening(soup: BeautifulSoup, attachments: Mapping[str, Mapping[str, Any]]) -> list[Block]:
+    """A page's first prose. A title is a block of its own, so that the contents can follow it."""
+    if soup.h1 is None or soup.find() is not soup.h1:
+        return [Block("prose", soup, attachments)]
+    title = from_html("")
+    title.append(soup.h1.extract())
+    return [Block("prose", title, attachments), Block("prose", soup, attachments)]
 
 
 def image(data: Mapping[str, Any]) -> tuple[bytes, str] | None:
@@ -78,49 +118,64 @@ def image(data: Mapping[str, Any]) -> tuple[bytes, str] | None:
 def of_markdown(name: str, source: Path) -> Page:
     """The page of a Markdown file. `name` is its path in the site."""
     soup = from_markdown(source.read_text(encoding="utf-8-sig", errors="replace"))
-    return Page(name, source, [Span(soup.h1.get_text() if soup.h1 else source.stem)], [Block("prose", soup)])
+    title = [Span(soup.h1.get_text() if soup.h1 else source.stem)]
+    return Page(name, source, title, _opening(soup, {}))
 
 
 def of_run(name: str, run: Run, entries: list[Entry]) -> Page:
     """The page of a notebook, with the outputs of this run. `name` is its path in the site."""
     outputs = _Outputs(entries)
-    blocks, number = [], 0
+    blocks: list[Block] = []
+    ends = [0]  # of each code cell's blocks
     for cell in run.notebook.document:
         if cell.cell_type == "markdown":
-            blocks.append(Block("prose", from_markdown(cell.source), cell.get("attachments", {})))
+            soup, attachments = from_markdown(cell.source), cell.get("attachments", {})
+            blocks += [Block("prose", soup, attachments)] if blocks else _opening(soup, attachments)
         elif cell.cell_type == "code":
-            number += 1
             blocks.append(Block("code", Markup(highlight(cell.source, PythonLexer(), HtmlFormatter()))))
-            blocks += outputs.blocks(run.outputs[number - 1], number)
-    return Page(name, run.notebook.path, notebook_text.heading(run.notebook), blocks, list(outputs.unshown.values()))
+            blocks += outputs.blocks(run.outputs[len(ends) - 1])
+            ends.append(len(blocks))
+    return Page(name, run.notebook.path, notebook_text.heading(run.notebook), _each_once(blocks, entries, ends))
+
+
+def _each_once(blocks: list[Block], entries: list[Entry], ends: list[int]) -> list[Block]:
+    """Give each claim in full where it is last shown, or else after the last cell that works on it."""
+    last = {block.content.record.id: block for block in blocks if block.kind == "draft"}
+    for block in last.values():
+        block.kind = "claim"
+    unshown = defaultdict(list)
+    for entry in entries:
+        if entry.record.id not in last:
+            cell = max(cells_of(entry.record), default=len(ends))
+            unshown[ends[min(cell, len(ends) - 1)]].append(Block("claim", entry))
+    return [placed for end, block in enumerate(blocks, 1) for placed in (block, *unshown[end])]
 
 
 class _Outputs:
-    """Turns outputs into blocks. A finished claim is shown with the verdict of the whole run, not its notebook's."""
+    """Turns outputs into blocks. A claim is shown with the verdict of the whole run, not its notebook's."""
 
     def __init__(self, entries: list[Entry]) -> None:
-        self.unshown = {entry.record.id: entry for entry in entries}
+        self.claims = {entry.record.id: entry for entry in entries}
         self.steps: dict[str, tuple[str, Step]] = {}
         for record in (entry.record for entry in entries):
             lines = [(f"Step {number}", step) for number, step in enumerate(record.steps, 1)]
             lines += [("Confirmation", step) for step in record.confirmations]
             self.steps |= {step_page(step, label): (label, step) for label, step in lines}
 
-    def blocks(self, outputs: list[Any], cell: int) -> Iterator[Block]:
+    def blocks(self, outputs: list[Any]) -> Iterator[Block]:
         # Warnings and progress bars differ from run to run, as does the way that printed text is split.
         kept = (output for output in outputs if output.get("name") != "stderr")
         for printed, group in groupby(kept, lambda output: output.output_type == "stream"):
             if printed:
                 yield Block("text", strip_ansi("".join(output.text for output in group)))
             else:
-                yield from (self._block(output.data, output.metadata, cell) for output in group if output.get("data"))
+                yield from (self._block(output.data, output.metadata) for output in group if output.get("data"))
 
-    def _block(self, data: Mapping[str, Any], metadata: Mapping[str, Any], cell: int) -> Block:
+    def _block(self, data: Mapping[str, Any], metadata: Mapping[str, Any]) -> Block:
         text = data.get("text/plain", "")
         if markdown := data.get("text/markdown"):
-            entry = self.unshown.get(shown[1]) if (shown := _SHOWN_CLAIM.match(text)) else None
-            if entry and cell >= max(cells_of(entry.record), default=0):
-                return Block("claim", self.unshown.pop(entry.record.id))
+            if (shown := _SHOWN_CLAIM.match(text)) and shown[1] in self.claims:
+                return Block("draft", self.claims[shown[1]])
             if markdown in self.steps:
                 return Block("step", self.steps[markdown])
             return Block("result", from_markdown(markdown))
