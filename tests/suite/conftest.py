@@ -10,6 +10,8 @@ from playwright.sync_api import sync_playwright
 
 from binseq_sym.suite.latex import pdf
 
+from . import firefox
+
 WIDTHS = (1280, 360)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -66,16 +68,30 @@ def tab():
         browser.close()
 
 
+@pytest.fixture(scope="session")
+def firefox_tab():
+    with firefox.opened(program("firefox-esr")) as tab:
+        yield tab
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def either_tab(request):
+    """A tab of each browser in turn, since they lay out MathML differently."""
+    return request.getfixturevalue("tab" if request.param == "chromium" else "firefox_tab")
+
+
 @pytest.fixture
-def browsed(tab):
-    """Gives all that is wrong with the site in a folder, on a desktop and on a phone."""
+def browsed(either_tab):
+    """Gives all that is wrong with the site in a folder, on a desktop and on a phone. Only Chromium logs requests."""
+    tab = either_tab
 
     def browsed(folder):
         faults, anchors, links = set(), {}, set()
         inside = (f"{folder.as_uri()}/", "data:")
-        tab.on("request", lambda request: request.url.startswith(inside) or faults.add(f"requests {request.url}"))
-        tab.on("requestfailed", lambda request: faults.add(f"fails to load {request.url}"))
-        tab.on("console", lambda message: faults.add(f"logs {message.text}"))
+        if not isinstance(tab, firefox.Tab):
+            tab.on("request", lambda request: request.url.startswith(inside) or faults.add(f"requests {request.url}"))
+            tab.on("requestfailed", lambda request: faults.add(f"fails to load {request.url}"))
+            tab.on("console", lambda message: faults.add(f"logs {message.text}"))
         for path in sorted(folder.rglob("*.html")):
             tab.goto(path.as_uri())
             for width in WIDTHS:

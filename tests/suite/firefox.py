@@ -6,8 +6,9 @@ import re
 import subprocess
 from base64 import b64decode
 from contextlib import contextmanager
-from tempfile import TemporaryDirectory
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 
 from tornado.websocket import websocket_connect
 
@@ -67,6 +68,7 @@ def opened(program):
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as browser:
             try:
                 address = next(found[0] for line in browser.stderr if (found := re.search(r"ws://\S+", line)))
+                Thread(target=browser.stderr.read, daemon=True).start()  # lest a full pipe stop it
                 tab = Tab(runner, address)
                 yield tab
                 tab.socket.close()

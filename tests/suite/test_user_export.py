@@ -134,8 +134,9 @@ def test_links_lead_into_the_site_or_become_text(folder, tab):
         assert tab.locator(":target").inner_text() == heading
 
 
-def test_the_browser_would_see_each_fault(tmp_path, browsed):
+def test_the_browser_would_see_each_fault(tmp_path, browsed, request):
     page = '<p style="width:500px">$x$</p><a href="b.html">b</a><a href="#c">c</a><img src="../outside.png">'
     write_tree({"site/a.html": page.encode()}, tmp_path)
     faults = "\n".join(browsed(tmp_path / "site"))
-    assert all(word in faults for word in ("overflows", "raw: $x$", "b.html", "a.html#c", "requests", "no image"))
+    assert all(word in faults for word in ("overflows", "raw: $x$", "b.html", "a.html#c", "no image"))
+    assert ("requests" in faults) == ("chromium" in request.node.name)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from binseq_sym.cli import terminal
 from binseq_sym.suite import site
 from binseq_sym.suite.export_folder import write_tree
 from binseq_sym.suite.figures import figures
@@ -13,7 +14,7 @@ from binseq_sym.suite.runner import index
 from binseq_sym.suite.runner.catalogue import select, suite_index
 from binseq_sym.suite.runner.claims_table import claims_table
 from binseq_sym.suite.runner.kernels import run_all
-from binseq_sym.suite.runner.places import items
+from binseq_sym.suite.runner.places import RESULTS, items
 from binseq_sym.suite.runner.report import build_report
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,13 +36,34 @@ def book(report):
 
 
 @pytest.fixture(scope="module")
-def pages(report):
-    return site.sources(report)
+def pages(report, book):
+    return site.sources(report, book=book)
 
 
 def test_all_is_as_stated(report):
     assert list(map(str, report.faults)) == []
     assert report.errata
+
+
+def test_the_errata_are_13_faults_and_the_fair_coin_is_first(report):
+    groups = [[entry.record.id for entry in finding.entries] for finding in report.findings]
+    assert (len(report.errata), len(groups), groups[0]) == (17, 13, ["density.post.in_probability"])
+    assert sorted(group for group in groups if group[1:]) == [
+        ["correlation.thm1.step-sum", "correlation.thm1.final"],
+        ["density.diam.d1", "density.diam.d2", "density.diam.lebesgue"],
+        ["density.lemma2.display", "density.lemma2.final_display"],
+    ]
+    gaps = {(gap.paper, *item) for gap in report.printed_gaps for item in items(gap.entry.record.place)}
+    assert {("density", "Theorem", "2"), ("density", "Theorem", "3")} <= gaps
+
+
+def test_the_report_has_every_numbered_result_in_60_lines(report, capsys):
+    terminal.show(report)
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) <= 60
+    for paper, numbered in NUMBERED.items():
+        for name in (" ".join(item) for item in items(numbered) if item[0] in RESULTS):
+            assert any(re.match(rf"  {paper}, {name} +holds", line) for line in lines), (paper, name)
 
 
 def test_the_index_is_current(report):
@@ -79,13 +101,21 @@ def test_the_book_typesets_every_formula_of_the_notebooks_own_words(book):
     assert [name for name, content in book.items() if name.endswith(".tex") and rb"\$" in content] == []
 
 
-def test_the_site_works_in_a_browser(pages, browsed, tmp_path):
-    write_tree(pages, tmp_path)
+def test_the_site_works_in_a_browser(pages, book, browsed, tmp_path):
+    write_tree(pages | book, tmp_path)
     assert browsed(tmp_path) == []
 
 
 def test_each_link_of_a_notebook_leads_to_a_page(pages):
     assert [name for name in pages if name.startswith("notebooks/") and b'class="absent"' in pages[name]] == []
+
+
+def test_each_claim_is_shown_once_and_the_table_leads_to_it(report, pages):
+    ids = sorted(entry.record.id for entry in report.entries)
+    notebooks = "".join(content.decode() for name, content in pages.items() if name.startswith("notebooks/"))
+    assert sorted(re.findall(r'id="claim:([^"]+)"', notebooks)) == ids
+    assert "Verdict: " not in notebooks  # as a cell would show it
+    assert sorted(set(re.findall(r'href="[^"]+#claim:([^"]+)"', pages["claims.html"].decode()))) == ids
 
 
 def test_the_graph_has_each_claim_in_the_colour_of_its_verdict(report, pages):
