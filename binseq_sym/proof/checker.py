@@ -16,11 +16,10 @@ from binseq_sym.proof.language import readings
 from binseq_sym.proof.language.abstract import Abstract
 from binseq_sym.proof.language.budget import BudgetExceeded, metered, share
 from binseq_sym.proof.language.formulas import put
-from binseq_sym.proof.language.parser import parse_term
 from binseq_sym.proof.language.printer import formula, span, tex, text
 from binseq_sym.proof.language.prose import Formula, Prose, Span, listed, plain
 from binseq_sym.proof.language.scope import Scope
-from binseq_sym.proof.language.terms import OutOfReach, Term, make, substitute, subterms, var
+from binseq_sym.proof.language.terms import ZERO, OutOfReach, Term, make, substitute, subterms, var
 from binseq_sym.proof.latex.theorem import Source, step_source
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
@@ -81,7 +80,7 @@ def check(
     Parameters
     ----------
     statement : str or sympy relation
-        Such as ``"0 <= p*(1 - p) <= 1/4"``.
+        Such as ``"0 <= p*(1 - p) <= 1/4"``. Here and below, text may be LaTeX between dollars.
     given : list of str or sympy relations
         The hypotheses.
     let : dict, optional
@@ -108,14 +107,18 @@ def check(
     >>> check("(x - 7/13)^2 > 0").witness
     {'x': '7/13'}
     """
-    scope = Scope(let)
+    given = several(given)
+    scope = Scope(let, statement, given)
     return decide(scope, scope.statement(statement), chains(scope, given), at, numerical)
+
+
+def several(sources: Any) -> list[Any]:
+    return [sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else list(sources)
 
 
 def chains(scope: Scope, sources: Any) -> list[list[Term]]:
     """Hypotheses, from a list of them or from a single one."""
-    single = isinstance(sources, str) or not isinstance(sources, Iterable)
-    return [scope.statement(source) for source in ([sources] if single else sources)]
+    return [chain for source in several(sources) if (chain := scope.statement(source, hypothesis=True))]
 
 
 def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (), numerical: bool = False) -> Result:
@@ -128,6 +131,11 @@ def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (
         shown = formula(links), [formula(chain) for chain in given]
         refuse_lookalikes(links + stated)
         grade, detail, witness = graded(lambda: _decide(scope, links, stated, instances))
+    if edge := [name for name in sorted(scope.context.names.from_zero) if (witness or {}).get(name) == "0"]:
+        above = make(">", var(edge[0]), ZERO)
+        if (result := decide(scope, links, [*given, [above]], at, numerical)).grade != Grade.REFUTED:
+            raise ValueError(f"two readings, {edge[0]} >= 0 and {text(above)}: it is false at 0, so say which is meant")
+        return result
     return Result(shown[0], grade, detail, witness, shown[1], numerical=bool(numerical))
 
 
@@ -185,7 +193,7 @@ def _by_logic(
         places = []
         for typed in instances:
             example = reasoning.Example(scope, [])
-            example.values = [(parse_term(name), value) for name, value in typed.items()]
+            example.values = [(scope.context.head(name), value) for name, value in typed.items()]
             values = example.read(theory.reader, [goal, *theory.hypotheses])
             _settle(Theory(theory.reader, [put(h, values) for h in theory.hypotheses]), put(goal, values))
             places.append(example.words)

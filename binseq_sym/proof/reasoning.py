@@ -10,7 +10,7 @@ from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language import readings
 from binseq_sym.proof.language.formulas import conjunction, fresh_outcome, function, is_outcome, put, surely
 from binseq_sym.proof.language.meaning import Place, Reader
-from binseq_sym.proof.language.parser import STATEMENTS, parse_formula, parse_term
+from binseq_sym.proof.language.parser import STATEMENTS
 from binseq_sym.proof.language.printer import span
 from binseq_sym.proof.language.prose import Prose, Span, listed
 from binseq_sym.proof.language.scope import Scope, head_parts
@@ -37,9 +37,9 @@ class Example:
         self.chains: list[list[Term]] = []
         for part in [source] if isinstance(source, str | Mapping) or not isinstance(source, Iterable) else source:
             if isinstance(part, Mapping):
-                self.values += [(parse_term(str(head)), scope.term(value)) for head, value in part.items()]
+                self.values += [(scope.context.head(str(head)), scope.term(value)) for head, value in part.items()]
             else:
-                self.chains.append(scope.statement(part))
+                self.chains += filter(None, [scope.statement(part, hypothesis=True)])
 
     @property
     def links(self) -> list[Term]:
@@ -97,11 +97,13 @@ def read_value(
 def at_instance(reader: Reader, rule: Rule, instance: Mapping[str, Any]) -> Rule | None:
     """The rule with some of its variables given values; None if it does not have them all."""
     names = {x.value: name for name, x in rule.namesakes.items()}
-    heads = {parse_term(str(head)): source for head, source in instance.items()}
+    heads = {reader.scope.context.head(str(head)): source for head, source in instance.items()}
     if any(head_parts(head)[0] not in names for head in heads):
         return None
     formulas = [rule.theorem.conclusion, *rule.premises]
-    sources = {h: parse_formula(s) if isinstance(s, str) else reader.scope.term(s) for h, s in heads.items()}
+    sources = {
+        h: reader.scope.context.formula(s) if isinstance(s, str) else reader.scope.term(s) for h, s in heads.items()
+    }
     outcome = fresh_outcome()
     values = dict(read_value(reader, head, source, formulas, names, outcome) for head, source in sources.items())
     try:

@@ -20,7 +20,7 @@ from binseq_sym.proof.tactics.relations import prove_relation
 
 TABLE = [
     row
-    for name in ("statements.tsv", "appendix.tsv", "misjudged.tsv", "inequalities.tsv", "calculus.tsv")
+    for name in ("latex.tsv", "statements.tsv", "appendix.tsv", "misjudged.tsv", "inequalities.tsv", "calculus.tsv")
     for row in csv.DictReader(
         (Path(__file__).parents[1] / "fixtures" / name).read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
     )

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from binseq_sym.numeric.lock import locked
-from binseq_sym.proof.checker import Instance, chains
+from binseq_sym.proof.checker import Instance, chains, several
 from binseq_sym.proof.claims import registry
 from binseq_sym.proof.claims.evidence import Evidence
 from binseq_sym.proof.claims.failure import failure
@@ -18,7 +18,6 @@ from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.markdown import claim_page, standing, step_page
 from binseq_sym.proof.claims.record import Basis, Erratum, Grade, Record, Severity, Step, Verdict
 from binseq_sym.proof.claims.words import prose, reason
-from binseq_sym.proof.language.parser import parse_term
 from binseq_sym.proof.language.prose import Prose, Span, plain
 from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.latex.theorem import Source, source, step_source
@@ -114,11 +113,12 @@ class Claim:
         assume: str | Iterable[str] = "",
         place: str = "",
     ) -> None:
-        uses = [_checked_id(name) for name in _several(uses)]
+        uses = [_checked_id(name) for name in several(uses)]
         self.record = Record(_checked_id(id), prose(title), str(place), uses=list(dict.fromkeys(uses)), cell=_cell())
         registry.RECORDS.append(self.record)
-        self.record.assumed = [_required(words) for words in _several(assume or ())]
-        self._grader = Grader(self.record, Scope(let), given, states, example, witness)
+        self.record.assumed = [_required(words) for words in several(assume or ())]
+        given = several(given)
+        self._grader = Grader(self.record, Scope(let, states, given), given, states, example, witness)
         self._scope, self._states = self._grader.scope, self._grader.states
 
     @property
@@ -221,7 +221,7 @@ class Claim:
             Hints, as for `step`.
         """
         with self._attempt(statement):
-            variables = [parse_term(name) for name in str(names).split(",")]
+            variables = [self._scope.context.head(name) for name in str(names).split(",")]
             if not self._states or any(x.op != "var" for x in variables):
                 raise ValueError('`obtain` takes names, as in "c, d", and needs a claim that has `states`')
             step = self._grader.obtain(variables, self._scope.statement(statement), why, by)
@@ -441,10 +441,6 @@ def _culprit(line: Line, weakest_link: Callable[[], tuple[int, Step] | None] | N
     if found and (found[1].grade == Grade.REFUTED or line.step.grade != Grade.REFUTED):
         return found[1], f"{line.label}, link {found[0]}"
     return line.step, line.label
-
-
-def _several(items: Any) -> list[Any]:
-    return [items] if isinstance(items, str) or not isinstance(items, Iterable) else list(items)
 
 
 def _required(words: str) -> Prose:

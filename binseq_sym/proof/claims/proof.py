@@ -261,7 +261,7 @@ class Proof:
     def _hypothesis(self, source: str) -> list[Rule]:
         """A hypothesis is named by its text. Its quantified variables may be given values under their own names."""
         try:
-            links = self.reader.scope.statement(source)
+            links = self.reader.scope.statement(source, hypothesis=True)
             formulas = self.reader.statements(links)
         except ValueError:
             return []

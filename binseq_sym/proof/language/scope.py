@@ -10,15 +10,8 @@ from binseq_sym.numeric.exact import rational
 from binseq_sym.proof.language.abstract import Abstract, with_properties
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.functions import BUILTINS
-from binseq_sym.proof.language.parser import (
-    FORMS,
-    MAX_ORDER,
-    PREDICATES,
-    STATEMENTS,
-    parse_statement,
-    parse_term,
-    template,
-)
+from binseq_sym.proof.language.latex import Context
+from binseq_sym.proof.language.parser import FORMS, MAX_ORDER, PREDICATES, STATEMENTS, template
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.terms import (
     BINDERS,
@@ -43,9 +36,19 @@ NOTATION = ("sup", "inf", "floor", "ceil", "indicator", "words", "O_p", "o_p", *
 
 
 class Scope:
-    """The definitions of `let`, such as {"c": "sqrt(a)", "F(z)": a_sympy_expression, "G": an_abstract_function}."""
+    """The definitions of `let`, such as {"c": "sqrt(a)", "F(z)": a_sympy_expression, "G": an_abstract_function}.
 
-    def __init__(self, let: Mapping[str, Any] | None = None) -> None:
+    The `statement` and the hypotheses `given` are only evidence, by which LaTeX is read: they show what each name is.
+    """
+
+    def __init__(
+        self,
+        let: Mapping[str, Any] | None = None,
+        statement: Any = None,
+        given: Iterable[Any] = (),
+        context: Context | None = None,
+    ) -> None:
+        self.context = context or Context()
         self.assumed: list[Term] = []  # hypotheses that came in on sympy's symbols
         self.definitions: dict[str, tuple[Term, Term]] = {}
         self.derived: set[str] = set()  # the names of those that came from sympy
@@ -54,10 +57,15 @@ class Scope:
         if let is not None and not (isinstance(let, Mapping) and all(isinstance(left, str) for left in let)):
             raise ValueError('`let` maps names, as text, to formulas, as in {"c": "sqrt(a)", "F(z)": "c*z"}')
         for left, right in (let or {}).items():
+            self.context.expect_head(f"{left}(u)" if isinstance(right, Abstract) else left)
+        for hypothesis, sources in ((False, [statement, *(let or {}).values()]), (True, given)):
+            for source in (source for source in sources if isinstance(source, str)):
+                self.context.expect(source, hypothesis)
+        for left, right in (let or {}).items():
             self._define(left, right)
 
     def _define(self, left: str, right: Any) -> None:
-        head = parse_term(left)
+        head = self.context.head(left)
         name, slots = head_parts(head)
         parameters = [arg.value for arg in slots if arg.op == "var"]
         if not name or len(set(parameters)) < len(slots):
@@ -127,20 +135,21 @@ class Scope:
     def term(self, source: Any) -> Term:
         """A formula, from text, a number or a sympy expression."""
         if isinstance(source, str):
-            return parse_term(source)
+            return self.context.term(source)
         if hasattr(source, "free_symbols"):
             from binseq_sym.proof.language.sympy_terms import assumptions, from_sympy, refuse_namesakes
 
             refuse_namesakes(source, self._symbols)
             self.assumed += [hypothesis for hypothesis in assumptions(source) if hypothesis not in self.assumed]
-            return from_sympy(source)
+            self.context.expect(term := from_sympy(source))
+            return term
         value = rational(source, "a value")
         return num(value) if value >= 0 else neg(num(-value))
 
-    def statement(self, source: Any) -> list[Term]:
+    def statement(self, source: Any, hypothesis: bool = False) -> list[Term]:
         """The links of a chain, from text or a sympy relation."""
         if isinstance(source, str):
-            return parse_statement(source)
+            return self.context.statement(source, hypothesis)
         if getattr(source, "rel_op", "").replace("==", "=") in RELATIONS:
             return [self.term(source)]
         if re.fullmatch("True|False", str(source)):
