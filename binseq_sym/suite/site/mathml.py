@@ -50,7 +50,7 @@ class Mathematics:
         )
 
     def _piece(self, tex: str, large: bool, continues: bool) -> str:
-        tex += r"\;" * tex.endswith(COLON)  # at the end of a piece, it would get no space after it
+        tex = tex.replace(COLON + " ", COLON + r"\; ") + r"\;" * tex.endswith(COLON)  # it would get no space after it
         converted = self._converter.convert_with_global_state("{}" * continues + tex, displaystyle=large)
         converted = _PRIMES.sub(_MARKED, converted)
         if r'style="width: 100%"' in converted:  # a numbered equation takes the line
