@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from binseq_sym import Claim, agree
+from binseq_sym import Claim, StepFailed, agree
 from binseq_sym.proof.claims import ledger, registry
-from binseq_sym.proof.claims.claim import StepFailed
 from binseq_sym.proof.claims.ledger import join
 from binseq_sym.proof.claims.record import Record
 

@@ -2,9 +2,9 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,12 +15,13 @@ from binseq_sym.proof.claims.evidence import Evidence
 from binseq_sym.proof.claims.failure import failure
 from binseq_sym.proof.claims.grading import Grader
 from binseq_sym.proof.claims.ledger import Entry
-from binseq_sym.proof.claims.markdown import claim_page, standing, step_page
+from binseq_sym.proof.claims.line import Line, culprit
+from binseq_sym.proof.claims.markdown import claim_page, standing
 from binseq_sym.proof.claims.record import Basis, Erratum, Grade, Record, Severity, Step, Verdict
 from binseq_sym.proof.claims.words import prose, reason
 from binseq_sym.proof.language.prose import Prose, Span, plain
 from binseq_sym.proof.language.scope import Scope
-from binseq_sym.proof.latex.theorem import Source, source, step_source
+from binseq_sym.proof.latex.theorem import Source, source
 
 if TYPE_CHECKING:
     from sympy import Basic
@@ -30,26 +31,6 @@ Values: TypeAlias = Mapping[str, Any] | str | Iterable[Mapping[str, Any] | str]
 Hints: TypeAlias = "str | int | Line | Claim | Mapping[Any, Any] | Iterable[Any]"
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,119}")
-
-
-@dataclass(frozen=True)
-class Line:
-    """A step, as a notebook shows it. It may be passed to `by`."""
-
-    step: Step
-    label: str
-    number: int = 0
-
-    def __repr__(self) -> str:
-        words = self.step.formula.text if self.step.formula else plain(self.step.why)
-        return f"{self.label}, {self.step.grade}{' false' if self.step.breaks else ''}: {words}"
-
-    def _repr_markdown_(self) -> str:
-        return step_page(self.step, self.label)
-
-    def latex(self) -> str:
-        """The step as LaTeX to paste: its reason and its formula. It needs only amsmath and amssymb."""
-        return Source(step_source(self.step))
 
 
 class Claim:
@@ -417,7 +398,7 @@ class Claim:
         registry.ledger().changed(self.record)
         line = Line(step, "Confirmation" if confirmation else f"Step {len(self.record.steps)}", len(self.record.steps))
         if step.failed:
-            raise failure(f"{self.record.id}: {line}. {plain(step.detail)}", partial(_culprit, line, weakest_link))
+            raise failure(f"{self.record.id}: {line}. {plain(step.detail)}", partial(culprit, line, weakest_link))
         return line
 
     @locked
@@ -433,14 +414,6 @@ class Claim:
 
     def _repr_markdown_(self) -> str:
         return claim_page(self._entry())
-
-
-def _culprit(line: Line, weakest_link: Callable[[], tuple[int, Step] | None] | None) -> tuple[Step, str]:
-    """The link of a failed step that is to blame, or else the whole step, with its label."""
-    found = weakest_link and weakest_link()
-    if found and (found[1].grade == Grade.REFUTED or line.step.grade != Grade.REFUTED):
-        return found[1], f"{line.label}, link {found[0]}"
-    return line.step, line.label
 
 
 def _required(words: str) -> Prose:
