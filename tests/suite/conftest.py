@@ -43,7 +43,7 @@ def program(name):
 
 @pytest.fixture(scope="session")
 def compiled():
-    """Gives the PDF of some files, and pdflatex's complaints. A formula that had to shrink is one."""
+    """Gives the PDF of some files, and pdflatex's complaints."""
     program("pdflatex")
 
     def compiled(files):

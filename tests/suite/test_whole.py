@@ -1,11 +1,13 @@
 """The whole suite, from one run. A test that needs that run belongs in this module, which goes to one worker."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from binseq_sym.cli import terminal
+from binseq_sym.proof.claims.words import misprints
 from binseq_sym.suite import site
 from binseq_sym.suite.export_folder import write_tree
 from binseq_sym.suite.figures import figures
@@ -81,8 +83,29 @@ def test_every_numbered_item_has_a_claim(report, paper):
     assert {item for entry in entries for item in items(entry.record.place)} == set(items(NUMBERED[paper]))
 
 
-def test_the_book_fits_its_pages(book, compiled):
-    assert compiled(book)[1] == []
+def test_the_book_fits_its_pages(book, compiled, pdftotext):
+    document, complaints = compiled(book)
+    assert complaints == []
+    info = subprocess.run([Path(pdftotext).with_name("pdfinfo"), "-"], input=document, capture_output=True, check=True)
+    assert int(re.search(rb"Pages: +(\d+)", info.stdout)[1]) < 219
+
+
+def test_every_display_compiles_alone_and_the_source_is_in_short_lines(book, compiled):
+    claims = "".join(content.decode() for name, content in book.items() if re.fullmatch(r"claims/.*\.tex", name))
+    displays = [
+        found[0] for found in re.finditer(r"(?s)\\\[.*?\\\]|\\begin\{(align|gather)\*\}.*?\\end\{\1\*\}", claims)
+    ]
+    assert len(displays) > 500
+    assert [formula for formula in displays + re.findall(r"\$[^$]+\$", claims) if "binseq" in formula] == []
+    body = "\n".join(f"Then\n{display}\n" for display in displays)
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\textwidth=36em\allowdisplaybreaks"
+    main = rf"{preamble}\begin{{document}}{body}\end{{document}}"
+    assert compiled({"main.tex": main.encode()})[1] == []
+    assert [line for line in claims.splitlines() if len(line) > 120] == []
+
+
+def test_every_formula_between_backquotes_parses(report):
+    assert [misprint for entry in report.entries for misprint in misprints(entry.record)] == []
 
 
 def test_every_fragment_fits_the_narrowest_article(book, compiled):

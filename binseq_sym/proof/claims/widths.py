@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, zip_longest
 
-PAGE_WIDTH = 34  # ems. amsart has the narrowest page of the standard classes, with 36
+PAGE_WIDTH = 35  # ems. amsart has the narrowest page of the standard classes, with 36
 LINE_WIDTH = 29  # ems that one piece may take, so that it fits after an indent
 RELATIONS = {"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\to", r"\in", r"\sim", r"\approx"}
 OPERATORS = RELATIONS | {"+", "-", r"\cdot"}
@@ -32,7 +32,8 @@ _WIDTHS = dict.fromkeys(OPERATORS, 1.35) | dict.fromkeys([*_SCRIPTS, r"\bar", r"
 _WIDTHS |= dict.fromkeys("()[],.!|'", 0.42) | dict.fromkeys("0123456789", 0.5) | {r"\prime": 0.36, r"\frac": 0.3}
 _WIDTHS |= {r"\binom": 1.5, r"\sqrt": 1.0, r"\int": 1.2, r"\sum": 1.7, r"\quad": 1.0, r"\infty": 1.0}
 _WIDTHS |= {r"\prod": 1.6, r"\sup": 1.8, r"\inf": 1.6, r"\dots": 1.5, r"\mid": 0.9, r"\Rightarrow": 1.6, COLON: 0.8}
-_WIDTHS |= {r"\mathbb": 0.0, r"\mathbf": 0.0, r"\qquad": 2.0} | {sign: 0.9 for sign in BRACKETS if "bigg" in sign}
+_WIDTHS |= {r"\mathbb": 0.0, r"\mathbf": 0.0, r"\qquad": 2.0, r"\times": 1.35}
+_WIDTHS |= {sign: 0.9 for sign in BRACKETS if "bigg" in sign}
 _WIDTHS |= {"M": 1.1, "W": 1.1, "N": 0.92, "H": 0.92, "X": 0.92, "m": 0.9, "w": 0.76}
 _WIDTHS |= {rf"\{name}": 0.55 * len(name) for name in "exp log sin cos tan sinh cosh tanh min max lim".split()}  # noqa: SIM905
 

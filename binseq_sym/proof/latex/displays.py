@@ -11,6 +11,7 @@ from binseq_sym.proof.latex.line_breaks import AND, terms, with_thin_spaces
 Chain = list[str]
 """A statement: its first side, then a piece for each link."""
 
+_CUT = r"\times"  # stands between factors where a line is cut, and nowhere else
 _LINE = 10  # the cost of one more line, against which a bad place for a break is weighed
 
 
@@ -130,7 +131,7 @@ def _filled(tex: str, room: float, indent: str = r"\quad ") -> list[str]:
     """Break a formula where it costs least: between clauses, else at a relation, else at a sign, else in brackets."""
     if _width(tex) <= room:
         return [tex]
-    pieces = terms(tex)
+    pieces = terms(tex, dot=_CUT)
     runs = [atoms(piece) for piece in pieces]
     ends = [0, *accumulate(map(width, runs))]
     open_brackets = [0, *accumulate(depths(run)[-1] for run in runs)]
@@ -147,7 +148,11 @@ def _filled(tex: str, room: float, indent: str = r"\quad ") -> list[str]:
     cuts = [len(pieces)]
     while cuts[-1]:
         cuts.append(cheapest[cuts[-1]][1])
-    return [indent * bool(start) + " ".join(pieces[start:end]) for start, end in pairwise(cuts[::-1])]
+    joined = [piece.removeprefix(f"{_CUT} ") for piece in pieces]
+    return [
+        indent * bool(start) + " ".join([pieces[start], *joined[start + 1 : end]])
+        for start, end in pairwise(cuts[::-1])
+    ]
 
 
 def _awkwardness(before: str, head: str) -> int:

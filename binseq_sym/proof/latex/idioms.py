@@ -6,14 +6,19 @@ The printer writes F_{n}^{\prime}, \ast and \lbrace, which survive Markdown. A m
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from binseq_sym.proof.claims.widths import Atom, atoms, width
 
 COLUMNS = 88
+_WIDEST_FRACTION = 9  # ems, in display style
 _TALL = re.compile(r"\\(frac|dfrac|binom|int|sum|prod|begin)(?![A-Za-z])")
 _RIGHT = re.compile(r"\s*\\right\s*(\\[A-Za-z]+|\\.|\S)$")
 _PLAIN = {"(": ")", "[": "]"} | {rf"\l{name}": rf"\r{name}" for name in ("brace", "vert", "floor", "ceil")}
+_RELATION = re.compile(r" (&?[=<>]|&?\\([lgn]e|to|Rightarrow|text|quad)\b)")
 _SPELLINGS = [
+    (r"\^\{(-?)\\frac\{(\w+)\}\{(\d+)\}\}", r"^{\1\2/\3}"),
+    (r"(?:\\,)?\\mathrm\{a(sin|cos|tan)\}(?=\(|\\left\(|\\biggl\()", r" \\arc\1"),
     (r"\^\{((?:\\prime)+)\}", lambda match: "'" * match[1].count("prime")),
     (r"\^\{\\ast\}", "^*"),
     (r"([_^])\{([A-Za-z0-9])\}(?![A-Za-z0-9])", r"\1\2"),
@@ -66,10 +71,10 @@ def sized(tex: str, widest: float, display: bool = True) -> str:
 
 
 def is_tall(tex: str) -> bool:
-    """Whether it has cases, or a fraction within a fraction, and so reads badly in a line of text."""
+    """Whether it has cases, or a fraction that is wide or holds another, and so reads badly in a line of text."""
     run = atoms(tex)
     stacked = (run[index + 1 : index + 3] for index, atom in enumerate(run) if atom.head == r"\frac")
-    return r"\begin" in tex or any(any(_signs(parts)) for parts in stacked)
+    return r"\begin" in tex or any(any(_signs(parts)) or width(parts) > _WIDEST_FRACTION for parts in stacked)
 
 
 def _signs(run: Sequence[Atom]) -> Iterator[str]:
@@ -82,22 +87,39 @@ def _signs(run: Sequence[Atom]) -> Iterator[str]:
 
 
 def wrapped(source: str, indent: str = "") -> str:
-    """LaTeX in short lines. Each keeps its indent, and a short formula between dollars stays on one."""
+    """LaTeX in short lines. A line that is already indented is a row of a display."""
+    lines: list[str] = []
+    for line in filter(str.strip, source.split("\n")):
+        lines += _row(line.strip(), f"{indent}  ") if line.startswith("  ") else _text(line.strip(), indent)
+    return "\n".join(lines)
+
+
+def _text(words: str, margin: str) -> list[str]:
+    """A short formula between dollars stays on one line."""
 
     def tied(match: re.Match[str]) -> str:
         return match[0].replace(" ", "\0") if match[0][0] == "$" and len(match[0]) < COLUMNS - 24 else match[0]
 
-    lines: list[str] = []
-    for line in filter(str.strip, source.split("\n")):
-        margin = indent + "  " * line.startswith("  ")
-        words = re.sub(r"\\.|\$(?:\\.|[^$\\])*\$", tied, line.strip())
-        hanging = margin + ("% " if words[0] == "%" else "    " * (margin != indent))
-        lines += textwrap.wrap(
-            words,
-            COLUMNS,
-            initial_indent=margin,
-            subsequent_indent=hanging,
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-    return "\n".join(lines).replace("\0", " ")
+    words = re.sub(r"\\.|\$(?:\\.|[^$\\])*\$", tied, words)
+    lines = textwrap.wrap(words, COLUMNS - len(margin), break_long_words=False, break_on_hyphens=False)
+    return [margin + line.replace("\0", " ") for line in lines]
+
+
+def _row(tex: str, margin: str) -> Iterator[str]:
+    """Cut at the space that is least deep in brackets, and there best before a sign."""
+    start, hanging = 0, ""
+    levels = list(accumulate((sign in "{([") - (sign in "})]") for sign in tex))
+
+    def awkwardness(cut: int) -> tuple[int, int]:
+        ends = tex.endswith((r"\qquad", r"\quad", r"\colon", ","), 0, cut) and not tex.startswith(r" \q", cut)
+        kind = 0 if ends else 1 if _RELATION.match(tex, cut) else 2 if tex[cut + 1] in "+-" else 4
+        return 2 * levels[cut] + kind, -cut
+
+    while len(tex) - start > (room := COLUMNS - len(margin + hanging)) + 3:
+        spaces = [cut for cut in range(start + room // 4, len(tex) - 3) if tex[cut] == " " and tex[cut - 1] != "\\"]
+        if not spaces:
+            break
+        cut = min([cut for cut in spaces if cut <= start + room] or spaces[:1], key=awkwardness)
+        yield margin + hanging + tex[start:cut]
+        start, hanging = cut + 1, "  "
+    yield margin + hanging + tex[start:]

@@ -29,6 +29,8 @@ _BEFORE_A_SIGN = OPERATORS | {",", "^", "_", r"\not", r"\quad", COLON, r"\mid", 
 _BEFORE_A_SIGN |= CONNECTIVES | QUANTIFIERS | {head for head, change in BRACKETS.items() if change > 0}
 _NO_FACTOR = {COLON, r"\dots"}
 _LETTER = re.compile(r" (?:[A-Za-z]|\\(?!left|right|bigg|[lgn]e\b|cdot|quad|thinspace)[A-Za-z])")
+_SPACED = r"sim|[lgn]e|in|to|cdot|times|colon|mid|Rightarrow|q?quad|l(?:brace|vert|floor|ceil)|thinspace"
+_BEFORE_A_NAME = rf"(\\(?:{_SPACED}) )|(?<=[\w}})]) (?=\\mathrm\{{)"
 _TAKES_AN_OPERAND = re.compile(r"\\(int|sum|prod|sup|inf_|lim|frac\{d[}^]|text|thinspace|quad|mid|Rightarrow)")
 
 
@@ -62,20 +64,20 @@ def _sides(tex: str) -> list[str]:
     return [tex[:cut].rstrip(), tex[cut:]] if cut and not clause_starts(run) else [tex]
 
 
-def terms(tex: str, display: bool = True, products: bool = True) -> list[str]:
+def terms(tex: str, display: bool = True, products: bool = True, dot: str = r"\cdot") -> list[str]:
     r"""The formula, cut before each outermost operator. A term too wide for a line is cut again, where it can be.
 
-    `products` allows cuts between factors, which only our printer is sure to mark by spaces.
+    `products` allows cuts between factors, which only our printer is sure to mark by spaces. Each gets a `dot`.
 
     >>> print(*terms(r"= - \frac{a + b}{2} + (1 - m) \left(c - d\right) < e"), sep=" | ")
     = - \frac{a + b}{2} | + (1 - m) \left(c - d\right) | < e
     """
     whole = atoms(tex, display)
     ranks = [0, 1, 2, 3, 4] if products else [0, 2]
-    return list(map(with_thin_spaces, _pieces(tex, whole, ranks))) if whole else []
+    return list(map(with_thin_spaces, _pieces(tex, whole, ranks, dot))) if whole else []
 
 
-def _pieces(tex: str, run: list[Atom], ranks: list[int]) -> Iterator[str]:
+def _pieces(tex: str, run: list[Atom], ranks: list[int], dot: str) -> Iterator[str]:
     """Cut at the first kind of place in `ranks`, and at the next kinds in any piece that is still too wide.
 
     The kinds are 0, between terms; 1, between factors; 2 and 3, the same within plain brackets; 4, between digits.
@@ -104,9 +106,9 @@ def _pieces(tex: str, run: list[Atom], ranks: list[int]) -> Iterator[str]:
     stretches = [run[start:end] for start, end in pairwise([*cuts, len(run)])]
     previous = ""
     for stretch in _packed(stretches) if rank not in (0, 2) else stretches:
-        first, *rest = _pieces(tex, stretch, ranks[1:])
+        first, *rest = _pieces(tex, stretch, ranks[1:], dot)
         product = rank in (1, 3) and previous and not any(map(_TAKES_AN_OPERAND.match, (previous, first)))
-        yield from [rf"\cdot {first}" if product else first, *rest]
+        yield from [f"{dot} {first}" if product else first, *rest]
         previous = tex[factors(stretch)[-1][0].start : stretch[-1].end].lstrip("+-=<> ")
 
 
@@ -135,4 +137,4 @@ def with_thin_spaces(tex: str) -> str:
     for end in sorted((group.end for root, group in pairs if (root.head, group.head) == (r"\sqrt", "{")), reverse=True):
         if _LETTER.match(tex, end):
             tex = rf"{tex[:end]}\,{tex[end:]}"
-    return re.sub(r"(?<=[\w})]) (?=\\mathrm\{)", r"\\,", tex)
+    return re.sub(_BEFORE_A_NAME, lambda match: match[1] or r"\,", tex)

@@ -1,8 +1,7 @@
 """A claim as a theorem and its proof."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
 
 from binseq_sym.proof.claims.ledger import Entry, join
 from binseq_sym.proof.claims.record import Grade, Record, Step
@@ -10,9 +9,16 @@ from binseq_sym.proof.claims.widths import PAGE_WIDTH
 from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
 from binseq_sym.proof.latex.escape import escape
 from binseq_sym.proof.latex.idioms import wrapped
-from binseq_sym.proof.latex.typeset import LIST, Typesetter, fits_inline, heading, inline
+from binseq_sym.proof.latex.notation import needed
+from binseq_sym.proof.latex.quantifiers import spoken
+from binseq_sym.proof.latex.typeset import LIST, Typesetter, fits_inline, has_clauses, heading, inline
 
 KINDS = ("theorem", "proposition", "lemma", "corollary")
+_MARKS = {
+    **dict.fromkeys((Grade.ARGUED, Grade.CITED), "Taken on trust"),
+    Grade.CERTIFIED: "At instances only",
+    Grade.SUPPORTED: "Numerically",
+}
 _SHORT = 15  # ems, up to which a step or a definition stands in the line
 
 
@@ -55,14 +61,17 @@ def kind(record: Record) -> str | None:
     return word if word in KINDS and "proof" not in record.place else None
 
 
+def in_words(hypotheses: Iterable[Prose]) -> list[Prose]:
+    """Each hypothesis that is a formula, with its quantifiers in words."""
+    return [spoken(words[0]) if len(words) == 1 and words[0].tex else words for words in hypotheses]
+
+
 def series(items: Sequence[Prose]) -> Prose:
     """A, B and C; with semicolons if an item has a comma or a quantifier, whose reach would be unclear."""
-    if len(items) < 2:
-        return [span for item in items for span in item]
-    strong = any(re.search(r"\\(colon|Rightarrow)| (or|and) ", span.tex or "") for item in items for span in item)
-    strong = strong or any("," in span.text for item in items for span in item if span.tex is None)
-    gaps = ["; " if strong else ", "] * (len(items) - 2) + ["; and " if strong else " and ", ""]
-    return [span for item, gap in zip(items, gaps, strict=True) for span in (*item, Span(gap)) if span.text or span.tex]
+    spans = [span for item in items for span in item]
+    strong = any(has_clauses(span.tex) if span.tex else "," in span.text for span in spans)
+    gaps = ["; " if strong else ", "] * (len(items) - 2) + ["; and " if strong else " and "]
+    return [span for gap, item in zip(["", *gaps], items, strict=False) for span in [Span(gap)] * bool(gap) + item]
 
 
 class Writer:
@@ -89,9 +98,11 @@ class Writer:
         return word
 
     def title(self) -> str:
-        record = self.record
-        place = [Span(f"{record.place}: ")] if record.place and record.place not in plain(record.title) else []
-        return heading([*place, *record.title])
+        """With its place, which comes first if it is the name of the result."""
+        title, place = self.record.title, self.record.place
+        if not place or place in plain(title):
+            return heading(title)
+        return heading([Span(f"{place}: "), *title] if kind(self.record) or not title else [*title, Span(f"; {place}")])
 
     def environment(self) -> str:
         return "remark" if self.record.erratum else kind(self.record) or "lemma"
@@ -104,116 +115,102 @@ class Writer:
         return "\n".join(filter(None, [opening, wrapped(self.statement(), "  "), rf"\end{{{name}}}"]))
 
     def statement(self) -> str:
-        """The definitions, the hypotheses and the conclusion."""
+        """The hypotheses, the definitions that it needs, and the conclusion."""
         record, last = self.record, self.record.steps[-1] if self.record.steps else None
-        local = [[formula.span] for formula in last.given] if last and not record.states else []
-        setting = [*self.notation(), *self.hypotheses([*record.given, *local])]
-        formula = record.states or (last and last.formula)
-        if formula:
-            conclusion = ("Then" if setting else "We have") + self.setter.display([formula.span.tex or ""], ".")
+        given = [*record.given, *([formula.span] for formula in (last.given if last and not record.states else ()))]
+        definitions = self._stated_definitions()
+        parts = [lambda: self.notation(definitions), lambda: self.hypotheses(given)]
+        if not needed(definitions, (span.text for words in record.given for span in words if span.tex)):
+            parts.reverse()
+        setting = [line for part in parts for line in part()]
+        if formula := record.states or (last and last.formula):
+            conclusion = self._asserted([Span("Then ")] if setting else [], [formula.span], displayed=True)
         else:
             conclusion = self.setter.sentence(_capitalised(record.conclusion))
-        warning = r"\emph{This is false as stated.}" if record.erratum else ""
-        warning = r"\emph{This is not proved.}" if self.entry.faults else warning
-        return "\n".join(filter(None, [warning, *setting, conclusion]))
+        warning = "This is not proved." if self.entry.faults else "This is false as stated." if record.erratum else ""
+        return "\n".join(filter(None, [warning and rf"\textbf{{{warning}}}", *setting, conclusion]))
 
-    def notation(self) -> Iterator[str]:
-        yield from self.definitions(self.record.definitions)
+    def _stated_definitions(self) -> list[Formula]:
+        """Those that the statement uses. The others wait for the proof."""
+        record = self.record
+        spans = [span for words in (record.title, *record.given, record.conclusion) for span in words if span.tex]
+        return needed(record.definitions, (span.text for span in spans))
 
-    def definitions(self, formulas: Sequence[Formula], opening: str = "Let") -> Iterator[str]:
-        """In the line if all are short. Otherwise displayed in their order, the short ones side by side."""
+    def notation(self, formulas: Sequence[Formula]) -> Iterator[str]:
+        """Definitions: in the line if they are few and short, and otherwise displayed, the short ones side by side."""
         sources = [" ".join(formula.tex) for formula in formulas]
         if sources and len(sources) < 5 and all(fits_inline(tex, _SHORT) for tex in sources):
-            yield f"{opening} {self.setter.sentence(series([[formula.span] for formula in formulas]))}"
+            yield f"Let {self.setter.sentence(series([[formula.span] for formula in formulas]))}"
         elif sources:
-            yield opening + self.setter.display(sources, ".", LIST)
+            yield "Let" + self.setter.display(sources, ".", LIST)
 
     def hypotheses(self, given: Sequence[Prose]) -> Iterator[str]:
         if given:
-            yield f"Suppose that {self.setter.sentence(series(given))}"
+            yield f"Assume {self.setter.sentence(series(in_words(given)))}"
 
     def proof(self) -> str:
-        record = self.record
+        record, stated = self.record, self._stated_definitions()
         if not record.steps:
             return ""
         # A proved step with no words of its own shares the sentence of the one before, if it has the same reason.
-        runs: list[list[Step]] = []
-        for step in record.steps:
-            if runs and self._continues(runs[-1][-1], step):
-                runs[-1].append(step)
+        runs: list[tuple[int, list[Step]]] = []
+        for number, step in enumerate(record.steps, 1):
+            if runs and self._continues(runs[-1][1][-1], step):
+                runs[-1][1].append(step)
             else:
-                runs.append([step])
-        numbers = {id(step): number for number, step in enumerate(record.steps, 1)}
-        lines = [
-            rf"\emph{{Step {numbers[id(run[0])]}.}} " * self._numbered + self.steps(run, self._concludes(run[-1]))
-            for run in runs
-        ]
-        opening = r"\begin{proof}" + "[Refutation]" * bool(record.erratum)
-        return "\n".join([opening, wrapped("\n".join(lines), "  "), r"\end{proof}"])
-
-    def _concludes(self, step: Step) -> bool:
-        return self.record.concludes(step)
+                runs.append((number, [step]))
+        paragraphs = [list(self.notation([formula for formula in record.definitions if formula not in stated]))]
+        for number, run in runs:
+            words = rf"\emph{{Step {number}.}} " * self._numbered + self.steps(run, record.concludes(run[-1]))
+            # A comment opens a paragraph. What is not proved has one of its own, which shows where the trust ends.
+            proved = run[0].grade == Grade.PROVED
+            if not proved or (run[0].why and not "".join(paragraphs[-1]).endswith("\n")):
+                paragraphs.append([])
+            paragraphs[-1].append(words)
+            paragraphs += [[]] * (not proved)
+        if record.reached and not record.erratum and not record.concludes(record.steps[-1]):
+            paragraphs[-1].append("This gives the statement.")
+        body = "\n\n".join(wrapped("\n".join(lines), "  ") for lines in paragraphs if lines)
+        return "\n".join([r"\begin{proof}" + "[Refutation]" * bool(record.erratum), body, r"\end{proof}"])
 
     def _continues(self, before: Step, step: Step) -> bool:
-        proved = all(s.grade == Grade.PROVED and s.formula and not s.breaks for s in (before, step))
-        alike = (before.detail, before.given) == (step.detail, step.given)
-        return proved and alike and not (before.why or step.why or self._numbered or self._concludes(step))
+        proved = all(s.grade == Grade.PROVED and s.formula and not s.breaks and not s.why for s in (before, step))
+        alike = (before.detail, before.given) == (step.detail, step.given) and len(step.detail) < 2
+        return proved and alike and not (self._numbered or self.record.concludes(step))
 
     def steps(self, run: Sequence[Step], concludes: bool = False, displayed: bool = False) -> str:
         """Steps with one reason, as sentences. One that the machine did not prove says so first."""
         step, sentence = run[0], self.setter.sentence
-        mark = self._mark(step)
-        if not step.formula:
-            words = "the statement." if concludes and step.why else sentence(_capitalised(step.why))
-            return " ".join(filter(None, [mark.replace(".}", ":}") if concludes else mark, words, self._how(step)]))
-        opening = [mark, sentence(_capitalised(step.why))]
-        if step.breaks:
-            return " ".join(filter(None, [*opening, self._refutation(step)]))
-        method, _, afterwards = plain(step.detail).partition("; take such ")
-        by = step.grade == Grade.PROVED and method.startswith("By ") and ". " not in method
-        lead = self._text(method) if by and (afterwards or len(step.detail) == 1) else ""
-        closing = [Span("Take such "), *step.detail[2:]] if lead and afterwards else [] if lead else step.detail
-        if concludes:
-            body = f"{lead}, the statement follows." if lead else "This gives the statement."
+        label = f"{_MARKS.get(step.grade, 'Not proved')} ({self.tinted(step.grade)})"
+        mark = "" if step.grade == Grade.PROVED else rf"\emph{{{label}:}}"
+        why = "the statement." if concludes and not step.formula else sentence(_capitalised(step.why))
+        method, remark = _account(step)
+        if step.breaks and concludes and self.record.erratum:
+            witness, remark = sentence(self.record.erratum.witness), []
+            body = f"The statement is f{witness[1:]}" if witness.startswith("False") else f"A counterexample: {witness}"
+        elif step.breaks and step.formula:
+            body = f"This is false: {sentence([step.formula.span])}"
+        elif not step.formula:
+            body = ""
+        elif step.failed:
+            body = "The statement." if concludes else sentence([Span("The line "), step.formula.span])
+        elif concludes:
+            body = sentence([*method, Span("the statement follows" if method else "This gives the statement")])
         else:
-            given = series([[hypothesis.span] for hypothesis in step.given])
-            words = ", ".join(filter(None, [lead, f"for {self.setter.prose(given)}" * bool(given)]))
-            words = (
-                f"{words[0].upper()}{words[1:]}, we have"
-                if given
-                else f"{words},"
-                if words
-                else "Thus"
-                if step.is_gap
-                else "We have"
-            )
-            body = words + self._formulas([s.formula.span for s in run if s.formula], displayed)
-        return " ".join(filter(None, [*opening, body, sentence(closing)]))
+            given = series([spoken(hypothesis.span) for hypothesis in step.given])
+            lead = [*(method or [Span("Thus ")] * step.is_gap), *[Span("if "), *given, Span(", then ")] * bool(given)]
+            body = self._asserted(lead, [s.formula.span for s in run if s.formula], displayed)
+        return " ".join(filter(None, [mark, why, body, sentence(_capitalised(remark))]))
 
-    def _formulas(self, spans: list[Span], displayed: bool) -> str:
-        sources = [span.tex or "" for span in spans]
+    def _asserted(self, lead: Prose, formulas: Sequence[Span], displayed: bool) -> str:
+        """A sentence that opens with these words, and ends with the formulas: in the line if they are short."""
+        *words, last = spoken(formulas[0]) if len(formulas) == 1 else formulas[:1]
+        sources = [span.tex or "" for span in (last, *formulas[1:])]
+        opening = self.setter.prose(_capitalised([*lead, *words] or [Span("We have ")]))
         short = all(fits_inline(tex, _SHORT) for tex in sources) and fits_inline(" ".join(sources), 2 * _SHORT)
         if short and not displayed:
-            return " " + self.setter.sentence(series([[span] for span in spans]))
-        return self.setter.display(sources, ".")
-
-    def _how(self, step: Step) -> str:
-        return self.setter.sentence(_capitalised(step.detail))
-
-    def _mark(self, step: Step) -> str:
-        meaning = {
-            Grade.ARGUED: "Taken on trust ({})",
-            Grade.CITED: "Taken on trust ({})",
-            Grade.CERTIFIED: "At instances only ({})",
-            Grade.SUPPORTED: "Numerically ({})",
-        }.get(step.grade, "Not proved ({})")
-        return "" if step.grade == Grade.PROVED else rf"\emph{{{meaning.format(self.tinted(step.grade))}.}}"
-
-    def _refutation(self, step: Step) -> str:
-        assert step.formula
-        if self._concludes(step) and self.record.erratum:
-            return f"The statement is false at this witness: {self.setter.sentence(self.record.erratum.witness)}"
-        return f"This is false: {self.setter.sentence([step.formula.span])} {self._how(step)}"
+            return opening + self.setter.sentence(series([[Span("", tex)] for tex in sources]))
+        return opening.rstrip(" ") + self.setter.display(sources, ".")
 
     def remarks(self) -> Iterator[str]:
         """The paragraphs after the proof."""
@@ -224,13 +221,13 @@ class Writer:
             yield rf"\emph{{Erratum ({erratum.severity}).}} Corrected by {correction}. What survives: " + sentence(
                 erratum.survives
             )
-        for _, steps in groupby(record.confirmations, lambda step: step.grade):
-            tests = list(steps)
-            label = "Numerical checks" if tests[1:] else "Numerical check"
-            words = (f"{sentence(_capitalised(step.why))} {self._how(step)}".strip() for step in tests)
-            yield rf"\emph{{{label} ({self.tinted(tests[0].grade)}).}} " + "\n".join(words)
-        for note in record.notes:
-            yield rf"\emph{{Note.}} {sentence(note)}"
+        for passed in (True, False):
+            if tests := [step for step in record.confirmations if step.failed != passed]:
+                label = "Numerical check" + "s" * bool(tests[1:]) + ", failed" * (not passed)
+                words = (sentence(_capitalised(part)) for step in tests for part in (step.why, step.detail))
+                yield rf"\emph{{{label}.}} " + " ".join(filter(None, words))
+        for index, note in enumerate(record.notes):
+            yield rf"\emph{{{'A gap in the printed proof' if index in record.gap_notes else 'Note'}.}} {sentence(note)}"
 
     def verdict(self) -> Iterator[str]:
         entry, record = self.entry, self.record
@@ -240,9 +237,8 @@ class Writer:
         yield self.caveat()
         if record.uses:
             yield f"Uses {', '.join(map(self.reference, record.uses))}."
-        own = {plain(gap) for gap in record.admitted}
-        if gaps := entry.gaps_in_brief(lambda gap: self._gap(gap, own), self.reference):
-            yield f"Taken on trust: {'; '.join(dict.fromkeys(gaps))}."
+        if gaps := list(self._gaps()):
+            yield f"Taken on trust: {'; '.join(gaps)}."
         if entry.not_run:
             names = ", ".join(map(self.reference, entry.not_run))
             yield f"Needed but not run, so neither checked nor counted in the basis: {names}."
@@ -254,17 +250,34 @@ class Writer:
         commented = any(step.why and step.formula and not step.is_gap for step in self.record.steps)
         return "The machine checked the formulas, and not the comments between them." * commented
 
-    def _gap(self, gap: Prose, own: set[str]) -> str:
-        """A short formula is repeated. A long one is in its proof, where it is marked."""
-        if all(span.tex is None or fits_inline(span.tex, _SHORT) for span in gap):
-            return "".join(escape(span.text) if span.tex is None else inline(span.tex) for span in gap)
-        return "the marked steps above" if plain(gap) in own else "the marked steps"
+    def _gaps(self) -> Iterator[str]:
+        """Its own gaps are marked in its proof. One that it inherits is repeated, if that is a short formula."""
+        yield from ["the hypotheses in words"] * bool(self.record.assumed)
+        yield from ["the marked steps"] * any(step.is_gap for step in self.record.steps)
+        others = []
+        for record in self.entry.with_gaps.values():
+            (only, *more), reference = record.admitted or [[]], self.reference(record.id)
+            if not more and len(only) == len(record.gaps) == 1 and fits_inline(only[0].tex or "", _SHORT):
+                yield f"{inline(only[0].tex or '')}, in {reference}"
+            else:
+                others.append(reference)
+        yield from [f"the gaps of {', '.join(others)}"] * bool(others)
 
     def _text(self, words: str) -> str:
         """Words, in which the id of a claim that this one uses is a reference to it."""
         names = sorted((name for name in self.record.uses if "." in name), key=len, reverse=True)
         pieces = re.split(rf"(?<![\w.-])({'|'.join(map(re.escape, names))})(?![\w-]|\.\w)", words) if names else [words]
         return "".join(self.reference(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))
+
+
+def _account(step: Step) -> tuple[Prose, Prose]:
+    """How a step was decided: the words that can open its sentence, as "By linearity," does, and those left over."""
+    first, *rest = step.detail or [Span("")]
+    if step.grade != Grade.PROVED or first.tex or not first.text.startswith("By ") or ". " in first.text:
+        return [], step.detail
+    if rest and not rest[0].text.startswith("; "):
+        return [], step.detail
+    return [first, Span(", ")], [Span(rest[0].text[2:]), *rest[1:]] if rest else []
 
 
 def _capitalised(words: Prose) -> Prose:

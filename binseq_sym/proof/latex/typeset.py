@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from binseq_sym.proof.claims.widths import LINE_WIDTH, PAGE_WIDTH, atoms, depths, width
-from binseq_sym.proof.language.prose import Prose, Span, plain
+from binseq_sym.proof.claims.widths import COLON, CONNECTIVES, LINE_WIDTH, PAGE_WIDTH, RELATIONS, atoms, depths, width
+from binseq_sym.proof.language.prose import Prose, Span
 from binseq_sym.proof.latex import displays
 from binseq_sym.proof.latex.abbreviations import Names
 from binseq_sym.proof.latex.escape import escape
@@ -49,7 +49,7 @@ class Typesetter:
         shown = self._chains(formulas)
         named = []
         for name, part in self._names.definitions():
-            sign = "=" if displays.chains(part) == [[part]] and not _has_clauses(part) else r"\text{ stands for }"
+            sign = r"\text{ stands for }" if _is_statement(part) else "="
             named.append([name, f"{sign} {self._fitted(part)}"])
         blocks = [displays.display(shown, self._page, "," if named else end, joint)]
         blocks += ["where", displays.display(named, self._page, end, LIST)] if named else []
@@ -62,10 +62,18 @@ class Typesetter:
         return sized(self._names.shortened(sized(tex, LINE_WIDTH - 6)), LINE_WIDTH - 6)
 
 
-def _has_clauses(tex: str) -> bool:
+def has_clauses(tex: str) -> bool:
+    """Whether it has a quantifier, a connective or a comma outside all brackets."""
+    return bool({COLON, ",", r"\quad", *CONNECTIVES} & _outer(tex))
+
+
+def _is_statement(tex: str) -> bool:
+    return has_clauses(tex) or any(head in RELATIONS or head.startswith(r"\text{") for head in _outer(tex))
+
+
+def _outer(tex: str) -> set[str]:
     run = atoms(tex)
-    outer = (atom.head for atom, depth in zip(run, depths(run), strict=True) if depth <= 0)
-    return any(head in (r"\colon", r"\Rightarrow") or head.startswith(r"\text{") for head in outer)
+    return {atom.head for atom, depth in zip(run, depths(run), strict=True) if depth <= 0}
 
 
 def fits_inline(tex: str, most: float = _LONGEST_INLINE) -> bool:
@@ -80,7 +88,11 @@ def inline(tex: str) -> str:
     >>> print(inline(r"x_{1} > 0 \quad \text{and} \quad f \text{ is convex}"))
     $x_1 > 0$ and $f$ is convex
     """
-    tex = sized(tex, 0, display=False).replace(AND, r"\text{ and } ")
+    *others, last = sized(tex, 0, display=False).split(f" {AND}")
+    if others:
+        commas = ", " if not any(map(has_clauses, others)) else " and "
+        return f"{commas.join(map(inline, others))} and {inline(last)}"
+    tex = last
     run, pieces, start = atoms(tex), [], 0
     for index, (atom, depth) in enumerate(zip(run, depths(run), strict=True)):
         # The printer's words have a space at one end at least. An author's may be a script, or an argument.
@@ -108,7 +120,7 @@ def heading(spans: Prose) -> str:
 
 def with_full_stop(spans: Prose) -> Prose:
     """Add a full stop, unless the words end in punctuation. The ! of a factorial is not punctuation."""
-    words = plain(spans).rstrip()
-    if not words or (words[-1] in ".:!?" and spans[-1].tex is None) or (spans[-1].tex or "").endswith(".}"):
+    last = next((span for span in reversed(spans) if span.tex or span.text.strip()), None)
+    if not last or (last.tex.endswith(".}") if last.tex else last.text.rstrip()[-1] in ".:!?"):
         return spans
     return [*spans, Span(".")]

@@ -1,4 +1,4 @@
-"""The book of a report: a fragment for each claim, their figures, and the main file that gathers them."""
+"""The book of a report: a fragment for each claim, their figures, and the main file with its sections."""
 
 import re
 import unicodedata
@@ -7,17 +7,22 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
 from binseq_sym.proof.claims.ledger import Entry
-from binseq_sym.proof.language.prose import Prose, plain
+from binseq_sym.proof.language.prose import plain
 from binseq_sym.proof.latex.escape import escape
+from binseq_sym.proof.latex.idioms import wrapped
+from binseq_sym.proof.latex.theorem import Writer
+from binseq_sym.proof.latex.typeset import heading
 from binseq_sym.suite import outline
 from binseq_sym.suite.figures import Figure, figures
-from binseq_sym.suite.latex import notebook_text
-from binseq_sym.suite.latex.fragment import Writer, figure
+from binseq_sym.suite.latex import findings, notebook_text
+from binseq_sym.suite.latex.chapter import InChapter, Notation, arranged
+from binseq_sym.suite.latex.fragment import PREAMBLE, Fragment, figure
 from binseq_sym.suite.runner.notebook import Notebook
 from binseq_sym.suite.runner.report import Report
 
+__all__ = ["MAIN", "PREAMBLE", "sources"]
+
 MAIN = "main.tex"
-PREAMBLE = "binseq-preamble.tex"
 
 
 def sources(report: Report) -> dict[str, bytes]:
@@ -42,45 +47,55 @@ class _Book:
         self.stems = outline.stems([entry.record.id for entry in report.entries])
         self.files = {PREAMBLE: _template(PREAMBLE).encode()}
         self.sections: list[tuple[Notebook, list[Entry]]] = []
+        self.numbered = {entry.record.id for result in report.results for entry in result.entries}
         chapters = []
         for run, (notebook, entries) in zip(report.runs, report.sections, strict=True):
             if entries:
-                self.sections.append((notebook, entries))
-                chapters.append(list(self.chapter(notebook, entries, self.place(figures(run)))))
+                groups = arranged(entries, self.numbered)
+                self.sections.append((notebook, [entry for group in groups.values() for entry in group]))
+                chapters.append(list(self.chapter(notebook, groups, self.place(figures(run)))))
         overview = outline.overview(report)
         fields = {
             "PREFACE": _lines(notebook_text.opening(overview, headings=1) if overview else []),
-            "TITLE": _title(outline.title(report)),
+            "TITLE": heading(outline.title(report)),
             "TALLY": escape(report.tally),
             "COUNTS": _lines(self.counts()),
-            "SUMMARY": _lines(self.in_parts(self.summary(), r"\subsection*")),
-            "ERRATA": _lines(self.in_parts(self.errata(), r"\subsection*")) or "None of these claims is refuted.\n",
+            "RESULTS": _lines(findings.results(report)),
+            "ERRATA": _lines([*findings.errata(report, self.stems), *findings.printed_gaps(report)]),
+            "LIST": _lines(self.in_parts(self.listing(), r"\binseqtablepart")),
             "CLAIMS": _lines(self.in_parts(chapters, r"\binseqbookpart")),
         }
         self.files[MAIN] = re.sub(r"<<(\w+)>>", lambda field: fields[field[1]], _template(MAIN)).encode()
 
-    def place(self, found: Iterable[Figure]) -> dict[str | None, list[str]]:
-        """Add a notebook's figures to the files. Return the lines that show them, by claim."""
-        lines: dict[str | None, list[str]] = defaultdict(list)
+    def place(self, found: Iterable[Figure]) -> dict[str | None, list[tuple[str, str]]]:
+        """Add a notebook's figures to the files. Return the path and caption of each, by claim."""
+        placed: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
         for item in found:
             # A fragment's figures are beside it. Those that open a section are beside main.tex.
             folder, stem = ("claims/", self.stems[item.claim]) if item.claim else ("", f"section{len(self.sections)}")
-            path = f"figures/{stem}-{len(lines[item.claim]) + 1}.{item.suffix}"
-            self.files[folder + path] = item.content
-            lines[item.claim].append(figure(path, item.caption))
-        return lines
+            path = f"{folder}figures/{stem}-{len(placed[item.claim]) + 1}.{item.suffix}"
+            self.files[path] = item.content
+            placed[item.claim].append((path, item.caption))
+        return placed
 
-    def chapter(self, notebook: Notebook, entries: list[Entry], shown: dict[str | None, list[str]]) -> Iterator[str]:
-        yield "\n" + rf"\section{{{_heading(notebook)}}}\label{{section:{len(self.sections)}}}"
+    def chapter(
+        self, notebook: Notebook, groups: dict[str, list[Entry]], shown: dict[str | None, list[tuple[str, str]]]
+    ) -> Iterator[str]:
+        """The lines of a section. Each of its claims gets its own file too."""
+        yield "\n" + wrapped(rf"\section{{{_heading(notebook)}}}\label{{section:{len(self.sections)}}}")
         yield from notebook_text.opening(notebook)
-        yield from shown[None]
-        for entry in entries:
-            path = f"claims/{self.stems[entry.record.id]}.tex"
-            lines = Writer(entry, self.stems).fragment(shown[entry.record.id])
-            self.files[path] = _lines(
-                [f"% Written by binseq export. It needs {PREAMBLE} in the preamble.", *lines]
-            ).encode()
-            yield rf"\input{{{path}}}"
+        yield from (figure(path, caption) for path, caption in shown[None])
+        notation = Notation([entry.record for group in groups.values() for entry in group])
+        yield from (shared := list(notation.lines()))
+        for title, entries in groups.items():
+            if shared or len(groups) > 1:
+                yield "\n" + rf"\subsection*{{{title}}}"
+            for entry in entries:
+                id = entry.record.id
+                yield "\n" + InChapter(entry, self.stems, notation).source().rstrip()
+                yield from (figure(path, caption) for path, caption in shown[id])
+                beside = [figure(path.removeprefix("claims/"), caption) for path, caption in shown[id]]
+                self.files[f"claims/{self.stems[id]}.tex"] = Fragment(entry, self.stems).file(beside).encode()
 
     def in_parts(self, sections: Iterable[list[str]], command: str) -> Iterator[str]:
         """The lines of each section. If there are several parts, each gets a heading from the command."""
@@ -97,32 +112,27 @@ class _Book:
             return " & ".join(str(count or "") for count in outline.counts(entries)) + r" \\"
 
         rows = (
-            [rf"\ref{{section:{number}}} & {_title(notebook_text.heading(notebook))} & {cells(entries)}"]
+            [rf"\ref{{section:{number}}} & {heading(notebook_text.heading(notebook))} & {cells(entries)}"]
             for number, (notebook, entries) in enumerate(self.sections, 1)
         )
         yield from self.in_parts(rows, r"\binseqtablepart")
         yield rf"\midrule & All & {cells(self.report.entries)}"
 
-    def summary(self) -> Iterator[list[str]]:
-        for number, (notebook, entries) in enumerate(self.sections, 1):
-            heading = rf"\subsubsection*{{\ref{{section:{number}}}\quad {_title(notebook_text.heading(notebook))}}}"
-            yield [heading, *(Writer(entry, self.stems).row() for entry in entries)]
-
-    def errata(self) -> Iterator[list[str]]:
+    def listing(self) -> Iterator[list[str]]:
         for _, entries in self.sections:
-            yield [Writer(entry, self.stems).row(in_full=True) for entry in entries if entry.record.erratum]
+            yield [r"\addlinespace", *map(_row, entries)]
 
 
-def _title(words: Prose) -> str:
-    """A heading as LaTeX. Its formulas are never abbreviated, since it has no room to define the names."""
-    return "".join(escape(span.text) if span.tex is None else rf"\binseqmath{{{span.tex}}}" for span in words)
+def _row(entry: Entry) -> str:
+    id, ruling = entry.record.id, " & ".join(map(findings.tinted, (entry.verdict, entry.basis)))
+    return wrapped(rf"\ref{{{id}}} & {Writer(entry).title()} & {ruling} & \pageref{{{id}}} \\")
 
 
 def _heading(notebook: Notebook) -> str:
     """A section's title, with a plain version for the PDF's bookmark."""
     words = notebook_text.heading(notebook)
     bookmark = re.sub(r"[^A-Za-z0-9 ,.:;'()/=+?!-]", "", unicodedata.normalize("NFKD", plain(words)))
-    return rf"\texorpdfstring{{{_title(words)}}}{{{bookmark}}}"
+    return rf"\texorpdfstring{{{heading(words)}}}{{{bookmark}}}"
 
 
 def _lines(lines: Iterable[str]) -> str:

@@ -6,10 +6,12 @@ from typing import Any
 
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
-from binseq_sym.proof.language.prose import Formula, Prose, Span
+from binseq_sym.proof.language.prose import Prose, Span
 from binseq_sym.proof.latex.dollars import formula
 from binseq_sym.proof.latex.escape import escape
-from binseq_sym.suite.latex.typeset import Typesetter
+from binseq_sym.proof.latex.idioms import wrapped
+from binseq_sym.proof.latex.typeset import Typesetter
+from binseq_sym.suite.latex.chapter import BOOK_WIDTH
 from binseq_sym.suite.runner.notebook import Notebook
 
 _STYLES = {"strong": r"\textbf", "emphasis": r"\emph"}
@@ -30,13 +32,13 @@ def opening(notebook: Notebook, headings: int = 0) -> Iterator[str]:
     """
     first = notebook.document[0] if notebook.document else None
     tokens = _parsed(first.source)[1:] if first and first.cell_type == "markdown" and notebook.heading else []
-    setter = Typesetter()
+    setter = Typesetter(BOOK_WIDTH - 3)  # a list is indented
     for token in tokens:
         if token["type"] == "paragraph":
-            yield _inline(token["children"], setter) + setter.where() + r"\par"
+            yield wrapped(_inline(token["children"], setter)) + "\n"
         elif token["type"] == "list":
             kind = "enumerate" if token["attrs"]["ordered"] else "itemize"
-            items = (rf"\item {_inline(item['children'], setter)}{setter.where()}" for item in token["children"])
+            items = (wrapped(rf"\item {_inline(item['children'], setter)}", "  ") for item in token["children"])
             yield from (rf"\begin{{{kind}}}", *items, rf"\end{{{kind}}}")
         elif token["type"] == "heading" and headings:
             headings -= 1
@@ -57,7 +59,7 @@ def _inline(tokens: list[Token], setter: Typesetter) -> str:
         elif token["type"] == "codespan":
             pieces.append(rf"\texttt{{{escape(token['raw'])}}}")
         elif token["type"] == "block_math" and (tex := formula(token["raw"]).tex):
-            pieces.append(rf"\begin{{binseqlist}}\item {setter.display(Formula('', [tex]))}\end{{binseqlist}}")
+            pieces.append(setter.display([tex]))
         else:
             pieces.append(setter.prose(list(_spans([token]))))
     return "".join(pieces)

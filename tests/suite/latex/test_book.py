@@ -90,16 +90,18 @@ def test_a_fragment_has_every_part_of_its_claim():
         ),
         record("d", Step(Grade.CITED, [Span("Fubini")])),
     )["claims/c.tex"].decode()
-    parts = ["Lemma 9", "t is smooth", "= v", "{proved}", "by algebra", "s > 0", r"\binseqlink", "by z3"]
-    parts += ["{supported}", "agrees", "a misprint", r"\binseqref{d}", "(not run)", "{holds}{argued}"]
+    fragment = " ".join(fragment.split())
+    parts = [r"\begin{lemma}[\binseqnumber Lemma 9: A claim]\label{c}", "Assume t is smooth and $s > 0$", "$u = v$"]
+    parts += [r"\[ p = q < r. \]", "By algebra", "By z3", "agrees", "a misprint", r"\binseqcite{d}"]
+    parts += [r"\binseqtint{holds}{holds} if what it uses holds", r"\binseqtint{argued}", r"basis: \binseqid{absent}"]
     assert [part for part in parts if part not in fragment] == []
 
 
 def test_an_erratum_says_that_its_line_is_false():
     files = hard_files()
     errata = files["main.tex"].decode().split(r"\binseqfront{Errata}")[1]
-    assert all(part in errata for part in ("False:", "x = 0", "slip", r"\binseqref{a_b}"))
-    assert b"False at the witness" in files["claims/false.tex"]
+    assert all(part in errata for part in ("is false:", "x = 0", "slip", r"\binseqcite{a_b}"))
+    assert b"This is false as stated" in files["claims/false.tex"]
 
 
 def test_ids_that_differ_in_case_get_files_that_differ_in_more():
@@ -114,13 +116,13 @@ def test_hard_claims_fit_the_page_and_build_the_same_twice(compiled):
     assert pdf.build(hard_files())[0] == document
 
 
-def test_an_overfull_line_a_shrunk_formula_and_an_undefined_reference_would_be_seen(compiled):
-    main = article(rf"\[{SUM}\] \binseqmath{{{SUM}}} \ref{{nothing}}")
+def test_an_overfull_line_and_an_undefined_reference_would_be_seen(compiled):
+    main = article(rf"\[{SUM}\] \ref{{nothing}}")
     _, complaints = compiled(files_of(record("c")) | {"main.tex": main})
-    assert {line.split()[0] for line in complaints} == {"Overfull", "Package", "LaTeX"}
+    assert {line.split()[0] for line in complaints} == {"Overfull", "LaTeX"}
 
 
-def test_wide_formulas_of_every_form_fit_without_shrinking(compiled):
+def test_wide_formulas_of_every_form_fit(compiled):
     forms = [
         "({}) + ({})",
         "({}) - ({})",
@@ -199,3 +201,22 @@ def test_escape(words, tex):
 def test_a_failed_build_names_its_error(compiled):
     with pytest.raises(pdf.BuildFailed, match="Undefined control sequence"):
         compiled({"main.tex": rb"\nonsense"})
+
+
+@pytest.mark.parametrize(
+    "own",
+    ["", r"\usepackage{amsthm}\newtheorem{lemma}{Hilfssatz}", r"\newtheorem{lemma}{Hilfssatz}\usepackage{hyperref}"],
+)
+def test_the_hooks_and_a_users_own_theorems_take_effect(compiled, pdftotext, own):
+    hooks = r"""\newcounter{mine}\renewcommand{\binseqanchor}[1]{\refstepcounter{mine}\label{mine:#1}}
+        \renewcommand{\binseqnumber}{No.~\themine: }\renewcommand{\binseqref}[2]{see \ref{mine:#1} or #2}
+        \renewcommand{\binseqtint}[2]{#2 in #1 ink}"""
+    files = files_of(record("a.b"), record("c", uses=["a.b"]))
+    main = article(r"\input{claims/a.b.tex}\input{claims/c.tex}").replace(
+        rb"\begin", (own + hooks + r"\begin").encode()
+    )
+    document, complaints = compiled(files | {"main.tex": main})
+    text = subprocess.run([pdftotext, "-", "-"], input=document, capture_output=True, check=True).stdout.decode()
+    parts = [f"{'Hilfssatz' if own else 'Lemma'} 2 (No. 2: A claim)", "Proof.", "holds in holds ink", "see 1 or a.b"]
+    assert [part for part in parts if part not in " ".join(text.split())] == []
+    assert complaints == []
