@@ -84,7 +84,7 @@ def definitions(scope: Scope, terms: Sequence[Term], hypotheses: Sequence[Term])
     known = [hypothesis for hypothesis in hypotheses if hypothesis.free.isdisjoint(varying)]
     shown = Scope()
     shown.definitions = dict(scope.definitions)
-    order, done = list(scope.definitions), set()
+    order, done = list(scope.definitions), set[str]()
     while pending := [head.value for head, _ in shown.mentioned(terms) if head.value in scope.derived - done]:
         for name in pending:
             head, body = scope.definitions[name]
