@@ -160,7 +160,7 @@ def test_each_report_shows_the_statement_the_gaps_and_what_was_not_checked(capsy
     latex = " ".join((files["claims/lemma.tex"] + files["claims/theorem.tex"]).decode().split())
     order = ["Taken on trust", "The moon", "statement follows", "not the comments", "This gives the statement"]
     assert re.search(".*".join([*order, r"trust: \$u\^2 < u\$, in \\binseqcite\{lemma"]), latex)
-    order = ["Statement", "Gaps", "A gap, admitted", "Unchecked comment: The moon", "Statement", "Gaps", "lemma"]
+    order = ["Statement", "A gap, admitted", "Unchecked comment: The moon", "Gaps", "Statement", "Gaps", "lemma"]
     assert re.search(".*".join(order), page, re.DOTALL)
     assert page.count("Conclusion.") == 1  # the last step of the theorem is not its statement
     assert "<to>" not in page

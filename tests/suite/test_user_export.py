@@ -80,7 +80,7 @@ def test_the_book_has_the_opening_and_every_figure(report, compiled):
     files = book.sources(report)
     document, complaints = compiled(files)
     assert complaints == []
-    assert rb"We take $x>0$ and \textbf{all} of the rest" in files["main.tex"]
+    assert rb"We take $x > 0$ and \textbf{all} of the rest" in files["main.tex"]
     assert len(re.findall(rb"/Subtype /Form", document)) >= 3
 
 

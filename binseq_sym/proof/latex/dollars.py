@@ -26,8 +26,8 @@ _NOT_TEX = re.compile(
     r"[^ -~]|(?<!\\)[%#&$]|\\text(?![A-Za-z])(?!\{[^{}_^\\]*\})"
     r"|\\(left|right|[bB]ig[lr]?)(?![A-Za-z])(?![][()|./]|\\[{}|]|\\[lr]?(brace|[vV]ert|floor|ceil|angle))"
 )
-# Any other space would be taken for a product, and the line might be cut there.
-_SPACE = re.compile(r"(\\text\{[^{}]*\}|\\[A-Za-z]+ (?=[A-Za-z])|\\[^A-Za-z])| ")
+# A space stays round a sign, and in words. Any other would be taken for a product, and the line might be cut there.
+_SPACE = re.compile(r"(\\text\{[^{}]*\}| (?:[=<>+-]|\\(?:[lgn]eq?|to|in|sim|approx)) |\\[A-Za-z]+ (?=[A-Za-z])|\\[^A-Za-z])| ")
 # In "costs $5 or $6", and in "$a or $b", the dollars enclose no formula.
 _DOLLARS = re.compile(r"(?<!\\)\$(\s[^$]+?\s|[^\s$](?:(?:\\\$|[^$])*?[^\s$])??)(?<!\\)\$(?!\d)")
 
@@ -36,7 +36,7 @@ def formula(source: str) -> Span:
     r"""A formula that TeX is sure to take, or else its source as text.
 
     >>> formula(r"\bar A \lt 1").tex, formula(r"\input{x}").tex
-    ('\\bar A<1', None)
+    ('\\bar A < 1', None)
     """
     tex = re.sub(r"\\([lg])t(?![A-Za-z])", lambda sign: "<" if sign[1] == "l" else ">", " ".join(source.split()))
     tex = _SPACE.sub(lambda match: match[1] or "", tex)

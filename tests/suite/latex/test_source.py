@@ -45,7 +45,7 @@ def test_a_claim_is_a_theorem_and_a_proof():
 \begin{proof}
   Let $d = \sqrt{x} - \sqrt{y}$.
 
-  Complete the square, as in $\alpha^2\ge0$. By """
+  Complete the square, as in $\alpha^2 \ge 0$. By """
     )
 
 
