@@ -108,11 +108,10 @@ def _aligned(statements: Sequence[Chain], page: float) -> list[list[str]] | None
 
 def _flush(chain: Chain, page: float) -> Iterator[str]:
     """Rows that start at the left, with each link indented under the first side."""
-    if _width(whole := " ".join(chain)) <= page or not chain[1:] or _width(chain[0]) < 4:
-        yield from (f"&{line}" for line in _filled(whole, page))
-    else:
-        yield from (f"&{line}" for line in _filled(chain[0], page, r"\qquad "))
-        yield from (rf"&\quad {line}".replace(r"\quad \quad", r"\qquad") for line in _links(chain[1:], page - 1))
+    count = len(chain) if _width(" ".join(chain)) <= page else 2 if _width(chain[0]) < 4 else 1
+    first, links = " ".join(chain[:count]), chain[count:]
+    yield from (f"&{line}" for line in _filled(first, page, r"\qquad " if links else r"\quad "))
+    yield from (rf"&\quad {line}".replace(r"\quad \quad", r"\qquad") for line in _links(links, page - 1))
 
 
 def _links(links: Sequence[str], room: float) -> list[str]:

@@ -27,7 +27,9 @@ _NOT_TEX = re.compile(
     r"|\\(left|right|[bB]ig[lr]?)(?![A-Za-z])(?![][()|./]|\\[{}|]|\\[lr]?(brace|[vV]ert|floor|ceil|angle))"
 )
 # A space stays round a sign, and in words. Any other would be taken for a product, and the line might be cut there.
-_SPACE = re.compile(r"(\\text\{[^{}]*\}| (?:[=<>+-]|\\(?:[lgn]eq?|to|in|sim|approx)) |\\[A-Za-z]+ (?=[A-Za-z])|\\[^A-Za-z])| ")
+_SPACE = re.compile(
+    r"(\\text\{[^{}]*\}| (?:[=<>+-]|\\(?:[lgn]eq?|to|in|sim|approx)) |\\[A-Za-z]+ (?=[A-Za-z])|\\[^A-Za-z])| "
+)
 # In "costs $5 or $6", and in "$a or $b", the dollars enclose no formula.
 _DOLLARS = re.compile(r"(?<!\\)\$(\s[^$]+?\s|[^\s$](?:(?:\\\$|[^$])*?[^\s$])??)(?<!\\)\$(?!\d)")
 

@@ -17,8 +17,10 @@ _RIGHT = re.compile(r"\s*\\right\s*(\\[A-Za-z]+|\\.|\S)$")
 _PLAIN = {"(": ")", "[": "]"} | {rf"\l{name}": rf"\r{name}" for name in ("brace", "vert", "floor", "ceil")}
 _RELATION = re.compile(r" (&?[=<>]|&?\\([lgn]e|to|Rightarrow|text|quad)\b)")
 _SPELLINGS = [
+    (r"(\\text\{[ a-z]*\b(?:if|and|or|not) \}) -", r"\1 {-}"),
     (r"\^\{(-?)\\frac\{(\w+)\}\{(\d+)\}\}", r"^{\1\2/\3}"),
     (r"(?:\\,)?\\mathrm\{a(sin|cos|tan)\}(?=\(|\\left\(|\\biggl\()", r" \\arc\1"),
+    (r"\^\{((?:\\prime){4,})\}", lambda match: f"^{{({match[1].count('prime')})}}"),
     (r"\^\{((?:\\prime)+)\}", lambda match: "'" * match[1].count("prime")),
     (r"\^\{\\ast\}", "^*"),
     (r"([_^])\{([A-Za-z0-9])\}(?![A-Za-z0-9])", r"\1\2"),
@@ -33,7 +35,7 @@ _SPELLINGS = [
 
 
 def respelled(tex: str) -> str:
-    r"""The same formula, with no brace that TeX does not need.
+    r"""The same formula, with no brace that TeX does not need, and with x^{1/2} and f^{(4)} as they are usually set.
 
     >>> print(respelled(r"F_{n}^{\prime\prime}(z^{\ast}) = \int_{0}^{\infty} \bar{A}^{12} \thinspace dz"))
     F_n''(z^*) = \int_0^\infty \bar A^{12}\, dz

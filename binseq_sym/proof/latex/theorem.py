@@ -283,5 +283,9 @@ def _account(step: Step) -> tuple[Prose, Prose]:
 def _capitalised(words: Prose) -> Prose:
     """With a capital, unless the first word is a name such as sympy or z3, or may be a symbol."""
     first = words[0] if words else Span("")
-    common = first.tex is None and not first.error and re.match(r"(?!sympy|scipy|numpy|mpmath)[a-z]{2,}([ ,:]|$)", first.text)
+    common = (
+        first.tex is None
+        and not first.error
+        and re.match(r"(?!sympy|scipy|numpy|mpmath)[a-z]{2,}([ ,:]|$)", first.text)
+    )
     return [Span(first.text[0].upper() + first.text[1:]), *words[1:]] if common else words

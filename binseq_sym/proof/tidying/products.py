@@ -79,9 +79,11 @@ class Product:
             above.append(_power(inner if outer is ONE else make("mul", inner, inv(outer)), HALF))
         elif outer is not ONE:
             below.append(_power(outer, HALF))
-        top = mul(num(number.numerator), *sorted(above, key=_rank))
+        above.sort(key=_rank)
         bottom = mul(num(number.denominator), *sorted(below, key=_rank))
-        term = top if bottom is ONE else make("mul", top, inv(bottom))
+        after = [factor for factor in above if bottom is not ONE and _is_large(factor)]
+        top = mul(num(number.numerator), *(factor for factor in above if factor not in after))
+        term = top if bottom is ONE else make("mul", top, inv(bottom), *after)
         return neg(term) if self.number < 0 else term
 
 
@@ -95,6 +97,15 @@ def is_algebraic(term: Term) -> bool:
     """Whether it has no function but the square root."""
     plain = ("num", "var", "const", "add", "mul", "neg", "inv", "pow")
     return all(part.op in plain or (part.op == "call" and part.value.name == "sqrt") for part in subterms(term))
+
+
+def _is_large(factor: Term) -> bool:
+    """Whether it is cases, or a sum of fractions or of many terms. It stands after a fraction, and not on it."""
+    return factor.op == "if" or (factor.op == "add" and (len(factor.args) > 3 or _divides(factor)))
+
+
+def _divides(term: Term) -> bool:
+    return bool(term.free) if term.op == "inv" else term.op in ("add", "mul", "neg") and any(map(_divides, term.args))
 
 
 def _under_one_sign(roots: Mapping[Term, Fraction], sign: int) -> Term:

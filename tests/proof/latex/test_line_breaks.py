@@ -10,6 +10,8 @@ from binseq_sym.proof.claims.widths import LINE_WIDTH, atoms, width
 from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.proof.language.printer import formula, tex
 from binseq_sym.proof.latex.abbreviations import Names
+from binseq_sym.proof.latex.displays import display
+from binseq_sym.proof.latex.idioms import respelled, sized
 from binseq_sym.proof.latex.line_breaks import rows, terms, with_thin_spaces
 
 WIDE = " + ".join(f"a{k}*x^{k}" for k in range(2, 14))
@@ -102,3 +104,15 @@ def test_a_factor_is_kept_from_under_a_root():
         with_thin_spaces(r"\frac{\sqrt{a} z}{2} + \sqrt{b} - C \mathrm{erf}")
         == r"\frac{\sqrt{a}\, z}{2} + \sqrt{b} - C\,\mathrm{erf}"
     )
+
+
+@given(st.lists(formulas, min_size=2, max_size=3), st.sampled_from([" = ", r" \le "]))
+def test_a_display_keeps_every_sign_of_its_formula_in_order(sides, relation):
+    def signs(source):
+        layout = r"\\(begin|end)\{(align|gather)\*\}|\\(left|right|bigg[lr]|q?quad|times|[][,\\])|[&\s]"
+        return re.sub(layout, "", source)
+
+    statement = [sides[0], *(f"{relation.strip()} {side}" for side in sides[1:])]
+    opened = [sized(side, 10) for side in statement]
+    assert signs(display([opened], page=30)) == signs(respelled(" ".join(opened)))
+    assert signs(" ".join(opened)) == signs(" ".join(statement))

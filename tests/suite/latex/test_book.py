@@ -92,7 +92,7 @@ def test_a_fragment_has_every_part_of_its_claim():
     )["claims/c.tex"].decode()
     fragment = " ".join(fragment.split())
     parts = [r"\begin{lemma}[\binseqnumber Lemma 9: A claim]\label{c}", "Assume t is smooth and $s > 0$", "$u = v$"]
-    parts += [r"\[ p = q < r. \]", "By algebra", "By z3", "agrees", "a misprint", r"\binseqcite{d}"]
+    parts += [r"\[ p = q < r. \]", "By algebra", "By z3", "Agrees", "a misprint", r"\binseqcite{d}"]
     parts += [r"\binseqtint{holds}{holds} if what it uses holds", r"\binseqtint{argued}", r"basis: \binseqid{absent}"]
     assert [part for part in parts if part not in fragment] == []
 
