@@ -39,7 +39,8 @@ MAY_IMPORT = {
     "suite.runner": GENERAL | {"plots"},
     "suite.latex": GENERAL | {"suite.runner", "suite.figures", "suite.outline", "suite.export_folder"},
     "suite.site": GENERAL | {"suite.runner", "suite.figures", "suite.outline", "suite.latex"},
-    "cli": PAPERS | {"plots", "data", "suite"},
+    "audit": GENERAL,
+    "cli": PAPERS | {"audit", "plots", "data", "suite"},
 }
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path

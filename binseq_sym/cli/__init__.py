@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 
 import binseq_sym
-from binseq_sym.cli import check, density, derive, estimate, export, index, likelihood, notebooks, verify
+from binseq_sym.cli import audit, check, density, derive, estimate, export, index, likelihood, notebooks, verify
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (
     verify.verify,
+    audit.audit,
     index.index,
     export.export,
     notebooks.notebooks,

@@ -25,6 +25,7 @@ class _Meter:
 
 
 _METER: ContextVar[_Meter | None] = ContextVar("meter", default=None)
+_SCALE: ContextVar[float] = ContextVar("scale", default=1)
 
 
 def spend(units: float) -> None:
@@ -48,9 +49,19 @@ def stack_room() -> Iterator[None]:
 
 
 @contextmanager
+def scaled(factor: float) -> Iterator[None]:
+    """Give each budget in the block this multiple of the usual work."""
+    token = _SCALE.set(factor)
+    try:
+        yield
+    finally:
+        _SCALE.reset(token)
+
+
+@contextmanager
 def metered() -> Iterator[None]:
     """A fresh budget."""
-    token = _METER.set(_Meter(WORK, time.thread_time() + BACKSTOP_SECONDS))
+    token = _METER.set(_Meter(WORK * _SCALE.get(), time.thread_time() + BACKSTOP_SECONDS * max(1, _SCALE.get())))
     try:
         with stack_room():
             yield
@@ -64,7 +75,7 @@ def share(fraction: float) -> Iterator[None]:
     meter = _METER.get()
     if meter is None:
         raise RuntimeError("a share needs a budget")
-    held = max(0.0, meter.left - fraction * WORK)
+    held = max(0.0, meter.left - fraction * WORK * _SCALE.get())
     meter.left -= held
     try:
         yield

@@ -8,10 +8,11 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import TypeVar
 
+from binseq_sym.proof.language.formulas import TRUE
 from binseq_sym.proof.language.latex.arithmetic import LARGE, Arithmetic, product_of
-from binseq_sym.proof.language.latex.tokens import Token
+from binseq_sym.proof.language.latex.tokens import NotScalar, Token
 from binseq_sym.proof.language.latex.values import BRACKETS
-from binseq_sym.proof.language.parser import MAX_ORDER, STATEMENTS, links
+from binseq_sym.proof.language.parser import MAX_ORDER, links
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.terms import (
     INFINITIES,
@@ -126,15 +127,25 @@ class Binders(Arithmetic):
         elif [part.op for part in parts] == ["<=", "<="]:
             ends = parts[0].args[0], parts[1].args[1]
         if ends is None or (len(ends) == 1 and name == "prod"):
-            if not self.surveying:
-                self.fail(rf"the range of this {name} is not stated: write \{name}_{{i=1}}^{{n}}", start)
-            ends = ONE, ONE
+            refusal = rf"the range of this {name} is not stated: write \{name}_{{i=1}}^{{n}}"
+            names = names or self._index_ahead()
+            if not names or condition not in (ZERO, TRUE):
+                self.fail(refusal, start)
+            self.presume(f"each {name} over {names[0]} has one finite range", refusal, start)
+            ends = ONE, high or var(f"{names[0]}last")
         if len(ends) == 1:
             self.names.families.update(dict.fromkeys(names, 1))
         term = self._body(names, start, linear=name == "sum")
         for index in names[::-1]:
             term = self._reaches(make(name, term, *ends, value=index))
         return term
+
+    def _index_ahead(self) -> list[str]:
+        """The index of a sum that shows none: the one letter such as i in the subscripts that follow."""
+        marks = [place for place in range(self.at, len(self.tokens) - 1) if self.tokens[place].text == "_"]
+        lowered = {token.text for place in marks for token in self.tokens[place + 1 : self.closer(place + 1) + 1]}
+        letters = lowered.intersection("ijk") - set(self.bound)
+        return list(letters) if len(letters) == 1 else []
 
     def _supremum(self, name: str, start: Token) -> Term:
         if not self.take("_"):
@@ -149,9 +160,10 @@ class Binders(Arithmetic):
             closed = [part.op for part in parts] == ["<=", "<="]
             if closed and any(part.op == "item" and names[0] in part.free for part in subterms(body)):
                 condition = make("member", var(names[0]), make("range", parts[0].args[0], parts[1].args[1]))
-            elif not finite and (rough or not closed) and not self.surveying:
-                self.fail(f"\\{name} is read only where it is surely attained: write \\sup or \\inf", start)
-        stated = [condition] * (condition.op in STATEMENTS and bool(condition.args))
+            elif not finite and (rough or not closed):
+                refusal = f"\\{name} is read only where it is surely attained: write \\sup or \\inf"
+                self.presume(f"the {name} is attained", refusal, start)
+        stated = [condition] * (condition is not TRUE)
         word = {"max": "sup", "min": "inf"}.get(name, name)
         return self._reaches(make("apply", body, var(names[0]), *stated, value=word))
 
@@ -166,9 +178,10 @@ class Binders(Arithmetic):
         low, high = self._scripts(lower)
         ends = low if isinstance(low, tuple) and high is None else (low, high)
         if not all(isinstance(end, Term) for end in ends):
-            if not self.surveying:
-                self.fail("the ends of this integral are not stated", start)
-            ends = ZERO, ONE
+            if low is not None:
+                raise NotScalar("an integral is read between two ends, and not over a set")
+            self.presume("the integral is over the whole line", "the ends of this integral are not stated", start)
+            ends = MINUS_INFINITY, INFINITY
         self.integrals += 1
         try:
             bare = self.at_differential()

@@ -21,7 +21,12 @@ class Names:
     spellings: dict[str, str] = field(default_factory=dict)  # the names of plain text, by their LaTeX
     subscripts: dict[str, set[str]] = field(default_factory=dict)  # those seen on each letter
     glyphs: dict[str, str] = field(default_factory=dict)  # which form of a letter such as epsilon is in use
+    declared_real: set[str] = field(default_factory=set)  # by a hypothesis that says no more, and so is dropped
     from_zero: set[str] = field(default_factory=set)  # said to be in a set such as N, which may or may not have 0
+    # In a manuscript, notation that the language lacks may stand for something unknown. What that takes for granted is
+    # listed, and the audit then calls the line neither proved nor false.
+    manuscript: bool = False
+    presumed: set[str] = field(default_factory=set)
 
     def copy(self) -> "Names":
         return deepcopy(self)

@@ -79,9 +79,20 @@ class Operators(Binders):
         bracket = self.peek(1).text in BRACKETS
         if token.text not in ("E", "P", "I", "1", "chi") or token.text in {*names.functions, *self.bound}:
             return None
+        if (
+            self.peek(1).text in ("^", "_")
+            and token.text in "EP"
+            and token.text not in names.stated
+            and self.peek(2).text
+        ):
+            after = self.closer(self.at + 2) + 1 - self.at
+            if self.peek(after).text == "[" or (self.sees("E", "^") and self.peek(after).text == "("):
+                return self._moment(token.text, self.pop())
         if token.text == "E" and bracket and ("E" not in names.stated or self.peek(1).text == "["):
             return self._moment("E", self.pop())
-        if token.text == "E" and "E" not in names.stated and (self.starts_symbol(1) or self.peek(1).text in ("|", "_")):
+        if token.text == "E" and "E" not in names.stated and (self.starts_symbol(1) or self.peek(1).text == "|"):
+            if names.manuscript and "E" not in names.numbers:
+                return self._moment("E", self.pop())
             self.two_readings(token, "a variable E", "an expectation", r"write \mathbb{E}, or a hypothesis on E")
         place = self.at + 1 + (self.peek(1).text == "_")
         if (bracket or self.peek(1).text == "_") and place < len(self.tokens):
@@ -192,13 +203,21 @@ class Operators(Binders):
         return reduce(lambda left, right: call(name, left, right), args)
 
     def _moment(self, name: str, start: Token) -> Term:
-        if self.sees("_"):
-            self.fail(f"{name} with a subscript is not read: there is one probability", start)
+        law = "".join(token.text for token in self.argument_tokens()) if self.take("_") else ""
+        self.at = self.closer(self.at) + 1 if law else self.at
+        self.laws.add(law)
+        if law or len(self.laws) > 1:
+            refusal = f"{name} with a subscript is not read: there is one probability"
+            self.presume("the subscript names one fixed law", refusal, start)
+            if len(self.laws) > 1 and not self.surveying:
+                self.fail("means under several laws are not read", start)
         power = self.exponent() if self.take("^") else None
         if self.sees("{") and self.peek(1).text in BRACKETS:
             self.unwrap()
 
         def inside() -> list[Term]:
+            if name == "P" and not self._has_relation() and not any(t.kind == "word" for t in self.tokens[self.at :]):
+                raise NotScalar("an event is read only as a relation, and not as a set")
             args = [self.conditions()] if name == "P" else self.listed()
             if self.take("|", r"\mid"):
                 given = self.conditions() if self._has_relation() else self.arguments()
@@ -226,14 +245,23 @@ class Operators(Binders):
     def _has_relation(self) -> bool:
         place = self.at
         while place < len(self.tokens) and self.tokens[place].text not in (")", "]", r"\}", "}"):
-            if self.tokens[place].text in (*NEGATIONS, r"\in", r"\forall", r"\exists"):
+            inside = self.tokens[place : self.closer(place) + 1 if self.tokens[place].text in "(" else place + 1]
+            if any(token.text in (*NEGATIONS, r"\in", r"\notin", r"\forall", r"\exists") for token in inside):
                 return True
             place = self.closer(place) + 1
         return False
 
+    def _relates(self, end: int) -> bool:
+        return any(token.text in (*NEGATIONS, r"\in") for token in self.tokens[self.at : end])
+
     def _indicator(self, start: Token) -> Term:
         if self.take("_"):
             self.brace()
+            end = self.closer(self.at)
+            if self.peek(1).text in ("(", "[") and self.peek(end - self.at + 1).text == "(" and not self._relates(end):
+                last, sign = self.closer(end + 1), Token("sign", r"\in", start.start)  # as in 1_{[0, 1]}(x)
+                point, interval = self.tokens[end + 2 : last], self.tokens[self.at + 1 : end + 1]
+                self.tokens[self.at + 1 : last + 1] = [*point, sign, *interval]
         self.unwrap()
         if self.next.text not in (*BRACKETS, "{"):
             raise NotScalar("an indicator needs its condition, in brackets")

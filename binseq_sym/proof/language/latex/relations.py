@@ -1,5 +1,7 @@
 """What is said of a term: a chain of relations, membership of a set, a law, convergence, or a word such as convex."""
 
+import re
+
 from binseq_sym.proof.language.formulas import TRUE
 from binseq_sym.proof.language.latex.operators import Operators
 from binseq_sym.proof.language.latex.tokens import NotScalar, Token
@@ -20,6 +22,10 @@ from binseq_sym.proof.language.terms import (
     var,
 )
 
+# Over a relation, a reference or a word gives a reason. A letter, as the d of equality in law, changes the meaning.
+_REASON = re.compile(
+    r"\(.*\)|\\ref.*|(?!def|law|dist|approx|asymp|iid|ind|set|want|a\.?[se]$)[A-Za-z][A-Za-z' -]{2,}|CS"
+)
 _MODES = {"almost surely": "almost surely", "as": "almost surely", "in probability": "in probability"}
 _MODES |= {"in law": "in law", "in distribution": "in law"}
 _ARROWS = {"as": "almost surely", "p": "in probability", "P": "in probability", r"\P": "in probability"}
@@ -75,9 +81,10 @@ class Relations(Operators):
                 parts.append(make("quantifier", each, make("member", index, subject.args[-1]), index, value="forall"))
             else:
                 parts.append(substitute(said, {"#": subject}))
-        if "#" in self.names.from_zero:
-            self.names.from_zero |= {subject.value for subject in subjects if subject.op == "var"}
-            self.names.from_zero.remove("#")
+        for noted in (self.names.from_zero, self.names.declared_real):
+            if "#" in noted:
+                noted.remove("#")
+                noted.update(subject.value for subject in subjects if subject.op == "var")
         return joined(parts)
 
     def _relation(self, left: Term, restricting: bool) -> Term:
@@ -97,7 +104,9 @@ class Relations(Operators):
             right = self.number()
             if relation == "=" and not parts and self.sees(",") and self._counts():
                 return make("member", left, self._integers(right, ""))
-            parts.append(self._ordered(make(relation, left, right), start))
+            empty = relation == "<" and (left, right.op) == (MINUS_INFINITY, "var")  # as in -oo < x < oo
+            empty |= bool(parts) and parts[-1] is TRUE and (relation, right) == ("<", INFINITY)
+            parts.append(TRUE if empty else self._ordered(make(relation, left, right), start))
             left = right
         return joined(parts) if parts[1:] else parts[0] if parts else self.expected("a relation")
 
@@ -121,7 +130,7 @@ class Relations(Operators):
         if word == r"\overset":
             sign = [token.text for token in self.argument_tokens()]
             if sign != [r"\to"]:
-                if len(sign) != 1 or sign[0] not in RELATIONS or not label.startswith("("):
+                if len(sign) != 1 or sign[0] not in RELATIONS or not _REASON.fullmatch(label):
                     self.fail(f"a relation marked {label} is not read")
                 del self.tokens[self.at + 2], self.tokens[self.at]
                 return None
@@ -150,6 +159,9 @@ class Relations(Operators):
             return relation
         name = ORDERS[last.value]
         remark = self._as() or (("n", INFINITY, "") if name.endswith("_p") and "n" in relation.free else None)
+        if remark is None and "n" in relation.free and self.names.manuscript:
+            self.names.presumed.add("n tends to infinity")
+            remark = "n", INFINITY, ""
         if remark is None or remark[2] or (name.endswith("_p") and remark[1] is not INFINITY):
             self.fail(rf"{name}(...) needs its limit: add \text{{ as }} x \to 0, or the like", start)
         if name.endswith("_p"):
@@ -161,7 +173,9 @@ class Relations(Operators):
         limit = self._law(start) if self.next.text in _LAWS and self.peek(1).text == "(" else self.number()
         if not self.sees("as") or self.peek(1).text in ("as", "", ",", r"\quad"):
             mode = _MODES.get(self._pause(*list(_MODES)[: None if self.sees("as") else 1], *list(_MODES)[2:]), mode)
-        remark = self._as() or (("n", INFINITY, "") if mode else None)
+        remark = self._as() or (
+            ("n", INFINITY, "") if mode or (self.mentions(sequence, "n") and "n" not in limit.free) else None
+        )
         if remark is None:
             self.fail(r"an arrow needs its limit: add \text{ as } n \to \infty, or the like", start)
         name, point, side = remark
@@ -242,6 +256,7 @@ class Relations(Operators):
             self.names.from_zero.add(x.value)
             relation = ">="
         if name == r"\R":
+            self.names.declared_real |= x.free if self.hypothesis else set()
             return make(relation, x, ZERO) if relation else TRUE
         if self.indexing and relation[:1] == ">":
             return make("member", x, make("range", ONE if relation == ">" else ZERO, INFINITY))
@@ -255,7 +270,14 @@ class Relations(Operators):
             steps += 1
             if low.op != "num" or self.number().value != low.value + steps:
                 self.fail("dots are read only between integers that go up by 1", start)
-        more = self.peek(self.sees(",")).text not in (closing, "", r"\quad", ":", "}")
+        following = self.peek(self.sees(","))
+        more = following.kind in ("letter", "digit", "name") or following.text in (
+            "(",
+            r"\lfloor",
+            r"\lceil",
+            r"\frac",
+            "-",
+        )
         high = (self.take(","), self.number())[1] if more else INFINITY
         if closing:
             self.need(closing)

@@ -59,6 +59,7 @@ class Symbols(ABC):
         self.tokens, self.at = tokenize(source), 0
         self.depth, self.indexing = 0, 0
         self.bound: list[str] = []
+        self.laws: set[str] = set()  # the subscripts seen on E and P
         self.subscripts: dict[str, tuple[str, set[str]]] = {}  # of each name read so far: its stem, and its letters
 
     @abstractmethod
@@ -266,7 +267,12 @@ class Symbols(ABC):
         inside, stem = self.argument_tokens(), symbol.name
         texts = [token.text for token in inside]
         if texts[:1] == ["("] and self.closer(self.at + 1) == self.at + len(texts):
-            self.fail("a subscript in brackets, as of an order statistic, is not read", symbol.start)
+            if not self.names.manuscript:
+                self.fail("a subscript in brackets, as of an order statistic, is not read", symbol.start)
+            del self.tokens[self.at + len(texts)], self.tokens[self.at + 1]
+            symbol.name += "sorted"
+            self._subscript(symbol, starred)
+            return
         label = self._label(inside)
         letters = {token.text for token in inside if token.kind == "letter"}
         name = f"{stem.removesuffix('_star')}_{label}_star" if starred else f"{stem}_{label}"
@@ -300,6 +306,7 @@ class Symbols(ABC):
         """A subscript as part of a name, if it can be: letters and digits, with commas between them."""
         words = [{",": "_", r"\max": "max", r"\min": "min", r"\infty": "infty"}.get(t.text, t.text) for t in inside]
         label = "".join(word.removeprefix("var") or word for word in words)
+        label = re.sub(r"\^\{?\\ast\}?", "star", label) if self.names.manuscript else label
         label = re.sub(r"\\(bar|hat|tilde)\{?([A-Za-z]+)\}?", r"\2\1", label)
         return label if re.fullmatch(r"[A-Za-z0-9]+(_[A-Za-z0-9]+)*", label) else ""
 
@@ -309,7 +316,20 @@ class Symbols(ABC):
             terms.append(self.number())
         return terms
 
+    def presume(self, assumption: str, refusal: str, start: Token) -> None:
+        """In a manuscript, note what a reading takes for granted. Elsewhere, refuse."""
+        if not (self.names.manuscript or self.surveying):
+            self.fail(refusal, start)
+        self.names.presumed.add(assumption)
+
     def _superscript(self, symbol: Symbol, raised: list[str]) -> None:
+        label = re.fullmatch(r"\((\w+)\)", "".join(raised))
+        if label and self.names.manuscript and symbol.name != "e" and self.peek(len(raised) + 2).text != "(":
+            self.at = self.closer(self.at) + 1
+            symbol.name += f"_up_{label[1]}"
+            if label[1] in self.bound:
+                self.fail("a superscript in brackets is not read as an index", symbol.start)
+            return
         if raised[:1] == ["("] and self.closer(self.at + 1) == self.closer(self.at) - 1 and symbol.name != "e":
             order = self.argument(self.number)
             if symbol.key in self.names.functions and order in map(num, range(1, MAX_ORDER + 1)):

@@ -54,7 +54,7 @@ SPELLINGS = _spellings(
     \begin{cases} \begin{dcases} ; \end{cases} \end{dcases} ; \prime '
     \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \textellipsis ; \frac \dfrac \tfrac \cfrac \nicefrac \sfrac
     \binom \dbinom \tbinom ; \bar \overline \widebar ; \hat \widehat ; \tilde \widetilde ; \overset \stackrel
-    \log \ln ; \asin \arcsin ; \acos \arccos ; \atan \arctan ; \P \Pr \Prob \prob ; \Var \var ; \Cov \cov"""
+    \log \ln ; \asin \arcsin ; \acos \arccos ; \atan \arctan ; \P \Pr \Prob \pr ; \Var \var \VAR ; \Cov \cov"""
 )
 _FONTS = _spellings(
     r"""rm \mathrm \operatorname \mathsf \mathit \mathtt \mathop \rm \sf \it ; cal \mathcal \mathscr \cal
@@ -202,6 +202,9 @@ class _Lexer:
                 self.argument()
                 delimiter = r"\begin{cases}"
             yield from [Token("sign", delimiter, start)] * (delimiter != ".")
+        elif text in (r"\ref", r"\eqref", r"\cref"):
+            self.argument()
+            yield Token("sign", r"\ref", start)
         elif text in _HIDDEN:
             self.argument()
         elif not _SILENT.fullmatch(text):

@@ -81,6 +81,12 @@ class Values(Symbols):
             if not function.start():
                 sign = SPELLINGS.get(f"\\{word}", f"\\{word}")
                 self.tokens[self.at : self.at + count] = [Token("sign", sign, start.start, start.spaced)]
+        elif (
+            self.names.manuscript
+            and re.fullmatch(r"[A-Z]{3,}|LL|KL|SE|SD", word)
+            and not self.names.stated.issuperset(word)
+        ):
+            self.tokens[self.at : self.at + count] = [Token("name", word, start.start, start.spaced)]
         elif _WORD.search(word) and not self.names.stated.issuperset(word):
             self.two_readings(start, "*".join(word), f"one name {word}", rf"write \mathrm{{{word}}}, or \cdot")
 
@@ -147,6 +153,7 @@ class Values(Symbols):
         marks = [token.text for token in self.outermost(start, end)]
         listing = not {",", ";", r"\mid"}.isdisjoint(marks) or marks.count("|") % 2 == 1
         needless = listing or bool(_ONE_SYMBOL.fullmatch(" ".join(token.text for token in self.tokens[start:end])))
+        needless |= len(marks) in (2, 4) and marks[-1] == "(" and marks[1] in ("(", "_") and marks[0] in names.applied
         if needless:
             names.applied.add(key)
         own = not needless and not symbol.indices and self._stands_in(symbol, start, end)
@@ -182,14 +189,20 @@ class Values(Symbols):
 
     def _applied(self, symbol: Symbol) -> Term:
         name, power = symbol.name, symbol.power
+        bars = [t for t in self.outermost(self.at + 1, self.closer(self.at)) if t.text in ("|", r"\mid", ",")]
+        if self.names.manuscript and [t.text for t in bars if t.text != ","] in (["|"], [r"\mid"]):  # as in p(x | y)
+            count, bar = next((count, token) for count, token in enumerate(bars, 1) if token.text != ",")
+            self.tokens[self.tokens.index(bar)] = Token("sign", ",", bar.start)
+            name += f"_given{count}"
         args = self.bracketed(self.arguments)
         if power is MINUS_ONE:
             if name == "Phi" and len(args) == 1 and "Phi_inv" not in self.names.functions:
                 return template("sqrt(2)*erfinv(2*u - 1)", *args)
-            if f"{name}_inv" not in self.names.functions:
+            if f"{name}_inv" not in self.names.functions and not self.names.manuscript:
                 advice = f"write a fraction, or define {name}_inv"
                 self.two_readings(symbol.start, f"1/{name}(...)", f"the inverse of {name}", advice)
             name, power = f"{name}_inv", None
+        name = "prior" if name == "pi" and self.names.manuscript else name
         if name == "pi" or (symbol.indices and symbol.primes):
             self.fail(f"{name} cannot be a function here", symbol.start)
         if name in BUILTINS and not symbol.primes and len(args) == BUILTINS[name].arity and not symbol.indices:

@@ -8,7 +8,7 @@ from itertools import islice
 from binseq_sym.proof.kernel import axioms, logic
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.budget import metered, spend
+from binseq_sym.proof.language.budget import metered, scaled, spend
 from binseq_sym.proof.language.formulas import body_at, conjunction, conjuncts, fresh, is_formula, is_outcome, put
 from binseq_sym.proof.language.terms import INFINITIES, RELATIONS, OutOfReach, Term, make, subterms, var
 from binseq_sym.proof.library import entries
@@ -33,7 +33,7 @@ def schema(theorem: Theorem, fixed: Iterable[str], premises: Iterable[Term], tit
 def library_rules(name: str, whole: bool = False) -> list[Rule]:
     """An entry's rules: one for each version and, unless `whole`, for each of its conclusions."""
     entry, rules = entries()[name], []
-    with metered():  # so that the first proof has no less budget than later ones
+    with scaled(1), metered():  # so that the first proof has no less budget than later ones
         for index, theorem in enumerate(axioms.textbook(name)):
             rule = schema(theorem, (), theorem.hypotheses, entry.title, entry.known)
             renamed = {x.value: var(name) for name, x in rule.namesakes.items()}
