@@ -25,9 +25,12 @@ from binseq_sym.proof.language.parser import conditions, template
 from binseq_sym.proof.language.terms import INFINITIES, ZERO, Term, add, make, mul, neg
 
 # An integral, its value, and the conditions on its parameters. DLMF 5.9.1, 5.12.1, 5.12.3 and 7.7.3; the last is the
-# chance that one normal variable is below a linear function of another.
+# chance that one normal variable is below a linear function of another. Those with a logarithm are derivatives of the
+# Gamma integral at s = 1 (DLMF 5.4.11 and 5.15.2), and `euler` is Euler's constant.
 TABLE = {
     "gamma": ("integral(x^(s - 1)*exp(-b*x^p), x, 0, oo)", "Gamma(s/p)/(abs(p)*b^(s/p))", "b > 0 and s/p > 0"),
+    "log": ("integral(log(x)*exp(-b*x), x, 0, oo)", "-(euler + log(b))/b", "b > 0"),
+    "squared log": ("integral(log(x)^2*exp(-b*x), x, 0, oo)", "((euler + log(b))^2 + pi^2/6)/b", "b > 0"),
     "beta": (
         "integral(x^(s - 1)*(1 - x^p)^(r - 1), x, 0, 1)",
         "Gamma(s/p)*Gamma(r)/(p*Gamma(s/p + r))",
@@ -50,7 +53,7 @@ def tabulated(name: str, parameters: Mapping[str, Term], hypotheses: Sequence[Te
     require(parameters.keys() == template(term).free, "those are not its parameters")
     defined = [make("=", parameter, parameter) for parameter in parameters.values()]
     checks = [proved(goal, hypotheses) for goal in [*defined, *conditions((needs,), **parameters)]]
-    instance = put(template(term), parameters), put(template(value), parameters)
+    instance = put(template(term), parameters), put(template(value), {**parameters, "euler": make("const", value="euler")})
     return evaluated(*instance, hypotheses, *checks, method="a standard integral")
 
 

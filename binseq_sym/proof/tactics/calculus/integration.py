@@ -36,6 +36,7 @@ from binseq_sym.proof.tactics.calculus.products import Body, Kink, Product
 
 MAX_CHANGES = 3  # of variable, one within another
 _AGAINST_NORMAL = {COS: "normal cosine", SIN: "normal sine", ERF: "normal erf"}
+_AGAINST_EXPONENTIAL: dict[object, str] = {1: "log", 2: "squared log"}  # by the power of the logarithm
 
 
 def oriented(term: Term, hypotheses: Sequence[Term], tactic: Callable[[Term], Theorem]) -> Theorem:
@@ -165,6 +166,10 @@ def _standard(body: Body, p: Product) -> list[tuple[Term, Theorem]]:
             ]
     if body.low is not ZERO or body.high not in (ONE, INFINITY):
         raise OutOfReach("it is not over a standard range")
+    if body.high is INFINITY and exponent.keys() == {ONE} and p.powers.keys() == {template("log(u)", body.x)}:
+        name = _AGAINST_EXPONENTIAL.get(next(iter(p.powers.values())).rational)
+        if name and not body.moving(p.rational, body.x):
+            return [entry(body.written(Product(p.rational, height.exponent)), name, b=-exponent[ONE])]
     if not (below := body.positive_factors(body.field.ratio(p.rational.bottom))):
         raise OutOfReach("it may have a pole")
     powers = {b: p.powers.get(b, body.zero) - below[1].get(b, 0) for b in (*p.powers, *below[1])}
