@@ -147,19 +147,20 @@ def _settle(stated: Term, domain: Domain) -> Theorem | Support:
         with suppress(OutOfReach):
             return evaluate(stated, COSTLY)
     decided = False
-    for stage, outcome in enumerate(attempts(stated, domain.given, closed=True)):
-        if isinstance(outcome, Theorem):
-            for search in (search for search in searches if not search.agreed):
-                again, search.blurred = search.blurred, []
-                search.look(again, thorough=True)
-            if not all(search.agreed for search in searches):
-                raise OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
-            return outcome
-        decided = is_refuted(stated, outcome)
-        for search in searches:
-            search.follow(outcome.suspects)
-            if not stage and not has_binder(goal):
-                search.reach()
+    with share(0.8):  # the rest is kept for the search
+        for stage, outcome in enumerate(attempts(stated, domain.given, closed=True)):
+            if isinstance(outcome, Theorem):
+                for search in (search for search in searches if not search.agreed):
+                    again, search.blurred = search.blurred, []
+                    search.look(again, thorough=True)
+                if not all(search.agreed for search in searches):
+                    raise OutOfReach("a proof was found, but numerics could not cross-examine it at any point")
+                return outcome
+            decided = is_refuted(stated, outcome)
+            for search in searches:
+                search.follow(outcome.suspects)
+                if not stage and not has_binder(goal):
+                    search.reach()
     for search in searches:
         exhaust(search)
     if decided:

@@ -17,6 +17,7 @@ from binseq_sym.proof.language.scope import Scope, head_parts
 from binseq_sym.proof.language.terms import BINDERS, OutOfReach, Term, make, subterms
 from binseq_sym.proof.library import entries
 from binseq_sym.proof.search.models.candidates import kinds
+from binseq_sym.proof.tactics.deduction import rules
 from binseq_sym.proof.tactics.deduction.context import Rule
 from binseq_sym.proof.theory import Theory
 
@@ -86,6 +87,8 @@ def read_value(
         x, place = reader.bind(slot.value, place)
         parameters.append(x)
     value = reader.read(source, place) if source.op in STATEMENTS else reader.whole(source, place)
+    if indexed := [slot.value for slot in slots if f"{slot.value}[]" in value.free]:
+        raise ValueError(f"in a value for {span(head).text}, {indexed[0]} is one object, and has no terms to pick")
     if place.outcome.value in value.free and not kind.random:
         binders = (part for part in subterms(*formulas) if part.op in BINDERS and part.value.startswith("@"))
         if outcome is None or any(name in binder.free for binder in binders):
@@ -107,13 +110,13 @@ def at_instance(reader: Reader, rule: Rule, instance: Mapping[str, Any]) -> Rule
     outcome = fresh_outcome()
     values = dict(read_value(reader, head, source, formulas, names, outcome) for head, source in sources.items())
     try:
-        theorem, premises = logic.instantiate(rule.theorem, values), tuple(put(p, values) for p in rule.premises)
+        rule = rules.at_values(rule, values)
     except OutOfReach as reason:
         raise ValueError(f"the instance does not fit {rule.title}: {reason}") from None
     if any(outcome.value in value.free for value in values.values()):
-        theorem, premises = logic.almost_surely(outcome, theorem), tuple(surely(outcome, p) for p in premises)
-    namesakes = {name: x for name, x in rule.namesakes.items() if name not in values}
-    return Rule(theorem, rule.variables - values.keys(), premises, rule.title, namesakes, rule.known)
+        premises = tuple(surely(outcome, premise) for premise in rule.premises)
+        return replace(rule, theorem=logic.almost_surely(outcome, rule.theorem), premises=premises)
+    return rule
 
 
 def read(reader: Reader, links: Sequence[Term], hypotheses: Sequence[Term] = (), typed: Sequence[Term] = ()) -> Term:

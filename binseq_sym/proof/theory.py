@@ -8,6 +8,7 @@ from itertools import islice
 
 from binseq_sym.proof.deciders import settle
 from binseq_sym.proof.kernel import logic
+from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share
 from binseq_sym.proof.language.formulas import FALSE, between, body_at, conjuncts, defined, fresh, fresh_outcome, put
@@ -105,7 +106,7 @@ class Theory:
         context = _from_hints(allowed, hints) if only else self._context(allowed, hints)
         found = by_induction(context, goal) if induction else None
         found = found or context.prove(goal, FULL)
-        lacking = "" if found else _lacking(context)
+        lacking = "" if found else _lacking(context, hints)
         if found is None and not induction and goal.height:
             with share(0.2), suppress(OutOfReach):
                 found = by_induction(context, goal)
@@ -270,6 +271,10 @@ def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule]) -> Context:
         elif theorem := rules.instance(context, hint, hint.namesakes, BRIEF, report=True) or _for_all(context, hint):
             for known in (theorem, *_sides_exist(theorem)):
                 context.add(known)
+            for x in hint.namesakes.values() if len(hint.variables) == 1 else ():
+                with suppress(OutOfReach):  # a later hint may owe it for every value
+                    general = logic.generalise(x, theorem)
+                    context.proved[in_order(general.conclusion)] = general
         else:
             context.add_rule(hint)
     return context
@@ -316,9 +321,9 @@ def _attack_relation(goal: Term, hypotheses: Sequence[Term]) -> None:
         return
 
 
-def _lacking(context: Context) -> str:
+def _lacking(context: Context, hints: Sequence[Rule]) -> str:
     """What the failed search had most need of."""
-    hinted = {rule.title for rule in context.search.hints}
+    hinted = {rule.title for rule in hints}
     lacking = list(dict.fromkeys(context.search.lacking))
     for wanted in (hinted, {""}, {title for title, _ in lacking}):
         if found := [(title, premise) for title, premise in lacking if title in wanted]:

@@ -9,7 +9,7 @@ from binseq_sym import check, evaluate
 from binseq_sym.correlation.symbolic import unknowns
 from binseq_sym.numeric.arbs import exact
 from binseq_sym.proof.kernel.enclosure.balls import TIE, order, truth
-from binseq_sym.proof.language.abstract import _CATALOGUE, EXAMPLES, Abstract
+from binseq_sym.proof.language.abstract import CATALOGUE, EXAMPLES, Abstract
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.functions import BUILTINS
 from binseq_sym.proof.language.parser import conditions
@@ -64,7 +64,7 @@ def test_every_stated_property_is_true(function, example):
             assert order(claim, point) in (0, TIE) if claim.op == "=" else truth(claim, point)
 
 
-@pytest.mark.parametrize("example", _CATALOGUE)
+@pytest.mark.parametrize("example", CATALOGUE)
 def test_each_example_for_users_functions_has_its_properties(example):
     meanings = {
         "positive": "f(x) > 0",
@@ -73,5 +73,5 @@ def test_each_example_for_users_functions_has_its_properties(example):
         "convex": "f''(x) >= 0",
         "concave": "f''(x) <= 0",
     }
-    for word in _CATALOGUE[example]:
+    for word in CATALOGUE[example]:
         assert check(meanings[word], let={"f(u)": example}).grade == "proved"

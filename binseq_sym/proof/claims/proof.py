@@ -173,7 +173,7 @@ class Proof:
     def refute(self, by: Any) -> None:
         """Prove that the witness meets the hypotheses and breaks the statement."""
         assert self.statement is not None
-        hints, _ = self._hints(by)
+        hints, keywords = self._hints(by)
         goals = {
             put(premise, self.taken): f"the witness was not shown to meet {text(premise)}" for premise in self.premises
         }
@@ -184,7 +184,7 @@ class Proof:
         for goal, problem in goals.items():
             with metered():
                 try:
-                    self.keep(0, self._establish(goal, (), hints, set()), ())
+                    self.keep(0, self._establish(goal, (), hints, keywords), ())
                 except (Counterexample, OutOfReach, BudgetExceeded) as cause:
                     detail = (
                         plain(cause.words)
@@ -220,21 +220,19 @@ class Proof:
                     raise ValueError(
                         f"{found[0].title} does not have all of the variables {', '.join(map(str, instance))}"
                     )
-                hints += [self._at_witness(rule) for rule in fitting]
+                hints += [version for rule in fitting for version in self._at_witness(rule)]
         return hints, {name for name, _ in wanted if name in KEYWORDS}
 
-    def _at_witness(self, rule: Rule) -> Rule:
+    def _at_witness(self, rule: Rule) -> list[Rule]:
+        """In an erratum, a claim is tried first with the witness's values for its variables of the same names."""
         if not self.taken:
-            return rule
-        premises = tuple(put(premise, self.taken) for premise in rule.premises)
-        return Rule(
-            logic.instantiate(rule.theorem, self.taken),
-            rule.variables,
-            premises,
-            rule.title,
-            rule.namesakes,
-            rule.known,
-        )
+            return [rule]
+        rule = rules.at_values(rule, self.taken)
+        same = {name: self.taken[x.value] for name, x in rule.namesakes.items() if x.value in self.taken}
+        if same and rule.title in self.record.uses:
+            with suppress(OutOfReach):
+                return [rules.at_values(rule, same), rule]
+        return [rule]
 
     def _named_rules(self, name: Any) -> list[Rule]:
         if isinstance(name, int):

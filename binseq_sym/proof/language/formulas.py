@@ -35,7 +35,6 @@ outcome starts with @, and that of a family ends with []. Those marks are for di
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import count
 
 from binseq_sym.proof.language.terms import (
@@ -49,6 +48,7 @@ from binseq_sym.proof.language.terms import (
     OutOfReach,
     Term,
     make,
+    remembering,
     substitute,
     var,
 )
@@ -165,7 +165,7 @@ def body_at(binder: Term, value: Term) -> Term:
 def canonical(term: Term) -> Term:
     """The term with its bound variables named by their depth."""
 
-    @cache
+    @remembering
     def visit(part: Term) -> Term:
         if not part.height:
             return part
@@ -180,7 +180,7 @@ def canonical(term: Term) -> Term:
 def put(term: Term, values: Mapping[str, Term]) -> Term:
     """Put terms for real variables, and functions for those that are applied. Raises `OutOfReach` for a misfit."""
 
-    @cache
+    @remembering
     def visit(part: Term) -> Term:
         if part.free.isdisjoint(values):
             return part

@@ -7,7 +7,6 @@ what was typed. Equal terms are one object, so a large formula with repeated par
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -129,10 +128,20 @@ def has_binder(*terms: Term) -> bool:
     return any(term.height for term in terms)
 
 
+def remembering(visit: Callable[[Term], Term]) -> Callable[[Term], Term]:
+    """As `functools.cache`, which takes longer to set up than most walks over a term take."""
+    seen: dict[Term, Term] = {}
+
+    def known(part: Term) -> Term:
+        return seen.get(part) or seen.setdefault(part, visit(part))
+
+    return known
+
+
 def rebuild(term: Term, rule: Callable[[Term], Term]) -> Term:
     """Apply `rule` to each part, innermost first."""
 
-    @cache
+    @remembering
     def visit(part: Term) -> Term:
         return rule(part.with_args([visit(arg) for arg in part.args]))
 
@@ -142,7 +151,7 @@ def rebuild(term: Term, rule: Callable[[Term], Term]) -> Term:
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put values for free variables. A bound variable that would capture one of theirs is renamed."""
 
-    @cache
+    @remembering
     def visit(part: Term) -> Term:
         if part.free.isdisjoint(values):
             return part

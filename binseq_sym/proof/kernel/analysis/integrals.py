@@ -53,7 +53,8 @@ def tabulated(name: str, parameters: Mapping[str, Term], hypotheses: Sequence[Te
     require(parameters.keys() == template(term).free, "those are not its parameters")
     defined = [make("=", parameter, parameter) for parameter in parameters.values()]
     checks = [proved(goal, hypotheses) for goal in [*defined, *conditions((needs,), **parameters)]]
-    instance = put(template(term), parameters), put(template(value), {**parameters, "euler": make("const", value="euler")})
+    values = {**parameters, "euler": make("const", value="euler")}
+    instance = put(template(term), values), put(template(value), values)
     return evaluated(*instance, hypotheses, *checks, method="a standard integral")
 
 

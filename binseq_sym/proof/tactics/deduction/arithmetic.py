@@ -6,6 +6,7 @@ from contextlib import suppress
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.algebra.smt import WORK
+from binseq_sym.proof.kernel.analysis.covering import evaluate
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share, spend
@@ -26,6 +27,7 @@ from binseq_sym.proof.tactics import relations
 from binseq_sym.proof.tactics.deduction import values
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context
 from binseq_sym.proof.tactics.deduction.shapes import (
+    ORDERS,
     is_arithmetic,
     is_plain,
     key,
@@ -145,6 +147,14 @@ def after_adding(context: Context, fact: Theorem, goal: Term) -> Theorem | None:
     equations = values.equations(context, goal)
     found = algebra(context, logic.replaced(goal, values.table(equations)), BRIEF)
     return found and logic.replace_equals(found, goal, equations)
+
+
+def by_enclosure(goal: Term) -> Theorem | None:
+    """An inequality between numbers, by balls. They can enclose a sum of integrals that have no closed form."""
+    if goal.op in ORDERS and goal.height > 1 and not goal.free and is_plain(goal):
+        with share(0.4), suppress(OutOfReach):
+            return evaluate(goal, (32,))
+    return None
 
 
 def by_calculus(context: Context, goal: Term, part: float = 0.4) -> Theorem | None:

@@ -13,7 +13,7 @@ from binseq_sym.proof.language.terms import (
     Term,
 )
 from binseq_sym.proof.tactics.deduction import consequences, extrema, moves, rules, values
-from binseq_sym.proof.tactics.deduction.arithmetic import algebra, by_calculus, related
+from binseq_sym.proof.tactics.deduction.arithmetic import algebra, by_calculus, by_enclosure, related
 from binseq_sym.proof.tactics.deduction.chains import chain
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, simple_rules
 from binseq_sym.proof.tactics.deduction.integrals import add_symmetry, change_variables
@@ -34,6 +34,8 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     parts = rules.targets(context, goal)
     rules.instantiate(context, rules.from_library("always", *parts), parts, GLANCE)
     if not unknowns(goal) and (found := algebra(context, goal, min(effort, BRIEF))):
+        return found
+    if effort == FULL and (found := by_enclosure(goal)):
         return found
     parts += _anchors(context, parts) if effort > GLANCE else []
     rules.instantiate(context, context.rules, parts, max(effort - 1, GLANCE), own=True)

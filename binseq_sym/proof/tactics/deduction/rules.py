@@ -98,6 +98,13 @@ def offer(context: Context, name: str, **values: Term) -> None:
     context.forget_failures_inside()
 
 
+def at_values(rule: Rule, values: Values) -> Rule:
+    """The rule with values for some of its variables, or for names that it has fixed."""
+    namesakes = {name: x for name, x in rule.namesakes.items() if name not in values}
+    theorem, premises = logic.instantiate(rule.theorem, values), tuple(put(p, values) for p in rule.premises)
+    return Rule(theorem, rule.variables - values.keys(), premises, rule.title, namesakes, rule.known)
+
+
 def triggers(rule: Rule) -> list[list[Term]]:
     """One pattern that has all the variables of the conclusion; or else a few that have them between them."""
     if rule.triggers is None:
