@@ -28,25 +28,20 @@
 # Kullback-Leibler divergence $D$ between the two laws of the bits to be large. But $D$ stays bounded.
 
 # %%
-from dataclasses import replace
 from itertools import product
 from math import comb
 
 import mpmath
 from IPython.display import display
 
-from binseq_sym import Claim, Derivation, agree, below, evaluate
+from binseq_sym import Claim, Derivation, agree, below
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.hypotheses import BITS, CONDITION_C, DENSITIES, LIKELIHOOD, MODEL, NORMAL, NORMAL_DENSITIES
 from binseq_sym.plots import curves, table
-from binseq_sym.proof.language.abstract import Abstract
 
 derived = Derivation()
 normal = CASES[0]
 given = ["0 < a1 < a2 < 1"]
-meaning = "`R` is strictly increasing, with `R(0) = 0`"
-loss = Abstract("R", domain=("u >= 0",), increasing=True, anchor=(0, 0), examples=("u^2", "sqrt(u)"), meaning=meaning)
-let = {"R": loss, "delta": "(a2 - a1)/2"}
 
 # %% [markdown]
 # An estimator $T$ is any function of the $n$ bits. Under $a_1$ it takes the value $T_1$ and has the risk $r_1$, and a
@@ -58,7 +53,7 @@ sample = [*MODEL, *given, "integer(n)", "n >= 1"]
 increasing = ["function(R)", "R(0) = 0", "forall s, t: 0 <= s < t implies R(s) < R(t)"]
 overlaps_of = {"S": "sum(min(P(w), Q(w)), w, words(n))", "D": "sum(P(w)*log(P(w)/Q(w)), w, words(n))"}
 notation = BITS | {
-    "delta": let["delta"],
+    "delta": "(a2 - a1)/2",
     "T_1": "T(A(a1)[1..n])",
     "T_2": "T(A(a2)[1..n])",
     "r_1": "E[R(abs(T_1 - a1))]",
@@ -81,11 +76,12 @@ with_loss = NORMAL | {"R(t)": "t"}
 coin = Claim(
     "correlation.thm1.one-bit",
     "One bit is a fair coin",
-    ["0 < a < 1", "tau = 0", "n = 1", "k = 1"],
-    let=normal.names,
+    ["Y ~ Normal(0, 1)", "Y[1] ~ Normal(0, 1)", "independent(Y, Y[1])", "0 < a < 1", "tau = 0"],
+    let=BITS,
+    states="P[A(a)[1] = 1] = 1/2",
 )
-coin.step("f(z) + f(-z) = phi(z) and integral(phi(z), z, -oo, oo) = 1", why="`f` is the integrand of (5)")
-coin.argue("`f(z)` and `f(-z)` have the same integral, so `L_n = 1/2`, and any test has `e_1 + e_2 = 1`")
+coin.step("X(a)[1] ~ Normal(0, 1)")
+coin.conclude()
 coin.confirm(
     "The exact likelihood", agree([normal.value("L_n", a=a, tau=0, n=1, k=1) for a in ("1/4", "3/4")], ["1/2"] * 2, 19)
 )
@@ -121,12 +117,14 @@ markov
 # both values, and must pick one.
 
 # %%
+far = ["P[abs(T_1 - a1) >= delta]", "P[abs(T_2 - a2) >= delta]"]
+worse = "max(P[chi_T(A(a1)[1..n]) != a1], P[chi_T(A(a2)[1..n]) != a2])"
 reaches = Claim(
     "correlation.thm1.step-classifier.corrected",
     "A wrong pick is an error of at least `delta`",
     [*sample, "function(T)"],
     let=notation,
-    states="P[abs(T_1 - a1) >= delta] + P[abs(T_2 - a2) >= delta] >= errors(chi_T)",
+    states=f"max({', '.join(far)}) >= {worse} and {' + '.join(far)} >= errors(chi_T)",
     example=NORMAL,
     place="Section 5.1",
 )
@@ -139,20 +137,15 @@ reaches
 strict = Claim(
     "correlation.thm1.step-classifier",
     "A wrong pick is an error of more than `delta`",
-    [*given, "0 <= q <= 1"],
-    let=let | {"T": "(a1 + a2)/2", "far(a)": "if(abs(T - a) > delta, 1, 0)", "e_1": "q", "e_2": "1 - q"},
+    [*sample, "function(T)"],
+    let=notation,
+    states=f"max(P[abs(T_1 - a1) > delta], P[abs(T_2 - a2) > delta]) >= {worse}",
+    witness=[*MODEL[:4], NORMAL | {"n": 1, "tau": 0, "a1": "1/4", "a2": "3/4", "T(w)": "1/2"}],
     place="Section 5.1",
-    uses=["correlation.thm1.one-bit"],
 )
-strict.step(
-    "far(a1) = far(a2) = 0", why="The constant estimate `T` has an error over `delta` with probability `far(a)`"
-)
-strict.step(
-    "max(e_1, e_2) >= (e_1 + e_2)/2 = 1/2", why="On one bit no test does better, so the infimum over `T` does not help"
-)
+strict.step("P[abs(T_1 - a1) > delta] = P[abs(T_2 - a2) > delta] = 0", why="So the left side's infimum over `T` is 0")
+strict.step("P[chi_T(A(a2)[1..n]) != a2] = 1", why="On one fair bit every test has an error of at least `1/2`")
 strict.refute(
-    "max(far(a1), far(a2)) >= max(e_1, e_2)",
-    at={"a1": "1/4", "a2": "3/4", "q": 0},
     witness="one normal bit and the constant estimate `T = (a1 + a2)/2`, with ties going to `a1`",
     severity="slip",
     corrected_by="correlation.thm1.step-classifier.corrected",
@@ -320,66 +313,86 @@ quarter = Claim(
     uses=[f"correlation.thm1.{name}" for name in chain],
 )
 quarter.step("R(delta) > 0")
-far = "P[abs(T_1 - a1) >= delta] + P[abs(T_2 - a2) >= delta]"
-quarter.step(f"{far} >= errors(chi_T) >= S >= exp(-D)/2")
-quarter.step(f"r_1 + r_2 >= R(delta)*({far}) >= R(delta)*exp(-D)/2")
+either = " + ".join(far)
+quarter.step(f"{either} >= errors(chi_T) >= S >= exp(-D)/2")
+quarter.step(f"r_1 + r_2 >= R(delta)*({either}) >= R(delta)*exp(-D)/2")
 quarter.conclude(why="The larger risk is at least half their sum")
 quarter
 
 # %% [markdown]
 # ### An erratum: the constant $1/2$
 #
-# A false step does not make its conclusion false, so we need a counterexample. Take three normal bits, $\tau = 0$, and
-# the concave loss $R(t) = t^{1/5}$. Say $a_2$ when the bits all agree, and $a_1$ when not.
+# A false step does not make its conclusion false, so we need a counterexample. Our estimate will be a function $h$ of
+# the number of ones. Then the two risks and the divergence are short sums of the integrals (5).
 
 # %%
-example = {
-    "a1": "sin(pi/12)",
-    "a2": "sin(pi/4)",
-    "delta": let["delta"],
-    "R(t)": "t^(1/5)",
-    "m(a)": "1/4 + 3*asin(a)/(2*pi)",
-    "r_1": "m(a1)*R(a2 - a1)",
-    "r_2": "(1 - m(a2))*R(a2 - a1)",
-    "D": "m(a1)*log(m(a1)/m(a2)) + (1 - m(a1))*log((1 - m(a1))/(1 - m(a2)))",
+by_count = [*sample, *increasing, "function(h)"]
+shares = {
+    "T(w)": "h(ones(w))",
+    "u_1(k)": "R(abs(h(k) - a1))*L(a1, k)",
+    "u_2(k)": "R(abs(h(k) - a2))*L(a2, k)",
+    "u_3(k)": "L(a1, k)*log(L(a1, k)/L(a2, k))",
 }
-final = Claim("correlation.thm1.final", "The printed bound on the risk", let=example, place="Section 5.1")
-final.step("0 < a1 < a2 < 1 and R(0) = 0 and R(s) < R(t)", given=["0 <= s < t"], why="The hypotheses are met")
-final.cite(
-    "Sheppard's orthant formula", "three standard normals with correlation `a` share a sign with probability `m(a)`"
+parts = {"r_1": "u_1", "r_2": "u_2", "D": "u_3"}
+over_k = {name: f"sum(binomial(n, k)*{u}(k), k, 0, n)" for name, u in parts.items()}
+over_w = {name: f"sum({u}(ones(w)), w, words(n))" for name, u in parts.items()}
+short = " and ".join(f"{name} = {total}" for name, total in over_k.items())
+counted = Claim(
+    "correlation.thm1.final.counts",
+    "The risks and the divergence, by the number of ones",
+    by_count,
+    let=notation | LIKELIHOOD | shares,
+    states=short,
+    example=with_loss,
+    uses=["correlation.noise", "correlation.eq5", "correlation.eq5.positive", "correlation.thm1.positive"],
 )
-final.step("m(a1) = 3/8 and m(a2) = 5/8")
-final.argue(
-    "The estimate is right or off by `a2 - a1`, so its risks are `r_1` and `r_2`. By symmetry the two sequences"
-    " that agree are equally likely, as are the six others, so the divergence is `D`"
+counted.step(likelihoods, by={"correlation.eq5": both})
+counted.step("forall 0 <= k <= n: L(a1, k) > 0 and L(a2, k) > 0")
+counted.step(
+    "r_1 = sum(R(abs(T(w) - a1))*P(w), w, words(n)) and r_2 = sum(R(abs(T(w) - a2))*Q(w), w, words(n))",
+    by=["only", {"expectation.ones": [{"X[i]": f"A({a})[i]", "g(k)": f"R(abs(h(k) - {a}))", "n": "n"} for a in pair]}],
 )
-final.step("r_1 = r_2 and D = log(5/3)/4")
+counted.step("forall w in words(n): P(w)*log(P(w)/Q(w)) = u_3(ones(w))", by=["only", 1, possible])
+for name, u in parts.items():
+    grouped = counted.step(
+        f"{over_w[name]} = {over_k[name]}", by=["only", 2, {"words.ones": {"g(k)": f"{u}(k)", "n": "n"}}]
+    )
+    counted.step(f"{name} = {over_w[name]}", by=["only", *([4] if name == "D" else [1, 3]), grouped])
+counted.conclude(by=["only", *range(5, 11)])
+counted
+
+# %% [markdown]
+# Take three normal bits, $\tau = 0$, and the concave loss $R(t) = t^{1/5}$. Say $a_2$ when the bits all agree, and
+# $a_1$ when not. Ball arithmetic encloses the eight integrals.
+
+# %%
+ends = {"a1": "0.26", "a2": "0.71"}
+example = NORMAL | ends | {"n": 3, "tau": 0, "R(t)": "abs(t)^(1/5)", "h(k)": "if(k*(3 - k) = 0, 0.71, 0.26)"}
+final = Claim(
+    "correlation.thm1.final",
+    "The printed bound on the risk",
+    by_count,
+    let=notation | LIKELIHOOD | shares,
+    states=f"max(r_1, r_2) >= {as_printed}",
+    witness=[*MODEL[:4], example],
+    place="Section 5.1",
+    uses=["correlation.thm1.final.counts"],
+)
+final.step(f"({MODEL[-1]}) and ({increasing[-1]})", why="The hypotheses are met")
+caps = {"r_1": "0.322", "r_2": "0.322", "D": "0.135"}
+final.step(" and ".join(f"{name} = {over_k[name]} < {cap}" for name, cap in caps.items()), by=["only", 1, counted])
+final.step("R(delta)*exp(-t)/2 > 0.322", given=["t < 0.135"], by="only")
 final.refute(
-    f"max(r_1, r_2) >= {as_printed}",
-    witness="three normal bits, `a1 = sin(pi/12)`, `a2 = sin(pi/4)`, `R(t) = t^(1/5)`,"
-    " and the estimate that is `a2` if they agree and `a1` if not",
+    witness="three normal bits, and the estimate that is `a2` if they agree and `a1` if not",
     severity="error",
     corrected_by="correlation.thm1.final.corrected",
     same_fault_as="correlation.thm1.step-sum",
     survives="The bound with `1/4` for every loss, and as printed for a convex loss. Theorem 1 needs no more",
+    by=["only", 1, 2, {3: {"t": "D"}}],
 )
-
-# %% [markdown]
-# The exact likelihood confirms both the cited formula and the divergence.
-
-# %%
-ends = {name: mpmath.nstr(evaluate(name, let=example, digits=30), 30) for name in ("a1", "a2")}
-final.confirm(
-    "The probability that the bits agree, and the divergence, from the exact likelihood",
-    agree(
-        [
-            *(normal.value("2*L_n", a=a, tau=0, n=3, k=3) for a in ends.values()),
-            normal.model().kl(**ends, n=3, digits=20),
-        ],
-        [evaluate(formula, let=example) for formula in ("m(a1)", "m(a2)", "D")],
-        digits=19,
-    ),
-)
+exact = [normal.value("L_n", a=a, tau=0, n=3, k=k) * comb(3, k) for a, k in zip(ends.values(), (0, 1), strict=True)]
+risk, divergence = 2 * max(exact) * 0.45**0.2, normal.model().kl(**ends, n=3, digits=15)
+final.confirm("The same, from the exact likelihood", below([risk, divergence], [caps["r_1"], caps["D"]], 12))
 final
 
 # %% [markdown]
@@ -387,26 +400,40 @@ final
 # constant is right, by another route.
 
 # %%
-bent = replace(loss, bend=1, examples=("u^2", "u + exp(u) - 1"), meaning=f"{meaning}, and convex")
+apart = "{0} >= 0 and {1} >= 0 and {0} + {1} >= {2}".format
+two_losses = Claim(
+    "correlation.thm1.final.convex.losses",
+    "If two losses are never both small, neither are their means",
+    [*sample, "function(T)", "function(l)", "function(m)", "c >= 0", "forall t: " + apart("l(t)", "m(t)", "c")],
+    let=notation,
+    states="E[l(T_1)] + E[m(T_2)] >= c*exp(-D)/2",
+    example=NORMAL | {"l(t)": 1, "m(t)": 1, "c": 2},
+    uses=["correlation.thm1.positive", "correlation.thm1.step-c"],
+)
+two_losses.step("forall w in words(n): l(T(w))*P(w) + m(T(w))*Q(w) >= c*min(P(w), Q(w))")
+two_losses.step("E[l(T_1)] + E[m(T_2)] = sum(l(T(w))*P(w) + m(T(w))*Q(w), w, words(n)) >= c*S", by="expectation.bits")
+two_losses.step("S >= exp(-D)/2")
+two_losses.conclude(by=["only", 2, 3])
+two_losses
+
+# %%
 convex = Claim(
     "correlation.thm1.final.convex",
     "The printed bound, for a convex loss",
-    given,
-    let=let | {"R": bent, "u": "abs(T - a1)", "v": "abs(T - a2)"},
-    uses=["correlation.thm1.step-c"],
+    [*sample, *increasing, "forall s, t >= 0: R((s + t)/2) <= (R(s) + R(t))/2", "function(T)"],
+    let=notation,
+    states=f"max(r_1, r_2) >= {as_printed}",
+    example=with_loss,
+    uses=["correlation.thm1.final.convex.losses"],
 )
-convex.step(
-    "R(u) + R(v) >= 2*R((u + v)/2) >= 2*R(delta)",
-    why="By convexity and the triangle inequality, for the two losses `l_1 = R(u)` and `l_2 = R(v)`",
-)
-convex.step("R(u) + R(v) = 2*R(delta)", given=["T = (a1 + a2)/2"], why="The midpoint attains it")
-convex.step(
-    "P*l_1 + Q*l_2 >= 2*R(delta)*min(P, Q)",
-    given=["P >= 0", "Q >= 0", "l_1 >= 0", "l_2 >= 0", "l_1 + l_2 >= 2*R(delta)"],
-)
-convex.argue("Sum over the sequences. The left side gives the two risks, `r_1 + r_2`")
-convex.step(f"max(r_1, r_2) >= {as_printed}", given=["r_1 + r_2 >= 2*R(delta)*S", "S >= exp(-D)/2"])
-convex.argue(f"Hence every estimator has a risk of at least `{as_printed}`, at `a1` or at `a2`")
+losses = {"l(t)": "R(abs(t - a1))", "m(t)": "R(abs(t - a2))", "c": "2*R(delta)"}
+with convex.suppose("u >= 0", "v >= 0", "u + v >= 2*delta"):
+    convex.step("R(u) + R(v) >= 2*R((u + v)/2) >= 2*R(delta)", by="only")
+    convex.step("R(u) >= 0 and R(v) >= 0 and R(u) + R(v) >= 2*R(delta)", by=["only", 1])
+distances = {"u": "abs(t - a1)", "v": "abs(t - a2)"}
+convex.step(apart(*losses.values()), why="By the triangle inequality", by=["only", {2: distances}])
+convex.step("r_1 + r_2 >= R(delta)*exp(-D)", by=["only", 3, {two_losses: losses}])
+convex.conclude(by=["only", 4])
 convex
 
 # %% [markdown]
