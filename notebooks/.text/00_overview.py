@@ -33,6 +33,45 @@
 # [The table of claims](../CLAIMS.md) leads from every numbered item to its claim, verdict and basis. `binseq verify`
 # computes those afresh; the tables here are summaries in words.
 #
+# **The main finding: the density paper's histogram is not consistent in its own example, the fair coin.** Its theorem is
+# right, but that example does not meet the theorem's condition.
+#
+# ### The errata
+#
+# There are 13 faults, in 17 false lines. After the main finding, the worst come first. A *slip* leaves the meaning plain,
+# a line marked *hypothesis* is true with one more, and any other is an *error*.
+#
+# | | Where | Severity | False as printed | True |
+# |---|---|---|---|---|
+# | 1 | [Density, Section 4](density/05_theorem_2.ipynb) | hypothesis | The histogram converges in probability wherever the density is continuous | It does if $N\lambda \to \infty$, for the cell's reference mass $\lambda$ |
+# | 2 | [Correlation, Condition B](correlation/02_conditions.ipynb) | error | The Laplace noise meets it | It does except at 0, and both propositions still hold |
+# | 3 | [Correlation, proof of Theorem 1](correlation/07_theorem_1.ipynb) | error | The larger of two errors is at least their sum; so the risk is at least $R(\delta) e^{-D}/2$ | Half their sum; so $R(\delta) e^{-D}/4$ |
+# | 4 | [Correlation, Section 2.1](correlation/01_model.ipynb) | hypothesis | Every model with (1) and (3) has the form (4) | Every normal one with mean 0 does |
+# | 5 | [Correlation, Section 2.2](correlation/05_proposition_2.ipynb) | hypothesis | The formula for the peak of the second-order term | It is right at the threshold 0 |
+# | 6 | [Correlation, Remark 1](correlation/08_remarks.ipynb) | hypothesis | The estimate from full data is root-n consistent | It is if the noise has a fourth moment |
+# | 7 | [Density, Section 5](density/03_lemma_1.ipynb) | hypothesis | Every finite word lies in one set of $\Pi_3$ | Every word of at least 3 bits does |
+# | 8 | [Correlation, proof of Theorem 1](correlation/07_theorem_1.ipynb) | slip | A wrong pick is an error of more than $\delta$ | Of at least $\delta$ |
+# | 9 | [Density, Section 2](density/01_cantor_space.ipynb) | slip | The measure is unique up to a homeomorphism | Up to an isomorphism, off null sets |
+# | 10 | [Density, Section 3.1](density/01_cantor_space.ipynb) | slip | A shorter word's cylinder contains a longer word's | It does if the shorter is a prefix |
+# | 11 | [Density, Section 3.3](density/01_cantor_space.ipynb) | slip | A cylinder's diameters are $1/k$ and $2^{-k}$; so the second is its Lebesgue measure | $1/(k + 1)$ and $2^{-(k + 1)}$; so half that measure |
+# | 12 | [Density, proof of Lemma 2](density/04_lemma_2.ipynb) | slip | Two displays divide $f(x)$ by the cell's mass | Only the integral is divided |
+# | 13 | [Density, proof of Theorem 2](density/05_theorem_2.ipynb) | slip | The first display of the variance | Its second term needs a factor $1/N$ |
+#
+# ### Gaps in printed proofs
+#
+# No line is false here, but a step or a hypothesis is missing.
+#
+# | Where | What is missing |
+# |---|---|
+# | [Correlation, Theorem 1](correlation/07_theorem_1.ipynb) | The constant $\ell$ needs the factor's density to have no zero |
+# | [Correlation, Remark 2](correlation/08_remarks.ipynb) | It needs one $\ell$ for all large $n$ |
+# | [Correlation, Theorem 2](correlation/09_theorem_2.ipynb) | The noise's density must be continuous and positive |
+# | [Density, after Theorem 1](density/02_theorem_1.ipynb) | The theorem does not give the data a density: that is an assumption |
+# | [Density, Theorem 2](density/05_theorem_2.ipynb) | "Only if" is deduced from an upper bound on the variance. It needs the exact variance, and $f(x) > 0$ |
+# | [Density, Theorem 3](density/06_theorem_3.ipynb) | It needs $N\lambda$ to stay away from 0 |
+#
+# ### The notebooks
+#
 # The correlation paper's lemma, propositions and theorems are true. Some printed lines around them are not.
 #
 # | Notebook | The result | Found |
@@ -84,22 +123,22 @@ check("sqrt(x*y) <= (x + y)/2", given=["x > 0", "y > 0"])
 check("max(e_1, e_2) >= e_1 + e_2", given=["0 < e_1 < 1", "0 < e_2 < 1"], at={"e_1": "3/8", "e_2": "3/8"})
 
 # %% [markdown]
-# A claim is a sequence of such steps. Its **basis** is that of its weakest step, or of the weakest claim that it uses.
+# A claim has hypotheses, a statement, and a proof of such steps. The machine checks that each step follows, and that
+# they reach the statement. The **basis** says what else a verdict rests on, here or in any claim that this one uses.
 #
-# | Basis | Meaning |
+# | Basis | The statement is |
 # |---|---|
-# | `proved` | Every step is proved by machine |
-# | `argued` | Proved steps are joined by prose, or by a standard theorem that is cited |
-# | `instances` | Some step is checked only at listed points, or only by numerics |
+# | `proved` | Derived by the machine, from its hypotheses and textbook theorems |
+# | `argued` | Derived across *gaps*, which are listed: steps argued in prose, or cited |
+# | `instances` | Checked only at listed points, or only by numerics |
 #
-# The machine checks each step. It cannot know that the steps imply the conclusion: that is for the reader, and is why
-# the proofs are written out. A *confirmation* is a numerical test beside a proof, usually against the exact likelihood.
+# Whether a statement is the paper's is for the reader to judge, so each is written out. A *confirmation* is a numerical
+# test beside a proof, usually against the exact likelihood.
 #
 # ## Where to start
 #
 # Read [the model](correlation/01_model.ipynb) or [Cantor space](density/01_cantor_space.ipynb) first, and follow the
-# links. If you came for the errors, go to the correlation paper's [Theorem 1](correlation/07_theorem_1.ipynb) and the
-# density paper's [Theorem 2](density/05_theorem_2.ipynb). The guides show
+# links. The guides show
 # [how the numbers are computed](guides/01_likelihood.ipynb), and how to check
 # [your own derivation](guides/02_your_derivation.ipynb), prove [your own theorem](guides/04_your_theorem.ipynb),
 # or use [your own densities](guides/03_your_densities.ipynb).

@@ -59,6 +59,15 @@ def test_the_errata_are_13_faults_and_the_fair_coin_is_first(report):
     assert {("density", "Theorem", "2"), ("density", "Theorem", "3")} <= gaps
 
 
+def test_the_overview_lists_the_faults_as_the_run_does(report):
+    prose = "\n".join(cell.source for cell in report.sections[0][0].document)
+    homes = {entry.record.id: notebook.path.name for notebook, entry in report.rows}
+    faults = [(homes[finding.entries[0].record.id], finding.severity) for finding in report.findings]
+    assert re.findall(r"(?m)^\| \d+ \| .*?(\w+\.ipynb)\) \| (\w+) \|", prose) == faults
+    gaps = prose.partition("### Gaps in printed proofs")[2].partition("###")[0]
+    assert set(re.findall(r"\w+\.ipynb", gaps)) == {homes[gap.entry.record.id] for gap in report.printed_gaps}
+
+
 def test_the_report_has_every_numbered_result_in_60_lines(report, capsys):
     terminal.show(report)
     lines = capsys.readouterr().out.splitlines()
