@@ -118,7 +118,7 @@ def test_the_page_typesets_formulas_and_keeps_words_inert():
     with pytest.warns(UserWarning, match="evil.* is not a formula"):
         claim.step("r^2 = x", why=r"since `r >= 0`, and not `\evil{}`")
     page = claim._repr_markdown_()
-    for expected in ["$$r^{2} = x$$", r"$r = \sqrt{x}$", r"$r \ge 0$", "$x > 0$", "Verdict: holds. Basis: proved."]:
+    for expected in ["$$r^{2} = x.$$", r"$r = \sqrt{x}$", r"$r \ge 0$", "$x > 0$", "Verdict: holds. Basis: proved."]:
         assert expected in page
     for absent in ["<b>", "5$", "*bold*", r"\evil", "unused"]:
         assert absent not in page
@@ -205,4 +205,4 @@ def test_showing_a_chain_of_claims_weighs_each_once(monkeypatch):
 
 def test_assumptions_may_be_listed():
     claim = proved("a", assume=["the draws are independent", "`n > 1`"])
-    assert "**Given** the draws are independent; $n > 1$." in claim._repr_markdown_()
+    assert "**Assume** the draws are independent and $n > 1$." in claim._repr_markdown_()

@@ -119,7 +119,7 @@ def test_a_long_statement_breaks_between_its_clauses():
         "< t",
     ]
     assert r"\\" not in step_page(Step(Grade.PROVED, [], statement), "Step 1")
-    assert r"\colon \\ & \quad \max" in stated("theorem-1")._repr_markdown_()
+    assert r"\\" in step_page(Step(Grade.PROVED, [], stated("theorem-1").record.states), "Step 1")
 
 
 def test_a_break_or_a_name_never_changes_the_meaning():
@@ -158,10 +158,10 @@ def test_each_report_shows_the_statement_the_gaps_and_what_was_not_checked(capsy
 
     files, page = book.sources(report), site.sources(report)["notebooks/paper.html"].decode()
     latex = " ".join((files["claims/lemma.tex"] + files["claims/theorem.tex"]).decode().split())
-    order = ["Taken on trust", "The moon", "statement follows", "not the comments", "This gives the statement"]
+    order = ["Taken on trust", "The moon", "gives the statement", "not the comments", "This gives the statement"]
     assert re.search(".*".join([*order, r"trust: \$u\^2 < u\$, in \\binseqcite\{lemma"]), latex)
     order = ["Statement", "A gap, admitted", "Unchecked comment: The moon", "Gaps", "Statement", "Gaps", "lemma"]
     assert re.search(".*".join(order), page, re.DOTALL)
     assert page.count("Conclusion.") == 1  # the last step of the theorem is not its statement
     assert "<to>" not in page
-    assert "Unchecked comment: The moon" in lemma._repr_markdown_()
+    assert re.search(r"(?s)italics are not checked.*<i>The moon", lemma._repr_markdown_())

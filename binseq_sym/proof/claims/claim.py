@@ -16,7 +16,7 @@ from binseq_sym.proof.claims.failure import failure
 from binseq_sym.proof.claims.grading import Grader
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.line import Line, culprit
-from binseq_sym.proof.claims.markdown import claim_page, standing
+from binseq_sym.proof.claims.page import claim_page, standing
 from binseq_sym.proof.claims.record import Basis, Erratum, Grade, Record, Severity, Step, Verdict
 from binseq_sym.proof.claims.words import prose, reason
 from binseq_sym.proof.language.prose import Prose, Span, plain
@@ -413,7 +413,7 @@ class Claim:
         return f"{self.record.id}: {verdict}, basis {basis}: {plain(self.record.conclusion)}{absent}"
 
     def _repr_markdown_(self) -> str:
-        return claim_page(self._entry())
+        return claim_page(self._entry(), registry.before(self.record))
 
 
 def _required(words: str) -> Prose:

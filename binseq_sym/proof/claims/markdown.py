@@ -1,15 +1,16 @@
-"""A claim as Markdown with formulas, which Jupyter and GitHub both typeset."""
+"""Words, formulas and steps as Markdown, which Jupyter and GitHub both typeset."""
 
 import re
-from itertools import pairwise
+from collections.abc import Sequence
 
-from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Step
-from binseq_sym.proof.claims.widths import atoms, clause_starts, width
-from binseq_sym.proof.language.prose import Formula, Prose, Span, listed
+from binseq_sym.proof.claims.widths import LINE_WIDTH, atoms, width
+from binseq_sym.proof.language.prose import Prose, Span, listed
+from binseq_sym.proof.latex.displays import chains, layout
+from binseq_sym.proof.latex.idioms import sized
+from binseq_sym.proof.latex.line_breaks import AND
 
-LONG = 70  # characters of a chain's text, past which it is aligned link by link
-WIDE = 44  # ems, past which a statement is broken between its clauses
+WIDE = 44  # ems, past which a display is broken
 _SIGNS = {"<": "< ", "]": "] ", r"\|": r"\Vert ", "|": r"\vert ", "`": "'"}
 
 
@@ -29,77 +30,29 @@ def _inert(text: str) -> str:
     return escaped.replace("$", "<span>&#36;</span>").replace("&#92;", "<span>&#92;</span>")
 
 
-def _display(formula: Formula) -> str:
-    first, *links = formula.tex
-    if len(links) < 2 or len(formula.text) < LONG:
-        first, links = "", [" ".join(formula.tex)]
-    lines = [r" \\ & \quad ".join(_lines(link)) for link in links]
-    if not first and lines == links:
-        return f"$${links[0]}$$"
-    rows = r" \\ ".join(f"& {line}" for line in lines)
-    return rf"$$\begin{{aligned}} {first} {rows} \end{{aligned}}$$"
-
-
-def _lines(tex: str) -> list[str]:
-    """A statement, with as many of its clauses on each line as fit."""
-    run = atoms(tex)
-    starts = [0]
-    for start, end in pairwise([*clause_starts(run), len(run)]):
-        if width(run[starts[-1] : end]) > WIDE:
-            starts.append(start)
-    return [tex[run[start].start : run[end - 1].end] for start, end in pairwise([*starts, len(run)])]
+def displayed(formulas: Sequence[str], end: str = "") -> str:
+    """One display of these formulas, on as many lines as they need. `end` is its punctuation."""
+    *others, last = (part for tex in formulas for part in tex.split(f" {AND}"))
+    line = r", \qquad ".join(others) + (r", \qquad " if formulas[1:] else f" {AND}") * bool(others) + last
+    if width(atoms(line)) <= WIDE:
+        return f"$${line}{end}$$"
+    name, groups = layout([chain for tex in formulas for chain in chains(sized(tex, LINE_WIDTH))], WIDE)
+    body = r", \\ ".join(r" \\ ".join(rows) for rows in groups).replace(r"\,", r"\thinspace ")  # Markdown eats a \,
+    return rf"$$\begin{{{name}ed}} {body}{end} \end{{{name}ed}}$$"
 
 
 def step_page(step: Step, label: str) -> str:
     """A paragraph for the step's grade and reason, then its formula."""
     given = [Span("For "), *listed([hypothesis.span] for hypothesis in step.given)] if step.given else []
     grade = f"{step.grade} false" if step.breaks else step.grade
-    words, premises, how = (_sentence(part) if part else "" for part in (step.comment, given, step.detail))
+    words, premises, how = (sentence(part) if part else "" for part in (step.comment, given, step.detail))
     how = how and f"*{how}*"
     parts = [premises, how, words] if step.formula else [words, how]
     head = " ".join(filter(None, [f"**{label}, {grade}.**", *parts]))
-    return f"{head}\n\n{_display(step.formula)}" if step.formula else head
+    return f"{head}\n\n{displayed([' '.join(step.formula.tex)])}" if step.formula else head
 
 
-def claim_page(entry: Entry) -> str:
-    record = entry.record
-    place = f", {_inert(record.place)}" if record.place else ""
-    blocks = [f"#### {markdown(record.title)}", f"`{record.id}`{place}"]
-    if record.given:
-        blocks.append(f"**Given** {_sentence(listed(record.given, '; '))}")
-    if record.definitions:
-        blocks.append(f"**Where** {_sentence(listed(([d.span] for d in record.definitions), '; '))}")
-    if record.states:
-        blocks.append(f"**{'As stated' if record.erratum else 'Then'}**\n\n{_display(record.states)}")
-    if record.uses:
-        blocks.append("**Uses** " + ", ".join(f"`{name}`" for name in record.uses) + ".")
-    blocks += [step_page(step, f"Step {number}") for number, step in enumerate(record.steps, 1)]
-    blocks += [step_page(step, "Confirmation") for step in record.confirmations]
-    blocks += [f"**Note.** {_sentence(note)}" for note in record.notes]
-    if erratum := record.erratum:
-        blocks.append(
-            f"**Erratum ({erratum.severity}).** Witness: {_sentence(erratum.witness)} "
-            f"What survives: {_sentence(erratum.survives)} Corrected by `{erratum.corrected_by}`."
-        )
-    verdict = "> **Verdict: {}. Basis: {}.**".format(*standing(entry))
-    conclusion = f" {'False as stated: ' if erratum else ''}{_sentence(record.conclusion)}" if record.steps else ""
-    if (record.states and entry.gaps) or record.admitted or entry.with_gaps:
-        blocks.append(f"**Gaps:** {'; '.join(entry.gaps_in_brief(markdown, '`{}`'.format))}.")
-    faults = "".join(f" **Not settled:** {_sentence([Span(cause)])}" for _, cause in entry.faults)
-    absent = ", ".join(f"`{name}`" for name in entry.not_run)
-    pending = f" *Not run here, and joined by* `binseq verify`: {absent}." if absent else ""
-    return "\n\n".join([*blocks, verdict + conclusion + faults + pending])
-
-
-def standing(entry: Entry) -> tuple[str, str]:
-    """The verdict and the basis, in words that claim nothing of what was not run."""
-    if entry.conditional and entry.record.states and set(entry.not_run) <= entry.record.recalled.keys():
-        return f"{entry.verdict} if what it uses holds", f"{entry.basis} from {', '.join(entry.not_run)}"
-    if entry.conditional:
-        return f"{entry.verdict} if what it uses holds", f"at best {entry.basis}"
-    return entry.verdict, entry.basis
-
-
-def _sentence(prose: Prose) -> str:
+def sentence(prose: Prose) -> str:
+    """With a full stop, unless it has one."""
     words = markdown(prose).strip()
     return words if words.endswith((".", "?", "!")) else f"{words}."

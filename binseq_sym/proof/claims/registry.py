@@ -1,5 +1,7 @@
 """Every claim made in this process. The runner reads it from the kernel, so no claim depends on being shown."""
 
+from itertools import takewhile
+
 from binseq_sym.proof.claims.ledger import RunningLedger
 from binseq_sym.proof.claims.record import Record
 from binseq_sym.proof.claims.statements import indexed
@@ -14,6 +16,11 @@ def ledger() -> RunningLedger:
     if _ledger.records is not RECORDS:
         _ledger = RunningLedger(RECORDS)
     return _ledger
+
+
+def before(record: Record) -> list[Record]:
+    """The claims that were made before any of this id, so that running its cell again changes nothing."""
+    return list(takewhile(lambda earlier: earlier.id != record.id, RECORDS))
 
 
 def statement(id: str) -> str | None:

@@ -12,6 +12,7 @@ Chain = list[str]
 """A statement: its first side, then a piece for each link."""
 
 _CUT = r"\times"  # stands between factors where a line is cut, and nowhere else
+_GAP = r", \qquad "  # between statements on one line
 _LINE = 10  # the cost of one more line, against which a bad place for a break is weighed
 
 
@@ -43,19 +44,24 @@ def display(statements: Sequence[Chain], page: float, end: str = "", joint: str 
     \end{align*}
     """
     page -= 0.4  # for the punctuation
-    *others, last = whole = [" ".join(chain) for chain in statements]
-    gap = r", \qquad "
-    line = gap.join(others) + (f" {joint}" if joint == AND else joint) * bool(others) + last
+    *others, last = [" ".join(chain) for chain in statements]
+    line = _GAP.join(others) + (f" {joint}" if joint == AND else joint) * bool(others) + last
     if _width(line) <= page:
         line = _ended(_finished(line), end)
         return rf"\[ {line} \]" if len(line) < COLUMNS - 10 and "\n" not in line else f"\\[\n  {line}\n\\]"
-    centred = _side_by_side(whole, gap, page) if max(map(_width, whole)) <= page else None
+    return _environment(*layout(statements, page), end)
+
+
+def layout(statements: Sequence[Chain], page: float) -> tuple[str, list[list[str]]]:
+    """For what is wider than one line: "gather" or "align", and the rows, in groups that each end a statement."""
+    whole = [" ".join(chain) for chain in statements]
+    centred = _side_by_side(whole, page) if max(map(_width, whole)) <= page else None
     flush = [list(_flush(chain, page)) for chain in statements]
     aligned = _aligned(statements, page)
     best = aligned if aligned and _count(aligned) <= _count(flush) + (_count(flush) > 3) else flush
     if centred and (len(centred) < _count(best) or best is flush):
-        return _environment("gather*", [[row] for row in centred], end)
-    return _environment("align*", best, end)
+        return "gather", [[row] for row in centred]
+    return "align", best
 
 
 def _width(tex: str) -> float:
@@ -79,13 +85,13 @@ def _ended(tex: str, end: str) -> str:
 def _environment(name: str, statements: list[list[str]], end: str) -> str:
     turn, ends = " \\\\\n  ", [","] * (len(statements) - 1) + [end]
     body = turn.join(_ended(turn.join(map(_finished, rows)), mark) for rows, mark in zip(statements, ends, strict=True))
-    return f"\\begin{{{name}}}\n  {body}\n\\end{{{name}}}"
+    return f"\\begin{{{name}*}}\n  {body}\n\\end{{{name}*}}"
 
 
-def _side_by_side(statements: list[str], gap: str, page: float) -> list[str]:
+def _side_by_side(statements: list[str], page: float) -> list[str]:
     rows = statements[:1]
     for statement in statements[1:]:
-        if _width(longer := rows[-1] + gap + statement) <= page:
+        if _width(longer := rows[-1] + _GAP + statement) <= page:
             rows[-1] = longer
         else:
             rows.append(statement)

@@ -6,6 +6,7 @@ from binseq_sym.proof.claims.widths import COLON, QUANTIFIERS, Atom, atoms, dept
 from binseq_sym.proof.language.prose import Prose, Span
 
 _IMPLIES, _AND, _OR = r"\Rightarrow", r"\text{ and }", r"\text{ or }"
+_AND_ALL = Span(" and all ")
 _OBJECT = re.compile(r"\\text\{ ([a-z ]*(?:function|family)) \} (.*)", re.DOTALL)
 
 
@@ -21,7 +22,10 @@ def spoken(formula: Span) -> Prose:
     while cut := _opening(tex, bool(words)):
         before, after = tex[: cut.start].strip(), tex[cut.end :].strip()
         if cut.head == COLON:
-            words += _quantifier(before)
+            opening, *rest = _quantifier(before)
+            if opening.text == "for all " and words[-3:-2] in ([opening], [_AND_ALL]):
+                words[-1:], opening = [], _AND_ALL
+            words += [opening, *rest]
         elif cut.head == _IMPLIES:
             words += [Span("if "), Span("", before), Span(", then ")]
         else:

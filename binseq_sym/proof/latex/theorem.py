@@ -1,24 +1,20 @@
 """A claim as a theorem and its proof."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from binseq_sym.proof.claims.ledger import Entry, join
 from binseq_sym.proof.claims.record import Grade, Record, Step
 from binseq_sym.proof.claims.widths import PAGE_WIDTH
 from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
+from binseq_sym.proof.latex import wording
 from binseq_sym.proof.latex.escape import escape
+from binseq_sym.proof.latex.hypotheses import in_words, series
 from binseq_sym.proof.latex.idioms import wrapped
-from binseq_sym.proof.latex.notation import needed
 from binseq_sym.proof.latex.quantifiers import spoken
-from binseq_sym.proof.latex.typeset import LIST, Typesetter, fits_inline, has_clauses, heading, inline
+from binseq_sym.proof.latex.typeset import LIST, Typesetter, fits_inline, heading, inline
+from binseq_sym.proof.latex.wording import capitalised, kind
 
-KINDS = ("theorem", "proposition", "lemma", "corollary")
-_MARKS = {
-    **dict.fromkeys((Grade.ARGUED, Grade.CITED), "Taken on trust"),
-    Grade.CERTIFIED: "At instances only",
-    Grade.SUPPORTED: "Numerically",
-}
 _SHORT = 15  # ems, up to which a step or a definition stands in the line
 
 
@@ -55,31 +51,13 @@ def step_source(step: Step) -> str:
     return wrapped(Writer(entry).steps([step], displayed=True)) + "\n"
 
 
-def kind(record: Record) -> str | None:
-    """Which kind of numbered result the claim is, if its place is one and not a part of its proof."""
-    word = record.place.partition(" ")[0].lower()
-    return word if word in KINDS and "proof" not in record.place else None
-
-
-def in_words(hypotheses: Iterable[Prose]) -> list[Prose]:
-    """Each hypothesis that is a formula, with its quantifiers in words."""
-    return [spoken(words[0]) if len(words) == 1 and words[0].tex else words for words in hypotheses]
-
-
-def series(items: Sequence[Prose]) -> Prose:
-    """A, B and C; with semicolons if an item has a comma or a quantifier, whose reach would be unclear."""
-    spans = [span for item in items for span in item]
-    strong = any(has_clauses(span.tex) if span.tex else "," in span.text for span in spans)
-    gaps = ["; " if strong else ", "] * (len(items) - 2) + ["; and " if strong else " and "]
-    return [span for gap, item in zip(["", *gaps], items, strict=False) for span in [Span(gap)] * bool(gap) + item]
-
-
 class Writer:
     """Writes one claim. The export overrides the methods that mark a title, a grade and a reference."""
 
     def __init__(self, entry: Entry, page: float = PAGE_WIDTH) -> None:
         self.entry, self.record = entry, entry.record
         self.setter = Typesetter(page, self._text)
+        self._stated = wording.statement(self.record)
         words = " ".join(plain(prose) for prose in [*(step.why for step in self.record.steps), *self.record.notes])
         self._numbered = bool(re.search(r"\b[Ss]teps? \d", words))  # whether the author refers to a step by its number
 
@@ -116,25 +94,17 @@ class Writer:
 
     def statement(self) -> str:
         """The hypotheses, the definitions that it needs, and the conclusion."""
-        record, last = self.record, self.record.steps[-1] if self.record.steps else None
-        given = [*record.given, *([formula.span] for formula in (last.given if last and not record.states else ()))]
-        definitions = self._stated_definitions()
-        parts = [lambda: self.notation(definitions), lambda: self.hypotheses(given)]
-        if not needed(definitions, (span.text for words in record.given for span in words if span.tex)):
+        record, stated = self.record, self._stated
+        parts = [lambda: self.notation(stated.definitions), lambda: self.hypotheses(stated.given)]
+        if not stated.definitions_first:
             parts.reverse()
         setting = [line for part in parts for line in part()]
-        if formula := record.states or (last and last.formula):
+        if formula := stated.formula:
             conclusion = self._asserted([Span("Then ")] if setting else [], [formula.span], displayed=True)
         else:
-            conclusion = self.setter.sentence(_capitalised(record.conclusion))
+            conclusion = self.setter.sentence(capitalised(record.conclusion))
         warning = "This is not proved." if self.entry.faults else "This is false as stated." if record.erratum else ""
         return "\n".join(filter(None, [warning and rf"\textbf{{{warning}}}", *setting, conclusion]))
-
-    def _stated_definitions(self) -> list[Formula]:
-        """Those that the statement uses. The others wait for the proof."""
-        record = self.record
-        spans = [span for words in (record.title, *record.given, record.conclusion) for span in words if span.tex]
-        return needed(record.definitions, (span.text for span in spans))
 
     def notation(self, formulas: Sequence[Formula]) -> Iterator[str]:
         """Definitions: in the line if they are few and short, and otherwise displayed, the short ones side by side."""
@@ -149,7 +119,7 @@ class Writer:
             yield f"Assume {self.setter.sentence(series(in_words(given)))}"
 
     def proof(self) -> str:
-        record, stated = self.record, self._stated_definitions()
+        record = self.record
         if not record.steps:
             return ""
         # A proved step with no words of its own shares the sentence of the one before, if it has the same reason.
@@ -159,7 +129,7 @@ class Writer:
                 runs[-1][1].append(step)
             else:
                 runs.append((number, [step]))
-        paragraphs = [list(self.notation([formula for formula in record.definitions if formula not in stated]))]
+        paragraphs = [list(self.notation(self._stated.later))]
         for number, run in runs:
             words = rf"\emph{{Step {number}.}} " * self._numbered + self.steps(run, record.concludes(run[-1]))
             # A comment opens a paragraph. What is not proved has one of its own, which shows where the trust ends.
@@ -175,19 +145,19 @@ class Writer:
 
     def _continues(self, before: Step, step: Step) -> bool:
         proved = all(s.grade == Grade.PROVED and s.formula and not s.breaks and not s.why for s in (before, step))
-        alike = (before.detail, before.given) == (step.detail, step.given) and len(step.detail) < 2
+        accounts = [wording.account(s, self.record) for s in (before, step)]
+        alike = before.given == step.given and accounts[0] == accounts[1] and not accounts[0][1]
         return proved and alike and not (self._numbered or self.record.concludes(step))
 
     def steps(self, run: Sequence[Step], concludes: bool = False, displayed: bool = False) -> str:
         """Steps with one reason, as sentences. One that the machine did not prove says so first."""
         step, sentence = run[0], self.setter.sentence
-        label = f"{_MARKS.get(step.grade, 'Not proved')} ({self.tinted(step.grade)})"
+        label = f"{wording.mark(step)} ({self.tinted(step.grade)})"
         mark = "" if step.grade == Grade.PROVED else rf"\emph{{{label}:}}"
-        why = "the statement." if concludes and not step.formula else sentence(_capitalised(step.why))
-        method, remark = _account(step)
+        why = "the statement." if concludes and not step.formula else sentence(capitalised(step.why))
+        method, remark = wording.account(step, self.record)
         if step.breaks and concludes and self.record.erratum:
-            witness, remark = sentence(self.record.erratum.witness), []
-            body = f"The statement is f{witness[1:]}" if witness.startswith("False") else f"A counterexample: {witness}"
+            body, remark = sentence(wording.counterexample(self.record.erratum.witness)), []
         elif step.breaks and step.formula:
             body = f"This is false: {sentence([step.formula.span])}"
         elif not step.formula:
@@ -200,13 +170,13 @@ class Writer:
             given = series([spoken(hypothesis.span) for hypothesis in step.given])
             lead = [*(method or [Span("Thus ")] * step.is_gap), *[Span("if "), *given, Span(", then ")] * bool(given)]
             body = self._asserted(lead, [s.formula.span for s in run if s.formula], displayed)
-        return " ".join(filter(None, [mark, why, body, sentence(_capitalised(remark))]))
+        return " ".join(filter(None, [mark, why, body, sentence(capitalised(remark))]))
 
     def _asserted(self, lead: Prose, formulas: Sequence[Span], displayed: bool) -> str:
         """A sentence that opens with these words, and ends with the formulas: in the line if they are short."""
         *words, last = spoken(formulas[0]) if len(formulas) == 1 else formulas[:1]
         sources = [span.tex or "" for span in (last, *formulas[1:])]
-        opening = self.setter.prose(_capitalised([*lead, *words] or [Span("We have ")]))
+        opening = self.setter.prose(capitalised([*lead, *words] or [Span("We have ")]))
         short = all(fits_inline(tex, _SHORT) for tex in sources) and fits_inline(" ".join(sources), 2 * _SHORT)
         if short and not displayed:
             return opening + self.setter.sentence(series([[Span("", tex)] for tex in sources]))
@@ -224,7 +194,7 @@ class Writer:
         for passed in (True, False):
             if tests := [step for step in record.confirmations if step.failed != passed]:
                 label = "Numerical check" + "s" * bool(tests[1:]) + ", failed" * (not passed)
-                words = (sentence(_capitalised(part)) for step in tests for part in (step.why, step.detail))
+                words = (sentence(capitalised(part)) for step in tests for part in (step.why, step.detail))
                 yield rf"\emph{{{label}.}} " + " ".join(filter(None, words))
         for index, note in enumerate(record.notes):
             yield rf"\emph{{{'A gap in the printed proof' if index in record.gap_notes else 'Note'}.}} {sentence(note)}"
@@ -247,7 +217,7 @@ class Writer:
 
     def caveat(self) -> str:
         """A comment beside a proved step is the author's own."""
-        commented = any(step.why and step.formula and not step.is_gap for step in self.record.steps)
+        commented = wording.is_commented(self.record)
         return "The machine checked the formulas, and not the comments between them." * commented
 
     def _gaps(self) -> Iterator[str]:
@@ -268,24 +238,3 @@ class Writer:
         names = sorted((name for name in self.record.uses if "." in name), key=len, reverse=True)
         pieces = re.split(rf"(?<![\w.-])({'|'.join(map(re.escape, names))})(?![\w-]|\.\w)", words) if names else [words]
         return "".join(self.reference(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))
-
-
-def _account(step: Step) -> tuple[Prose, Prose]:
-    """How a step was decided: the words that can open its sentence, as "By linearity," does, and those left over."""
-    first, *rest = step.detail or [Span("")]
-    if step.grade != Grade.PROVED or first.tex or not first.text.startswith("By ") or ". " in first.text:
-        return [], step.detail
-    if rest and not rest[0].text.startswith("; "):
-        return [], step.detail
-    return [first, Span(", ")], [Span(rest[0].text[2:]), *rest[1:]] if rest else []
-
-
-def _capitalised(words: Prose) -> Prose:
-    """With a capital, unless the first word is a name such as sympy or z3, or may be a symbol."""
-    first = words[0] if words else Span("")
-    common = (
-        first.tex is None
-        and not first.error
-        and re.match(r"(?!sympy|scipy|numpy|mpmath)[a-z]{2,}([ ,:]|$)", first.text)
-    )
-    return [Span(first.text[0].upper() + first.text[1:]), *words[1:]] if common else words

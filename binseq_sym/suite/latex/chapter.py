@@ -8,9 +8,9 @@ from itertools import combinations
 from binseq_sym.proof.claims.ledger import Entry
 from binseq_sym.proof.claims.record import Record
 from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
+from binseq_sym.proof.latex.hypotheses import in_words, series
 from binseq_sym.proof.latex.idioms import wrapped
 from binseq_sym.proof.latex.notation import defined, names
-from binseq_sym.proof.latex.theorem import in_words, series
 from binseq_sym.proof.latex.typeset import LIST, Typesetter
 from binseq_sym.suite.latex.fragment import Linked
 

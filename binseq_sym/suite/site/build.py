@@ -10,8 +10,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
-from binseq_sym.proof.language.prose import Prose, Span, listed, plain
+from binseq_sym.proof.language.prose import Prose, Span, plain
 from binseq_sym.proof.latex import theorem
+from binseq_sym.proof.latex.hypotheses import in_words, series
 from binseq_sym.proof.latex.line_breaks import rows
 from binseq_sym.proof.latex.typeset import with_full_stop
 from binseq_sym.suite import outline
@@ -121,7 +122,8 @@ def _environment(report: Report, links: Links, sections: list[dict[str, Any]]) -
         "counts": outline.counts,
         "graph": graph,
         "keep": links.keep,
-        "listed": listed,
+        "series": series,
+        "in_words": in_words,
         "plain": plain,
         "rows": rows,
     }

@@ -148,7 +148,7 @@ def _each_once(blocks: list[Block], entries: list[Entry], ends: list[int]) -> li
         if entry.record.id not in last:
             cell = max(cells_of(entry.record), default=len(ends))
             unshown[ends[min(cell, len(ends) - 1)]].append(Block("claim", entry))
-    return [placed for end, block in enumerate(blocks, 1) for placed in (block, *unshown[end])]
+    return unshown[0] + [placed for end, block in enumerate(blocks, 1) for placed in (block, *unshown[end])]
 
 
 class _Outputs:

@@ -45,7 +45,7 @@ def test_a_claim_is_a_theorem_and_a_proof():
 \begin{proof}
   Let $d = \sqrt{x} - \sqrt{y}$.
 
-  Complete the square, as in $\alpha^2 \ge 0$. By """
+  Complete the square, as in $\alpha^2 \ge 0$. We have"""
     )
 
 
@@ -122,6 +122,7 @@ def test_cases_have_a_brace_and_an_indicator_is_one():
         ("exists s, t: s < t and forall u: u > s", "there are [s, t] such that [s < t] and, for all [u], [u > s]"),
         ("eventually n: n > 2 implies n > 1", "for all large [n], if [n > 2], then [n > 1]"),
         ("forall convex(f): f(0) = 1", "for every convex function [f], [f(0) = 1]"),
+        ("forall s: forall t > 0: s < t", "for all [s] and all [t > 0], [s < t]"),
         ("exists y[]: y[1] = 0", "there is a family [y] such that [y_{1} = 0]"),
         # None of these opens with a quantifier or a condition that reaches to its end.
         ("(forall t: t > x) or x = 0", None),
