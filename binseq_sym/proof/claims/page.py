@@ -103,7 +103,9 @@ def _verdict(entry: Entry) -> Iterator[str]:
     else:
         pending = f" Not run here, and joined by `binseq verify`: {absent}." if entry.conditional else ""
         yield f"**Verdict: {verdict}. Basis: {basis}.**{pending}"
-    yield from (f"**Not settled:** {sentence([Span(cause)])}" for _, cause in entry.faults)
+    typeset = record.faults if any(step.failed for step in record.steps + record.confirmations) else []
+    causes = ("a step below failed" if fault in typeset else fault[1] for fault in entry.faults)
+    yield from (f"**Not settled:** {sentence([Span(cause)])}" for cause in dict.fromkeys(causes))
     if (record.states and entry.gaps) or record.admitted or entry.with_gaps:
         yield f"**Gaps:** {'; '.join(entry.gaps_in_brief(markdown, '`{}`'.format))}."
     if erratum := record.erratum:
@@ -135,19 +137,18 @@ def _steps(record: Record) -> Iterator[str]:
 def _step(step: Step, record: Record) -> str:
     method, remark = wording.account(step, record)
     mark = wording.mark(step) and f"**{wording.mark(step)} ({step.grade}):**"
-    why = _remark(step.why)
+    why, after = map(_remark, wording.comments(step, record))
     if not step.formula:
         return " ".join(filter(None, [mark, "the statement." if record.concludes(step) else why, _remark(remark)]))
-    comment = f"<i>{why}</i>" if why and not step.is_gap else why
+    comment, after = (f"<i>{words}</i>" if words and not step.is_gap else words for words in (why, after))
     if step.breaks:
         body, remark = "The counterexample meets the hypotheses, and breaks the statement.", []
     elif record.concludes(step):
         body = sentence([*method, Span("the statement follows" if method else "This gives the statement")])
     else:
-        given = [Span("if "), *series([spoken(h.span) for h in step.given]), Span(", then ")] if step.given else []
-        body = _asserted([*(method or [Span("Thus ")] * step.is_gap), *given], step.formula)
-    body = " ".join(filter(None, [mark, comment, body]))
-    return _with_ids(body, record.uses) + ("\n\n" if body.endswith("$$") else " ") * bool(remark) + _remark(remark)
+        body = _asserted([*(method or [Span("Thus ")] * step.is_gap), *wording.premises(step, record)], step.formula)
+    body = _with_ids(" ".join(filter(None, [mark, comment, body])), record.uses)
+    return ("\n\n" if body.endswith("$$") else " ").join(filter(None, [body, f"{_remark(remark)} {after}".strip()]))
 
 
 def _remark(words: Prose) -> str:

@@ -176,7 +176,8 @@ class Record:
 
     def concludes(self, step: Step) -> bool:
         """Whether this step is the claim's statement."""
-        return step is self.steps[-1] and (self.states is None or (step.formula, step.given) == (self.states, []))
+        last = bool(self.steps) and step is self.steps[-1]
+        return last and (self.states is None or (step.formula, step.given) == (self.states, []))
 
     @property
     def conclusion(self) -> Prose:

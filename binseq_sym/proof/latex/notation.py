@@ -21,7 +21,16 @@ def defined(definition: Formula) -> str:
 
 def needed(definitions: Sequence[Formula], texts: Iterable[str]) -> list[Formula]:
     """The definitions that these formulas use, at any depth, in their own order."""
-    used = set(names(texts))
-    while more := set(names(formula.text for formula in definitions if defined(formula) in used)) - used:
-        used |= more
-    return [formula for formula in definitions if defined(formula) in used]
+    found: list[Formula] = []
+    used = set(_NAME.findall(" ".join(texts)))
+    while more := [formula for formula in definitions if formula not in found and _is_among(formula, used)]:
+        found += more
+        for head, _, body in (formula.text.partition(" = ") for formula in more):
+            hidden = {name for name in _NAME.findall(head) if f"{name}[" not in body}  # by a parameter
+            used |= set(_NAME.findall(body)) - hidden
+    return [formula for formula in definitions if formula in found]
+
+
+def _is_among(definition: Formula, used: set[str]) -> bool:
+    is_family = "[" in definition.text.partition(" = ")[0]
+    return defined(definition) in (names(used) if is_family else used)

@@ -3,10 +3,10 @@
 import re
 
 from binseq_sym.proof.claims.widths import COLON, QUANTIFIERS, Atom, atoms, depths
-from binseq_sym.proof.language.prose import Prose, Span
+from binseq_sym.proof.language.prose import Formula, Prose, Span
 
 _IMPLIES, _AND, _OR = r"\Rightarrow", r"\text{ and }", r"\text{ or }"
-_AND_ALL = Span(" and all ")
+_UNIVERSAL = re.compile(r"(for| and) (all|every [a-z ]+) ")
 _OBJECT = re.compile(r"\\text\{ ([a-z ]*(?:function|family)) \} (.*)", re.DOTALL)
 
 
@@ -23,8 +23,8 @@ def spoken(formula: Span) -> Prose:
         before, after = tex[: cut.start].strip(), tex[cut.end :].strip()
         if cut.head == COLON:
             opening, *rest = _quantifier(before)
-            if opening.text == "for all " and words[-3:-2] in ([opening], [_AND_ALL]):
-                words[-1:], opening = [], _AND_ALL
+            if _UNIVERSAL.fullmatch(opening.text) and words[2:] and _UNIVERSAL.fullmatch(words[-3].text):
+                words[-1:], opening = [], Span(f" and {opening.text.removeprefix('for ')}")
             words += [opening, *rest]
         elif cut.head == _IMPLIES:
             words += [Span("if "), Span("", before), Span(", then ")]
@@ -36,6 +36,12 @@ def spoken(formula: Span) -> Prose:
         if span.text.endswith((" such that ", " and ")) and words[index + 1].text.startswith(("for ", "if ")):
             words[index] = Span(span.text.rstrip() + ", ")
     return [*words, Span(formula.text, tex)] if words else [formula]
+
+
+def opened(formula: Formula) -> tuple[Prose, Formula]:
+    """The words that `spoken` gives, and the rest of the statement."""
+    *words, rest = spoken(formula.span)
+    return words, Formula(formula.text, [rest.tex or ""]) if words else formula
 
 
 def _opening(tex: str, begun: bool) -> Atom | None:

@@ -80,6 +80,8 @@ class Writer:
         title, place = self.record.title, self.record.place
         if not place or place in plain(title):
             return heading(title)
+        if title and place.startswith(f"{plain(title)},"):
+            return escape(place)
         return heading([Span(f"{place}: "), *title] if kind(self.record) or not title else [*title, Span(f"; {place}")])
 
     def environment(self) -> str:
@@ -134,7 +136,7 @@ class Writer:
             words = rf"\emph{{Step {number}.}} " * self._numbered + self.steps(run, record.concludes(run[-1]))
             # A comment opens a paragraph. What is not proved has one of its own, which shows where the trust ends.
             proved = run[0].grade == Grade.PROVED
-            if not proved or (run[0].why and not "".join(paragraphs[-1]).endswith("\n")):
+            if not proved or (wording.comments(run[0], record)[0] and not "".join(paragraphs[-1]).endswith("\n")):
                 paragraphs.append([])
             paragraphs[-1].append(words)
             paragraphs += [[]] * (not proved)
@@ -154,7 +156,8 @@ class Writer:
         step, sentence = run[0], self.setter.sentence
         label = f"{wording.mark(step)} ({self.tinted(step.grade)})"
         mark = "" if step.grade == Grade.PROVED else rf"\emph{{{label}:}}"
-        why = "the statement." if concludes and not step.formula else sentence(capitalised(step.why))
+        before, after = wording.comments(step, self.record)
+        why = "the statement." if concludes and not step.formula else sentence(before)
         method, remark = wording.account(step, self.record)
         if step.breaks and concludes and self.record.erratum:
             body, remark = sentence(wording.counterexample(self.record.erratum.witness)), []
@@ -167,10 +170,10 @@ class Writer:
         elif concludes:
             body = sentence([*method, Span("the statement follows" if method else "This gives the statement")])
         else:
-            given = series([spoken(hypothesis.span) for hypothesis in step.given])
-            lead = [*(method or [Span("Thus ")] * step.is_gap), *[Span("if "), *given, Span(", then ")] * bool(given)]
+            lead = [*(method or [Span("Thus ")] * step.is_gap), *wording.premises(step, self.record)]
+            lead = lead or [Span("Next, ")] * (not (before or displayed or step is self.record.steps[0]))
             body = self._asserted(lead, [s.formula.span for s in run if s.formula], displayed)
-        return " ".join(filter(None, [mark, why, body, sentence(capitalised(remark))]))
+        return " ".join(filter(None, [mark, why, body, sentence(capitalised(remark)), sentence(after)]))
 
     def _asserted(self, lead: Prose, formulas: Sequence[Span], displayed: bool) -> str:
         """A sentence that opens with these words, and ends with the formulas: in the line if they are short."""

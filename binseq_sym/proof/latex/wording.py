@@ -1,10 +1,12 @@
 """How a claim is told, in a notebook and in LaTeX alike: what its statement needs, and each step's reason."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from binseq_sym.proof.claims.record import Grade, Record, Step
 from binseq_sym.proof.language.prose import Formula, Prose, Span, plain
+from binseq_sym.proof.latex.hypotheses import in_words, series
 from binseq_sym.proof.latex.notation import needed
 
 KINDS = ("theorem", "proposition", "lemma", "corollary")
@@ -63,6 +65,22 @@ def account(step: Step, record: Record) -> tuple[Prose, Prose]:
         named = " and ".join(named[: routine.start()].rsplit(", ", 1))
     method = [Span(named), Span(", ")] if named else []
     return method, [Span(rest[0].text[2:]), *rest[1:]] if rest else []
+
+
+def premises(step: Step, record: Record) -> Prose:
+    """The words that put a step's own premises before its formula. A list is not repeated from the step before."""
+    before = next((one for one, other in pairwise(record.steps) if other is step), None)
+    if step.given[1:] and before and before.given == step.given and not before.failed:
+        return [Span("in the same case, ")]
+    given = series(in_words([formula.span] for formula in step.given))
+    return [Span("if "), *given, Span(", then ")] if given else []
+
+
+def comments(step: Step, record: Record) -> tuple[Prose, Prose]:
+    """The author's words before the step's formula, and those after it, which draw a conclusion from it."""
+    checked = step.formula and not step.is_gap and not record.concludes(step)
+    follows = checked and re.match(r"(?i)(so|hence|thus)\b", plain(step.why))
+    return ([], capitalised(step.why)) if follows else (capitalised(step.why), [])
 
 
 def counterexample(witness: Prose) -> Prose:

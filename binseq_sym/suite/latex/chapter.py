@@ -14,7 +14,7 @@ from binseq_sym.proof.latex.notation import defined, names
 from binseq_sym.proof.latex.typeset import LIST, Typesetter
 from binseq_sym.suite.latex.fragment import Linked
 
-BOOK_WIDTH = 40.5  # ems. main.tex has 41.5
+BOOK_WIDTH = 45  # ems. main.tex has 46
 _ROUTINE = re.compile(r"(^|\.)(by-hand|example|case\d+)(\.|$)")
 _FEWEST_HYPOTHESES = 4  # that are worth a name
 _LONG = 24  # characters of a definition that is referred to, and not repeated

@@ -2,15 +2,17 @@
 
 import html
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
+from binseq_sym.proof.claims.widths import atoms, depths
 from binseq_sym.proof.language.prose import Prose, Span
 from binseq_sym.proof.latex.dollars import formula
 from binseq_sym.proof.latex.escape import escape
 from binseq_sym.proof.latex.idioms import wrapped
-from binseq_sym.proof.latex.typeset import Typesetter
+from binseq_sym.proof.latex.typeset import LIST, Typesetter
 from binseq_sym.suite.latex.chapter import BOOK_WIDTH
 from binseq_sym.suite.runner.notebook import Notebook
 
@@ -59,10 +61,19 @@ def _inline(tokens: list[Token], setter: Typesetter) -> str:
         elif token["type"] == "codespan":
             pieces.append(rf"\texttt{{{escape(token['raw'])}}}")
         elif token["type"] == "block_math" and (tex := formula(token["raw"]).tex):
-            pieces.append(setter.display([tex]))
+            pieces.append(setter.display(_statements(tex), joint=LIST))
         else:
             pieces.append(setter.prose(list(_spans([token]))))
     return "".join(pieces)
+
+
+def _statements(tex: str) -> list[str]:
+    """A display, cut at each comma that a wide space follows."""
+    run = atoms(tex)
+    pairs = zip(pairwise(run), depths(run), strict=False)
+    cuts = [(a.start, b.end) for (a, b), depth in pairs if not depth and a.head == "," and b.head.endswith("quad")]
+    bounds = [0, *(place for cut in cuts for place in cut), len(tex)]
+    return [tex[start:end].strip() for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
 
 
 def _spans(tokens: list[Token]) -> Iterator[Span]:

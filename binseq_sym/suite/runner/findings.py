@@ -88,10 +88,10 @@ def erratum_of(entry: Entry) -> Erratum:
 
 
 def corrected(entry: Entry, correction: Entry) -> Prose:
-    """The line that holds in place of an erratum's. If that wanted a hypothesis, it comes with those that it adds."""
+    """The line that holds in place of an erratum's. It comes with any hypotheses that it adds."""
     before = {plain(hypothesis) for hypothesis in entry.record.given}
     added = [hypothesis for hypothesis in correction.record.given if plain(hypothesis) not in before]
-    if erratum_of(entry).severity != Severity.HYPOTHESIS or not added:
+    if not added:
         return correction.record.conclusion
     return [*correction.record.conclusion, Span(", given "), *listed(added, "; ")]
 

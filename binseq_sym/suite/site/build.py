@@ -11,9 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 
 from binseq_sym.proof.language.prose import Prose, Span, plain
-from binseq_sym.proof.latex import theorem
+from binseq_sym.proof.latex import theorem, wording
 from binseq_sym.proof.latex.hypotheses import in_words, series
 from binseq_sym.proof.latex.line_breaks import rows
+from binseq_sym.proof.latex.quantifiers import opened
 from binseq_sym.proof.latex.typeset import with_full_stop
 from binseq_sym.suite import outline
 from binseq_sym.suite.latex.book import MAIN
@@ -123,6 +124,8 @@ def _environment(report: Report, links: Links, sections: list[dict[str, Any]]) -
         "graph": graph,
         "keep": links.keep,
         "series": series,
+        "opened": opened,
+        "wording": wording,
         "in_words": in_words,
         "plain": plain,
         "rows": rows,

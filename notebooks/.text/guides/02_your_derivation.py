@@ -25,7 +25,7 @@
 # `check` takes a statement and its hypotheses. `let` names a formula, so that it is typed once.
 
 # %%
-from binseq_sym import Claim, check, decays, evaluate
+from binseq_sym import Claim, check, decays, evaluate, latex
 
 given = ["0 < p < 1", "0 < q < 1"]
 let = {"D": "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"}
@@ -94,6 +94,14 @@ sharp
 # step; or if a basis is weaker than the one required. So that one line is the whole CI job.
 #
 # ## Put it in your manuscript
+#
+# `latex` gives a claim, a step or a formula as source to paste. It needs only the AMS packages.
+
+# %%
+latex(pinsker)
+
+# %% [markdown]
+# To keep a manuscript in step with the notebook, export it instead:
 #
 # ```sh
 # binseq export paper.ipynb -o proofs

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from binseq_sym import Claim
 from binseq_sym.proof.claims import registry
 from binseq_sym.suite.latex import book
+from binseq_sym.suite.latex.notebook_text import opening
 from binseq_sym.suite.runner.kernels import Run
 from binseq_sym.suite.runner.notebook import Notebook
 from binseq_sym.suite.runner.report import build_report
@@ -66,3 +68,10 @@ def test_a_name_that_some_claim_leaves_free_is_not_defined_for_all():
     section = exported()[0]
     assert "In this section" not in section
     assert r"Define $s$ as in \binseqcite{a}." in section
+
+
+def test_a_display_in_an_opening_breaks_between_its_statements():
+    side = " + ".join(f"a_{{{k}}}" for k in range(12))
+    cell = new_markdown_cell(f"# T\n\nSo\n\n$$x = {side}, \\qquad U = f(1,\\quad 2) + {side}$$")
+    lines = " ".join(" ".join(opening(Notebook(Path("/p.ipynb"), "p.ipynb", "T", [], [cell]))).split())
+    assert r"a_{11}, \\ U &= f(1,\quad" in lines

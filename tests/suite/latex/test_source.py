@@ -49,6 +49,32 @@ def test_a_claim_is_a_theorem_and_a_proof():
     )
 
 
+def test_a_comment_that_draws_a_conclusion_follows_its_formula():
+    claim = Claim("c", "Lemma 4", ["x > 1"], states="x^2 > x", place="Lemma 4, equation 6")
+    claim.step("x - 1 > 0", why="so the product is positive")
+    claim.conclude()
+    assert r"[Lemma 4, equation 6]" in claim.latex()
+    assert "We have $x - 1 > 0$. So the product is positive." in words(claim.latex())
+
+
+def test_the_statement_has_only_the_definitions_that_it_needs():
+    let = {"m[i]": "3", "L(t)": "t + m[1]", "F(m)": "2*m", "y[i]": "F(i)", "L_n": "sum(y_i, i, 1, 2)"}
+    claim = Claim("c", "C", let=let, states="L_n = 6")
+    claim.step("L(3) = 6")
+    statement, proof = words(claim.latex()).split(r"\begin{proof}")
+    assert all(head in statement for head in ("F(m) =", "y_i =", "L_n ="))
+    assert all(head in proof for head in ("m_i = 3", "L(t) ="))
+
+
+def test_the_premises_of_a_case_are_given_once():
+    claim = Claim("c", "C", states="1 < 2")
+    with claim.suppose("integer(n)", "n >= 1"):
+        claim.step("n > 0")
+        claim.step("2*n > 1", why="Double it")
+    expected = r"If $n \ge 1$ is an integer, then $n > 0$. Double it. In the same case, $2 n > 1$."
+    assert expected in words(claim.latex())
+
+
 def test_each_kind_of_item_compiles_with_the_ams_packages_alone(compiled):
     claim = means()
     items = [
@@ -123,6 +149,8 @@ def test_cases_have_a_brace_and_an_indicator_is_one():
         ("eventually n: n > 2 implies n > 1", "for all large [n], if [n > 2], then [n > 1]"),
         ("forall convex(f): f(0) = 1", "for every convex function [f], [f(0) = 1]"),
         ("forall s: forall t > 0: s < t", "for all [s] and all [t > 0], [s < t]"),
+        ("forall s: forall function(f): f(s) = s", "for all [s] and every function [f], [f(s) = s]"),
+        ("eventually n: forall t: t < n", "for all large [n], for all [t], [t < n]"),
         ("exists y[]: y[1] = 0", "there is a family [y] such that [y_{1} = 0]"),
         # None of these opens with a quantifier or a condition that reaches to its end.
         ("(forall t: t > x) or x = 0", None),

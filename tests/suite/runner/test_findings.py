@@ -84,8 +84,9 @@ def test_a_claim_records_its_fault_and_its_gaps():
     assert (record.erratum.same_fault_as, record.erratum.main, record.printed_gaps) == ("d", True, [[Span("A gap")]])
 
 
-def test_a_line_that_wanted_a_hypothesis_is_corrected_with_it():
-    false, true = erratum("a", "hypothesis")
+@pytest.mark.parametrize("severity", ["hypothesis", "error"])
+def test_a_corrected_line_comes_with_the_hypotheses_that_it_adds(severity):
+    false, true = erratum("a", severity)
     false.given, true.given = [[Span("n > 0")]], [[Span("n > 0")], [Span("tau = 0")]]
     report = report_of(false, true)
     assert "".join(span.text for span in report.corrected(report.errata[0])) == "line of a.ok, given tau = 0"

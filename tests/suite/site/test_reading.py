@@ -89,8 +89,8 @@ def test_the_index_opens_with_the_answer_and_has_no_empty_column(folder):
 def test_errata_are_by_paper_and_fault_with_their_corrected_lines(folder):
     errata = page(folder, "errata.html")
     assert texts(errata, "main :is(h2, h3, h4)") == [
-        *("Two", "On coin"),
-        *("One", "On bad", "From the same fault: On again", "On small", "Gaps in printed proofs"),
+        *("Two", "False: On coin"),
+        *("One", "False: On bad", "From the same fault: On again", "False: On small", "Gaps in printed proofs"),
     ]
     assert texts(errata, ".correction .statement") == [f"{name}fixed=42" for name in ("coin", "bad", "again", "small")]
     assert texts(errata, "ul.prose li") == ["Theorem 1. It assumes more."]
