@@ -26,7 +26,8 @@ for (groups in split(table <- read.csv(file("stdin")), table$set)) {
     cat(sprintf("%.12g", c(-fixef(fit), getME(fit, "theta"), time[["user.self"]] + time[["sys.self"]])), "\\n")
 }
 """
-Z = np.linspace(-7, 7, 141)[:, None]
+GRID, LEAST_GRID = np.linspace(-8, 8, 801)[:, None], np.linspace(-7, 7, 141)[:, None]
+"""One grid that serves groups of up to about 10,000, and one that only just serves those of `_draw`."""
 
 
 def _draw(
@@ -66,23 +67,23 @@ def beside_glmer(groups: int, calls: int, rng: random.Random) -> tuple[float, fl
     return _medians([(_ours(*sample, *fit[:2]), float(fit[2])) for sample, fit in zip(samples, fits, strict=True)])
 
 
-def fixed_grid(k: Any, n: Any) -> Any:
-    """The shift and the loading. It has no error test, and its grid is too coarse for groups in the thousands."""
+def fixed_grid(k: Any, n: Any, z: Any) -> Any:
+    """The shift and the loading. It has no error test."""
 
     def depth(x: Any) -> float:
-        w = x[0] - x[1] * Z
-        logs = (n - k) * special.log_ndtr(w) + k * special.log_ndtr(-w) - Z**2 / 2
+        w = x[0] - x[1] * z
+        logs = (n - k) * special.log_ndtr(w) + k * special.log_ndtr(-w) - z**2 / 2
         top = logs.max(axis=0)
         return -(top + np.log(np.exp(logs - top).sum(axis=0))).sum()
 
     return optimize.minimize(depth, [-special.ndtri(k.sum() / n.sum()), 0.5], method="L-BFGS-B").x
 
 
-def beside_numpy(rng: random.Random) -> tuple[float, float]:
+def beside_numpy(grid: Any, rng: random.Random) -> tuple[float, float]:
     times = []
     for _ in range(1 + 3 * CALLS):
         sample = _draw(rng, 20)
-        fit, seconds = timed(fixed_grid, *sample)
+        fit, seconds = timed(fixed_grid, *sample, grid)
         times.append((_ours(*sample, *fit), seconds))
     return _medians(times)
 
@@ -109,6 +110,11 @@ _GLMER = "`glmer`, with `nAGQ = 25`"
 COMPARISONS = {
     "fit-glmer": Comparison("A fit of 20 groups", _GLMER, 5, partial(beside_glmer, 20, CALLS)),
     "fit-glmer-1e4": Comparison("A fit of 10,000 groups", _GLMER, 5, partial(beside_glmer, 10**4, 1)),
-    "fit-numpy": Comparison("A fit of 20 groups", "A fixed grid in numpy, under scipy's optimiser", 2, beside_numpy),
+    "fit-numpy": Comparison(
+        "A fit of 20 groups", "A fixed grid in numpy, under scipy's optimiser", 2, partial(beside_numpy, GRID)
+    ),
+    "fit-numpy-least": Comparison(
+        "The same", "The coarsest grid that serves these groups", 0.5, partial(beside_numpy, LEAST_GRID)
+    ),
 }
 COSTS = {"groups": groups}

@@ -80,6 +80,8 @@ class NamedDistribution(Distribution):
     def log_pdf_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
         with np.errstate(all="ignore"):
             logs = _without_overflow(self.logarithms(0)[0])(x)[0]
+        if logs.min(initial=0) > LOWEST:
+            return logs
         if not (finite := np.isfinite(logs)).all():
             fine = multiprecision(64)
 

@@ -4,7 +4,7 @@ Rows whose sizes differ widely have no nodes worth sharing in w. They do share t
 w = centre + width STRETCH sinh(t / STRETCH). A rule keeps its kernels, so it serves again at nearby a and tau.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.correlation.likelihood.table_float import CUTOFF, LARGEST, rules_agree
 from binseq_sym.distributions.inversion import near_quantiles
 from binseq_sym.numeric.arithmetic import multiprecision
-from binseq_sym.numeric.quadrature.shared_nodes import clipped_exp
+from binseq_sym.numeric.quadrature.shared_nodes import CACHED_TERMS, clipped_exp
 
 STRETCH = 3.0
 """The nodes are even within this many widths of the centre, and geometric beyond."""
@@ -22,8 +22,6 @@ FIRST_END, GROWTH, LAST_END = 6.5, 1.25, 60.0
 """The values of |t| that are tried for the ends of a window."""
 SPARE = 10.0
 """A new window leaves out this much less than it may, in the logarithm, so that it lasts while a search moves."""
-FARTHEST = 500.0
-"""A tail of the factor is bounded by its value here, where doubles still hold it."""
 CENTRINGS = 12
 _SIDES, _TRIO = np.array([-1.0, 1.0]), np.array([-1.0, 0.0, 1.0])
 
@@ -67,6 +65,22 @@ def features(density: Distribution, landmarks: bool = False) -> tuple[Any, Any]:
     return places, widths
 
 
+@lru_cache(maxsize=64)
+def _farthest(density: Distribution, side: int) -> float:
+    """A tail is bounded by its value here. Further out it may leave the range of doubles, and be slow to compute."""
+    distance = 500.0
+    while distance < 1e15 and density.log_tails_float(np.array([side * distance]))[int(side > 0), 0] > -300:
+        distance *= 2
+    return side * distance
+
+
+@cache
+def _grid(steps: int) -> tuple[Any, Any]:
+    """Nodes from 0 to 1, and their weights in steps: in the rule on every other node, and in the whole rule."""
+    j = np.arange(steps + 1)
+    return j / steps, np.column_stack([2.0 * (j % 2 == 0), np.ones(steps + 1)])
+
+
 class PeakRule:
     """Windows for `kernels` times the density of w = shift - loading z. `refine` lays the nodes.
 
@@ -85,29 +99,38 @@ class PeakRule:
                 break
             self.reach[short] *= GROWTH
         self.span = self.reach.sum(axis=1, keepdims=True)
+        marks = features(kernels.noise, landmarks=True)
+        self._for_kernels = self._steps_for(kernels.centres[:, None], kernels.widths[:, None])
+        if marks[0].size:
+            self._for_kernels = np.maximum(self._for_kernels, self._steps_for(*marks))
         self.needed = self._steps_needed(*column)[0]
         """For each row, the steps that resolve every feature in its window. At a kink, no number does."""
 
     def refine(self, steps: int) -> None:
         """Take the rule with an even number of `steps`. Every other node makes the rule that tests it."""
-        t = np.concatenate([np.arange(0, steps + 1, 2), np.arange(1, steps, 2)]) / steps * self.span - self.reach[:, :1]
+        t = _grid(steps)[0] * self.span - self.reach[:, :1]
         self.steps, self.offsets = steps, self._offsets(t)
         self.terms = self.kernels.logs(self.centres + self.offsets)
-        self.terms += np.log(np.hypot(self.widths, self.offsets / STRETCH) * (self.span / steps))
+        self.terms += np.log(np.cosh(t / STRETCH) * (self.widths * self.span / steps))
 
     def logs(self, shifts: Any, loadings: Any) -> tuple[Any, Any]:
         """The array [row][column] of log L_n less `log_peaks`, and the rows in which every cell passed its tests."""
-        scales = loadings[:, None, None]
-        terms = self.factor.log_pdf_float(((shifts[:, None, None] - self.centres) - self.offsets) / scales)
+        sums, run = np.empty((2, len(shifts), len(self.terms))), max(1, CACHED_TERMS // self.terms.size)
+        for j in range(0, len(shifts), run):
+            sums[:, j : j + run] = self._sums(shifts[j : j + run, None, None], loadings[j : j + run, None, None])
+        coarse, fine = sums
+        good = (self._outside(shifts, loadings) < (fine - CUTOFF)[..., None]).all(axis=2) & (fine > -LARGEST)
+        good &= self._steps_needed(shifts, loadings) <= self.steps
+        return fine.T, (good.T & rules_agree(coarse.T, fine.T, fine.T, self.kernels.n, self.kernels.k)).all(axis=1)
+
+    def _sums(self, shifts: Any, loadings: Any) -> tuple[Any, Any]:
+        """The logarithms of the rule on every other node, and of the whole rule."""
+        z = (shifts - self.centres) - self.offsets
+        z /= loadings
+        terms = self.factor.log_pdf_float(z)
         terms += self.terms
         terms -= (top := terms.max(axis=2, keepdims=True))
-        terms, top = clipped_exp(terms), (top - np.log(scales))[..., 0]
-        coarse = terms[..., : self.steps // 2 + 1].sum(axis=2)
-        fine = np.log(coarse + terms[..., self.steps // 2 + 1 :].sum(axis=2)) + top
-        good = (self._outside(shifts, loadings).max(axis=2) < fine - CUTOFF) & (fine > -LARGEST)
-        good &= self._steps_needed(shifts, loadings) <= self.steps
-        agree = rules_agree((np.log(2 * coarse) + top).T, fine.T, fine.T, self.kernels.n, self.kernels.k)
-        return fine.T, (good.T & agree).all(axis=1)
+        return tuple((np.log(clipped_exp(terms) @ _grid(self.steps)[1]) + (top - np.log(loadings))).transpose(2, 0, 1))
 
     def _offsets(self, t: Any) -> Any:
         return self.widths * STRETCH * np.sinh(t / STRETCH)
@@ -135,20 +158,17 @@ class PeakRule:
     def _outside(self, shifts: Any, loadings: Any) -> Any:
         """The array [column][row][side] of upper bounds on the logarithm of the integral beyond each window."""
         z = (shifts[:, None, None] - self.ends) / loadings[:, None, None]
-        tails = self.factor.log_tails_float(np.fmax(np.fmin(z.ravel(), FARTHEST), -FARTHEST)).reshape(2, *z.shape)
+        z = np.fmax(np.fmin(z, _farthest(self.factor, 1)), _farthest(self.factor, -1))
+        tails = self.factor.log_tails_float(z.ravel()).reshape(2, *z.shape)
         # z falls as w rises.
         return self.beyond + np.where(_SIDES < 0, tails[1], tails[0])
 
     def _steps_needed(self, shifts: Any, loadings: Any) -> Any:
         """The array [column][row] of `needed`. With fewer steps, both rules could miss a narrow second peak."""
-
-        def steps(places: Any, widths: Any) -> Any:
-            inside = (self.ends[:, :1] <= places) & (places <= self.ends[:, 1:])
-            spacing = np.hypot(self.widths, (places - self.centres) / STRETCH)
-            return np.where(inside, self.span * spacing / widths, 0).max(axis=-1)
-
         (z, widths), scales = features(self.factor), loadings[:, None, None]
-        found = steps(shifts[:, None, None] - scales * z, scales * widths)
-        found = np.maximum(found, steps(self.kernels.centres[:, None], self.kernels.widths[:, None]))
-        marks = features(self.kernels.noise, landmarks=True)
-        return np.maximum(found, steps(*marks)) if marks[0].size else found
+        return np.maximum(self._steps_for(shifts[:, None, None] - scales * z, scales * widths), self._for_kernels)
+
+    def _steps_for(self, places: Any, widths: Any) -> Any:
+        inside = (self.ends[:, :1] <= places) & (places <= self.ends[:, 1:])
+        spacing = np.hypot(self.widths, (places - self.centres) / STRETCH)
+        return np.where(inside, self.span * spacing / widths, 0).max(axis=-1)

@@ -10,8 +10,10 @@ import math
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Protocol
+
+import numpy as np
 
 from binseq_sym.numeric.arithmetic import Backend, Multiprecision, log_of, multiprecision
 
@@ -57,8 +59,23 @@ class HalfLine:
     nearest: float
 
     def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
+        (first, last, turn), density = self._grid(cutoff), _density(cutoff)
+        offsets, weights = _sampled(_ray, (turn,), _new(first, last, level), density << level, arithmetic)
+        scale = arithmetic.number(self.scale)
+        # The grid's last step overshoots `end`, perhaps into a window that another piece counts.
+        kept = bisect(offsets, arithmetic.number(self._length))
+        signed = scale if self.end > self.anchor else -scale
+        return offsets[:kept] * signed + arithmetic.number(self.anchor), weights[:kept] * scale
+
+    @cached_property
+    def _length(self) -> Any:
+        """In units of `scale`."""
+        return abs(self.end - self.anchor) / self.scale
+
+    def _grid(self, cutoff: float) -> tuple[int, int, int | None]:
+        """The first and last indices at level 0, and T."""
         unit, density = log_of(self.scale), _density(cutoff)
-        low, high = self.nearest - unit, log_of(abs(self.end - self.anchor)) - unit
+        low, high = self.nearest - unit, log_of(self._length)
         turn = None if self.extent is None else max(0, math.ceil(log_of(self.extent) - unit)) + 3
         if turn is None:
             high = math.log(math.expm1(math.exp(high)))
@@ -67,12 +84,7 @@ class HalfLine:
             first -= 1
         while _ray_exponent(last / density, turn, math.exp)[0] < high:
             last += 1
-        offsets, weights = _sampled(_ray, (turn,), _new(first, last, level), density << level, arithmetic)
-        scale = arithmetic.number(self.scale)
-        # The grid's last step overshoots `end`, perhaps into a window that another piece counts.
-        kept = bisect(offsets, arithmetic.number(abs(self.end - self.anchor) / self.scale))
-        signed = scale if self.end > self.anchor else -scale
-        return offsets[:kept] * signed + arithmetic.number(self.anchor), weights[:kept] * scale
+        return first, last, turn
 
 
 @dataclass(frozen=True)
@@ -90,8 +102,8 @@ class Segment:
         offsets, weights = _sampled(_segment, (), indices, density << level, arithmetic)
         start, end, length = map(arithmetic.number, (self.start, self.end, self.end - self.start))
         # Measured from the nearer end, a node keeps its distance from that end to full precision.
-        nodes = ((start if j < 0 else end) + offset * length for j, offset in zip(indices, offsets, strict=True))
-        return arithmetic.array(nodes), weights * length
+        nodes, middle = offsets * length, bisect(indices, -1)
+        return np.concatenate([nodes[:middle] + start, nodes[middle:] + end]), weights * length
 
 
 def _density(cutoff: float) -> int:
@@ -125,6 +137,8 @@ def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithm
     return arithmetic.number(offset), arithmetic.number(slope / density)
 
 
+@lru_cache(maxsize=512)
 def _sampled(change: Any, parameters: tuple[Any, ...], indices: range, density: int, arithmetic: Backend) -> Any:
+    """The offsets and weights at `indices`. Callers share the arrays, and must not change them."""
     pairs = [_node(change, parameters, j, density, arithmetic) for j in indices]
     return arithmetic.array(pair[0] for pair in pairs), arithmetic.array(pair[1] for pair in pairs)

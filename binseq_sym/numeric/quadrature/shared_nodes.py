@@ -19,6 +19,8 @@ from binseq_sym.numeric.quadrature.regions import Region, Segment
 LOWEST = -1e250
 """Stands for log 0, so that differences and multiples of logarithms are never NaN."""
 HALVINGS, HALVINGS_BEFORE_SPLIT = 10, 4
+CACHED_TERMS = 15_000
+"""The most terms that are summed at once. The system would map fresh pages for a larger array, at twice the cost."""
 
 Box = tuple[slice, slice]
 
@@ -244,10 +246,20 @@ def log_product(left: Any, right: Any, wanted: Any = True) -> Any:
     logs = np.log(scaled, out=scaled)
     logs += rows
     logs += columns
-    for j in np.flatnonzero(lost.any(axis=0)):
-        terms = left[lost[:, j]] + right[:, j]
-        top = terms.max(axis=1, keepdims=True)
-        logs[lost[:, j], j] = np.log(clipped_exp(terms - top).sum(axis=1)) + top[:, 0]
+    if (cells := np.flatnonzero(lost)).size:
+        i, j = np.divmod(cells, lost.shape[1])
+        logs[i, j] = _cell_by_cell(left, np.ascontiguousarray(right.T), i, j)
+    return logs
+
+
+def _cell_by_cell(left: Any, right: Any, i: Any, j: Any) -> Any:
+    """For each pair of `i` and `j`, the logarithm of the sum of exp(left[i] + right[j])."""
+    logs, run = np.empty(len(i)), max(1, CACHED_TERMS // left.shape[1])
+    for cells in (slice(first, first + run) for first in range(0, len(i), run)):
+        terms = left[i[cells]]
+        terms += right[j[cells]]
+        terms -= (top := terms.max(axis=1))[:, None]
+        logs[cells] = np.log(clipped_exp(terms) @ np.ones(left.shape[1])) + top
     return logs
 
 
