@@ -103,4 +103,8 @@ def _simplex(f: Function, x: Any, unit: Any, floor: Any) -> tuple[Any, float]:
     options = {"initial_simplex": corners, "xatol": SHORTEST, "fatol": np.inf, "maxfev": 1000}
     if not (found := minimize(depth, corners[0], method="Nelder-Mead", options=options)).success:
         raise PrecisionError("the maximum was not located")
-    return place(found.x), -found.fun
+    if len(x) == 1:
+        return place(found.x), -found.fun
+    # Along a sharp ridge, rounding that differs from call to call stops the simplex short. One call's points share it.
+    line = np.array([place(found.x + np.array([0, step])) for step in np.arange(-32, 33) * SHORTEST])
+    return line[(heights := f(line)).argmax()], float(heights.max())

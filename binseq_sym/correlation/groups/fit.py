@@ -102,6 +102,17 @@ def _groups(k: ArrayLike, n: ArrayLike) -> tuple[Integers, Integers]:
     return sizes, counts
 
 
+def _with_interval(value: float, low: float, high: float) -> str:
+    """To four digits, or as many as tell the three numbers apart, and from 1.
+
+    >>> _with_interval(0.3000012, 0.2999931, 0.3000094)
+    '0.3 (0.29999 to 0.30001)'
+    """
+    numbers = {value, low, high, 1.0}
+    digits = next(j for j in range(4, 18) if len({f"{x:.{j}g}" for x in numbers}) == len(numbers))
+    return f"{value:.{digits}g} ({low:.{digits}g} to {high:.{digits}g})"
+
+
 @locked_methods
 class GroupFit:
     """What `fit_groups` found. The intervals are computed when they are first read.
@@ -132,12 +143,11 @@ class GroupFit:
         self.log_likelihood, self.groups = surface.log_likelihood(best), int(surface.repeats.sum())
 
     def __repr__(self) -> str:
-        (a_low, a_high), (low, high) = self.a_interval, self.rate_interval
         return (
             f"{self.groups:,} groups, {self._surface.noise.name} noise, {self._surface.factor.name} factor;"
             f" {100 * self.level:g}% profile intervals\n"
-            f"a    = {self.a:.4g} ({a_low:.4g} to {a_high:.4g})\n"
-            f"rate = {self.rate:.4g} ({low:.4g} to {high:.4g})\n"
+            f"a    = {_with_interval(self.a, *self.a_interval)}\n"
+            f"rate = {_with_interval(self.rate, *self.rate_interval)}\n"
             f"tau  = {self.tau:.4g}"
         )
 
