@@ -13,7 +13,7 @@ from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, log_kernel, scaled_integrand, sharpness
 from binseq_sym.correlation.likelihood.integrand_bounds import Bounds
 from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of, multiprecision
-from binseq_sym.numeric.ball_arithmetic import Balls, balls
+from binseq_sym.numeric.ball_arithmetic import Balls, balls, real_balls
 from binseq_sym.numeric.exact import MAX_DIGITS
 from binseq_sym.numeric.quadrature.plan import Plan
 from binseq_sym.numeric.quadrature.shared_nodes import integrate
@@ -147,7 +147,7 @@ class Integral:
             nodes, weights, scale = rule.rule(arithmetic)
             # A piece whose mass is exp(-depth) of the whole needs that many fewer bits.
             bits = arithmetic.bits - BITS_STEP * int(min(depth, plan.cutoff) / math.log(2) / BITS_STEP)
-            with (coarse := balls(bits)).precision():
+            with (coarse := real_balls(bits)).precision():
                 values = list(map(scaled_integrand(self.noise, weight, self.n, self.k, unit, coarse), nodes))
             total += scale * sum(map(mul, values, weights), arb(0))
         return total

@@ -128,5 +128,5 @@ def scaled_integrand(
     slope = 1 / weight.loading
     values = arithmetic.number(n - k), arithmetic.number(k), weight.shift, slope, arithmetic.log(slope) - unit
     left, right = (half(*values) for half in _product(noise, weight.factor, (k < n, k > 0), arithmetic))
-    function = joined_at_zero(left, right, arithmetic)
-    return lambda w: function(w)[0]
+    function, zero = joined_at_zero(left, right, arithmetic), arithmetic.number(0)
+    return lambda w: (left if w < zero else right if w > zero else function)(w)[0]
