@@ -25,7 +25,7 @@ CORNERS = {
 SETUP = """
 import numpy as np
 from binseq_sym import Model, progress
-progress.QUIET_SECONDS = np.inf
+progress.QUIET_SECONDS = 86_400
 """
 JOBS = {
     "The first value in a process, 50 places": 'Model(tau="0.4").log_likelihood("0.3", 1000, 300, 50)',

@@ -8,6 +8,7 @@ import pandas as pd
 from clock import print_head, print_row
 from numpy.typing import NDArray
 
+from binseq_sym import Model, fit_groups
 from binseq_sym.correlation import estimators, network, simulation
 from binseq_sym.correlation.daily import daily_estimates, estimates
 from binseq_sym.correlation.period import period_correlation
@@ -148,6 +149,20 @@ def words() -> None:
         print_ranges(label, (hits(size, *case) for size in (40, 300, 2000)))
 
 
+def groups() -> None:
+    def hits(m: int, n: int, a: float, tau: float) -> list[NDArray[np.bool_]]:
+        ones = simulation.counts(a, n, tau, 400 * m, seed=SEED + m + n)[:, 1].reshape(400, m)
+        fits = [fit_groups(k, n) for k in ones if k.any()]
+        rate = float(Model(tau=tau).likelihood(a, 1, 1))
+        ends = np.array([(fit.a_interval, fit.rate_interval) for fit in fits])
+        return [inside(a, *ends[:, 0].T), inside(rate, *ends[:, 1].T)]
+
+    print_head("Groups", "`a_interval`", "`rate_interval`")
+    for m in (5, 10, 20, 100):
+        print_ranges(str(m), (hits(m, *case) for case in ((50, 0.2, 1), (1000, 0.05, 2.5), (10**6, 0.3, 2))))
+
+
 COSTS = {
-    f"coverage-{report.__name__.replace('_', '-')}": report for report in (daily, period, one_sample, graphs, words)
+    f"coverage-{report.__name__.replace('_', '-')}": report
+    for report in (daily, period, one_sample, graphs, words, groups)
 }

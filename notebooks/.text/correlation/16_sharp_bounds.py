@@ -302,5 +302,5 @@ bayes
 # The lower semicontinuity of the divergence and Lévy's theorem are cited. Prose carries each pointwise inequality to
 # its sum or its integral. The rate $1/n$ is only observed, at these correlations.
 #
-# Next, the second paper: [the space of binary sequences](../density/01_cantor_space.ipynb). Or go back to the
+# Next: [many groups](17_many_groups.ipynb), which do reveal the correlation. Or go back to the
 # [overview](../00_overview.ipynb).
