@@ -149,11 +149,12 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
             return _product(args)
         case "pow":
             base = tex(args[0], _ATOM)
-            raised = args[0].op == "var" and "^" in base
+            raised = (args[0].op == "var" and "^" in base) or _is_log_of_several(args[0])
             return f"{_bracketed(base) if raised else base}^{{{tex(args[1])}}}"
         case "call" if term.value.name == "factorial":
             inner = tex(args[0], _ATOM)
-            return f"{_bracketed(inner) if inner.endswith('!') else inner}!"  # n!! is the double factorial
+            doubtful = inner.endswith("!") or _is_log_of_several(args[0])  # n!! is the double factorial
+            return f"{_bracketed(inner) if doubtful else inner}!"
         case "call" if term.value.name == "binomial":
             return rf"\binom{{{tex(args[0])}}}{{{tex(args[1])}}}"
         case "apply" if term.value in ("O_p", "o_p") and len(args) == 2:
@@ -161,7 +162,7 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
         case "apply" if term.value in _ENCLOSED and len(args) == 1:
             return _ENCLOSED[term.value].format(tex(args[0]))
         case "apply" if opens:
-            return rf"\{term.value}_{{{_bound(args[1], args[2])}}} {tex(args[0], _PRODUCT)}"
+            return rf"\{term.value}_{{{_bound(args[1], args[2])}}} {_operand(args[0], args[1].value)}"
         case "apply" if term.value in ("O", "o") and len(args) == 3:
             return rf"{_call(term.value, tex(args[0]))} \text{{ as }} {tex(args[1])} \to {tex(args[2])}"
         case "call" | "apply" | "event":
@@ -174,6 +175,20 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
             head = rf"\mathrm{{{term.value}}}" if term.value in ("Var", "Cov") else rf"\mathbb{{{term.value}}}"
             return head + _bracketed(_conditioned(args, tex, r"\mid"), "[]")
     return _operator(term) if opens else _statement(term)
+
+
+def _is_log_of_several(term: Term) -> bool:
+    """Whether a power after it might be taken for part of its argument, as in log(1 - p)^n."""
+    return term.op == "call" and term.value.name == "log" and term.args[0].op not in ("var", "num", "const", "item")
+
+
+def _operand(body: Term, variable: str) -> str:
+    """That of a product or a supremum, in brackets if a constant last factor would seem to stand outside."""
+    last = (product := body.args[0] if body.op == "neg" else body).args[-1:]
+    outside = (
+        product.op == "mul" and last[0].op != "inv" and variable not in {n.rpartition("_")[2] for n in last[0].free}
+    )
+    return tex(body, _POWER if outside else _PRODUCT)
 
 
 def _has_cases(term: Term) -> bool:
@@ -203,7 +218,7 @@ def _statement(term: Term) -> str:
         case "or":
             return r" \text{ or } ".join(tex(arg, _AND) for arg in args)
         case "implies":
-            return rf"{tex(args[0], _OR)} \Rightarrow {tex(args[1])}"
+            return rf"{tex(args[0], _OR)} \Rightarrow {tex(args[1], _OR if args[1].op == 'implies' else _IMPLIES)}"
         case "not":
             return rf"\text{{not }} {tex(args[0], _NOT)}"
         case "quantifier":
@@ -389,7 +404,8 @@ def _call(name: str, argument: str) -> str:
 
 
 def _operator(term: Term) -> str:
-    variable, body = _name(term.value), tex(term.args[0], _PRODUCT)
+    variable = _name(term.value)
+    body = _operand(term.args[0], term.value) if term.op == "prod" else tex(term.args[0], _PRODUCT)
     ends = [tex(end) for end in term.args[1:]]
     if term.op == "integral":
         return rf"\int_{{{ends[0]}}}^{{{ends[1]}}} {body} \thinspace d{variable}"
