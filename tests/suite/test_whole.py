@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import round_trip
 
 from binseq_sym.cli import terminal
 from binseq_sym.proof.claims.words import misprints
@@ -115,6 +116,10 @@ def test_every_display_compiles_alone_and_the_source_is_in_short_lines(book, com
 
 def test_every_formula_between_backquotes_parses(report):
     assert [misprint for entry in report.entries for misprint in misprints(entry.record)] == []
+
+
+def test_every_exported_formula_reads_back_as_the_term_that_was_checked(report):
+    assert round_trip.faults(entry.record for entry in report.entries) == []
 
 
 def test_every_fragment_fits_the_narrowest_article(book, compiled):

@@ -103,8 +103,9 @@ def survey(source: str, names: Names, hypothesis: bool = False) -> None:
     with suppress(ValueError), stack_room():
         if len(source) <= MAX_LENGTH:
             reader = Statements(source, names, hypothesis, surveying=True)
-            if not reader.whole().free and hypothesis and any(token.text == "e" for token in reader.tokens):
-                names.stated.add("e")  # a hypothesis on e alone makes it a variable
+            if not reader.whole().free and hypothesis:  # a hypothesis on a constant alone makes it a variable
+                letters = {token.text for token in reader.tokens}
+                names.stated |= (letters & {"e"}) | ({"varpi"} if "pi" in letters and names.manuscript else set())
 
 
 def _plain(source: str | Term) -> list[Term]:

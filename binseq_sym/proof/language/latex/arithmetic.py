@@ -8,6 +8,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 
 from binseq_sym.numeric.exact import rational
+from binseq_sym.proof.language.latex import dots
 from binseq_sym.proof.language.latex.symbols import CLOSING
 from binseq_sym.proof.language.latex.tokens import OPERATORS, RECIPROCALS, NotScalar, Token
 from binseq_sym.proof.language.latex.values import BRACKETS, Values, call
@@ -16,15 +17,14 @@ from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.terms import (
     INFINITY,
     ONE,
+    RELATIONS,
     ZERO,
     Term,
     inv,
     make,
     neg,
-    rebuild,
     substitute,
     subterms,
-    var,
 )
 
 FUNCTIONS = (*(f"\\{name}" for name in (*OPERATORS, *RECIPROCALS)), r"\max", r"\min", r"\E", r"\P", r"\Var", r"\Cov")
@@ -68,10 +68,15 @@ class Arithmetic(Values):
         reaching: list[Term] = []
         sign = self.take("-", "+")
         while True:
-            if sign and self.sees(r"\dots", "+") and terms:
-                terms[-1:] = [self._run(terms, sign)]
+            if sign == "+" and self.sees(r"\dots", "+") and terms:
+                terms = self._run("sum", terms, lambda: product_of(self.product()))
             else:
                 first, factors = self.next, self.product()
+                if self._at_evaluation():
+                    if terms:
+                        self.two_readings(start, "the bar on the last term", "on the whole sum")
+                    self.pop()
+                    factors = [self._between(self.as_number(product_of(factors), first), first)]
                 if sign == "-" and not terms:
                     factors[0] = neg(self.as_number(factors[0], first))
                 term = product_of(factors)
@@ -100,30 +105,16 @@ class Arithmetic(Values):
             self.peek(2).text in CLOSING.values()
         )
 
-    def _run(self, terms: list[Term], sign: str) -> Term:
-        r"""`x_1 + \dots + x_n`, in which only subscripts change. Terms before the last of `terms` stay outside."""
+    def _run(self, op: str, before: list[Term], rule: Callable[[], Term]) -> list[Term]:
+        """The terms or factors so far, with the dots that come next and what follows them."""
         start = self.pop()
-        self.pop()
+        self.take("+" if op == "sum" else r"\cdot")
         for stem, _ in list(self.subscripts.values()):
             self.names.families.setdefault(stem, 0)
-        last = self.as_number(product_of(self.product()), start)
-        ends = {part.args[1] for part in subterms(last) if part.op == "item" and len(part.args) == 2}
-        lows = {part.args[1] for part in subterms(terms[-1]) if part.op == "item" and len(part.args) == 2}
-        if sign == "+" and len(ends) == len(lows) == 1 and (low := min(lows, key=id)).op == "num":
-            index = var(next(name for name in "ijkl#" if name not in last.free))
-
-            def general(term: Term) -> Term:
-                return rebuild(term, lambda part: part.with_args([part.args[0], index]) if part.op == "item" else part)
-
-            if general(last) is general(terms[-1]) and index.value != "#":
-                if terms[1:] and general(terms[-2]) is general(last):
-                    before = {part.args[1] for part in subterms(terms[-2]) if part.op == "item"}
-                    if [b.value for b in before] != [low.value - 1]:
-                        self.fail(r"dots are read only where a subscript goes up by 1: write \sum", start)
-                    low = before.pop()
-                    del terms[-2]
-                return make("sum", general(last), low, ends.pop(), value=index.value)
-        return last if self.surveying else self.fail(r"dots are read only as in x_1 + \dots + x_n: write \sum", start)
+        found = dots.run(op, before, self.as_number(rule(), start)) if self.starts_factor() else None
+        if found is None and not self.surveying:
+            self.fail(rf"dots are read only where one integer goes up by 1 to a last value: write \{op}", start)
+        return found or before
 
     def product(self, ends: Callable[[], bool] = lambda: False) -> list[Term]:
         """The factors, with each divisor inverted. `ends` may stop it before a factor."""
@@ -135,6 +126,9 @@ class Arithmetic(Values):
         while True:
             before = self.at
             sign = self.take(r"\cdot", r"\ast", "/")
+            if self.sees(r"\dots") and sign != "/" and factors[-1].op != "inv" and self._ends_product():
+                factors = self._run("prod", factors, self.factor)
+                continue
             if (not sign and not self.starts_factor()) or ends():
                 self.at = before
                 break
@@ -148,6 +142,14 @@ class Arithmetic(Values):
                 below = inv(make("mul", factor, rest))
                 self.two_readings(start, product_of([*factors, rest]), product_of([*factors[:-1], below]))
         return [self.as_number(factor, start) for factor in factors] if factors[1:] else factors
+
+    def _ends_product(self) -> bool:
+        """Whether a last factor follows the dots that come next."""
+        return self.starts_symbol(1) or self.peek(1).text in (r"\cdot", "(", r"\P", r"\E")
+
+    def _at_evaluation(self) -> bool:
+        """Whether a bar with its ends comes next, as in `F |_a^b`."""
+        return not self.bars and (self.sees("|", "_") or self.sees("|", "^"))
 
     def _refuse_adjacent(self, last: Term) -> None:
         """Refuse what looks like one number: 2 3, x^23, the mixed number 2 1/3, and 1e-5."""
@@ -166,7 +168,7 @@ class Arithmetic(Values):
     def starts_factor(self) -> bool:
         token = self.next
         if token.text == "|":
-            return not self.bars and self._bars_ahead() % 2 == 0
+            return not self.bars and self._bars_ahead() % 2 == 0 and not self._at_evaluation()
         if self.at_differential() or self._at_remark():
             return False
         return self.starts_symbol() or token.kind == "digit" or token.text in (*CLOSING, *FUNCTIONS, *LARGE, *_OTHERS)
@@ -187,6 +189,8 @@ class Arithmetic(Values):
         with self.deeper():
             start = self.next
             term = self.atom()
+            if start.text == "(" and self.sees(r"\prime"):
+                term = self._primed(self.as_number(term, start), start)
             while self.next.text in ("^", "!", "_"):
                 self.as_number(term, start)
                 if self.skip("_ +", "^ +", "_ { + }", "^ { + }"):
@@ -205,22 +209,38 @@ class Arithmetic(Values):
                     self.fail("a subscript is read only on a symbol")
             return term
 
+    def _primed(self, term: Term, start: Token) -> Term:
+        """`(x^2)'`, the derivative in the only variable."""
+        if len(term.free) != 1 or term.op == "var" or self._hides(term):
+            self.fail(r"a prime on a bracket is read only where it has one variable: write \frac{d}{dx}", start)
+        while self.take(r"\prime"):
+            term = make("diff", term, ONE, value=min(term.free))
+        return term
+
+    def _hides(self, term: Term) -> bool:
+        """Whether it may depend on a variable that it does not show."""
+        return any(part.op in ("var", "apply") and part.value in self.names.defined for part in subterms(term))
+
     def _between(self, term: Term, start: Token) -> Term:
-        """`[F]_a^b`, the change in F from a to b."""
-        self.pop()
-        low = self.argument(self.either)
-        self.need("^")
-        high = self.argument(self.either)
-        names = [low.args[0].value] if low.op == "=" and low.args[0].op == "var" else term.free - low.free - high.free
+        """`[F]_a^b`, the change in F from a to b, or `[F]_{x = a}`, its value there."""
+        high = self.argument(self.either) if self.take("^") else None
+        self.need("_")
+        if high is None and not {"=", "^"} & {self.peek(2).text, self.peek(len(self.argument_tokens()) + 2).text}:
+            raise NotScalar("a bracket with a subscript is a set, or an entry of a matrix")
+        ends = [self.argument(self.either)]
+        ends = [high, *ends] if high else [self.argument(self.either), *ends] if self.take("^") else ends
+        low = ends[-1]
+        named = low.op == "=" and low.args[0].op == "var"
+        names = [low.args[0].value] if named else term.free - low.free - ends[0].free
         if len(names) != 1:
             self.fail("name the variable, as in [F]_{x=a}^{b}", start)
         (name,), values = names, []
-        for end in (self.as_number(end.args[1] if end.op == "=" else end, start) for end in (high, low)):
+        for end in (self.as_number(end.args[1] if end.op == "=" else end, start) for end in ends):
             endless = end in (INFINITY, neg(INFINITY))
             values.append(make("limit", term, end, value=name) if endless else substitute(term, {name: end}))
-        if any(part.op == "diff" or part.value in self.names.defined for part in subterms(term)):
+        if any(part.op == "diff" for part in subterms(term)) or self._hides(term) or name not in term.free:
             self.fail("[F]_a^b is read only where F is written out", start)
-        return make("add", values[0], neg(values[1]))
+        return make("add", values[0], neg(values[1])) if values[1:] else values[0]
 
     def atom(self) -> Term:
         token = self.next
@@ -234,11 +254,29 @@ class Arithmetic(Values):
         if token.text == "{":
             return self._group()
         if token.text in BRACKETS:
-            return self.bracketed(self.either)
+            return self._bracket()
         if token.text in (r"\lvert", r"\lfloor", r"\lceil"):
             inner = self.bracketed(self.number)
             return call("abs", inner) if token.text == r"\lvert" else make("apply", inner, value=token.text[2:])
         return self._absolute() if token.text == "|" else self.command()
+
+    def _bracket(self) -> Term:
+        r"""A bracket groups, or holds several terms of a family, as in `(x_1, \dots, x_n)`."""
+        start, before = self.next, self.peek(-1).text
+        if "," in [token.text for token in self.outermost(self.at + 1, self.closer(self.at))]:
+            place, listed = self.at, self.bracketed(self.arguments) if start.text == "(" else []
+            if len(listed) == 1:
+                self.tuples.add(listed[0])
+                return listed[0]
+            self.at = place
+            if not any(token.kind == "word" or token.text == r"\forall" for token in self.tokens[place:]):
+                raise NotScalar("a list in brackets is a vector, a set or an interval")
+        term = self.bracketed(self.either)
+        factors = [f.args[0] if f.op == "inv" else f for f in (term.args if term.op == "mul" else [term])]
+        needless = all(map(is_simple, factors)) and before in ("", "{", "+", "-", *RELATIONS)
+        if start.text != "(" and needless and self.next.text not in ("^", "_", "!") and not self.starts_factor():
+            self.two_readings(start, term, "its whole or fractional part", r"drop the brackets, or write \lfloor")
+        return term
 
     def _numeral(self) -> Term:
         start, digits = self.next, ""
@@ -248,7 +286,7 @@ class Arithmetic(Values):
             digits += self.pop().text
             if self.sees("{", ",", "}") and [self.peek(n).kind == "digit" for n in range(3, 7)] == [True] * 3 + [False]:
                 self.at += 3 * (digits != "0")
-        if re.match(r"0\d", digits) or self.sees(r"\dots"):
+        if re.match(r"0\d", digits) or (self.sees(r"\dots") and "." in digits):
             self.fail("write a number in full, with no comma or dots", start)
         return make("num", value=rational(digits, "a number"))
 

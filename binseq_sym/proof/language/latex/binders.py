@@ -37,23 +37,26 @@ class Binders(Arithmetic):
     @abstractmethod
     def restriction(self) -> tuple[list[str], Term]: ...
 
+    def _order(self, start: Token) -> Term:
+        order = self.exponent() if self.take("^") else ONE
+        if order not in map(num, range(1, MAX_ORDER + 1)):
+            self.fail(f"the order of a derivative is a whole number from 1 to {MAX_ORDER}", start)
+        return order
+
     def _leibniz(self, start: Token) -> Term:
         def top() -> tuple[Term, Term | None]:
             self.pop()
-            order = self.exponent() if self.take("^") else ONE
+            order = self._order(start)
             return order, None if self.sees("}") else self.as_number(product_of(self.product()), start)
 
         def bottom() -> list[tuple[str, Term]]:
             found = []
             while self.take(*DIFFERENTIALS):
-                found.append((self.variable(), self.exponent() if self.take("^") else ONE))
+                found.append((self.variable(), self._order(start)))
             return found
 
         (order, body), variables = self.argument(top), self.argument(bottom)
-        orders = [order, *(count for _, count in variables)]
-        if any(count not in map(num, range(1, MAX_ORDER + 1)) for count in orders):
-            self.fail(f"the order of a derivative is a whole number from 1 to {MAX_ORDER}", start)
-        if order.value != sum(count.value for count in orders[1:]):
+        if order.value != sum(count.value for _, count in variables):
             self.fail("the orders above and below differ: a derivative is taken in a variable, not in its power", start)
         return self._derivative(variables, body, start)
 
@@ -71,9 +74,9 @@ class Binders(Arithmetic):
             if (several or (grouped and self.tokens[self.closer(first) + 1].text != "^")) and moving:
                 self.two_readings(start, f"the derivative of {text(product_of(factors))}", "that of its first factor")
             body = self.as_number(product_of(factors), start)
-        hidden = any(part.op in ("var", "apply") and part.value in self.names.defined for part in subterms(body))
+        hidden, stated = self._hides(body), self.names.stated | self.names.families.keys()
         for name, order in variables[::-1]:
-            if body.free and name not in body.free and not hidden and not (constant and body.free <= self.names.stated):
+            if body.free and name not in body.free and not hidden and not (constant and body.free <= stated):
                 advice = f"write it as a function of {name}, or define it"
                 self.two_readings(start, f"{text(body)} as a constant", f"as a function of {name}", advice)
             body = make("diff", body, order, value=name)
@@ -99,8 +102,7 @@ class Binders(Arithmetic):
             negated = self.take("-")
             factors = self.product(ends)
         last = factors[-1].args[0] if factors[-1].op == "inv" else factors[-1]
-        hidden = {p.value for p in subterms(last) if p.op in ("var", "apply")} & self.names.defined
-        outside = factors[1:] and last.free.isdisjoint(names) and not hidden
+        outside = factors[1:] and last.free.isdisjoint(names) and not self._hides(last)
         fraction = self.peek(-1).text == "}" and factors[-1].op == "inv"
         if not linear and outside and not fraction and (last.op != "num" or start.text == r"\prod"):
             self.two_readings(start, f"{text(last)} inside the {start.text[1:]}", "outside it")
@@ -112,6 +114,8 @@ class Binders(Arithmetic):
         return term
 
     def _series(self, name: str, start: Token) -> Term:
+        if self.sees("_") and "".join(token.text for token in self.tokens[self.at + 1 :][:3]).lstrip("{")[:1].isdigit():
+            self._name_index(name, start)
         below, high = self._scripts(self.restriction)
         names, condition = below or ([], ZERO)
         parts = links(condition)
@@ -139,6 +143,25 @@ class Binders(Arithmetic):
         for index in names[::-1]:
             term = self._reaches(make(name, term, *ends, value=index))
         return term
+
+    def _name_index(self, name: str, start: Token) -> None:
+        r"""Put its index into `\sum_0^n`, if just one letter that follows is of the usual ones."""
+        place = self.at
+        self.pop()
+        if len(self.argument_tokens()) == 1 and self.peek(3).text == "^":
+            self.at += 4
+            ends = {token.text for token in self.argument_tokens()}
+            seen = {token.text for token in self.tokens[self.at :]}
+            letters = seen.intersection("ijkr") - ends - set(self.bound)
+            refusal = rf"the index of this {name} is not stated: write \{name}_{{i=1}}^{{n}}"
+            if len(letters) != 1:
+                self.fail(refusal, start)
+            self.presume(f"the {name} is over {min(letters)}", refusal, start)
+            self.tokens[place + 2 : place + 2] = [
+                Token("letter", min(letters), start.start),
+                Token("sign", "=", start.start),
+            ]
+        self.at = place
 
     def _index_ahead(self) -> list[str]:
         """The index of a sum that shows none: the one letter such as i in the subscripts that follow."""
@@ -171,6 +194,14 @@ class Binders(Arithmetic):
         def lower() -> Term | tuple[Term, Term]:
             if self.take(r"\R"):
                 return MINUS_INFINITY, INFINITY
+            if self.next.text in ("[", "(") and "," in [
+                token.text for token in self.tokens[self.at : self.closer(self.at)]
+            ]:
+                self.pop()
+                ends = self.listed()
+                if not self.take("]", ")") or len(ends) != 2 or (ends[0].free | ends[1].free):  # it may be empty
+                    raise NotScalar("an integral over an interval is read only if its ends are numbers")
+                return ends[0], ends[1]
             if self.starts_symbol() and self.peek(1).text == "=":
                 self.at += 2
             return self.number()
@@ -178,7 +209,7 @@ class Binders(Arithmetic):
         low, high = self._scripts(lower)
         ends = low if isinstance(low, tuple) and high is None else (low, high)
         if not all(isinstance(end, Term) for end in ends):
-            if low is not None:
+            if low is not None or high is not None:
                 raise NotScalar("an integral is read between two ends, and not over a set")
             self.presume("the integral is over the whole line", "the ends of this integral are not stated", start)
             ends = MINUS_INFINITY, INFINITY

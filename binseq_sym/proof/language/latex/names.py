@@ -1,11 +1,19 @@
 """What is known of each name, which decides between readings: `a(b + c)` is a product only if `a` is a number."""
 
+import re
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from binseq_sym.proof.language.printer import tex
 from binseq_sym.proof.language.terms import BINDERS, Term, subterms, var
+
+
+@lru_cache(maxsize=4096)
+def _look(name: str) -> str:
+    """How a name is typeset. Digits are upright already."""
+    return re.sub(r"\\mathrm\{(\d+)\}", r"\1", tex(var(name)))
 
 
 @dataclass
@@ -33,7 +41,7 @@ class Names:
 
     def spelled(self, name: str) -> str | None:
         """The name of plain text that is typeset as this one is, as `a1` is for `a_1`."""
-        return self.spellings.get(tex(var(name))) if self.spellings else None
+        return self.spellings.get(_look(name)) if self.spellings else None
 
     def define(self, head: Term) -> None:
         """Learn from the left side of a definition: c, F(z), S[n] or A(a)[i]."""
@@ -60,7 +68,7 @@ class Names:
                 self.stated.add(name)
             self.declare(part)
             if name and (part in alone or part not in heads or "_" not in name):
-                self.spellings.setdefault(tex(var(name)), name)
+                self.spellings.setdefault(_look(name), name)
 
     def declare(self, statement: Term) -> None:
         """Learn from a hypothesis such as convex(f) or iid(X)."""

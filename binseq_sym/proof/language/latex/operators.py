@@ -65,7 +65,8 @@ class Operators(Binders):
                 return self._limit(token)
             case "partial":
                 self.need("_")
-                return self._derivative([(self.argument(self.variable), ONE)], None, token)
+                variable = self.argument(self.variable)
+                return self._derivative([(variable, self._order(token))], None, token)
             case _ if name in (*OPERATORS, *RECIPROCALS):
                 return self._function(name, token)
         term = self._group()
@@ -86,7 +87,10 @@ class Operators(Binders):
             and self.peek(2).text
         ):
             after = self.closer(self.at + 2) + 1 - self.at
-            if self.peek(after).text == "[" or (self.sees("E", "^") and self.peek(after).text == "("):
+            lowered = (
+                names.manuscript and self.sees("E", "_") and self.peek(2).kind == "letter" and self.peek(2).text[1:]
+            )
+            if self.peek(after).text == "[" or ((self.sees("E", "^") or lowered) and self.peek(after).text == "("):
                 return self._moment(token.text, self.pop())
         if token.text == "E" and bracket and ("E" not in names.stated or self.peek(1).text == "["):
             return self._moment("E", self.pop())
@@ -148,7 +152,7 @@ class Operators(Binders):
         self.unwrap()
         if self.next.text in BRACKETS:
             inner = self.bracketed(self.number)
-            if name != "exp" and not is_simple(inner) and self.next.text in ("^", "!"):
+            if name == "log" and not is_simple(inner) and self.next.text in ("^", "!"):
                 self.two_readings(start, f"{name}({text(inner)}), then the power or factorial", f"{name} of that")
             if name == "log" and inner.op == "add" and self.sees("(") and not self.next.spaced:
                 self.two_readings(start, f"log({text(inner)}) times the bracket", "log of the product", r"write \cdot")
@@ -209,7 +213,7 @@ class Operators(Binders):
         if law or len(self.laws) > 1:
             refusal = f"{name} with a subscript is not read: there is one probability"
             self.presume("the subscript names one fixed law", refusal, start)
-            if len(self.laws) > 1 and not self.surveying:
+            if len(self.laws - {""}) > 1 and not self.surveying:
                 self.fail("means under several laws are not read", start)
         power = self.exponent() if self.take("^") else None
         if self.sees("{") and self.peek(1).text in BRACKETS:
@@ -230,7 +234,12 @@ class Operators(Binders):
             args = self.bracketed(inside)
             grouping = args[0].op == "add" or (opening == "(" and args[0].op in ("mul", "neg"))
             if name in ("E", "Var") and grouping and self.sees("^"):
-                self.two_readings(start, f"a power of {name}[{text(args[0])}]", f"{name} of the power")
+                if name == "E" and self.names.manuscript and power is None and not args[1:]:
+                    self.names.presumed.add("a power after E(...) is inside the mean")
+                    self.pop()
+                    args = [make("pow", args[0], self.exponent())]
+                else:
+                    self.two_readings(start, f"a power of {name}[{text(args[0])}]", f"{name} of the power")
             if name == "E" and grouping and self.sees(opening) and not self.next.spaced:
                 self.two_readings(start, f"E[{text(args[0])}] times the bracket", "E of the product")
         elif name in ("E", "Var"):
@@ -277,7 +286,8 @@ class Operators(Binders):
                 value = self.number()
                 while self.take(",", "&", r"\quad", "if", "for", "when"):
                     pass
-                found.append((value, None if self.take("otherwise", "else") else self.conditions()))
+                final = not self.skip("else if") and self.take("otherwise", "else")
+                found.append((value, None if final else self.conditions()))
                 while self.take(",", ".", ";", "\\\\"):
                     pass
             return found

@@ -73,9 +73,8 @@ class Relations(Operators):
             return substitute(said, {"#": left})
         parts = []
         for subject in subjects:
-            if _is_several(subject) and not (
-                said.op in ("=", "!=") and said.args[1].op == "var" and not self.hypothesis
-            ):
+            whole = subject in self.tuples or not self.hypothesis
+            if _is_several(subject) and not (said.op in ("=", "!=") and said.args[1].op == "var" and whole):
                 index = var(next(name for name in "ijkl#" if name not in said.free | subject.free))
                 each = substitute(said, {"#": subject.with_args([*subject.args[:-1], index])})
                 parts.append(make("quantifier", each, make("member", index, subject.args[-1]), index, value="forall"))

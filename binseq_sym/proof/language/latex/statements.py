@@ -15,7 +15,9 @@ from binseq_sym.proof.language.terms import (
 
 _QUANTIFIERS = {"for all large": "eventually", "for all sufficiently large": "eventually", "for large": "eventually"}
 _QUANTIFIERS |= dict.fromkeys((r"\forall", "for all", "for every", "for each", "for any", "forall"), "forall")
-_QUANTIFIERS |= dict.fromkeys((r"\exists", "there exists", "there is", "for some", "exists"), "exists")
+_QUANTIFIERS |= dict.fromkeys(
+    (r"\exists", "there exists", "there exist", "there is", "there are", "for some", "exists"), "exists"
+)
 
 
 class Statements(Relations):
@@ -125,6 +127,8 @@ class Statements(Relations):
             )
         while left.op in STATEMENTS:
             start = self.next
+            if self._opens_statement():
+                break
             if phrase := self._pause(*_QUANTIFIERS):
                 if left.op == "quantifier" and left.value != _QUANTIFIERS[phrase]:
                     self.two_readings(start, "forall before exists", "after it", "put the quantifiers first")
@@ -147,11 +151,18 @@ class Statements(Relations):
                 break
         return left
 
+    def _opens_statement(self) -> bool:
+        """Whether a quantifier comes next that has its own colon and body."""
+        place = self.at
+        found = self._pause(*_QUANTIFIERS) and ":" in [t.text for t in self.outermost(self.at, len(self.tokens))]
+        self.at = place
+        return bool(found)
+
     def _disjunction(self, first: Term) -> Term:
         def conjunction(first: Term) -> Term:
             parts = [first]
             while self._pause("and", r"\land", r"\wedge"):
-                self.take(r"\quad")
+                self._pause("")
                 if self.peek(1).text in ("is", "are") and first.op == "var":  # as in "X and Y are independent"
                     return self._said_of([*parts, self.number()])
                 parts = [*map(self.as_statement, parts), self.as_statement(self._negated())]
@@ -192,6 +203,7 @@ class Statements(Relations):
         self.take(r"\quad")
         start = self.next
         names: list[str] = []
+        self.at += self.next.kind == "word" and self.next.text in ("a", "an")
         if self.next.kind == "word" and self.next.text != "family":
             self.take("strictly")
             kind = self.take(*PROPERTIES[1:]) or "function"
@@ -209,7 +221,7 @@ class Statements(Relations):
             variables = list(map(var, names))
         if not (self._pause(":", "such that", "st", ".", "") or self.next.text in (*_QUANTIFIERS, "(")):
             self.fail(r"write a colon after the variables, as in \forall x > 0 \colon ...", start)
-        self.take(r"\quad")
+        self._pause("")
         with self.binding(*names):
             return make("quantifier", self.statement(), restriction, *variables, value=word)
 

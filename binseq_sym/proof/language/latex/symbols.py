@@ -59,6 +59,7 @@ class Symbols(ABC):
         self.tokens, self.at = tokenize(source), 0
         self.depth, self.indexing = 0, 0
         self.bound: list[str] = []
+        self.tuples: set[Term] = set()  # several terms of a family, which stood in brackets as one object
         self.laws: set[str] = set()  # the subscripts seen on E and P
         self.subscripts: dict[str, tuple[str, set[str]]] = {}  # of each name read so far: its stem, and its letters
 
@@ -230,6 +231,9 @@ class Symbols(ABC):
                     elif stars or (raised and set(raised) == {r"\prime"}):
                         self.at = self.closer(self.at) + 1
                         symbol.primes += raised.count(r"\prime")
+                    elif raised == ["-", "1"] and self._is_inverse(symbol):
+                        self.at = self.closer(self.at) + 1
+                        symbol.name += "_inv"
                     elif not powers:
                         self.at -= 1
                         break
@@ -241,6 +245,11 @@ class Symbols(ABC):
                     break
         symbol.name = self.names.spelled(symbol.name) or symbol.name
         return symbol
+
+    def _is_inverse(self, symbol: Symbol) -> bool:
+        """Whether a hypothesis or a definition has named its inverse, as G_inv."""
+        inverse = f"{self.names.spelled(symbol.name) or symbol.name}_inv"
+        return inverse in self.names.functions or inverse in self.names.stated
 
     def _stem(self) -> Symbol:
         start = self.next
@@ -305,6 +314,7 @@ class Symbols(ABC):
     def _label(self, inside: list[Token]) -> str:
         """A subscript as part of a name, if it can be: letters and digits, with commas between them."""
         words = [{",": "_", r"\max": "max", r"\min": "min", r"\infty": "infty"}.get(t.text, t.text) for t in inside]
+        words = ["ast"] if words == [r"\ast"] else words
         label = "".join(word.removeprefix("var") or word for word in words)
         label = re.sub(r"\^\{?\\ast\}?", "star", label) if self.names.manuscript else label
         label = re.sub(r"\\(bar|hat|tilde)\{?([A-Za-z]+)\}?", r"\2\1", label)

@@ -58,23 +58,24 @@ SPELLINGS = _spellings(
 )
 _FONTS = _spellings(
     r"""rm \mathrm \operatorname \mathsf \mathit \mathtt \mathop \rm \sf \it ; cal \mathcal \mathscr \cal
-    bb \mathbb \mathbbm \mathds \Bbb ; bf \mathbf \boldsymbol \bm \pmb \bf \textbf ; frak \mathfrak
+    bb \mathbb \mathbbm \mathds \Bbb ; bf \mathbf \symbf \boldsymbol \bm \pmb \bf \textbf ; frak \mathfrak
     text \text \textrm \textit \textnormal \textup \textsf \textsc \mbox \hbox \emph"""
 )
 _SWITCHES = (r"\rm", r"\sf", r"\it", r"\cal", r"\bf")
 _STYLED = _spellings(
-    r"""\E bb:E rm:E bf:E ; \P bb:P rm:P bf:P rm:Pr bf:Pr ; \Var bb:V bb:Var bf:Var ; \Cov bb:Cov bf:Cov ; \d rm:d
-    \one bb:1 bf:1 bb:I rm:I bf:I ; \R bb:R ; \N bb:N ; \Z bb:Z ; \e rm:e"""
+    r"""\E bb:E rm:E bf:E rm:IE ; \P rm:IP bb:P rm:P bf:P rm:Pr bf:Pr ; \Var bb:V bb:Var bf:Var ; \Cov bb:Cov bf:Cov
+    \d rm:d ; \one bb:1 bf:1 bb:I rm:I bf:I ; \R bb:R ; \N bb:N ; \Z bb:Z ; \e rm:e"""
 )
 _NAMED = {*OPERATORS, *RECIPROCALS, "max", "min", "sup", "inf", "lim", "Var", "Cov", "P"}
 _SIZES = re.compile(r"\\(left|right|middle|mleft|mright|[bB]igg?[lrm]?)")
 _SPACES = (r"\,", r"\;", r"\:", r"\>", "\\ ", "\\\n", "~", r"\thinspace", r"\medspace", r"\thickspace", r"\enspace")
 _SILENT = re.compile(
-    r"\\(!|(display|text|script)style|(no)?limits|nonumber|notag|negthinspace|qedhere|allowbreak|(math)?strut|relax"
+    r"\\(!|(display|text|script|scriptscript)style|(no)?limits|nonumber|notag|negthinspace|qedhere|allowbreak|(math)?strut|relax"
     r"|ensuremath)"
 )
 _HIDDEN = (r"\label", r"\tag", r"\phantom", r"\vphantom", r"\hphantom", r"\hspace", r"\color", r"\textcolor")
 _PAIRS = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:", (r"\not", "="): "!="}
+_PAIRS |= {(r"\not", r"\in"): r"\notin", (r"\Var", "ar"): r"\Var"}
 _KEYWORD = re.compile("and|or|not|if|for|all|as|is|are|in|at|otherwise|else|where|when|whenever|with|implies")
 
 
@@ -123,11 +124,13 @@ def place_in(source: str, start: int) -> str:
 
 
 def _without_empty_groups(tokens: list[Token]) -> list[Token]:
-    """`{}` only adjusts spacing, unless it is an argument."""
+    """`{}` and the braces of `{-}` only adjust spacing, unless they are an argument."""
     kept: list[Token] = []
     for token in tokens:
         if token.text == "}" and kept and kept[-1].text == "{" and not (kept[1:] and kept[-2].text in ("^", "_")):
             kept.pop()
+        elif token.text == "}" and re.fullmatch(r"[^_^]*\{[-+=]", "".join(before.text for before in kept[-3:])):
+            del kept[-2]
         else:
             kept.append(token)
     return kept
@@ -192,6 +195,8 @@ class _Lexer:
             yield from self.styled(_FONTS[text], self.argument(), start)
         elif size := _SIZES.fullmatch(text):
             delimiter = "".join(SPELLINGS.get(mark, mark) for mark, _ in self.argument())
+            if (size[1], delimiter) == ("left", ".") and self.squares_bar():
+                delimiter = "["
             side = {"middle": "m", "mleft": "l", "mright": "r"}.get(size[1]) or size[1].lower().lstrip("big")[:1]
             if delimiter == "|":
                 delimiter = {"l": r"\lvert", "r": r"\rvert", "m": r"\mid"}.get(side, "|")
@@ -209,6 +214,18 @@ class _Lexer:
             self.argument()
         elif not _SILENT.fullmatch(text):
             yield _plain(text, start)
+
+    def squares_bar(self) -> bool:
+        r"""Make a square bracket of the `\right|` that closes a `\left.`, as in `\left. F \right|_a^b`."""
+        depth = 1
+        for place in range(len(self.rest) - 1, 0, -1):
+            depth += (self.rest[place][0] == r"\left") - (self.rest[place][0] == r"\right")
+            if not depth:
+                text, start = self.rest[place - 1]
+                found = text in ("|", r"\vert", r"\rvert") and place > 1 and self.rest[place - 2][0] in "_^"
+                self.rest[place - 1] = "]" if found else text, start
+                return found
+        return False
 
     def styled(self, font: str, inside: list[tuple[str, int]], start: int) -> Iterator[Token]:
         while len(inside) > 2 and (inside[0][0], inside[-1][0]) == ("{", "}") and "{" not in dict(inside[1:]):

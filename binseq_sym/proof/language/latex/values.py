@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from binseq_sym.proof.language.functions import BUILTINS
 from binseq_sym.proof.language.latex.symbols import CLOSING, Symbol, Symbols
-from binseq_sym.proof.language.latex.tokens import SPELLINGS, Token
+from binseq_sym.proof.language.latex.tokens import SPELLINGS, NotScalar, Token
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.terms import (
@@ -25,6 +25,10 @@ _BARE_WORDS = re.compile(r"(arcsin|arccos|arctan|sinh|cosh|tanh|exp|log|ln|sin|c
 ORDERS = {"O": "O", "Ocal": "O", "o": "o", "O_p": "O_p", "O_P": "O_p", "Ocal_p": "O_p", "o_p": "o_p", "o_P": "o_p"}
 _ONE_SYMBOL = re.compile(r"(\\(bar|hat|tilde) )?(\w+|\{ \w+ \})( _ (\w+|\{[\w ]*\}))?( \^ (\{ )?\\ast( \})?)?|[\d. ]+")
 _WORD = re.compile("(?!ABC|XYZ|abcd|xyzw|wxyz|pqrs)([A-Z]{3}|[A-Za-z][a-z]{3})")
+NAMED = {"logit": "log(u/(1 - u))", "log1p": "log(1 + u)", "expm1": "exp(u) - 1"}
+NAMED |= dict.fromkeys(("sgn", "sign"), "if(u > 0, 1, if(u < 0, -1, 0))")
+NAMED |= dict.fromkeys(("arsinh", "arcsinh"), "log(u + sqrt(u^2 + 1))")
+NAMED |= dict.fromkeys(("artanh", "arctanh"), "log((1 + u)/(1 - u))/2")
 MINUS_ONE = neg(ONE)
 
 
@@ -104,18 +108,25 @@ class Values(Symbols):
         place = self.closer(place) + 1
         while self.tokens[place].text in ("_", "^"):
             inside = [token.text for token in self.tokens[place + 1 : self.closer(place + 1) + 1]]
-            if self.tokens[place].text == "^" and r"\ast" not in inside:
+            inverse = inside == list("{-1}") and self.peek(end + 1 - self.at).text in (r"\prime", "^", "_")
+            if self.tokens[place].text == "^" and r"\ast" not in inside and not (inverse and self._names_inverse()):
                 return False
             place += 1 + len(inside)
         return place == end
+
+    def _names_inverse(self) -> bool:
+        return any(name.endswith("_inv") for name in self.names.functions)
 
     def _value(self, symbol: Symbol) -> Term:
         """A symbol as a number, or as a function at the bracket that follows it."""
         self.unwrap()
         if symbol.key == "e" and not symbol.primes and not self._is_variable("e"):
             return self.exponential(symbol)
+        if symbol.key == "pi" and "varpi" in self.names.stated:
+            symbol.name = "varpi"
         if self.next.text in BRACKETS and not self._at_remark():
             return self._before_bracket(symbol)
+        self._refuse_operator(symbol)
         if symbol.key == "d" and self.starts_symbol() and symbol.power is None and "d" not in self.names.stated:
             self.two_readings(symbol.start, "a product with d", "a differential", r"write d \cdot x for a product")
         if not self.indexing:
@@ -126,8 +137,17 @@ class Values(Symbols):
                 self.names.stated.add(symbol.key)
         return self._raised(symbol)
 
+    def _refuse_operator(self, symbol: Symbol) -> None:
+        r"""Refuse `\Delta x` and `\operatorname{tr} A`, unless the first name is known to be a number."""
+        worded = symbol.start.kind == "name" and not re.fullmatch("[A-Za-z](rm|cal|bb|frak)", symbol.start.text)
+        operand = self.starts_symbol() or self.next.text in (r"\frac", r"\lvert", r"\sqrt")
+        known = self._is_variable(symbol.key) or symbol.key in self.names.defined
+        change = symbol.key == "Delta" and self.starts_symbol()
+        if (change or (worded and operand)) and not known and not (self.integrals and self.next.text == "d"):
+            self.two_readings(symbol.start, f"a product with {symbol.name}", "an operator", r"write \cdot or brackets")
+
     def _is_variable(self, name: str) -> bool:
-        return name in self.bound or name in self.names.stated
+        return name in self.bound or name in self.names.stated or name in self.names.functions
 
     def exponential(self, symbol: Symbol) -> Term:
         power = ONE if symbol.power is None else symbol.power
@@ -138,6 +158,10 @@ class Values(Symbols):
         return call("exp", power)
 
     def _raised(self, symbol: Symbol) -> Term:
+        if symbol.primes and self.names.manuscript and not symbol.indices and symbol.name not in self.names.defined:
+            if self.starts_symbol() and symbol.power is None:
+                raise NotScalar("a prime before a letter may be a transpose")
+            symbol.name, symbol.primes = symbol.name + "_prime" * symbol.primes, 0
         if symbol.primes:
             self.fail("a prime is read only as the derivative of a function, with its argument", symbol.start)
         term = make("const", value="pi") if symbol.key == "pi" else symbol.term
@@ -145,15 +169,16 @@ class Values(Symbols):
 
     def _before_bracket(self, symbol: Symbol) -> Term:
         names, key = self.names, symbol.key
-        inverse = symbol.power is MINUS_ONE and f"{key}_inv" in names.functions
-        order = key in ORDERS and key not in names.stated
-        if (key in names.functions and key not in self.bound) or symbol.primes or inverse or order:
+        usual = (key in ORDERS or key in NAMED) and key not in names.stated
+        if (key in names.functions and key not in self.bound) or symbol.primes or usual:
             return self._applied(symbol)
         start, end = self.at + 1, self.closer(self.at)
         marks = [token.text for token in self.outermost(start, end)]
         listing = not {",", ";", r"\mid"}.isdisjoint(marks) or marks.count("|") % 2 == 1
         needless = listing or bool(_ONE_SYMBOL.fullmatch(" ".join(token.text for token in self.tokens[start:end])))
         needless |= len(marks) in (2, 4) and marks[-1] == "(" and marks[1] in ("(", "_") and marks[0] in names.applied
+        raised = [token.text for token in self.tokens[end - 4 : end + 2]].count("^") == 2  # as in c (z^*)^2
+        needless &= listing or not (raised and self.peek(end + 1 - self.at).text == "^")
         if needless:
             names.applied.add(key)
         own = not needless and not symbol.indices and self._stands_in(symbol, start, end)
@@ -166,8 +191,11 @@ class Values(Symbols):
             return self._raised(symbol)
         if self.surveying or (key == "pi" and needless):
             return self._applied(symbol)
+        before = next((token.text for token in self.tokens[: self.at][::-1] if token.start < symbol.start.start), "")
+        free = before != "/" and self.peek(end + 1 - self.at).text not in ("^", "!")
         term = self._applied(symbol)
-        if listing:
+        # What holds of every function holds of a multiple too, so this reading proves no more than the other.
+        if listing or (names.manuscript and free and not number and symbol.power is None):
             return term
         value = term.args[0] if term.op == "pow" else term
         advice = rf"write \cdot for a product, or the hypothesis function({symbol.name})"
@@ -196,16 +224,19 @@ class Values(Symbols):
             name += f"_given{count}"
         args = self.bracketed(self.arguments)
         if power is MINUS_ONE:
-            if name == "Phi" and len(args) == 1 and "Phi_inv" not in self.names.functions:
+            if name == "Phi" and len(args) == 1:
                 return template("sqrt(2)*erfinv(2*u - 1)", *args)
-            if f"{name}_inv" not in self.names.functions and not self.names.manuscript:
+            if not self.names.manuscript:
                 advice = f"write a fraction, or define {name}_inv"
                 self.two_readings(symbol.start, f"1/{name}(...)", f"the inverse of {name}", advice)
             name, power = f"{name}_inv", None
         name = "prior" if name == "pi" and self.names.manuscript else name
         if name == "pi" or (symbol.indices and symbol.primes):
             self.fail(f"{name} cannot be a function here", symbol.start)
-        if name in BUILTINS and not symbol.primes and len(args) == BUILTINS[name].arity and not symbol.indices:
+        standard = not (symbol.primes or symbol.indices or name in self.names.defined)
+        if standard and name in NAMED and len(args) == 1 and name not in self.names.functions:
+            term = template(NAMED[name], self.as_number(args[0], symbol.start))
+        elif standard and name in BUILTINS and len(args) == BUILTINS[name].arity:
             term = call(name, *(self.as_number(arg, symbol.start) for arg in args))
         else:
             term = make("apply", *args, value=name + "'" * symbol.primes)
