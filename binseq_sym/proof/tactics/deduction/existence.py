@@ -19,6 +19,10 @@ MAX_POINTS = 5  # between two of which a change of sign is sought
 
 
 def by_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
+    x = fresh(goal.value)
+    among_terms = effort == FULL and make("integer", x) in conjuncts(body_at(goal, x))
+    if among_terms and (found := _by_total(context, goal)):  # no guess names the term of a sum that is small or large
+        return found
     guesses = islice(witnesses.candidates(context, goal), MAX_WITNESSES[effort])
     options = []
     for value in guesses:
@@ -30,7 +34,7 @@ def by_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     return (
         _by_intermediate_value(context, goal)
-        or _by_total(context, goal)
+        or (None if among_terms else _by_total(context, goal))
         or next(filter(None, (_at(context, goal, value, FULL) for value in options[:MAX_HARD_WITNESSES])), None)
     )
 
