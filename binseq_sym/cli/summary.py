@@ -11,6 +11,7 @@ from binseq_sym.suite.runner.report import Report, counted
 
 COLOURS = {Verdict.HOLDS: "green", Verdict.REFUTED: "yellow", Verdict.CITED: "cyan", Verdict.UNDECIDED: "bold red"}
 FEW = 30  # claims, up to which each gets a line
+SCREEN = 60  # lines, past which the gaps in printed proofs are only named
 _NAMED = 3  # claims with gaps, past which the rest are only counted
 
 
@@ -62,13 +63,15 @@ def finding(number: int, found: Finding, report: Report) -> Iterator[Line]:
         yield Line("     True: " if entry.record is first else "      and: ", plain(report.corrected(entry)), "green")
 
 
-def printed_gaps(report: Report) -> Iterator[Line]:
+def printed_gaps(report: Report, places_only: bool = False) -> Iterator[Line]:
     """The gaps in printed proofs."""
-    if report.printed_gaps:
+    places = [located(gap.paper, gap.entry.record.place) or gap.entry.record.id for gap in report.printed_gaps]
+    if places and places_only:
+        yield Line("Gaps in printed proofs: ", f"{'; '.join(dict.fromkeys(places))}. --all gives each.", "bold")
+    elif places:
         yield Line("Gaps in printed proofs", style="bold")
-    for gap in report.printed_gaps:
-        place = located(gap.paper, gap.entry.record.place) or gap.entry.record.id
-        yield Line("  - ", f"{place}: {plain(gap.words)}")
+        for place, gap in zip(places, report.printed_gaps, strict=True):
+            yield Line("  - ", f"{place}: {plain(gap.words)}")
 
 
 def totals(report: Report, abridged: bool) -> Iterator[Line]:

@@ -57,27 +57,37 @@ def show(report: Report, everything: bool = False) -> None:
     in_full = {entry.record.id for entries in listed for entry in entries}
     if listed:
         console.print(_table(listed, console.width), "")
-    _print(console, summary.results(report, in_full))
-    if report.errata:
-        console.print(_text(summary.errata_heading(report), "bold"))
+    rows = _rows(console, summary.results(report, in_full))
+    rows += [_text(summary.errata_heading(report), "bold")] * bool(report.errata)
     for number, finding in enumerate(report.findings, 1):
         if finding.entries[0].record.id in in_full:
+            _print(console, rows)
+            rows = []
             _finding(console, number, finding, report)
         else:
-            _print(console, summary.finding(number, finding, report))
-    _print(console, summary.printed_gaps(report))
-    _print(console, summary.totals(report, abridged=len(in_full) < len(report.entries)))
+            rows += _rows(console, summary.finding(number, finding, report))
+    gaps = _rows(console, summary.printed_gaps(report))
+    totals = _rows(console, summary.totals(report, abridged=len(in_full) < len(report.entries)))
+    if not listed and len(rows + gaps + totals) > summary.SCREEN:
+        gaps = _rows(console, summary.printed_gaps(report, places_only=True))
+    _print(console, rows + gaps + totals)
 
 
-def _print(console: Console, lines: Iterable[summary.Line]) -> None:
+def _rows(console: Console, lines: Iterable[summary.Line]) -> list[Text]:
     """On a terminal a long line wraps under its own start. In a file or a pipe it stays one line."""
+    rows = []
     for line in lines:
         head, words = Text(_CONTROL.sub(" ", line.head), line.style), _text(line.words)
         room = console.width - head.cell_len
         first, *rest = words.wrap(console, room) if console.is_terminal and room > 20 else [words]
-        for row in (head + first, *(Text(" " * head.cell_len) + row for row in rest)):
-            row.rstrip()
-            console.print(row, soft_wrap=True)
+        rows += [head + first, *(Text(" " * head.cell_len) + row for row in rest)]
+    return rows
+
+
+def _print(console: Console, rows: Iterable[Text]) -> None:
+    for row in rows:
+        row.rstrip()
+        console.print(row, soft_wrap=True)
 
 
 def stop_on_faults(report: Report, outcome: str = "Not verified.") -> None:

@@ -155,6 +155,10 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
             inner = tex(args[0], _ATOM)
             doubtful = inner.endswith("!") or _is_log_of_several(args[0])  # n!! is the double factorial
             return f"{_bracketed(inner) if doubtful else inner}!"
+        case "call" if term.value.name in ("min", "max"):
+            while args[0].op == "call" and args[0].value.name == term.value.name:
+                args = (*args[0].args, *args[1:])
+            return _call(term.value.name, _listing(args))
         case "call" if term.value.name == "binomial":
             return rf"\binom{{{tex(args[0])}}}{{{tex(args[1])}}}"
         case "apply" if term.value in ("O_p", "o_p") and len(args) == 2:
@@ -399,7 +403,7 @@ def _call(name: str, argument: str) -> str:
     head = rf"\{stem}" if re.fullmatch(_OPERATORS, stem) else _name(stem)
     primes = r"\prime" * (len(name) - len(stem))
     if primes:
-        head = f"{{{head}}}^{{{primes}}}" if "^" in head else f"{head}^{{{primes}}}"
+        head = f"({head})^{{{primes}}}" if "^" in head else f"{head}^{{{primes}}}"
     return head + _bracketed(argument)
 
 

@@ -31,7 +31,8 @@ _SEPARATORS |= CONNECTIVES | QUANTIFIERS
 class Names:
     r"""The names given so far in one claim. The printer never writes \mathcal, so none is taken."""
 
-    def __init__(self) -> None:
+    def __init__(self, line: float = LINE_WIDTH) -> None:
+        self._line = line  # ems that one piece may take
         self._names: dict[str, str] = {}
         self._undefined: list[str] = []
 
@@ -70,7 +71,7 @@ class Names:
         return places[best] if best and saving(best) > LINE_WIDTH / 2 else []
 
     def _fitted(self, factor: str, display: bool) -> str:
-        while width(whole := atoms(factor, display)) > LINE_WIDTH - 2 and (part := _event(whole) or _to_name(whole)):
+        while width(whole := atoms(factor, display)) > self._line - 2 and (part := _event(whole) or _to_name(whole)):
             factor = self._replaced(factor, part)
         return factor
 

@@ -163,4 +163,4 @@ def _filled(tex: str, room: float, indent: str = r"\quad ") -> list[str]:
 def _awkwardness(before: str, head: str) -> int:
     if before.endswith(COLON) or head == r"\Rightarrow" or head.startswith(r"\text"):
         return 0
-    return 2 if head in RELATIONS else 6 if head in ("+", "-") else 9
+    return 2 if head in RELATIONS or before.endswith(",") else 6 if head in ("+", "-") else 9

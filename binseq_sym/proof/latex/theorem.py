@@ -80,8 +80,9 @@ class Writer:
         title, place = self.record.title, self.record.place
         if not place or place in plain(title):
             return heading(title)
-        if title and place.startswith(f"{plain(title)},"):
-            return escape(place)
+        name, _, rest = place.partition(", ")
+        if rest and re.match(rf"{re.escape(name)}($|[,:])", plain(title)):
+            return heading([*title, Span(f"; {rest}")])
         return heading([Span(f"{place}: "), *title] if kind(self.record) or not title else [*title, Span(f"; {place}")])
 
     def environment(self) -> str:

@@ -23,7 +23,7 @@ class Typesetter:
 
     def __init__(self, page: float = PAGE_WIDTH, text: Callable[[str], str] = escape) -> None:
         self._page, self._text = page, text
-        self._names = Names()
+        self._names = Names(LINE_WIDTH + page - PAGE_WIDTH)
 
     def prose(self, spans: Prose) -> str:
         """Running text. A display takes in the punctuation that follows it."""

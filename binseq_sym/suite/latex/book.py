@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
 from binseq_sym.proof.claims.ledger import Entry
+from binseq_sym.proof.claims.record import Verdict
 from binseq_sym.proof.language.prose import plain
 from binseq_sym.proof.latex.escape import escape
 from binseq_sym.proof.latex.idioms import wrapped
@@ -60,6 +61,7 @@ class _Book:
             "TITLE": heading(outline.title(report)),
             "TALLY": escape(report.tally),
             "COUNTS": _lines(self.counts()),
+            "CITED": "Cited" * any(entry.verdict == Verdict.CITED for entry in report.entries),
             "RESULTS": _lines(findings.results(report)),
             "ERRATA": _lines([*findings.errata(report, self.stems), *findings.printed_gaps(report)]),
             "LIST": _lines(self.in_parts(self.listing(), r"\binseqtablepart")),
@@ -85,9 +87,13 @@ class _Book:
         yield "\n" + wrapped(rf"\section{{{_heading(notebook)}}}\label{{section:{len(self.sections)}}}")
         yield from notebook_text.opening(notebook)
         yield from (figure(path, caption) for path, caption in shown[None])
-        notation = Notation([entry.record for group in groups.values() for entry in group])
-        yield from (shared := list(notation.lines()))
+        notation, records = Notation(), [entry.record for group in groups.values() for entry in group]
+        # A numbered result defines all that it needs, and so comes even before the notation.
+        alone = next(iter(groups.values())) if records[0].id in self.numbered else []
+        rest = records[len(alone) :]
         for title, entries in groups.items():
+            shared = notation.share(records, rest) if rest and entries[0].record is rest[0] else []
+            yield from shared
             if shared or len(groups) > 1:
                 yield "\n" + rf"\subsection*{{{title}}}"
             for entry in entries:

@@ -1,8 +1,8 @@
-"""One notebook's claims as a section of the book: its notation once, its main results first, and its cases last."""
+"""One notebook's claims as a section of the book: its main results first, its notation once, and its cases last."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from binseq_sym.proof.claims.ledger import Entry
@@ -43,18 +43,36 @@ def arranged(entries: Sequence[Entry], numbered: Collection[str]) -> dict[str, l
 class Notation:
     """What several claims of a section share, and where each other definition was first printed."""
 
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.definitions = _shared_definitions(records)
-        self.hypotheses = _shared_hypotheses(records)
+    def __init__(self) -> None:
+        self.definitions: dict[str, Formula] = {}
+        self.hypotheses: dict[str, Mapping[str, Prose]] = {}
         self.printed: dict[str, str] = {}  # the id of a claim, by the text of a definition
 
-    def lines(self) -> Iterator[str]:
+    def share(self, records: Sequence[Record], rest: Sequence[Record]) -> list[str]:
+        """Put in force what the `rest` of a section's claims share with any of them. Returns the lines that say so."""
+        wanted = {formula.text for record in rest for formula in record.definitions}
+        self.definitions = {text: formula for text, formula in _shared_definitions(records).items() if text in wanted}
+        self.hypotheses = _shared_hypotheses(rest)
+        return list(self._lines())
+
+    def earlier(self, formulas: Iterable[Formula], setter: Typesetter) -> str:
+        """Where these definitions were printed, as "f and g as in Claim 1"."""
+        heads: dict[str, list[Prose]] = defaultdict(list)
+        for formula in formulas:
+            heads[self.printed[formula.text]].append([Span("", formula.tex[0])])
+        return ", and ".join(rf"{setter.prose(series(own))} as in \binseqcite{{{id}}}" for id, own in heads.items())
+
+    def _lines(self) -> Iterator[str]:
         setter = Typesetter(BOOK_WIDTH - 3)  # a list is indented
         if self.definitions or self.hypotheses:
-            yield r"\subsection*{Notation}"
+            yield "\n" + r"\subsection*{Notation}"
         if self.definitions:
-            shown = setter.display([" ".join(formula.tex) for formula in self.definitions.values()], ".", LIST)
-            yield wrapped(f"In this section, unless a claim defines a name for itself,{shown}")
+            old = [formula for text, formula in self.definitions.items() if text in self.printed]
+            new = [" ".join(formula.tex) for formula in self.definitions.values() if formula not in old]
+            parts = [f" define {self.earlier(old, setter)}"] * bool(old)
+            parts += [" let" + setter.display(new, ".", LIST)] if new else []
+            words = f"In this section, unless a claim defines a name for itself,{'; and'.join(parts)}"
+            yield wrapped(words + "." * (not new))
         if self.hypotheses:
             yield "\nSeveral claims share these hypotheses.\n\\begin{description}"
             for label, given in self.hypotheses.items():
@@ -83,16 +101,13 @@ class InChapter(Linked):
         yield rf"\binseqtag{{{self.record.id}}}"
 
     def notation(self, formulas: Sequence[Formula]) -> Iterator[str]:
-        own: list[Formula] = []
-        borrowed: dict[str, list[Prose]] = defaultdict(list)
-        for formula in (f for f in formulas if f.text not in self._shared.definitions):
-            if formula.text in self._shared.printed and len(formula.text) > _LONG:
-                borrowed[self._shared.printed[formula.text]].append([Span("", formula.tex[0])])
-            else:
-                self._shared.printed.setdefault(formula.text, self.record.id)
-                own.append(formula)
-        clauses = (f"{self.setter.prose(series(heads))} as in {self.reference(id)}" for id, heads in borrowed.items())
-        yield from [f"Define {', and '.join(clauses)}."] * bool(borrowed)
+        printed = self._shared.printed
+        formulas = [formula for formula in formulas if formula.text not in self._shared.definitions]
+        old = [formula for formula in formulas if formula.text in printed and len(formula.text) > _LONG]
+        own = [formula for formula in formulas if formula not in old]
+        for formula in own:
+            printed.setdefault(formula.text, self.record.id)
+        yield from [f"Define {self._shared.earlier(old, self.setter)}."] * bool(old)
         yield from super().notation(own)
 
     def hypotheses(self, given: Sequence[Prose]) -> Iterator[str]:

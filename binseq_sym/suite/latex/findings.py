@@ -57,10 +57,10 @@ def _erratum(entry: Entry, report: Report, present: Collection[str], first: bool
     yield from writer.notation(definitions) if few else ()
     yield f"Under the hypotheses{'' if few else ' and in the notation'} of {own}, the printed line is false:"
     yield _line(record.conclusion, setter)
-    yield f"The corrected line is that of {writer.reference(erratum.corrected_by)}, in its notation:"
-    yield _line(report.corrected(entry), setter)
     yield rf"\emph{{Witness:}} {setter.sentence(erratum.witness)}"
-    yield rf"\emph{{What survives:}} {setter.sentence(erratum.survives)}"
+    yield rf"\par The corrected line is that of {writer.reference(erratum.corrected_by)}, in its notation:"
+    yield _line(report.corrected(entry), setter)
+    yield rf"\par \emph{{What survives:}} {setter.sentence(erratum.survives)}"
 
 
 def _line(words: Prose, setter: Typesetter) -> str:

@@ -88,10 +88,13 @@ def erratum_of(entry: Entry) -> Erratum:
 
 
 def corrected(entry: Entry, correction: Entry) -> Prose:
-    """The line that holds in place of an erratum's. It comes with any hypotheses that it adds."""
+    """The line that holds in place of an erratum's, with the hypotheses that it adds.
+
+    A line in words is taken to say them itself, unless a missing one was the fault.
+    """
     before = {plain(hypothesis) for hypothesis in entry.record.given}
-    added = [hypothesis for hypothesis in correction.record.given if plain(hypothesis) not in before]
-    if not added:
+    added = [h for h in correction.record.given if plain(h) not in before and not plain(h).startswith("function(")]
+    if not added or not (correction.record.statement or erratum_of(entry).severity == Severity.HYPOTHESIS):
         return correction.record.conclusion
     return [*correction.record.conclusion, Span(", given "), *listed(added, "; ")]
 

@@ -61,6 +61,16 @@ def test_notation_is_given_once_in_the_book_and_in_each_fragment():
     assert all("s = x + y" in texts[f"claims/{id}.tex"] and "w > 3" in texts[f"claims/{id}.tex"] for id in "abc")
 
 
+def test_a_numbered_result_stands_alone_before_the_notation():
+    for id in "abc":
+        made(id, "s + t > 0", let={"s": "x + y", "t": "z + w"})
+    made("main", "s > 0", let={"s": "x + y"}, place="Theorem 1")
+    theorem, notation = exported()[0].split("Notation")
+    assert "$w > 3$. Let $s = x + y$." in theorem
+    assert r"define $s$ as in \binseqcite{main}; and let \[ t = z + w. \]" in notation
+    assert "s = x + y" not in notation
+
+
 def test_a_name_that_some_claim_leaves_free_is_not_defined_for_all():
     for id in "ab":
         made(id, "s > 0", let={"s": "x + y + z + w + x*y + z*w"})

@@ -53,7 +53,7 @@ def test_a_comment_that_draws_a_conclusion_follows_its_formula():
     claim = Claim("c", "Lemma 4", ["x > 1"], states="x^2 > x", place="Lemma 4, equation 6")
     claim.step("x - 1 > 0", why="so the product is positive")
     claim.conclude()
-    assert r"[Lemma 4, equation 6]" in claim.latex()
+    assert "[Lemma 4; equation 6]" in claim.latex()
     assert "We have $x - 1 > 0$. So the product is positive." in words(claim.latex())
 
 
@@ -131,6 +131,11 @@ def test_a_long_chain_is_aligned_and_breaks_before_a_sign():
 def test_a_wide_bracket_is_broken_and_not_named():
     source = latex(f"y = exp(1/2 + {SUM})")
     assert (source.count(r"\biggl("), source.count(r"\biggr)"), source.count(r"\mathcal")) == (1, 1, 0)
+
+
+def test_a_minimum_of_several_is_one_call_and_an_inverse_has_its_prime_outside():
+    assert latex("min(a, b, c) + max(min(a, b), c)") == "\\[ \\min(a, b, c) + \\max(\\min(a, b), c) \\]\n"
+    assert "(G^{-1})'(u)" in latex("G_inv'(u)")
 
 
 def test_cases_have_a_brace_and_an_indicator_is_one():

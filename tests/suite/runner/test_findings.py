@@ -127,6 +127,13 @@ def test_the_suites_report_is_brief_unless_all_is_asked_for(capsys):
     assert {"routine29 holds proved line of routine29", "Witness x = 0", "Corrected line of b.ok"} <= set(everything)
 
 
+def test_gaps_in_printed_proofs_are_only_named_if_the_screen_is_full(capsys):
+    notes = [[Span(f"Gap {number}")] for number in range(summary.SCREEN)]
+    report = report_of(claim("a", "Lemma 1", notes=notes, gap_notes=list(range(len(notes)))))
+    assert printed(capsys, report)[2] == "Gaps in printed proofs: paper, Lemma 1. --all gives each."
+    assert "- paper, Lemma 1: Gap 59" in printed(capsys, report, everything=True)
+
+
 def test_a_short_run_of_the_suite_names_its_claims_and_a_users_lists_them(capsys):
     assert "one holds proved no gap" in printed(capsys, report_of(claim("one")))
     many = [claim(f"c{number}") for number in range(2 * summary.FEW)]
