@@ -6,7 +6,6 @@ from binseq_sym.proof.claims.widths import COLON, QUANTIFIERS, Atom, atoms, dept
 from binseq_sym.proof.language.prose import Formula, Prose, Span
 
 _IMPLIES, _AND, _OR = r"\Rightarrow", r"\text{ and }", r"\text{ or }"
-_UNIVERSAL = re.compile(r"(for| and) (all|every [a-z ]+) ")
 _OBJECT = re.compile(r"\\text\{ ([a-z ]*(?:function|family)) \} (.*)", re.DOTALL)
 
 
@@ -22,10 +21,7 @@ def spoken(formula: Span) -> Prose:
     while cut := _opening(tex, bool(words)):
         before, after = tex[: cut.start].strip(), tex[cut.end :].strip()
         if cut.head == COLON:
-            opening, *rest = _quantifier(before)
-            if _UNIVERSAL.fullmatch(opening.text) and words[2:] and _UNIVERSAL.fullmatch(words[-3].text):
-                words[-1:], opening = [], Span(f" and {opening.text.removeprefix('for ')}")
-            words += [opening, *rest]
+            words += _quantifier(before)
         elif cut.head == _IMPLIES:
             words += [Span("if "), Span("", before), Span(", then ")]
         else:

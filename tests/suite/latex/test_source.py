@@ -153,9 +153,7 @@ def test_cases_have_a_brace_and_an_indicator_is_one():
         ("exists s, t: s < t and forall u: u > s", "there are [s, t] such that [s < t] and, for all [u], [u > s]"),
         ("eventually n: n > 2 implies n > 1", "for all large [n], if [n > 2], then [n > 1]"),
         ("forall convex(f): f(0) = 1", "for every convex function [f], [f(0) = 1]"),
-        ("forall s: forall t > 0: s < t", "for all [s] and all [t > 0], [s < t]"),
-        ("forall s: forall function(f): f(s) = s", "for all [s] and every function [f], [f(s) = s]"),
-        ("eventually n: forall t: t < n", "for all large [n], for all [t], [t < n]"),
+        ("forall s: forall t > 0: s < t", "for all [s], for all [t > 0], [s < t]"),
         ("exists y[]: y[1] = 0", "there is a family [y] such that [y_{1} = 0]"),
         # None of these opens with a quantifier or a condition that reaches to its end.
         ("(forall t: t > x) or x = 0", None),
