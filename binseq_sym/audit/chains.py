@@ -27,6 +27,8 @@ _OPENING, _CLOSING = ("(", "[", "{", r"\{", r"\langle"), (")", "]", "}", r"\}", 
 _CONDITION = re.compile(
     r"\W*(for (all|any|every|each)|for|if|when(ever)?|where|with|provided( that)?|since|because)\b(?! some)", re.I
 )
+_REASON = re.compile(r"^\W*(by|using|from|via|see)\b|^\{?\s*[(\[]")
+_QUALIFYING = re.compile(r"\$|\b(some|if|or|for|in|mod|a\.\s?[se]|probability|large|small|order)\b|approx|contradict")
 _PROSE = re.compile(r"\s.*|.*[\s(),.].*|and|or|for|if|as|where|with|when|by|since|so|then", re.I | re.DOTALL)
 
 
@@ -79,7 +81,8 @@ def joined(found: Iterable[Display]) -> list[Display]:
         if last and adjacent and last.section is display.section and len(last.marks) < MAX_LENGTH:
             edges = _solid(_units(_without_layout(last)))[-1:] + _solid(_units(_without_layout(display)))[:1]
             if any(unit.kind in ("relation", "logic") or unit.sign == "+" for unit in edges):
-                merged[-1] = replace(last, marks=[*last.marks, display.start._replace(text="\\\\"), *display.marks])
+                rows = [*last.marks, display.start._replace(text="\\\\"), *display.marks]
+                merged[-1] = replace(last, marks=rows, sequel=display.sequel)
                 continue
         merged.append(display)
     return merged
@@ -95,6 +98,9 @@ def links_of(display: Display) -> list[Link]:
         main, *asides = _pieces(row)
         last = found[-1] if found else None
         if last and (not main or _continues(last, main, row, display.environment)):
+            ending, opening = _solid(last.units)[-1:], _solid(main)[:1]
+            if ending and opening and ending[0].sign == opening[0].sign and opening[0].sign in (*EXACT, "+", r"\cdot"):
+                main.remove(opening[0])  # a sign that ends a row is often repeated
             last.units += main
         elif last and _relations(last.units) and _is_doubtful(main, row) and last.units[-1].kind != "comma":
             last.broken.add(len(_relations(last.units)))
@@ -187,19 +193,19 @@ def _units(marks: list[Mark]) -> list[_Unit]:
             kind = "words" if _PROSE.fullmatch(words) and not is_name else kind
         elif sign in ("_", "^"):
             end = _end(marks, place + 1)
-        elif sign == "{" and written(marks[place:end]) == "{}":
-            kind = "space"
         elif _is_relation(sign) or sign in (*_LOGIC, *_OPERATORS):
             kind = "logic" if sign in _LOGIC else "operator" if sign in _OPERATORS else "relation"
         else:
             kinds = {r"\quad": "pause", r"\forall": "words", "&": "tab", "\\\\": "row", ",": "comma", ";": "comma"}
             stop = sign == "." and not following[:1].isdigit()
+            grouping = sign == "," and re.fullmatch(r"\d,\d", written(marks[place - 1 : place + 2]))  # as in 10,000
+            kinds = {} if grouping and not re.search(r"dots", written(marks[place : place + 12])) else kinds
             kind = "comma" if stop else "space" if _SPACE.fullmatch(sign) else kinds.get(sign, kind)
         inner = marks[place:end]
         if kind == "term" and not any(mark.text.startswith(r"\begin") for mark in inner):  # a bracket may span rows
             inner = [mark for mark in inner if mark.text not in ("&", "\\\\", r"\quad", r"\qquad")]
-        wide = kind == "space" and sign not in ("{", r"\,", r"\!") and bool(units) and units[-1].sign == sign
-        units.append(_Unit(inner, "pause" if wide else kind))
+        wide = kind == "space" and sign not in (r"\,", r"\!") and bool(units) and units[-1].sign == sign
+        units += [_Unit(inner, "pause" if wide else kind)] * (written(inner) != "{}")
         place = end
     return units
 
@@ -299,7 +305,7 @@ def _is_claim(aside: list[_Unit]) -> bool:
         return False
     plain = all(len(unit.marks) == 1 or unit.sign in "_^" for unit in solid if unit.kind != "words")
     ranged = "=" not in signs and plain and sum(unit.kind == "operator" for unit in solid) < 2 and len(solid) < 10
-    return not (ranged or r"\in" in signs or any(unit.sign == r"\dots" for unit in solid))
+    return not (ranged or r"\in" in signs or any(unit.sign in (r"\dots", ",") for unit in solid))
 
 
 def _links(chain: _Chain, start: Mark) -> list[Link]:
@@ -314,10 +320,10 @@ def _links(chain: _Chain, start: Mark) -> list[Link]:
             formula = _text(aside[aside.index(solid[0]) + 1 :] if opening else aside)
             formula = re.sub(r"^\((.*)\)$", r"\1", formula.strip())
             conditions += [f"{rest} ${formula}$" if formula else rest] * bool(rest or _relations(aside) or not opening)
+        elif not words and solid[0].sign not in ("(", "[") and not re.search(r"ref|dots", whole):
+            chain.broken.add(len(_relations(chain.units)))
         else:
-            remarked |= not words or bool(
-                re.search(r"\$|\b(some|if|or|for|a\.\s?[se]|probability|large|small)\b", words)
-            )
+            remarked |= not _REASON.search(words) or bool(_QUALIFYING.search(words))
     leads = [unit for unit in chain.units if unit.kind == "lead"]
     units = [unit for unit in chain.units if unit.kind != "lead"]
     logical = any(unit.kind == "logic" for unit in units)
@@ -329,7 +335,7 @@ def _links(chain: _Chain, start: Mark) -> list[Link]:
     for index, cut in enumerate(cuts):
         unread = "" if sides[index] and sides[index + 1] else "a side of it is not in this display"
         if not chain.broken.isdisjoint((index, index + 1)):
-            unread = "a row may go on in the next, or not: start that with an operator, or end this with a comma"
+            unread = "its side may go on after a gap or in the next row, or not: put an operator or a comma there"
         relation = _text([units[cut]])
         if _LOOSE.search(relation) and not unread:
             unread = f"{relation} is not an exact relation between numbers"

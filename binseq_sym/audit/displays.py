@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from binseq_sym.audit.source import UNREAD, Mark, written
 from binseq_sym.proof.checker import chains
+from binseq_sym.proof.language.latex import Context
+from binseq_sym.proof.language.latex.names import Names
 from binseq_sym.proof.language.scope import Scope
 
 ENVIRONMENTS = re.compile(
@@ -36,7 +38,7 @@ class Premises:
         return more
 
     def verify(self) -> None:
-        chains(Scope(dict(self.let), None, self.given), self.given)
+        chains(Scope(dict(self.let), None, self.given, Context(Names(manuscript=True))), self.given)
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Section:
     """What a section's prose shows of its symbols."""
 
     inline: list[str] = field(default_factory=list)  # its formulas between single dollars
+    everywhere: list[str] = field(default_factory=list)  # those of the whole manuscript
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Display:
     premises: Premises
     section: Section
     lead: str  # the last words before it
+    sequel: list[Mark] = field(default_factory=list)  # the prose after it, which is added as it is read
 
 
 def displays(source: Iterable[Mark], premises: Premises) -> Iterator[Display]:
@@ -107,6 +111,7 @@ def displays(source: Iterable[Mark], premises: Premises) -> Iterator[Display]:
             and (text != "$$" or (mark.line == inline[-1].line and not mark.blank))
         ):
             section.inline.append(f"${written(inline[1:])}$")
+            section.everywhere.append(section.inline[-1])
             prose.append(mark._replace(text="$", blank=True))
             inline = [mark] if text == "$$" else None
         elif inline and text != "$$":
@@ -118,8 +123,8 @@ def displays(source: Iterable[Mark], premises: Premises) -> Iterator[Display]:
             inside = formula(mark, _CLOSING.get(text) or text.replace("begin", "end"))
             verify()
             name = "equation" if text in _CLOSING else text[7:-1].rstrip("*")
-            yield Display(name, mark, inside, scopes[-1][1], section, written(prose[-60:]))
-            prose = []
+            lead, prose = written(prose[-60:]), []
+            yield Display(name, mark, inside, scopes[-1][1], section, lead, prose)
         elif text in _HEADINGS or text in (r"\begin{proof}", r"\end{proof}"):
             verify()
             level = _HEADINGS.index(text) if text in _HEADINGS else _PROOF
@@ -128,7 +133,7 @@ def displays(source: Iterable[Mark], premises: Premises) -> Iterator[Display]:
                     break
             if text != r"\end{proof}":
                 scopes.append((level, scopes[-1][1]))
-            section, prose = Section() if level <= _HEADINGS.index(r"\section") else section, []
+            section, prose = Section([], section.everywhere) if level <= _HEADINGS.index(r"\section") else section, []
         else:
             prose.append(mark)
     verify()

@@ -1,23 +1,20 @@
 """The findings on a whole manuscript."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from joblib import parallel_config
 
-from binseq_sym.audit.chains import Link, joined, links_of
-from binseq_sym.audit.displays import Display, Premises, displays
-from binseq_sym.audit.grading import Finding, Kind, Task, defined_symbol, grade
+from binseq_sym.audit.chains import joined, links_of
+from binseq_sym.audit.displays import Premises, displays
+from binseq_sym.audit.grading import Finding, Kind, grade
 from binseq_sym.audit.source import Source
+from binseq_sym.audit.surroundings import surroundings
+from binseq_sym.audit.trial import Task
 from binseq_sym.numeric.sweep import sweep
-from binseq_sym.proof.language.latex import Context, survey
-from binseq_sym.proof.language.latex.names import Names
-from binseq_sym.proof.language.scope import head_parts
 
 MAX_LINKS = 20_000
 SHARE = 0.1  # of the budget of one `check`
@@ -54,55 +51,10 @@ def audit(path: Path, given: Iterable[str] = (), budget: float = 1, jobs: int = 
     found = [(display, links_of(display)) for display in joined(displays(Source(path), premises))]
     if (count := sum(len(links) for _, links in found)) > MAX_LINKS:
         raise ValueError(f"{path}: a manuscript may have {MAX_LINKS:,} links, and this has {count:,}")
-    sections: dict[int, list[tuple[Display, list[Link]]]] = {}
-    for display, links in found:
-        sections.setdefault(id(display.section), []).append((display, links))
-    tasks = [(task, SHARE * budget) for section in sections.values() for task in _tasks(section)]
+    tasks = [
+        (Task(link, display.premises, around), SHARE * budget)
+        for (display, links), around in zip(found, surroundings(found), strict=True)
+        for link in links
+    ]
     with parallel_config(n_jobs=jobs if count > FEW else 1):
         return Report(list(sweep(grade, tasks, "Links")) if tasks else [])
-
-
-def _tasks(section: list[tuple[Display, list[Link]]]) -> list[Task]:
-    """The links of a section, each with the evidence of its own display on names, and else with that of the section."""
-    inline = [
-        source for source in dict.fromkeys(section[0][0].section.inline) if re.search(r"[-+=<>(/^]|\\[lg]e", source)
-    ]
-    nearby = [_evidence(f"${side}$" for link in links for side in (link.left, link.right)) for _, links in section]
-    whole = _evidence(inline)
-    numbers = whole.numbers.union(*(names.numbers for names in nearby)) - set("fghFG")
-    applied = whole.applied.union(*(names.applied for names in nearby))
-    ties = set(filter(None, map(_tie, inline)))
-    heads = (defined_symbol(link) for _, links in section for link in links)
-    ties |= {frozenset([head_parts(head)[0]]) for head in heads if head is not None}
-    tasks = []
-    for (display, links), own in zip(section, nearby, strict=True):
-        alone = (own.numbers - own.applied) | (numbers - applied)
-        functions = own.applied | (applied - own.numbers)
-        seen = own.numbers | own.applied
-        mine = tuple(sorted((tie for tie in ties if tie <= seen), key=sorted))
-        task = Task(
-            Link(display.start, ""), display.premises, display.lead, frozenset(alone), frozenset(functions), mine
-        )
-        tasks += [replace(task, link=link) for link in links]
-    return tasks
-
-
-def _evidence(sources: Iterable[str]) -> Names:
-    names = Names()
-    for source in dict.fromkeys(sources):
-        own = Names(manuscript=True)
-        survey(source, own)
-        names.numbers |= own.numbers
-        names.applied |= own.applied
-    return names
-
-
-def _tie(source: str) -> frozenset[str]:
-    """The symbols that a formula in the prose may constrain: q in `q = 1 - p`, and both in `a < b`."""
-    with suppress(ValueError):
-        for part in Context().statement(source.replace(":=", "=")):
-            if part.op == "=" and part.args[0].op == "var" and part.args[1].free:
-                return part.args[0].free
-            if len(part.free) > 1:
-                return part.free
-    return frozenset()

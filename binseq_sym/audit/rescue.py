@@ -23,6 +23,7 @@ RANGES = {
     "u < 0": (-INFINITY, 0),
     "0 < u < 1/2": (0, 0.5),
 }
+COUNT = "integer(u) and u >= 1"  # tried for the letters that usually count
 Ranges = dict[str, str]
 
 
@@ -82,6 +83,7 @@ class Search:
 
     attempt: Callable[[list[Term]], Result | None]  # None where the hypotheses contradict each other
     names: list[str]
+    integers: set[str]
     witnesses: list[dict[str, str]] = field(default_factory=list)
     plausible: Ranges | None = None  # in which neither a proof nor a counterexample was found
     usual: Result | None = None  # a refutation at positive values
@@ -106,12 +108,16 @@ class Search:
     def _candidates(self) -> Iterator[Ranges]:
         positive = dict.fromkeys(self.names, "u > 0")
         yield positive
+        if counts := dict.fromkeys(sorted(set("ijklmn").intersection(self.names)), COUNT):
+            yield positive | counts
         yield from (positive | {name: text} for text in list(RANGES)[1:4] for name in self.names)
         yield dict.fromkeys(self.names, "0 < u < 1")
         yield from ({name: text} for text in RANGES for name in self.names)
 
     def _proves(self, ranges: Ranges) -> bool:
         if not ranges or any(_lies_in(witness, ranges) for witness in self.witnesses) or ranges == self.plausible:
+            return False
+        if any(text != COUNT and RANGES[text][1] <= 1 for name, text in ranges.items() if name in self.integers):
             return False
         self.attempts += 1
         result = self.attempt(hypotheses(ranges))
@@ -132,5 +138,9 @@ def is_undefined(result: Result) -> bool:
 
 def _lies_in(witness: dict[str, str], ranges: Ranges) -> bool:
     with suppress(KeyError, ValueError):
-        return all(RANGES[text][0] < Fraction(witness[name]) < RANGES[text][1] for name, text in ranges.items())
+        return all(_meets(Fraction(witness[name]), text) for name, text in ranges.items())
     return False
+
+
+def _meets(value: Fraction, text: str) -> bool:
+    return value.denominator == 1 and value >= 1 if text == COUNT else RANGES[text][0] < value < RANGES[text][1]

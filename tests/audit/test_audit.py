@@ -96,6 +96,7 @@ def test_a_symbol_with_a_hypothesis_can_be_refuted_on_one_side(audit):
         (r"\[ a = b, \quad c = d \quad\text{and}\quad e = f. \]", ["a = b", "c = d", "e = f"]),
         (r"\[ a = b, \quad k = 1, \dots, n \]", ["a = b"]),
         (r"\[ P(X = 1) \stackrel{(a)}{=} \sum_{i=1}^n p \]", [r"P(X = 1) \stackrel{(a)}{=} \sum_{i=1}^n p"]),
+        (r"\begin{align} a &= b = \\ &= c + \\ &\quad + d \end{align}", ["a = b", "b = c + d"]),
         ("$$ a = b $$ (1)\n\n$$ = c $$", ["a = b", "b = c"]),
         (r"\def\s{a+b} \[ \frac\s 2 = 2\s \]", [r"\frac{a+b}2 = 2a+b"]),
         (r"\newcommand\q{a} {\renewcommand\q{b} \[ \q = 1 \]} \[ \q = 1 \]", ["b = 1", "a = 1"]),
@@ -119,15 +120,46 @@ def test_a_display_is_cut_into_links(audit, display, expected):
         r"\[ \sum_i (x_i + 1) = \sum_i x_i + 1 \]",
         r"\[ \phi(t) \phi(s) = \phi(s + t) \]",
         r"\[ x^2 - 3x + 2 = 0 \]",
+        r"\[ 2x + 3 = x + 5 \]",
+        r"\[ x^2 \le xy \]",
+        r"\[ \log 8 = 3 \]",
+        r"\[ \sin 30 = 1/2 \]",
+        r"\[ 1000 \times 1.05^{10} = 1629 \]",
+        r"\[ 5! = 120,000 \]",
+        r"\[ 2x = x + x \quad y \]",
+        r"\[ 17 = 2 \quad \text{mod } 5 \]",
+        r"Then \[ 1 \le 1/2, \] a contradiction.",
+        r"Let $x \in \{0, 1\}$. \[ x^2 y = xy \]",
+        r"Let $x + y = 1$. \section{Later} \[ x^2 y + x y^2 = xy \]",
+        r"With $A^\top = A$, \[ AB = BA \]",
+        r"\[ [x] = x \]",
     ],
 )
 def test_what_may_mean_something_else_is_neither_false_nor_proved(audit, display):
     assert set(grades(audit(display))) <= {"skipped", "undecided"}
 
 
-def test_a_guess_at_notation_is_never_a_proof(audit):
-    (finding,) = audit(r"\[ \sum_i 2x_i = 2 \sum_i x_i \]")
-    assert (finding.grade, finding.needs[0]) == ("needs", "each sum over i has one finite range")
+@pytest.mark.parametrize(
+    ("text", "need"),
+    [
+        (r"\[ \sum_i 2x_i = 2 \sum_i x_i \]", "each sum over i has one finite range"),
+        (r"\[ \sum_0^3 k = 6 \]", "the sum is over k"),
+        (r"\[ E(X + 1)^2 = E[(1 + X)^2] \]", "a power after E(...) is inside the mean"),
+        (r"\[ \phi(-t) = \phi(t) \]", "phi is the normal density"),
+        (r"\[ \pi > 1 - \pi \]", "pi is the constant"),
+        (r"\[ \cos(n\pi) = (-1)^n \]", "integer(n) and n >= 1"),
+        (r"\[ \frac{pq}{(1 - q)^2} = \frac{q}{p} \]", "q = 1 - p"),
+        (r"With $w = 2n$, \[ w + n = 3n \]", "w = 2*n"),
+    ],
+)
+def test_a_guess_is_never_a_proof(audit, text, need):
+    (finding,) = audit(text)
+    assert (finding.grade, finding.needs[0]) == ("needs", need)
+
+
+def test_a_comment_can_give_pi_and_phi_other_meanings(audit):
+    text = "% given: $0 < \\pi < 1$\n% let: $\\phi(t) = 2t$\n" + r"\[ \pi^2 < \pi \] so \[ \phi(-1) = \phi(1) \]"
+    assert grades(audit(text)) == ["proved", "false"]
 
 
 def test_inputs_are_followed_only_inside_the_folder(tmp_path):

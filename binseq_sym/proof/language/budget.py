@@ -1,5 +1,6 @@
 """The budget of one check. It counts work, so that a grade is the same on every machine; the clock is a backstop."""
 
+import math
 import sys
 import time
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ class _Meter:
 
 
 _METER: ContextVar[_Meter | None] = ContextVar("meter", default=None)
+_POOL: ContextVar[_Meter | None] = ContextVar("pool", default=None)
 _SCALE: ContextVar[float] = ContextVar("scale", default=1)
 
 
@@ -59,13 +61,27 @@ def scaled(factor: float) -> Iterator[None]:
 
 
 @contextmanager
+def pooled(factor: float) -> Iterator[None]:
+    """Give the budgets in the block this multiple of the usual work between them."""
+    token = _POOL.set(_Meter(WORK * factor, math.inf))
+    try:
+        yield
+    finally:
+        _POOL.reset(token)
+
+
+@contextmanager
 def metered() -> Iterator[None]:
     """A fresh budget."""
-    token = _METER.set(_Meter(WORK * _SCALE.get(), time.thread_time() + BACKSTOP_SECONDS * max(1, _SCALE.get())))
+    pool = _POOL.get() or _Meter(math.inf, math.inf)
+    work = min(WORK * _SCALE.get(), pool.left)
+    meter = _Meter(work, time.thread_time() + BACKSTOP_SECONDS * max(1, _SCALE.get()))
+    token = _METER.set(meter)
     try:
         with stack_room():
             yield
     finally:
+        pool.left -= work - meter.left
         _METER.reset(token)
 
 

@@ -74,6 +74,10 @@ def test_definitions_are_latex_too():
     assert check(r"$\frac{dy}{dx} = 2x$", let={"y": "$x^2$"})
 
 
+def test_a_definition_takes_the_place_of_a_usual_meaning():
+    assert check(r"$\phi(\pi) = 6$", let={r"$\phi(t)$": "$2t$", r"$\pi$": "3"})
+
+
 def test_a_definition_is_a_family_where_it_has_other_subscripts():
     assert check(r"$a_{n+1} - a_n = 2n + 1$", given=["integer(n)"], let={"$a_n$": "$n^2$"})
     with pytest.raises(ValueError, match=r"define a\[n\]"):

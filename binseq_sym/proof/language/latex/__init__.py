@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from binseq_sym.proof.language.budget import stack_room
 from binseq_sym.proof.language.formulas import TRUE
+from binseq_sym.proof.language.functions import BUILTINS
 from binseq_sym.proof.language.latex.names import Names
 from binseq_sym.proof.language.latex.statements import Statements
 from binseq_sym.proof.language.latex.tokens import Unreadable
@@ -125,6 +126,7 @@ def _head(source: str, names: Names) -> Term:
     stem, _, index = symbol.name.rpartition("_")
     family = index in INDICES and (stem in names.families or len(names.subscripts.get(stem, set()) | {index}) > 1)
     name = stem if family else symbol.name
+    name = f"var{name}" if name == "pi" or (args and name in BUILTINS) else name  # apart from its usual meaning
     head = make("apply", *args, value=name) if args else var(name)
     indices = [var(index)] if family else symbol.indices
     return make("item", head, *indices) if indices else head

@@ -99,6 +99,7 @@ class Binders(Arithmetic):
             return again and self.peek(3).text in names
 
         with self.binding(*names):
+            self.take(r"\cdot")
             negated = self.take("-")
             factors = self.product(ends)
         last = factors[-1].args[0] if factors[-1].op == "inv" else factors[-1]
@@ -215,6 +216,7 @@ class Binders(Arithmetic):
             ends = MINUS_INFINITY, INFINITY
         self.integrals += 1
         try:
+            self.take(r"\cdot")
             bare = self.at_differential()
             body = ONE if bare else self.number()
             if not self.at_differential():

@@ -217,6 +217,8 @@ class Relations(Operators):
             raise NotScalar("membership is read only of an interval, a list, or the reals or integers")
         low = self.number()
         if opening == "[" and self.take("]"):
+            if self.sees("_"):
+                raise NotScalar("a bracket with a subscript is a set")
             return make("member", x, make("range", ONE, low))
         if not self.take(";"):
             self.need(",")

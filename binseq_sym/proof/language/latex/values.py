@@ -122,8 +122,11 @@ class Values(Symbols):
         self.unwrap()
         if symbol.key == "e" and not symbol.primes and not self._is_variable("e"):
             return self.exponential(symbol)
-        if symbol.key == "pi" and "varpi" in self.names.stated:
-            symbol.name = "varpi"
+        own = f"var{symbol.key}"
+        if (symbol.key == "pi" and own in self.names.stated) or (
+            symbol.key in (*BUILTINS, "pi") and own in self.names.defined
+        ):
+            symbol.name = own
         if self.next.text in BRACKETS and not self._at_remark():
             return self._before_bracket(symbol)
         self._refuse_operator(symbol)
@@ -193,6 +196,9 @@ class Values(Symbols):
             return self._applied(symbol)
         before = next((token.text for token in self.tokens[: self.at][::-1] if token.start < symbol.start.start), "")
         free = before != "/" and self.peek(end + 1 - self.at).text not in ("^", "!")
+        outcome = self.peek(1).text == "omega" and needless and symbol.name[0].isupper() and number
+        if names.manuscript and outcome:  # a random variable's value, beside the variable itself
+            symbol.name, number = f"{symbol.name}_at", False
         term = self._applied(symbol)
         # What holds of every function holds of a multiple too, so this reading proves no more than the other.
         if listing or (names.manuscript and free and not number and symbol.power is None):
