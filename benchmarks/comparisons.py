@@ -103,7 +103,7 @@ COMPARISONS = {
     "value-mpmath": Comparison(
         "One value, 50 places, n = 10^3",
         "Tuned `mpmath.quad`",
-        5,
+        8,
         partial(one_value, "log_likelihood", baselines.mpmath_quad, 10**3),
     ),
     "value-arb": Comparison("The same", _ARB, 1, partial(one_value, "log_likelihood", baselines.arb_integral, 10**3)),
@@ -115,7 +115,7 @@ COMPARISONS = {
             target,
             partial(one_value, "certified_log_likelihood", baselines.arb_integral, 10**power),
         )
-        for power, target in ((3, 3), (6, 50))
+        for power, target in ((3, 6), (6, 50))
     },
     "table": Comparison(
         "A table of 1,001 by 99, doubles", "`scipy.integrate.quad`", 100, partial(table, baselines.scipy_quad, None)

@@ -53,6 +53,22 @@ def later(n: int, rng: random.Random) -> tuple[float, float]:
     return max(medians, key=lambda pair: pair[0] / pair[1])
 
 
+def hardest(rng: random.Random) -> tuple[float, float]:
+    """At n = 20, the worst of `FORMULAS` in both roles, beside the normal pair on the same arguments."""
+    medians = []
+    for formula in FORMULAS:
+        tau, times = f"{rng.uniform(-1, 1):.2f}", []
+        models = Model(formula, formula, tau), Model(tau=tau)
+        for _ in range(1 + CALLS):
+            a, n, k, digits = arguments = _draw(rng, 20)
+            (value, slow), (_, fast) = (timed(model.log_likelihood, *arguments) for model in models)
+            times.append((slow, fast))
+        with mpmath.workdps(50):
+            compare(value, mpmath.log(sum(models[0].likelihood(a, n + 1, j, digits) for j in (k, k + 1))), digits + 1)
+        medians.append(tuple(statistics.median(side) for side in zip(*times[1:], strict=True)))
+    return max(medians, key=lambda pair: pair[0] / pair[1])
+
+
 def formulas() -> None:
     """Each formula in both roles. The value is checked against L(n+1, k) + L(n+1, k+1)."""
     print_head("Noise and factor", "First value, new process", "Later, n = 10^3", "Later, n = 20", "Table, 1,001 by 99")
@@ -73,5 +89,6 @@ COMPARISONS = {
         "One value by formulas, 25 places, n = 10^3", "The named densities", 0.1, partial(later, 1000)
     ),
     "formula-small": Comparison("The same, n = 20", "The named densities", 0.1, partial(later, 20)),
+    "formula-hard": Comparison("The hardest of seven formulas, n = 20", "The normal pair", 0.1, hardest),
 }
 COSTS = {"formulas": formulas}

@@ -211,6 +211,10 @@ class Distribution(ABC):
     def log_tails(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         """The function x -> (log G(x), log(1 - G(x))), which is right far into either tail."""
 
+    def quick_logs(self, arithmetic: Balls) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
+        """`log_pdf` and `log_tails` for narrow balls, which may give a wide ball or NaN wherever they would be slow."""
+        return self.log_pdf(arithmetic), self.log_tails(arithmetic)
+
     @abstractmethod
     def log_pdf_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
         """log p on doubles, no lower than `LOWEST`. `rest` is a part of x below its rounding, for narrow features."""

@@ -30,7 +30,8 @@ def quantile(noise: Distribution, factor: Distribution, shift: float, loading: f
     def reached(k: int) -> bool:
         w, weights = _rule(noise, factor, shift, loading, n, k)
         upper = level > 0.5
-        tail = weights @ _binomial_tails(k, n, *np.exp(noise.log_tails_float(w)), upper)
+        zero, one = np.exp(noise.log_tails_float(w))
+        tail = weights @ _binomial_tails(k, n, zero, one, upper)
         if np.isnan(tail):
             raise PrecisionError("a binomial tail could not be computed in doubles")
         return bool(tail <= (1 - level) * (1 + ROUNDING) if upper else tail >= level * (1 - ROUNDING))

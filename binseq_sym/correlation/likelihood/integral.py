@@ -20,6 +20,7 @@ from binseq_sym.numeric.quadrature.shared_nodes import integrate
 from binseq_sym.numeric.quadrature.survey import Bump, Survey
 
 T = TypeVar("T")
+Terms = Callable[[Any], tuple[Any, ...]]
 GUARD_BITS = 24
 BITS_STEP = 256
 MARGIN = math.log(30)
@@ -96,21 +97,46 @@ class Integral:
             raise TooFewBits(found)
         return value
 
-    def survey(self, arithmetic: Multiprecision, size: Any, cutoff: float) -> Survey:
+    @property
+    def closed_form(self) -> bool:
+        return self.noise.closed_form and self.factor.closed_form
+
+    def terms(self, arithmetic: Multiprecision) -> Terms:
+        """w -> the logarithms of the kernel and the weight."""
+        kernel = self.log_kernel(arithmetic)
+        log_weight = Weight.of(self.factor, self.a, self.tau, arithmetic).logarithm(arithmetic)
+        return lambda w: (kernel(w), log_weight(w))
+
+    def quick_terms(self, arithmetic: Multiprecision, cutoff: float) -> Terms:
+        """`terms` on balls, in a third of the time for a formula. A ball wider than exp(-cutoff) gives way to those."""
+        fast, careful, zeros, ones = balls(arithmetic.bits), self.terms(arithmetic), arb(self.n - self.k), arb(self.k)
+        tails, density = self.noise.quick_logs(fast)[1], self.factor.quick_logs(fast)[0]
+        weight, widest = Weight.of(self.factor, self.a, self.tau, fast), arb(-cutoff).exp().mid()
+        shift, slope, jacobian = weight.shift, 1 / weight.loading, -weight.loading.log()
+
+        def terms(w: Any) -> tuple[Any, Any]:
+            below, above = tails(w)
+            kernel, log_weight = zeros * below + ones * above, density((shift - w) * slope) + jacobian
+            if not ((total := kernel + log_weight).is_finite() and total.rad() < widest):
+                kernel, log_weight = (arb.neg_inf() if x == -math.inf else arb(x) for x in careful(arithmetic.number(w)))
+            return kernel, log_weight
+
+        return terms
+
+    def survey(self, arithmetic: Multiprecision, size: Any, cutoff: float, terms: Terms | None = None) -> Survey:
         weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
-        kernel, log_weight = self.log_kernel(arithmetic), weight.logarithm(arithmetic)
         bumps = [
             [kernel_bump(self.noise, self.n, self.k, arithmetic), *self.noise.landmarks(arithmetic)],
             weight.bumps,
         ]
-        survey = Survey(lambda w: (kernel(w), log_weight(w)), bumps, cutoff, arithmetic)
+        survey = Survey(terms or self.terms(arithmetic), bumps, cutoff, arithmetic)
         if survey.size > size:
             raise TooFewBits(survey.size)
         return survey
 
     def plan(self, arithmetic: Balls, size: Any, cutoff: float, must_prove: bool = True) -> Plan:
         """Unless it `must_prove`, it raises `PrecisionError` wherever halving would be much faster."""
-        formula = not (self.noise.closed_form and self.factor.closed_form)
+        formula = not self.closed_form
         must_prove = must_prove or not formula
         if not must_prove and self.n < FORMULA_LEAST_N:
             raise PrecisionError("the kernel is broad")
@@ -165,14 +191,26 @@ class Integral:
         return plan.unit + (self.total(plan, arithmetic) + arb(0, plan.error.upper())).log()
 
     def halved(self, arithmetic: Multiprecision, size: Any, cutoff: float) -> Any:
-        """The logarithm in mpmath, by trapezoid rules that are halved until they agree. It needs no bounds.
+        """The logarithm, by trapezoid rules that are halved until they agree. It needs no bounds.
 
         It is kept beside the plan, which takes over 10 times as long on a formula with a cusp or a zero.
         """
-        weight, survey = Weight.of(self.factor, self.a, self.tau, arithmetic), self.survey(arithmetic, size, cutoff)
-        parts = survey.parts_with_mass([*self.noise.kink_points(arithmetic), *weight.kinks])
-        integrand = scaled_integrand(self.noise, weight, self.n, self.k, survey.top, arithmetic)
-        return survey.top + arithmetic.log(integrate(integrand, parts, cutoff, arithmetic))
+        weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
+        kinks = [*self.noise.kink_points(arithmetic), *weight.kinks]
+        if self.closed_form:
+            survey = self.survey(arithmetic, size, cutoff)
+            integrand = scaled_integrand(self.noise, weight, self.n, self.k, survey.top, arithmetic)
+            return survey.top + arithmetic.log(integrate(integrand, survey.parts_with_mass(kinks), cutoff, arithmetic))
+
+        def number(ball: Any) -> Any:
+            return arithmetic.number(-math.inf if ball == arb.neg_inf() else ball)
+
+        with (nodes := balls(arithmetic.bits)).precision():
+            rough, terms = (self.quick_terms(arithmetic, depth) for depth in (SURVEY_CUTOFF, cutoff + MARGIN))
+            survey = self.survey(arithmetic, size, cutoff, lambda w: tuple(map(number, rough(arb(w)))))
+            parts, unit = survey.parts_with_mass(kinks), -arb(survey.top)
+            total = integrate(lambda w: sum(terms(w), unit).exp(), parts, cutoff, arithmetic, nodes=nodes)
+        return survey.top + arithmetic.log(total)
 
 
 def log_likelihood(

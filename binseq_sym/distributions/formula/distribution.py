@@ -105,6 +105,10 @@ class FormulaDistribution(Distribution):
             return self._on_balls(ScaledDensity.log_tails, arithmetic.bits, piece)
         return self._in_mpmath(ScaledDensity.near_log_tails, arithmetic)
 
+    def quick_logs(self, arithmetic: Balls) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
+        scaled = self.scaled(arithmetic.bits)
+        return scaled.quick_log_pdf, scaled.quick_log_tails
+
     def log_pdf_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
         return np.maximum(self._log_pdf_fit(x, rest), LOWEST)
 

@@ -121,13 +121,15 @@ class Masses:
         mass = self.summed(z, side)
         return self._far_tail(z, side) if mass is None else mass
 
-    def summed(self, z: Any, side: int) -> Any:
-        """A tail from the running sums. None if they leave it too few bits, or if z is not within one panel."""
+    def summed(self, z: Any, side: int, wide: bool = False) -> Any:
+        """A tail from the running sums. None if z is not within one panel, or if it has too few bits unless `wide`."""
         if not 0 <= (i := bisect(self._starts, z.mid()) - 1) < len(self._bulk):
             return None
         (panel, exact), rest = self._bulk[i], self._sums[side][i]
         if not (z.is_exact() or panel.ends[0] <= z <= panel.ends[1]):
             return None
+        if wide and exact:
+            return rest + panel.towards(z, side)
         crude = arb(0) if exact else _up_to(panel.ceiling)
         mass = rest + (panel.towards(z, side) if exact else crude)
         return mass if rest.rad() + crude.rad() < mass * self._unit else None

@@ -144,7 +144,12 @@ def _normal_cdf(x: Any) -> Any:
 
 def _mills_ratio(v: Any) -> Any:
     """Phi(-v) / phi(v) at a positive ball. Its slope is between -1 and 0."""
-    return (v.mid() ** 2 / 2).hypgeom_u(0.5, 0.5) / arb(2).sqrt() + arb(0, v.rad()) if v > 0 else arb.nan()
+    if not v > 0:
+        return arb.nan()
+    root = v.mid() / arb(2).sqrt()
+    # Until its asymptotic series sets in, U takes up to 20 times as long as erfc.
+    scaled = root.erfc() * (root * root).exp() * arb.pi().sqrt() if v < 100 else (v.mid() ** 2 / 2).hypgeom_u(0.5, 0.5)
+    return scaled / arb(2).sqrt() + arb(0, v.rad())
 
 
 def _mills(v: Any) -> Any:

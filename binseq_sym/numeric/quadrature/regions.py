@@ -30,14 +30,15 @@ def _new(first: int, last: int, level: int) -> range:
 
 @dataclass(frozen=True)
 class Window:
-    """A window at both ends of which the integrand is negligible."""
+    """A window at both ends of which the integrand is negligible. Its nodes are `crowding` times a Gaussian's."""
 
     start: Any
     end: Any
+    crowding: float = 1
 
     def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
         # A Gaussian needs 2 cutoff / pi steps. The rest allows for skew, so that the first halving settles.
-        steps = math.ceil(0.82 * cutoff)
+        steps = math.ceil(0.82 * cutoff * self.crowding)
         start, step = arithmetic.number(self.start), arithmetic.number((self.end - self.start) / (steps << level))
         nodes = arithmetic.array(start + j * step for j in _new(0, steps, level))
         return nodes, arithmetic.array([step] * len(nodes))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from operator import mul
 from typing import Any, Protocol
 
 import numpy as np
@@ -171,11 +172,16 @@ class _OneIntegral:
 
     first_level = 0
 
-    def __init__(self, integrand: Callable[[Any], Any], cutoff: float, arithmetic: Multiprecision) -> None:
+    def __init__(
+        self, integrand: Callable[[Any], Any], cutoff: float, arithmetic: Multiprecision, nodes: Backend
+    ) -> None:
         @cache
         def new_terms(part: Part, level: int) -> Any:
-            offsets, weights = part.region.rule(level, cutoff, arithmetic)
-            return arithmetic.context.fdot(map(integrand, offsets + part.origin if part.origin else offsets), weights)
+            offsets, weights = part.region.rule(level, cutoff, nodes)
+            values = map(integrand, offsets + nodes.number(part.origin) if part.origin else offsets)
+            if nodes is arithmetic:
+                return arithmetic.context.fdot(values, weights)
+            return arithmetic.number(sum(map(mul, values, weights)))
 
         self.new_terms = new_terms
         self.total = self.scale = arithmetic.number(0)
@@ -198,9 +204,16 @@ class _OneIntegral:
 
 
 def integrate(
-    integrand: Callable[[Any], Any], parts: Sequence[Part], cutoff: float, arithmetic: Multiprecision, least: int = 0
+    integrand: Callable[[Any], Any],
+    parts: Sequence[Part],
+    cutoff: float,
+    arithmetic: Multiprecision,
+    least: int = 0,
+    nodes: Backend | None = None,
 ) -> Any:
     """One integral, with an estimated error of exp(-cutoff) times the larger of itself and `least`.
+
+    The integrand takes and gives the numbers of `nodes`, which by default is `arithmetic`.
 
     >>> from binseq_sym.numeric.arithmetic import multiprecision
     >>> from binseq_sym.numeric.quadrature.regions import Window
@@ -208,7 +221,7 @@ def integrate(
     >>> round(float(integrate(lambda w: m.exp(-w * w), [Part(0, Window(m.number(-6), m.number(6)))], 34, m) ** 2), 12)
     3.14159265359
     """
-    sums = _OneIntegral(integrand, cutoff, arithmetic)
+    sums = _OneIntegral(integrand, cutoff, arithmetic, nodes or arithmetic)
     guess = arithmetic.number(0)
     for level in range(HALVINGS):
         coarse, guess = guess, guess / 2 + sum(sums.new_terms(part, level) for part in parts)
