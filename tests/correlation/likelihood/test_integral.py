@@ -152,7 +152,7 @@ def test_every_kind_of_number_is_read_exactly():
         ({"k": 2.5}, "k must"),
         ({"digits": 0}, "digits must"),
         ({"digits": 1001}, "digits must"),
-        ({"digits": None}, "digits must"),
+        ({"digits": "many"}, "digits must"),
     ],
 )
 def test_bad_arguments(change, cause):
