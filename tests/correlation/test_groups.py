@@ -102,6 +102,13 @@ def test_huge_groups_show_their_factors(size):
     assert fit.quantile(0.999, size) / size == pytest.approx(vasicek, rel=1e-7)
 
 
+def test_a_factor_with_three_modes_and_groups_of_unlike_sizes():
+    factor = "exp(-9*(z - 2)^2) + exp(-9*z^2) + exp(-9*(z + 5)^2)/2"
+    k, n = [2480, 12, 112, 132, 114, 5], [10000, 20, 300, 300, 300, 20]
+    # A fixed grid has its top near a = 0.035. The next maximum, at a = 0.226, is lower by 2.8.
+    assert fit_groups(k, n, factor=factor).a == pytest.approx(0.035, abs=0.005)
+
+
 def test_a_laplace_factor_and_huge_groups_give_the_median():
     w = np.array([0.3, 0.9, 1.0, 1.4, 2.2])
     fit = fit_groups((10**14 * special.ndtr(-w)).astype(np.int64), 10**14, factor="laplace")

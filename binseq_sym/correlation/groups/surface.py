@@ -6,6 +6,7 @@ and like log(loading) far from it, so the surface is close to a parabola in both
 """
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,9 +18,12 @@ from binseq_sym.correlation.likelihood.many_counts import Counts, distinct
 from binseq_sym.correlation.likelihood.peak_rule import features
 from binseq_sym.distributions.inversion import near_quantiles
 from binseq_sym.numeric.newton import NEAREST, maximise
+from binseq_sym.numeric.quadrature.shared_nodes import log_sum
 
 SPREAD_STEP = 1 / 8
 SCANNED_ROWS = 1024
+MIXTURE_STEP, MIXTURE_ROWS = 1 / 32, 64
+"""The same for the second rough surface of a factor with several modes, which has many narrow maxima."""
 STARTS, START_DEPTH = 6, 8
 """The search starts from at most so many maxima of the rough surface, within so much of the highest and
 1/4 more for each group."""
@@ -110,23 +114,40 @@ class Surface:
         return Point(height, *place.tolist())
 
     def _starts(self) -> list[tuple[float, float]]:
-        """The highest maxima of a rough surface, on a grid.
+        """The highest maxima of rough surfaces, in which each group's estimate of w has a normal error."""
+        starts = self._rough_maxima(self._stretched, SPREAD_STEP, SCANNED_ROWS)
+        if np.count_nonzero(features(self.factor)[1]) > 1:
+            starts += self._rough_maxima(self._mixture, MIXTURE_STEP, MIXTURE_ROWS)
+        return starts
 
-        There each group's estimate of w has the factor's shape, widened by the estimate's own error.
-        """
-        rows = slice(None, None, -(-len(self.n) // SCANNED_ROWS))
+    def _stretched(self, gaps: Any, loadings: Any, errors: Any) -> Any:
+        """The log-density of the shift less an estimate, as the factor's shape with the variance of both."""
+        scales = np.hypot(loadings, errors)
+        return self.factor.log_pdf_float(gaps / scales) - np.log(scales)
+
+    def _mixture(self, gaps: Any, loadings: Any, errors: Any) -> Any:
+        """The same with a normal bump at each of the factor's modes. An error widens those, and does not move them."""
+        (places, widths), total = features(self.factor), -np.inf
+        for place, width, height in zip(places, widths, self.factor.log_pdf_float(places), strict=True):
+            if width:
+                scales = np.hypot(loadings * width, errors)
+                total = log_sum(total, height + np.log(width / scales) - ((gaps - loadings * place) / scales) ** 2 / 2)
+        return total
+
+    def _rough_maxima(self, log_density: Callable[..., Any], step: float, most_rows: int) -> list[tuple[float, float]]:
+        """On a grid of shifts and spreads."""
+        rows = slice(None, None, -(-len(self.n) // most_rows))
         kernels, repeats = self.counts.kernels.only(rows), self.repeats[rows]
         widest = 2 * np.ptp(self.counts.kernels.centres) + 4 * self.grain
-        spreads = np.arange(SPREAD_STEP / 2, math.log(widest / self.grain), SPREAD_STEP)
-        scales = np.hypot(self.loading(spreads)[:, None], kernels.widths)
-        precisions = repeats / scales**2
+        spreads = np.arange(step / 2, math.log(widest / self.grain), step)
+        loadings = self.loading(spreads)[:, None]
+        precisions = repeats / (loadings**2 + kernels.widths**2)
         total = precisions.sum(axis=1)
         offsets = np.sqrt(repeats.sum() / total)[:, None] * self._offsets()
         shifts = ((precisions @ kernels.centres) / total)[:, None] + offsets
         rough = np.full((len(spreads) + 2, shifts.shape[1] + 2), -np.inf)
         for j, column in enumerate(shifts.T, start=1):
-            logs = self.factor.log_pdf_float((column[:, None] - kernels.centres) / scales)
-            rough[1:-1, j] = (logs - np.log(scales)) @ repeats
+            rough[1:-1, j] = log_density(column[:, None] - kernels.centres, loadings, kernels.widths) @ repeats
         nearby = np.maximum(np.maximum(rough[2:], rough[:-2]), rough[1:-1])
         nearby, rough = np.maximum(np.maximum(nearby[:, 2:], nearby[:, :-2]), nearby[:, 1:-1]), rough[1:-1, 1:-1]
         peaks = np.nonzero((rough == nearby) & (rough > rough.max() - START_DEPTH - repeats.sum() / 4))
