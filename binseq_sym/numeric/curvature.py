@@ -175,6 +175,7 @@ class Curvature:
                 return -least
             levels = scale - 1 - finest
             for column in (2 * i, 2 * i + 1):
-                for row in (2 * j, 2 * j + 1):
-                    if first >> levels <= column <= last >> levels and row <= top >> levels:
-                        heapq.heappush(heap, self._tile(scale - 1, column, row))
+                if first >> levels <= column <= last >> levels:
+                    heapq.heappush(heap, self._tile(scale - 1, column, 2 * j))
+                    if 2 * j < top >> levels:
+                        heapq.heappush(heap, self._tile(scale - 1, column, 2 * j + 1))

@@ -30,7 +30,7 @@ def rational(value: object, name: str) -> Fraction:
     if len(text) > MAX_EXPONENT or abs(Decimal(match["exponent"] or 0)) > MAX_EXPONENT:
         raise ValueError(f"{name} has more than {MAX_EXPONENT:,} digits")
     top, _, bottom = text.partition("/")
-    return Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
+    return Fraction(Decimal(top)) / Fraction(Decimal(bottom)) if bottom else Fraction(Decimal(top))
 
 
 def whole(value: object, name: str, least: int, most: int) -> int:
@@ -39,6 +39,8 @@ def whole(value: object, name: str, least: int, most: int) -> int:
     >>> whole("1e3", "n", 1, 10**18)
     1000
     """
+    if type(value) is int and least <= value <= most:
+        return value
     number = rational(value, name)
     if number.denominator != 1 or not least <= number <= most:
         shown = f", not {str(value)[:40]}" if abs(number) < 10**40 else ""

@@ -118,7 +118,9 @@ class Integral:
             below, above = tails(w)
             kernel, log_weight = zeros * below + ones * above, density((shift - w) * slope) + jacobian
             if not ((total := kernel + log_weight).is_finite() and total.rad() < widest):
-                kernel, log_weight = (arb.neg_inf() if x == -math.inf else arb(x) for x in careful(arithmetic.number(w)))
+                kernel, log_weight = (
+                    arb.neg_inf() if x == -math.inf else arb(x) for x in careful(arithmetic.number(w))
+                )
             return kernel, log_weight
 
         return terms

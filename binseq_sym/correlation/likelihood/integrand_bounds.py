@@ -3,7 +3,7 @@
 It uses two facts of a density: where its maxima may be, and that it is analytic between its kinks.
 """
 
-from fractions import Fraction
+import math
 from itertools import compress
 from typing import Any
 
@@ -30,7 +30,7 @@ class Bounds:
         self._tails, self._weight = noise.log_tails(arithmetic, pieces[0]), weight.logarithm(arithmetic, pieces[1])
         self._samples: dict[Any, tuple[Any, Any, Any]] = {}
         self._branches = {pieces: self}
-        shares = [arithmetic.number(Fraction(count, n)).log() for count in (n - k, k)]
+        shares = [(arb(count) / n).log() for count in (n - k, k)]
         self._kernel_top = log_kernel((shares[0], shares[1]), n - k, k)
         self._mode_odds = shares[0] - shares[1] if 0 < k < n else arb.neg_inf() if k else arb.pos_inf()
 
@@ -75,8 +75,9 @@ class Bounds:
         return self._kernel_ceiling(start, end) + weight + factor.oscillation
 
     def curvature(self, start: Any, end: Any, reach: Any) -> Any:
-        # An overestimate of `slack` costs a term about 4 in the logarithm, on the rectangle's top or along its base.
-        slack = 8 / (reach * reach + (end - start) ** 2 / 16)
+        # An overestimate of `slack` costs a term about bits / 12 in the logarithm, on the rectangle's top or along
+        # its base. That takes a few more nodes, which cost less than a closer bound would.
+        slack = self.arithmetic.bits // 6 / (reach * reach + (end - start) ** 2 / 16)
         shift, loading = self.weight.shift, self.weight.loading
         density = self.weight.factor.curvatures(self.pieces[1])[0]
         total = density.bound((shift - end) / loading, (shift - start) / loading, reach / loading, slack * loading**2)
@@ -99,10 +100,11 @@ class Bounds:
         # z falls as w rises.
         return _piece(start, end, self.kinks[len(self.noise.kinks) :], falling=True)
 
-    def mass(self, start: Any, end: Any) -> Any:
+    def mass(self, start: Any, end: Any, enough: Any = -math.inf) -> Any:
         if start is not None and end is not None:
             return self.ceiling(start, end) + (end - start).log()
-        return self._kernel_ceiling(start, end) + self.weight.log_mass_bound(start, end)
+        kernel = self._kernel_ceiling(start, end)
+        return kernel if kernel < enough else kernel + self.weight.log_mass_bound(start, end)
 
     def closed_form_error(self, start: Any, end: Any) -> Any:
         """For k = 0 or n the kernel levels off at 1, and there the integral is the weight's mass."""

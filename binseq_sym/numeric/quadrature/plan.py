@@ -29,8 +29,8 @@ class Integrand(Protocol):
     def branch(self, start: Any, end: Any) -> Analytic | None:
         """The analytic function that equals H on an interval. None if a kink may be inside."""
 
-    def mass(self, start: Any, end: Any) -> Any:
-        """An upper bound of the logarithm of the integral."""
+    def mass(self, start: Any, end: Any, enough: Any = ...) -> Any:
+        """An upper bound of the logarithm of the integral, which may be crude if it is under `enough`."""
 
     def closed_form_error(self, start: Any, end: Any) -> Any:
         """The same for the error of the integrand's own closed form. NaN if it has none."""
@@ -110,7 +110,7 @@ class Plan:
 
     def _settle(self, start: Any, end: Any) -> bool:
         """Drop an interval, or give it a closed form or a rule, if that keeps within its allowance."""
-        floor, mass = self.floor, self.f.mass(start, end)
+        mass = self.f.mass(start, end, floor := self.floor)
         if mass < floor:
             return self._spend((mass - self.unit).exp())
         if (error := self.f.closed_form_error(start, end)) < floor:
