@@ -280,6 +280,8 @@ def _doubts(table: Table, rows: Rows, words: Words, padded: bool) -> list[str]:
             return [f"{cause}, if that is what happened"]
     elif first[0] == "0" and not words[1:].ragged:
         i, cause = 0, "the only short word is the first, 0, which pandas writes as a heading. Remove it"
+    elif table.width == 1 and table.head.get(0) == ["0"]:
+        return ["the first line, 0, is read as a word. If it is the heading that pandas writes, remove it"]
     else:
         return []
     if len(words) < EVIDENCE:

@@ -179,6 +179,7 @@ def test_options_settle_what_the_file_cannot(read):
         (pd.Series(EVEN[:4]).to_csv(index=False), "pandas writes as a heading"),
         (pd.Series(EVEN * 2).to_csv(index=False), "heading that pandas writes"),
         ("0,1\n1,1\n0,0\n", "header that pandas writes"),
+        ("0\n010\n11\n0110\n", "is read as a word"),
         (SAME["column with a gap"], "1 row(s) with no word"),
     ],
 )
