@@ -32,7 +32,7 @@ def estimate(
         bool, typer.Option("--keep-gaps", help="Go on without a stock that missing prices drop from every day.")
     ] = False,
     keep_jumps: Annotated[
-        bool, typer.Option("--keep-jumps", help="Keep overnight changes by a factor of 1.8 or more.")
+        bool, typer.Option("--keep-jumps", help="Keep overnight changes that look like splits.")
     ] = False,
     returns: Annotated[
         str | None, typer.Option(metavar="KIND", help="The files hold returns: simple, percent, log or gross.")

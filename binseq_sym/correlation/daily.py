@@ -9,7 +9,7 @@ import pandas as pd
 from binseq_sym.correlation import estimators
 from binseq_sym.correlation.daily_errors import daily_errors
 from binseq_sym.correlation.model import Model
-from binseq_sym.correlation.returns import checked, describe_jumps, from_prices, jumps
+from binseq_sym.correlation.returns import LESSER_SPLITS, checked, describe_jumps, from_prices, jumps, like_splits
 from binseq_sym.correlation.thresholds import Floats
 
 THRESHOLDS = (-0.5, 0.5)
@@ -108,7 +108,8 @@ def daily_estimates(
     log_returns : DataFrame, optional
         In place of `prices`, and laid out as they are. Of simple returns r, give ``numpy.log1p(r)``.
     keep_jumps : bool
-        Keep overnight changes of price by a factor of 1.8 or more. Otherwise each is a gap, and a warning names it.
+        Keep overnight changes of price by a factor of 1.8 or more, or like a 3:2 split. Otherwise each is a gap, and
+        a warning names it.
 
     Returns
     -------
@@ -123,6 +124,8 @@ def daily_estimates(
     if not keep_jumps and (where := jumps(returns)).any(axis=None):
         warnings.warn(f"{describe_jumps(returns, where)}. Each is a gap, unless keep_jumps=True", stacklevel=2)
         returns = returns.mask(where)
+    if not keep_jumps and (where := like_splits(returns, LESSER_SPLITS)).any(axis=None):
+        warnings.warn(f"{describe_jumps(returns, where)}. Each is kept", stacklevel=2)
     return estimates(standardise(returns, window))
 
 

@@ -5,6 +5,10 @@ import pandas as pd
 
 JUMP = 1.8
 """The least overnight factor that is suspect: a 2:1 split, on a day when the stock also gains a tenth."""
+SPLIT, LESSER_SPLITS = 3 / 2, (4 / 3, 5 / 4)
+"""Smaller ratios that are usual. Real falls are often as large as the lesser ones, so those are only pointed out."""
+NEAR, RARE = 2.5, 10
+"""A fall is like a split if it is within NEAR of the stock's standard deviations of the ratio, and is RARE of them."""
 CLOSES = ("adj close", "close")
 PIVOT = "give a row a day and a column a stock, as DataFrame.pivot makes them, with the dates in the index"
 
@@ -18,8 +22,22 @@ def from_prices(prices: pd.DataFrame) -> pd.DataFrame:
 
 
 def jumps(returns: pd.DataFrame) -> pd.DataFrame:
-    """Where a log return is a rise or a fall by a factor of `JUMP` or more, as a table of booleans."""
-    return (returns >= np.log(JUMP)) | (returns <= -np.log(JUMP))
+    """Where a log return is a rise or a fall by a factor of `JUMP` or more, or is like a `SPLIT`, as booleans."""
+    return (returns >= np.log(JUMP)) | (returns <= -np.log(JUMP)) | like_splits(returns, (SPLIT,))
+
+
+def like_splits(returns: pd.DataFrame, ratios: tuple[float, ...]) -> pd.DataFrame:
+    """Where a stock falls by one of `ratios`, beyond its own usual moves and the median stock's move on that day."""
+    values, falls = returns.to_numpy(), -np.log(ratios)
+    found, large = np.zeros(values.shape, dtype=bool), values < falls.max() * (1 - NEAR / RARE)
+    days, market = large.any(axis=1), np.zeros(len(values))
+    market[days] = returns[days].median(axis=1).where(returns[days].count(axis=1) > 2, 0)
+    for j in np.flatnonzero(large.any(axis=0)):
+        # The median size of a normal variable is 0.6745 of its standard deviation.
+        deviation = np.median(abs(values[:, j][abs(values[:, j]) > 0])) / 0.6745
+        for fall in falls[falls < -RARE * deviation]:
+            found[:, j] |= large[:, j] & (abs(values[:, j] - market - fall) < NEAR * deviation)
+    return pd.DataFrame(found, returns.index, returns.columns, copy=False)
 
 
 def describe_jumps(returns: pd.DataFrame, where: pd.DataFrame, most: int = 10) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from binseq_sym.correlation.returns import describe_jumps, from_prices, jumps
+from binseq_sym.correlation.returns import LESSER_SPLITS, describe_jumps, from_prices, jumps, like_splits
 from binseq_sym.data.reading.dates import LAST_DAY, ORDERS, STAMPS
 from binseq_sym.data.reading.files import Progress, check_size, part_of
 from binseq_sym.data.reading.joining import join
@@ -56,8 +56,8 @@ class Prices:
         complete : bool
             First drop each date on which a stock has no value.
         keep_jumps : bool
-            Keep each overnight change by a factor of 1.8 or more. Otherwise it is a gap, unless it is one of the
-            files' own returns.
+            Keep each overnight change by a factor of 1.8 or more, or like a 3:2 split. Otherwise it is a gap, unless
+            it is one of the files' own returns.
 
         Returns
         -------
@@ -78,6 +78,9 @@ class Prices:
         if gaps.any(axis=None):
             notes.append(f"{describe_jumps(returns, gaps)}. Each such return is a gap: --keep-jumps keeps them")
             returns.mask(gaps, inplace=True)
+        trusted = keep_jumps or self.are_returns or self.real_jumps is not None
+        if not trusted and (lesser := like_splits(returns, LESSER_SPLITS)).any(axis=None):
+            notes.append(f"{describe_jumps(returns, lesser)}. Each is kept: if it is a split, give adjusted closes")
         return returns, notes
 
 

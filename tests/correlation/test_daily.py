@@ -102,6 +102,21 @@ def test_log_returns_give_what_their_prices_give():
     pd.testing.assert_frame_equal(found, daily_estimates(PRICES, 5))
 
 
+def test_a_smaller_split_is_a_gap_or_is_pointed_out_but_a_crash_of_the_market_is_neither():
+    prices = pd.DataFrame(np.exp(np.random.default_rng(0).normal(0, 0.01, (60, 6)).cumsum(axis=0)))
+
+    def fallen(ratio, stocks):
+        changed = prices.copy()
+        changed.iloc[30:, :stocks] /= ratio
+        return (daily_estimates(changed, 5)["n"] < 6).sum()
+
+    with pytest.warns(UserWarning, match="0 on 30 .* Each is a gap"):
+        assert fallen(3 / 2, 1) == 6
+    with pytest.warns(UserWarning, match="0 on 30 .* Each is kept"):
+        assert fallen(5 / 4, 1) == 0
+    assert fallen(3 / 2, 6) == fallen(1.65, 1) == 0
+
+
 def test_a_split_is_a_gap_in_one_return_unless_it_is_kept():
     split, returns = PRICES.copy(), np.log(PRICES).diff()
     split.iloc[10:, 0] /= 2
