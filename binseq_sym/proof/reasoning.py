@@ -1,6 +1,6 @@
 """From typed statements to a `Theory`: reading them, refusing what a reader would misread, and wording the outcome."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -142,14 +142,15 @@ def _is_common(title: str) -> bool:
     return "'" not in title.split()[0]
 
 
-def reason(theorem: Theorem, shown: Iterable[tuple[str, str]] = ()) -> Prose:
-    """How it was proved, in words. The sources in `shown` were named at an earlier step."""
+def reason(theorem: Theorem, shown: Collection[tuple[str, str]] = ()) -> Prose:
+    """How it was proved, in words. The sources in `shown` were named at an earlier step, as was a ("method", name)."""
     fresh_sources = sorted(theorem.sources - set(shown))
     names = [name for kind, name in fresh_sources if kind == "library"]
     titles = [entries()[name].title for name in names if not name.startswith(ROUTINE)]
     words = [title[0].lower() + title[1:] if _is_common(title) else title for title in titles]
     words += [name for kind, name in fresh_sources if kind == "claim"]
     words += ["linearity"] * bool(LINEARITY & set(names) and not words)
-    words = words or [method for method in METHODS if method in theorem.methods][:3] or ["logic"]
+    methods = [method for method in METHODS if method in theorem.methods and ("method", method) not in shown]
+    words = words or methods[:3] or ["logic"]
     *others, last = dict.fromkeys(words)
     return [Span(f"By {', '.join(others)} and {last}" if others else f"By {last}")]

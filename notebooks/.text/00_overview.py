@@ -92,6 +92,7 @@
 # | [Higher orders](correlation/14_higher_orders.ipynb) | Beyond the paper | The later terms, and what a kink does to them |
 # | [The binary MLE](correlation/15_binary_mle.ipynb) | Beyond the paper | Its random limit, and the law of that |
 # | [Sharp bounds](correlation/16_sharp_bounds.ipynb) | Beyond the paper | The limits of the divergence and of the best test's error |
+# | [Many groups](correlation/17_many_groups.ipynb) | Beyond the paper | One group's information is bounded, but many groups do reveal $a$ |
 #
 # The density paper's condition is right, but its own example does not meet it.
 #
@@ -132,8 +133,9 @@ check("max(e_1, e_2) >= e_1 + e_2", given=["0 < e_1 < 1", "0 < e_2 < 1"], at={"e
 # | `argued` | Derived across *gaps*, which are listed: steps argued in prose, or cited |
 # | `instances` | Checked only at listed points, or only by numerics |
 #
-# Whether a statement is the paper's is for the reader to judge, so each is written out. A *confirmation* is a numerical
-# test beside a proof, usually against the exact likelihood.
+# Whether a statement is the paper's is for the reader to judge, so each is written out. Hypotheses that an earlier claim
+# had are in small print, and unchanged definitions are folded. A comment in italics is not checked. A line marked
+# *confirmed numerically* is a test beside the proof, usually against the exact likelihood.
 #
 # ## Where to start
 #

@@ -41,6 +41,14 @@ def test_what_is_repeated_is_played_down_but_no_hypothesis_is_hidden():
     assert re.search(r"<details>.*\$s\$ and \$t\$ as before.*\s+\$s = a \+ b\$ and \$t = c \+ d\$.\s+</details>", page)
     assert "as before" not in first._repr_markdown_() + proved("first")._repr_markdown_()
     assert "as before" not in proved("main", place="Theorem 1")._repr_markdown_()
+    assert "as before" in proved("aside", place="Theorem 1")._repr_markdown_()
+
+
+def test_a_step_does_not_take_the_method_of_one_that_it_builds_on():
+    claim = Claim("c", "C", ["x > 0"], states="forall n in 1..oo: 2^n + x > n")
+    claim.step("forall n in 1..oo: 2^n > n", by="induction")
+    claim.conclude(by=["only", 1])
+    assert claim._repr_markdown_().count("induction") == 1
 
 
 def test_a_name_that_has_since_had_another_meaning_is_defined_again():
@@ -79,6 +87,7 @@ def test_an_erratum_opens_as_false_and_gives_its_witness_once():
     [
         (["function(f)", "x > 0", "function(g)"], "$f$ and $g$ are functions; and $x > 0$"),
         (["n >= 2", "integer(n)", "integer(k)", "m >= 1"], r"$n \ge 2$ and $k$ are integers; and $m \ge 1$"),
+        (["j in 1..oo", "k in 1..oo"], "$j$ and $k$ are positive integers"),
         (["integer(n)", "n >= k"], r"$n$ is an integer and $n \ge k$"),
         (["positive(f)", "increasing(f)"], "$f$ is positive and $f$ is strictly increasing"),
         (["X ~ Density(f)", "independent(X, Y)"], "$X$ has the density $f$ and $X$ is independent of $Y$"),

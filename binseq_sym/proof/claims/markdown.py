@@ -32,6 +32,7 @@ def _inert(text: str) -> str:
 
 def displayed(formulas: Sequence[str], end: str = "") -> str:
     """One display of these formulas, on as many lines as they need. `end` is its punctuation."""
+    end = end * (not formulas[-1].endswith(".}"))
     *others, last = (part for tex in formulas for part in tex.split(f" {AND}"))
     line = r", \qquad ".join(others) + (r", \qquad " if formulas[1:] else f" {AND}") * bool(others) + last
     if width(atoms(line)) <= WIDE:
@@ -55,4 +56,4 @@ def step_page(step: Step, label: str) -> str:
 def sentence(prose: Prose) -> str:
     """With a full stop, unless it has one."""
     words = markdown(prose).strip()
-    return words if words.endswith((".", "?", "!")) else f"{words}."
+    return words if words.endswith((".", "?", "!", ".}$")) else f"{words}."

@@ -25,7 +25,7 @@ def claim_page(entry: Entry, earlier: Sequence[Record] = ()) -> str:
     A repeated hypothesis is in small print, and never hidden. A repeated definition is folded.
     """
     record, stated = entry.record, wording.statement(entry.record)
-    above = [] if wording.kind(record) else earlier
+    above = [] if _is_main(record, earlier) else earlier
     known = list({defined(formula): formula for other in earlier for formula in other.definitions}.values())
     setting = [
         list(_notation(stated.definitions, known if above else [])),
@@ -52,6 +52,12 @@ def standing(entry: Entry) -> tuple[str, str]:
     if entry.conditional:
         return f"{entry.verdict} if what it uses holds", f"at best {entry.basis}"
     return entry.verdict, entry.basis
+
+
+def _is_main(record: Record, earlier: Sequence[Record]) -> bool:
+    """Whether it is a numbered result. Of several claims in one place, that is the first, and any of that name."""
+    named = plain(record.title).startswith(record.place.partition(",")[0])
+    return bool(wording.kind(record)) and (named or all(other.place != record.place for other in earlier))
 
 
 def _hypotheses(given: Sequence[Prose], repeated: set[str]) -> Iterator[str]:

@@ -106,8 +106,10 @@ class Proof:
             readings.refuse_single_points(stated, conjunction(goal, *filter(None, [self.statement])))
             raise
         self.keep(number, theorem, local)
-        named, self._named = self._named, self._named | theorem.sources
-        hinted = {hint.title for hint in hints}
+        # A theorem carries the methods of the steps that it builds on, so "by induction" would spread to them all.
+        methods = {("method", method) for method in theorem.methods if method not in ("exact algebra", "z3")}
+        named, self._named = self._named, self._named | theorem.sources | methods
+        hinted = {hint.title for hint in hints} | keywords
         return reasoning.reason(
             theorem, {s for s in named if (entries()[s[1]].title if s[0] == "library" else s[1]) not in hinted}
         )

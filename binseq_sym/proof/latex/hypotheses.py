@@ -14,6 +14,7 @@ _INTEGER = re.compile(r"(.+) \\in \\mathbb\{Z\}")
 _DENSITY = re.compile(r"(.+) \\sim \\mathrm\{Density\}\(([^(),]+)\)")
 _INDEPENDENT = re.compile(r"(.+) \\text\{ are independent\}")
 _NOUNS = {"any function": (" is a function", " are functions"), "integer": (" is an integer", " are integers")}
+_NOUNS |= {"positive integer": (" is a positive integer", " are positive integers")}
 
 
 def in_words(hypotheses: Iterable[Prose]) -> list[Prose]:
@@ -57,6 +58,8 @@ def _tex(words: Prose) -> str:
 
 def _property(words: Prose) -> tuple[str, str] | None:
     """The TeX of the name of which this hypothesis says one thing, and that thing."""
+    if re.fullmatch(r"\w+ in 1\.\.oo", plain(words)) and _tex(words):
+        return _tex(words).partition(r" \in ")[0], "positive integer"
     if not re.fullmatch(r"\w+\(\w+\)", plain(words)):
         return None
     if found := _PROPERTY.fullmatch(_tex(words)):
