@@ -10,6 +10,7 @@ from binseq_sym.audit.source import Mark, written
 from binseq_sym.proof.language.latex.tokens import SPELLINGS
 from binseq_sym.proof.language.parser import MAX_LENGTH
 
+MAX_PIECES = 200  # of a row. One with more, as a table has, stays whole
 EXACT = ("=", "!=", "<", "<=", ">", ">=", r"\in", r"\notin", r"\to", r"\xrightarrow", r"\sim", r"\equiv", ":=", "=:")
 _LOOSE = re.compile(
     r"\\(approx|approxeq|simeq|cong|propto|asymp|lesssim|gtrsim|ll|gg|doteq|su[bp]set(eq)?|succ(eq)?|prec(eq)?|perp"
@@ -78,7 +79,7 @@ def joined(found: Iterable[Display]) -> list[Display]:
         adjacent = (
             last and last.marks and last.premises == display.premises and not re.search("[A-Za-z$]", display.lead)
         )
-        if last and adjacent and last.section is display.section and len(last.marks) < MAX_LENGTH:
+        if last and adjacent and last.section is display.section and len(last.marks) < MAX_LENGTH // 4:
             edges = _solid(_units(_without_layout(last)))[-1:] + _solid(_units(_without_layout(display)))[:1]
             if any(unit.kind in ("relation", "logic") or unit.sign == "+" for unit in edges):
                 rows = [*last.marks, display.start._replace(text="\\\\"), *display.marks]
@@ -218,12 +219,14 @@ def _rows(display: Display) -> list[list[_Unit]]:
     """Every second tab of an alignment starts a new column, and so is a pause."""
     rows: list[list[_Unit]] = [[]]
     columns = "eqnarray" not in display.environment and r"\begin{array}" not in written(_first_marks(display))
+    tabs = 0
     for unit in _units(_without_layout(display)):
         if unit.kind == "row":
             rows.append([])
+            tabs = 0
             continue
-        tabs = sum(other.sign == "&" for other in rows[-1]) if unit.kind == "tab" else 0
-        rows[-1].append(_Unit(unit.marks, "pause") if (tabs % 2 if columns else unit.kind == "tab") else unit)
+        tabs += unit.kind == "tab"
+        rows[-1].append(_Unit(unit.marks, "pause") if unit.kind == "tab" and not (columns and tabs % 2) else unit)
     return [row for row in rows if _solid(row)]
 
 
@@ -243,6 +246,8 @@ def _relations(units: list[_Unit]) -> list[_Unit]:
 def _pieces(row: list[_Unit]) -> list[list[_Unit]]:
     """The formula of a row, and then each thing that is written beside it."""
     pieces: list[list[_Unit]] = [[]]
+    if sum(unit.kind in ("pause", "tab", "comma", "words") for unit in row) > MAX_PIECES:
+        return [row]
     for place, unit in enumerate(row):
         if unit.kind in ("term", "relation", "logic", "operator", "space"):
             pieces[-1].append(unit)

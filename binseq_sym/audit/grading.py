@@ -70,9 +70,12 @@ def defines(task: Task) -> str:
     """Why the link is no claim, if it is none."""
     link = task.link
     if not link.relation and not link.unread:
-        with suppress(ValueError):
+        try:
             task.scope(f"${link.left}$").term(f"${link.left}$")
-            return "it has no relation"
+        except ValueError:  # a command that was not read, or a bracket that is not closed, may hide one
+            if re.search(r"[=<>]|\\(?![lc]?dots|frac|left|right)[A-Za-z]", link.left):
+                return ""
+        return "it has no relation"
     if _DEFINING.fullmatch(link.relation):
         return "it defines " + (link.right if link.relation in ("=:", r"\eqqcolon") else link.left)
     if (head := defined_symbol(link)) is None:
@@ -91,7 +94,8 @@ def defines(task: Task) -> str:
 
 def _graded(trial: Trial, finding: Finding, budget: float) -> Finding:
     result, needed = _where_defined(trial, [])
-    if not result and (definitions := trial.suggested()):
+    fails = result.witness is not None or rescue.is_undefined(result)
+    if fails and (definitions := trial.suggested()):
         with suppress(ValueError):  # they may contradict the hypotheses
             defined, more = _where_defined(trial, definitions)
             result, needed = (defined, more) if defined else (result, needed)
@@ -101,7 +105,8 @@ def _graded(trial: Trial, finding: Finding, budget: float) -> Finding:
     rescued = False
     if result.witness is not None or rescue.is_undefined(result) or (endless and not result and not unknown):
         search.witnesses += filter(None, [result.witness])
-        hopeless = result.witness is not None and unknown and _is_smooth_equation(trial)
+        abstract = trial.assumed or any(part.op == "property" for part in trial.tacit)
+        hopeless = result.witness is not None and unknown and (abstract or _is_smooth_equation(trial))
         with scaled(budget / 3):
             ranges = None if hopeless else search.run()
         if ranges is not None:

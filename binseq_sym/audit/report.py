@@ -47,7 +47,10 @@ def audit(path: Path, given: Iterable[str] = (), budget: float = 1, jobs: int = 
     if not 0 < budget <= 1000:
         raise ValueError(f"the budget is a number above 0, up to 1000, and not {budget}")
     premises = Premises(tuple(given))
-    premises.verify()
+    try:
+        premises.verify()
+    except ValueError as error:
+        raise ValueError(f"a given hypothesis cannot be read: {error}") from None
     found = [(display, links_of(display)) for display in joined(displays(Source(path), premises))]
     if (count := sum(len(links) for _, links in found)) > MAX_LINKS:
         raise ValueError(f"{path}: a manuscript may have {MAX_LINKS:,} links, and this has {count:,}")

@@ -69,6 +69,8 @@ class Source:
         self._files: list[tuple[Path, int]] = []  # those that are open, each with the number of marks that follow it
         self._rest: list[Mark] = []  # in reverse
         self._open(path)
+        if not self._rest:
+            raise ValueError(f"{path} is empty")
 
     def __iter__(self) -> Iterator[Mark]:
         recent: list[str] = []

@@ -52,8 +52,9 @@ def surroundings(manuscript: list[Shown]) -> Iterator[Surroundings]:
 def defined_symbol(link: Link) -> Term | None:
     """The left side, if the link has the form `c = ...` or `F(z) = ...`."""
     if link.first and link.relation in ("=", r"\equiv", r"\sim"):
+        left = re.split(r"\||\\mid\b", link.left)[0] if link.relation == r"\sim" else link.left  # as in X | Y ~ ...
         with suppress(ValueError):
-            head = Context(Names(manuscript=True)).term(f"${link.left}$")
+            head = Context(Names(manuscript=True)).term(f"${left}$")
             stem = head.args[0] if head.op == "item" else head
             named = stem.op == "var" or (stem.op == "apply" and stem.value not in FUNCTIONS and "'" not in stem.value)
             if named and all(arg.op in ("var", "item") for arg in stem.args):
@@ -80,7 +81,9 @@ def _within(section: list[Shown], stated: list[Term], constraints: set[frozenset
     plain = {
         name: text(next(iter(parts)))
         for name, parts in definitions.items()
-        if len(parts) == 1 and all(part.op in ("=", *_ARITHMETIC) for part in subterms(*parts))
+        if len(parts) == 1
+        and all(part.args[1].args for part in parts)  # z = w is more often a case than a definition
+        and all(part.op in ("=", *_ARITHMETIC) for part in subterms(*parts))
     }
     for (display, _), own in zip(section, nearby, strict=True):
         seen = own.numbers | own.applied

@@ -123,7 +123,7 @@ class Trial:
         """What a link with E or P needs, unless the hypotheses speak of its random variables: that its means exist."""
         moments = [part for part in subterms(*self.goal) if part.op == "moment"]
         declared = {name for part in subterms(*self.given) for name in declared_random(part)}
-        inside = self.symbols_of(*moments)
+        inside = self.symbols_of(*moments) - {part.value for part in subterms(*moments) if part.op == "apply"}
         names = sorted(name for name in inside - declared if name[0].isupper() or re.search("hat|epsilon|xi", name))
         names = names or (sorted(inside - self.known) if moments and not declared else [])
         found = []

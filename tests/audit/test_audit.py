@@ -65,6 +65,14 @@ def test_the_report_counts_every_kind_and_json_has_the_witness(tmp_path, capsys)
     assert (found["summary"]["false"], found["links"][1]["line"], [*found["links"][1]["witness"]]) == (1, 2, ["x"])
 
 
+def test_the_readme_shows_what_is_printed(tmp_path, monkeypatch, capsys):
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    latex, printed = re.search(r"(?s)```latex\n(% given.*?)```.*?```text\n(.*?)```", readme).groups()
+    monkeypatch.chdir(tmp_path)
+    Path("paper.tex").write_text(latex)
+    assert (main(["audit", "paper.tex"]), capsys.readouterr().out) == (1, printed)
+
+
 def test_hypotheses_end_with_their_proof_or_section(audit):
     line = "\n" + r"\[ |x| = x \]" + "\n"
     text = (
@@ -145,6 +153,7 @@ def test_what_may_mean_something_else_is_neither_false_nor_proved(audit, display
         (r"\[ \sum_i 2x_i = 2 \sum_i x_i \]", "each sum over i has one finite range"),
         (r"\[ \sum_0^3 k = 6 \]", "the sum is over k"),
         (r"\[ E(X + 1)^2 = E[(1 + X)^2] \]", "a power after E(...) is inside the mean"),
+        (r"\[ E[2G(X)] = 2E[G(X)] \]", "random(X)"),
         (r"\[ \phi(-t) = \phi(t) \]", "phi is the normal density"),
         (r"\[ \pi > 1 - \pi \]", "pi is the constant"),
         (r"\[ \cos(n\pi) = (-1)^n \]", "integer(n) and n >= 1"),
@@ -155,6 +164,21 @@ def test_what_may_mean_something_else_is_neither_false_nor_proved(audit, display
 def test_a_guess_is_never_a_proof(audit, text, need):
     (finding,) = audit(text)
     assert (finding.grade, finding.needs[0]) == ("needs", need)
+
+
+@pytest.mark.parametrize(
+    ("display", "grade"),
+    [
+        (r"X \mid \Theta \sim \text{Gamma}(3, \Theta)", "definition"),
+        (r"2, 4, \ldots, 20", "definition"),
+        (r"a \unknown b", "skipped"),
+        (r"\sum_{i=1}^2 2f_i(x) = 2\sum_{j=1}^2 f_j(x)", "proved"),
+        (r"h(i, x) + h(x) = h(x) + h(i, x)", "proved"),
+        (r"h(i, x) + 1 = h(x) + 1", "undecided"),
+    ],
+)
+def test_the_notation_of_models(audit, display, grade):
+    assert grades(audit(rf"\[ {display} \]")) == [grade]
 
 
 def test_a_comment_can_give_pi_and_phi_other_meanings(audit):
@@ -188,6 +212,7 @@ def test_inputs_are_followed_only_inside_the_folder(tmp_path):
         ("% given: $1/2x > 0$", "paper.tex:1: .*two readings"),
         ("% let: $x > 0$", "paper.tex:1: write a definition"),
         ("\0", "not LaTeX"),
+        (" ", "is empty"),
         ("x" * (source.MAX_BYTES + 1), "5 MB"),
     ],
     ids=lambda value: value[:30].strip("\0"),

@@ -147,6 +147,9 @@ def _refuse_loose_letters(term: Term, names: Names, hypothesis: bool) -> None:
     counted = indices | {
         name for part in parts if part.op in ("sum", "prod") for end in part.args[1:] for name in end.free
     }
+    counted |= {
+        arg.value for part in parts if part.op == "apply" and names.manuscript for arg in part.args if arg.op == "var"
+    }
     lowered = any("i" in labels for labels in names.subscripts.values())
     if "i" in loose and "i" not in counted and not lowered:
         raise Unreadable(r"two readings, i as the imaginary unit and as a variable: add a hypothesis such as $i \ge 1$")

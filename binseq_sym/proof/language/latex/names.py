@@ -28,6 +28,7 @@ class Names:
     stated: set[str] = field(default_factory=set)  # standing alone in a hypothesis, or in plain text
     spellings: dict[str, str] = field(default_factory=dict)  # the names of plain text, by their LaTeX
     subscripts: dict[str, set[str]] = field(default_factory=dict)  # those seen on each letter
+    arities: dict[str, int] = field(default_factory=dict)  # of each function, as it was first seen
     glyphs: dict[str, str] = field(default_factory=dict)  # which form of a letter such as epsilon is in use
     declared_real: set[str] = field(default_factory=set)  # by a hypothesis that says no more, and so is dropped
     from_zero: set[str] = field(default_factory=set)  # said to be in a set such as N, which may or may not have 0

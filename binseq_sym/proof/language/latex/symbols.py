@@ -29,7 +29,7 @@ CLOSING = {
 }
 _NOT_SCALAR = re.compile(
     r"\\(\||top|intercal|vec|nabla|langle|det|otimes|oplus|succeq|preceq|succ|prec|dagger|perp|odot|norm|"
-    r"(big)?cup|(big)?cap|su[bp]set(eq)?|setminus|emptyset|varnothing|mapsto|begin\{\w*matrix\})"
+    r"(big)?cup|(big)?cap|su[bp]set(eq)?|setminus|emptyset|varnothing|mapsto|begin\{(\w*matrix|array)\})"
 )
 T = TypeVar("T")
 

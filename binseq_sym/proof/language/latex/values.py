@@ -189,7 +189,7 @@ class Values(Symbols):
         if not number and (key in names.applied or key in ("Gamma", "Phi", "phi")):
             return self._applied(symbol)
         spaced = self.next.spaced and not {"+", "-"}.isdisjoint(marks)
-        certain = own or key in self.bound or key in names.defined
+        certain = own or key in names.defined or (key in self.bound and not (needless and names.manuscript))
         if not listing and (certain or ((number or spaced) and key not in names.applied)):
             return self._raised(symbol)
         if self.surveying or (key == "pi" and needless):
@@ -221,6 +221,14 @@ class Values(Symbols):
             for token, after, before in pairs
         )  # fmt: skip
 
+    def _apart(self, name: str, symbol: Symbol, args: list[Term]) -> tuple[str, list[Term]]:
+        """`f_i(x)` is an unknown function of i and x, and `f(x, y)` is another than `f(x)`."""
+        if symbol.indices and not symbol.primes:
+            name, args, symbol.indices = f"{name}_sub", [*args, *symbol.indices], []
+        if name not in ORDERS and self.names.arities.setdefault(name, len(args)) != len(args):
+            name += f"_of{len(args)}"
+        return name, args
+
     def _applied(self, symbol: Symbol) -> Term:
         name, power = symbol.name, symbol.power
         bars = [t for t in self.outermost(self.at + 1, self.closer(self.at)) if t.text in ("|", r"\mid", ",")]
@@ -239,6 +247,8 @@ class Values(Symbols):
         name = "prior" if name == "pi" and self.names.manuscript else name
         if name == "pi" or (symbol.indices and symbol.primes):
             self.fail(f"{name} cannot be a function here", symbol.start)
+        if self.names.manuscript and self.names.defined.isdisjoint((name, f"{name}[]")) and name not in BUILTINS:
+            name, args = self._apart(name, symbol, args)
         standard = not (symbol.primes or symbol.indices or name in self.names.defined)
         if standard and name in NAMED and len(args) == 1 and name not in self.names.functions:
             term = template(NAMED[name], self.as_number(args[0], symbol.start))
