@@ -151,7 +151,7 @@ def after_adding(context: Context, fact: Theorem, goal: Term) -> Theorem | None:
 
 def by_enclosure(goal: Term) -> Theorem | None:
     """An inequality between numbers, by balls. They can enclose a sum of integrals that have no closed form."""
-    if goal.op in ORDERS and goal.height > 1 and not goal.free and is_plain(goal):
+    if goal.op in ORDERS and goal.height != 1 and not goal.free and is_plain(goal):
         with share(0.4), suppress(OutOfReach):
             return evaluate(goal, (32,))
     return None

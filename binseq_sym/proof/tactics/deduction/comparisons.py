@@ -33,9 +33,9 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A relation, `integer`, or that a term with a divisor, a root or the like is defined."""
     parts = rules.targets(context, goal)
     rules.instantiate(context, rules.from_library("always", *parts), parts, GLANCE)
-    if not unknowns(goal) and (found := algebra(context, goal, min(effort, BRIEF))):
-        return found
     if effort == FULL and (found := by_enclosure(goal)):
+        return found
+    if not unknowns(goal) and (found := algebra(context, goal, min(effort, BRIEF))):
         return found
     parts += _anchors(context, parts) if effort > GLANCE else []
     rules.instantiate(context, context.rules, parts, max(effort - 1, GLANCE), own=True)
