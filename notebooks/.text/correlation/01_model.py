@@ -37,7 +37,18 @@ import sympy
 from binseq_sym import Claim, Derivation, agree, averages
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
-from binseq_sym.correlation.hypotheses import BITS, DENSITIES, LIKELIHOOD, MODEL, NORMAL, NORMAL_DENSITIES, STANDARD
+from binseq_sym.correlation.hypotheses import (
+    BITS,
+    DENSITIES,
+    LIKELIHOOD,
+    MODEL,
+    NORMAL,
+    NORMAL_DENSITIES,
+    NORMAL_QUANTILE,
+    QUANTILE,
+    STANDARD,
+    formulas,
+)
 from binseq_sym.correlation.moments import covariance, covariance_matrix, expectation, units
 from binseq_sym.correlation.symbolic import derivation
 from binseq_sym.plots import curves
@@ -86,33 +97,26 @@ one_factor
 
 # %% [markdown]
 # The matrix (3) is "spiked": one eigenvalue grows with $n$, and the others stay put. Its entries are
-# $\Sigma(i, j)$, and $e_j$ is the $j$-th unit vector.
+# $\Sigma(i, j)$. The vector of ones has the eigenvalue $\lambda_1$. The vectors $v$ that sum to 0, which span the other
+# $n - 1$ dimensions, have $\lambda_2$. Both are positive, so (3) is a covariance.
 
 # %%
-entries = {"Sigma(i, j)": "if(i = j, 1, a)", "e(j, i)": "if(i = j, 1, 0)"}
+entries = {"Sigma(i, j)": "if(i = j, 1, a)"}
 eigenvalues = {"lambda_1": "1 + (n - 1)*a", "lambda_2": "1 - a"}
+row, diagonal = "sum(Sigma(i, j)*v[j], j, 1, n)", "sum(if(i = j, {}, 0), j, 1, n)".format
 spiked = Claim(
     "correlation.eq3",
     "The eigenvalues of compound symmetry",
-    [*given, "integer(n)", "integer(i)", "1 <= i <= n"],
+    [*given, "n in 1..oo", "i in 1..n"],
     let=entries | eigenvalues,
+    states="sum(Sigma(i, j), j, 1, n) = lambda_1 > lambda_2 > 0"
+    f" and (sum(v[j], j, 1, n) = 0 implies {row} = lambda_2*v[i])",
     place="equation 3",
 )
-spiked.step("Sigma(i, i) = 1 and Sigma(i, j) = a", given=["j != i"])
-spiked.step(
-    "sum(a, j, 1, i - 1) + Sigma(i, i) + sum(a, j, i + 1, n) = lambda_1",
-    why="Every row has this sum, so the vector of ones is an eigenvector",
-)
-spiked.step(
-    "Sigma(i, 1) - Sigma(i, j) = lambda_2*(e(1, i) - e(j, i))",
-    given=["j >= 2"],
-    why="So is `e_1 - e_j`, for each `j` from 2 to `n`",
-)
-spiked.step("lambda_1 > lambda_2 > 0")
-spiked.argue(
-    "These `n` vectors are independent. So (3) is a covariance, with the eigenvalue `lambda_1` once"
-    " and `lambda_2` the other `n - 1` times"
-)
+spiked.step(f"{diagonal(1)} = 1 and {diagonal('v[j]')} = v[i]", by="sum.single")
+spiked.step(f"sum(Sigma(i, j), j, 1, n) = (1 - a)*{diagonal(1)} + a*n")
+spiked.step(f"{row} = (1 - a)*{diagonal('v[j]')} + a*sum(v[j], j, 1, n)")
+spiked.conclude()
 spectra = [np.linalg.eigvalsh(np.array(covariance_matrix(*units(n)).subs(derivation.a, 0.3), float)) for n in (1, 2, 6)]
 spiked.confirm(
     "numpy's eigenvalues of the covariance of (4), for 1, 2 and 6 units",
@@ -243,22 +247,32 @@ positive
 # %% [markdown]
 # ## The likelihood is a mixture of coins
 #
-# Take the coin's bias $u$ as the variable of integration. Then $a$ is seen only through the density $m$ of the bias.
+# Take the coin's bias $u = q(z)$ as the variable of integration, so that $z = Z(u)$. Then $a$ is seen only through the
+# density $m$ of the bias.
 
 # %%
-names = derived.names | {"X_i": derivation.LATENT, "q(Y)": derived.success, "x(z)": "(tau - sqrt(a)*z)/sqrt(1 - a)"}
 coins = {"Z(u)": "tau/sqrt(a) - G_inv(1 - u)/c_a", "m(u)": "gamma(Z(u))/(c_a*p(G_inv(1 - u)))"}
 mixture = Claim(
     "correlation.eq5.mixture",
     "The likelihood is a mixture of coins",
-    [*given, "0 <= k <= n", "0 < u < 1"],
-    let=names | coins,
-    uses=["correlation.eq5"],
+    [*DENSITIES, *QUANTILE, "increasing(G)", "positive(p)", "forall t: G'(t) = p(t)", *given, "0 <= k <= n"],
+    let=LIKELIHOOD | formulas(derived) | coins | {"q(z)": "1 - G(x(a, z))", "M(u)": "u^k*(1 - u)^(n - k)*m(u)"},
+    states="L(a, k) = integral(u^k*(1 - u)^(n - k)*m(u), u, 0, 1)",
+    example=NORMAL | NORMAL_QUANTILE,
+    uses=["correlation.eq5.positive"],
 )
-mixture.step("1 - G(x(Z(u))) = u and Z'(u) > 0", why="`Z(u)` is the factor that gives the bias `u`")
-mixture.step("f(Z(u))*Z'(u) = u^k*(1 - u)^(n - k)*m(u)")
-mixture.cite("Change of variables", "`Z` maps (0, 1) smoothly onto the line")
-mixture.argue("Hence `L_n = integral(u^k*(1 - u)^(n - k)*m(u), u, 0, 1)`")
+mixture.step("q'(z) = c_a*p(x(a, z)) > 0", by="only")
+mixture.step("forall 0 < u < 1: q(Z(u)) = u", by="only")
+mixture.step("G_inv(1 - q(z)) = x(a, z) and Z(q(z)) = z", by="only")
+mixture.step("m(q(z))*q'(z) = gamma(z)", by=["only", 1, 3])
+mixture.step("f(z) = M(q(z))*q'(z)", by=["only", 4])
+mixture.step("L(a, k) = integral(f(z), z, -oo, oo)", by=["only", "correlation.eq5.positive"])
+mixture.step(
+    "integral(M(q(z))*q'(z), z, -oo, oo) = integral(f(z), z, -oo, oo)",
+    by=["only", 5, 6, {"integral.equal": {"f(z)": "M(q(z))*q'(z)", "g(z)": "f(z)"}}],
+)
+change = {"f(u)": "M(u)", "g(z)": "q(z)", "h(u)": "Z(u)", "a": 0, "b": 1}
+mixture.conclude(by=["only", 1, 2, 6, 7, {"substitution.line": change}])
 
 # %% [markdown]
 # With normal noise and factor and $\tau = 0$, the bias gathers at $1/2$ when $a$ is small, and at the ends when it is
@@ -287,25 +301,29 @@ mixture
 # ## An erratum: (4) is not equivalent to (1) and (3)
 #
 # The paper calls the two formulations equivalent. One direction is shown above. The other is true of normal variables
-# with mean 0, since their covariance fixes their law.
+# with mean 0. Their law is fixed by its generating function, $\exp(t^\top \Sigma t/2)$, and (4) has the same one.
 
 # %%
+weights = {"N": "sum(t[i]*Y[i], i, 1, n)", "T_1": "sum(t[i], i, 1, n)", "T_2": "sum(t[i]^2, i, 1, n)"}
+generating = "E[exp(sum(t[i]*X(a)[i], i, 1, n))]"
 normal = Claim(
     "correlation.eq4.equiv.corrected",
-    "For normal variables with mean 0, (3) and (4) are equivalent",
-    given,
-    let=entries | {"v": covariance(X_1, X_1, laws), "c": covariance(X_1, X_2, laws), "mu": expectation(X_1, laws)},
+    "With normal noise and factor, (4) is the normal vector of mean 0 and covariance (3)",
+    ["iid(Y)", "Y[1] ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "independent(Y, Y[1..oo])", *given, "n in 1..oo"],
+    let=BITS | weights,
+    states=f"{generating} = exp(((1 - a)*T_2 + a*T_1^2)/2)",
     place="Section 2.1",
-    uses=["correlation.eq4"],
 )
-normal.step("mu = 0 and Sigma(i, j) = if(i = j, v, c)", why="`mu`, `v` and `c` are the mean and covariances of (4)")
-normal.cite(
-    "Uniqueness of the normal law",
-    "with normal `p` and `gamma` the vector (4) is normal, and a normal law is fixed by its mean and covariance",
+normal.step("forall i in 1..oo: E[exp(s*Y[i])] = exp(s^2/2)")
+normal.step("E[exp(s*N)] = prod(E[exp(s*t[i]*Y[i])], i, 1, n) = prod(exp(s^2*t[i]^2/2), i, 1, n) = exp(s^2*T_2/2)")
+normal.step("independent(Y, N)", by={"independent.sum": {"g(i, u)": "t[i]*u", "Z": "N", "n": "n"}})
+normal.step(
+    "E[exp(r*Y)*exp(s*N)] = E[exp(r*Y)]*E[exp(s*N)] = exp((s^2*T_2 + r^2)/2)",
+    by={"independent.product": {"X": "Y", "Y": "N", "g(u)": "exp(r*u)", "h(u)": "exp(s*u)"}},
 )
-normal.argue(
-    "So every model (4) meets (1) and (3), and every normal vector with mean 0 and covariance (3) has the law (4)"
-)
+loadings = {4: {"r": "sqrt(a)*T_1", "s": "sqrt(1 - a)"}}
+normal.step(f"{generating} = E[exp(sqrt(a)*T_1*Y)*exp(sqrt(1 - a)*N)]", by=["only", loadings])
+normal.conclude(by=["only", loadings, 5])
 normal
 
 # %% [markdown]
@@ -315,34 +333,60 @@ normal
 # $$W_i = R\thinspace(\sqrt{1 - a}\thinspace Y_i + \sqrt{a}\thinspace S).$$
 #
 # These are continuous, and have the covariance (3). Under (4), the differences within two disjoint pairs are
-# independent, because the factor cancels. Here they share the scale $R$.
+# independent, because the factor cancels. So their squares, $U$ and $V$, are uncorrelated.
+
+# %%
+squares = {"U": "(W[1] - W[2])^2", "V": "(W[3] - W[4])^2"}
+pairs = Claim(
+    "correlation.eq4.pairs",
+    "Under (4), the squares of disjoint differences are uncorrelated",
+    ["iid(Y)", "random(Y)", "integrable(Y[1]^2)", *given],
+    let=BITS | {"W[i]": "X(a)[i]", "D[i]": "(1 - a)*(Y[2*i - 1] - Y[2*i])^2"} | squares,
+    states="E[U*V] = E[U]*E[V]",
+    example=["Y[1] ~ Normal(0, 1)"],
+)
+pairs.step("U = D[1] and V = D[2]")
+pairs.step("iid(D)", by=["only", {"iid.pairs": {"g(s, t)": "(1 - a)*(s - t)^2", "Y[i]": "D[i]"}}])
+pairs.step(
+    "E[D[1]*D[2]] = E[D[1]]*E[D[2]]",
+    by=["only", 2, {"independent.pair": {"X[i]": "D[i]", "m": 2, "j": 1, "k": 2, "g(t)": "t", "h(t)": "t"}}],
+)
+pairs.step("E[U*V] = E[D[1]*D[2]] and E[U] = E[D[1]] and E[V] = E[D[2]]", by=["only", 3])
+pairs.conclude(by=["only", 3, 4])
+pairs
+
+# %% [markdown]
+# If (1) and (3) gave (4), that would be true of the $W_i$ too. But their differences share the scale $R$.
 
 # %%
 R = sympy.Symbol("R")
 scale = [(sympy.sqrt(sympy.S.Half) ** j + sympy.sqrt(3 * sympy.S.Half) ** j) / 2 for j in (1, 2, 3, 4)]
 scaled = laws | {R: scale}  # the sign has the factor's two moments
-squares = [sympy.expand(difference) ** 2 for difference in (X_1 - X_2, X_3 - X_4)]
-witness = {
-    "mu": expectation(R * X_1, scaled),
-    "v": covariance(R * X_1, R * X_1, scaled),
-    "c": covariance(R * X_1, R * X_2, scaled),
-    "C_X": covariance(*squares, laws),
-    "C_W": covariance(*(R**2 * square for square in squares), scaled),
-}
+U, V = (R**2 * sympy.expand(difference) ** 2 for difference in (X_1 - X_2, X_3 - X_4))
+powers = {"mu": R * X_1, "v": (R * X_1) ** 2, "c": R**2 * X_1 * X_2, "m_U": U, "m_V": V, "m_UV": U * V}
+moments = {name: expectation(power, scaled).subs(derivation.a, sympy.S.Half) for name, power in powers.items()}
 erratum = Claim(
-    "correlation.eq4.equiv", "Every model with (1) and (3) has the form (4)", given, let=witness, place="Section 2.1"
+    "correlation.eq4.equiv",
+    "Every model with (1) and (3) has the form (4)",
+    ["forall i in 1..4: random(W[i])", "forall i, j in 1..4: E[W[i]] = 0 and E[W[i]*W[j]] = if(i = j, 1, a)", *given],
+    let=squares | moments,
+    states="E[U*V] = E[U]*E[V]",
+    witness=[
+        *("iid(Y)", "Y[1] ~ Normal(0, 1)", "B ~ Bernoulli(1/2)", "C ~ Bernoulli(1/2)", "independent(B, C, Y[1..oo])"),
+        {"a": "1/2", "W[i]": "sqrt(1/2 + B)*(Y[i] + 2*C - 1)/sqrt(2)"},
+    ],
+    place="Section 2.1",
 )
-erratum.step("mu = 0 and v = 1 and c = a", why="The mean, variance and covariance of the `W_i` meet (3)")
-erratum.step("C_X = 0", why="The covariance of `(X_1 - X_2)^2` and `(X_3 - X_4)^2` under (4), for any `p` and `gamma`")
-erratum.step("C_W = (1 - a)^2", why="The same for the `W_i`")
+erratum.argue(
+    "sympy expands each product, and takes its mean by independence",
+    admits="(forall i, j in 1..4: E[W[i]] = mu and E[W[i]*W[j]] = if(i = j, v, c))"
+    " and E[U] = m_U and E[V] = m_V and E[U*V] = m_UV",
+)
 erratum.refute(
-    "C_W = C_X",
-    at={"a": "1/2"},
-    witness="`W_i = R*(sqrt(1 - a)*Y_i + sqrt(a)*S)`, with normal noises, a fair sign `S`, and `R^2` equally likely"
-    " to be `1/2` or `3/2`",
     severity="hypothesis",
     corrected_by="correlation.eq4.equiv.corrected",
     survives="The equivalence for normal variables with mean 0, and every numbered result, since each assumes (4)",
+    by=["only", 1],
 )
 signs, scales = rng.choice([-1, 1], 10**5), np.sqrt(rng.choice([0.5, 1.5], 10**5))
 W = scales[:, None] * simulation.latent("1/2", 4, 10**5, seed=rng, y=signs)
@@ -359,23 +403,40 @@ erratum
 # $a$, and answers no. For the $W_i$ they can: either bias gives $a$ away.
 
 # %%
-reading = {"A(u)": "G_inv(1 - u)^2/(1 + G_inv(1 - u)^2)"}
+reading = {"ahat(u)": "G_inv(1 - u)^2/(1 + G_inv(1 - u)^2)"}
+sample = {
+    "A[i]": "indicator(R*(sqrt(1 - a)*Y[i] + sqrt(a)*S) > 0)",
+    "Abar[n]": "sum(A[i], i, 1, n)/n",
+    "b(s, u)": "indicator(sqrt(1 - a)*u + sqrt(a)*s > 0)",
+    "q(s)": "1 - G(-sqrt(a)*s/sqrt(1 - a))",
+}
+noises = ["iid(Y)", "increasing(G)", "forall t: 0 < G(t) = P[Y[1] <= t] < 1", *QUANTILE]
 escape = Claim(
     "correlation.ext.two-point-factor",
     "Outside (4), the bits may estimate the correlation",
-    [*given, "tau = 0"],
-    let=names | reading,
-    assume="The latent variables are `R*X_i`, for a common scale `R > 0`, and the factor is a fair sign `S`",
-    uses=["correlation.eq1"],
+    [*noises, "independent(S, Y[1..oo])", "S^2 = 1", "random(R)", "R > 0", *given],
+    let=sample | reading,
+    states="ahat(Abar[n]) -> a almost surely as n -> oo",
+    example=["Y[1] ~ Normal(0, 1)", {"G(t)": "Phi(t)", "R": 1, "S": 1} | NORMAL_QUANTILE],
 )
-escape.step("if(R*X_i > tau, 1, 0) = if(X_i > tau, 1, 0)", given=["R > 0"], why="So the bias is `q(S)`")
-escape.step("A(q(1)) = A(q(-1)) = a")
-escape.cite("Strong law of large numbers", "given `S`, the mean of the bits tends to `q(S)`, where `A` is continuous")
-escape.argue("Hence `A(Abar)`, where `Abar` is the mean of the bits, tends to `a` almost surely")
+unscaled = "sum(b(S, Y[i]), i, 1, n)/n"
+escape.step("E[b(s, Y[1])] = P[Y[1] > -sqrt(a)*s/sqrt(1 - a)] = q(s)")
+escape.step(f"{unscaled} -> q(S) as n -> oo", by={"strong-law.conditional": {"g(s, u)": "b(s, u)", "h(s)": "q(s)"}})
+escape.step(f"forall n in 1..oo: Abar[n] = {unscaled}", why="The scale drops out", by="only")
+escape.step(
+    "Abar[n] -> q(S) as n -> oo", by=["only", 2, 3, {"limit.equal": {"x[n]": "Abar[n]", "y[n]": unscaled, "L": "q(S)"}}]
+)
+escape.step("G_inv(G(t)) = t", by="only")
+escape.step("0 < q(s) < 1 and ahat(q(s)) = a", given=["s^2 = 1"], by=["only", {5: {"t": "-sqrt(a)*s/sqrt(1 - a)"}}])
+with escape.suppose("0 < u < 1"):
+    escape.step("continuous(G_inv, 1 - u)", by=["only", {"continuous.inverse": {"y": "1 - u", "a": 0, "b": 1}}])
+    escape.step("continuous(ahat, u)", by=["only", 7])
+mapping = {"continuous-mapping.surely": {"g(t)": "ahat(t)", "X[n]": "Abar[n]", "X": "q(S)"}}
+escape.conclude(by=["only", 4, {6: {"s": "S"}}, {8: {"u": "q(S)"}}, mapping])
 ones = simulation.counts("0.3", 10**6, 0, 200, seed=rng, y=signs[:200])[:, 1]
 escape.confirm(
     "Each of 200 samples of a million bits gives `a = 0.3` to within 10%",
-    agree([CASES[0].value("A(Abar)", reading, n=10**6, k=int(k)) for k in ones], ["0.3"] * 200, digits=1),
+    agree([CASES[0].value("ahat(Abar)", reading, n=10**6, k=int(k)) for k in ones], ["0.3"] * 200, digits=1),
 )
 escape
 

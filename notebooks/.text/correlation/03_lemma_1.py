@@ -189,7 +189,8 @@ top
 # ## The three cases
 #
 # So far $G$ was abstract. We now put in each of the paper's noises, and check the formulas again. The Laplace density
-# has a kink, so we stay off $z = 0$, which is where its peak is when $\bar A = 1/2$.
+# has a kink, so we stay off $z = 0$, which is where its peak is when $\bar A = 1/2$. The three proofs are alike, and we
+# show the last.
 
 # %%
 named = [case.names | {f"F_{order}(z)": case.derivative(order) for order in (1, 2, 3)} for case in CASES]
@@ -201,7 +202,7 @@ claims = [
 for claim in claims:
     claim.step("F_n'(z) = F_1(z) and F_n''(z) = F_2(z) and F_n'''(z) = F_3(z)", given=["z != 0"])
     claim.step(f"F_n'(z_star) = 0 and {part_iv}")
-{claim.record.id: f"{claim.verdict}, {claim.basis}" for claim in claims}
+claims[2]
 
 # %% [markdown]
 # At the kink $F_n''$ jumps, unless $\bar A = 1/2$, so part (iii) does not cover Case 3. The lemma is not at fault: the

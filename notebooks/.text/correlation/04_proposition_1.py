@@ -204,19 +204,21 @@ lower.conclude()
 # %%
 printed = bound | {"K": "-F_n''(z_star)", "epsilon": "min(gamma_star/(2*L_gamma), K/kappa_a)"}
 constants = printed | {"L_gamma": "2/5", "B": "17", "kappa_a": "B*c_a^3"}
-named, part_iii = [case.names | constants for case in CASES], ["correlation.lemma1.iii"]
+named = [case.names | constants | {"a": "0.3", "tau": "0.5", "Abar": "0.3"} for case in CASES]
+window = "0.1 <= -c_a*(z_star + epsilon) < -c_a*(z_star - epsilon) <= 1"
+thirds = [f"abs(diff(log({chance}), t, 3)) <= B" for chance in ("G(t)", "1 - G(t)")]
+serve = f"{window} and abs(gamma'(z)) <= L_gamma and (0.1 <= t <= 1 implies {' and '.join(thirds)})"
 claims = [
-    Claim("correlation.eq16.case1", "The test's constants in Case 1", let=named[0], uses=part_iii),
-    Claim("correlation.eq16.case2", "The test's constants in Case 2", let=named[1], uses=part_iii),
-    Claim("correlation.eq16.case3", "The test's constants in Case 3", let=named[2], uses=part_iii),
+    Claim("correlation.eq16.case1", "The test's constants in Case 1", let=named[0], states=serve),
+    Claim("correlation.eq16.case2", "The test's constants in Case 2", let=named[1], states=serve),
+    Claim("correlation.eq16.case3", "The test's constants in Case 3", let=named[2], states=serve),
 ]
 for claim in claims:
-    claim.step(
-        "0.1 <= -c_a*(z_star + epsilon) < -c_a*(z_star - epsilon) <= 1", given=["a = 0.3", "tau = 0.5", "Abar = 0.3"]
-    )
-    claim.step("abs(diff(log(G(t)), t, 3)) <= B and abs(diff(log(1 - G(t)), t, 3)) <= B", given=["0.1 <= t <= 1"])
-    claim.step("abs(gamma'(z)) <= L_gamma")
-    claim.argue("So in the test's window, `abs(F_n'''(z)) <= kappa_a` and `abs(gamma'(z)) <= L_gamma`")
+    claim.step(window)
+    claim.step("abs(gamma'(z)) <= L_gamma", by="only")
+    for third in thirds:
+        claim.step(third, given=["0.1 <= t <= 1"], by="only")
+    claim.conclude()
 claims[2]
 
 # %%

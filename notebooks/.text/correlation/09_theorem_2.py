@@ -52,13 +52,13 @@ derived = Derivation()
 line_9 = "1 - ((tau1 - tau2)/(G_inv(u) - G_inv(1 - v)))^2"
 hand = Claim(
     "correlation.thm2.by-hand",
-    "The trinary estimate by hand",
+    "The trinary estimate by hand, for normal noise",
     ["tau1 = -1", "tau2 = 1"],
     let=CASES[0].names | {"ahat(u, v)": line_9},
-    assume="The noise is normal",
+    states="ahat(Phi(-2), Phi(-2)) = 3/4",
     place="equation 9",
 )
-hand.step("ahat(Phi(-2), Phi(-2)) = 3/4", why="`u` and `v` are the shares in the two outer intervals")
+hand.conclude(why="`u` and `v` are the shares in the two outer intervals")
 hand
 
 # %% [markdown]
@@ -476,28 +476,37 @@ theorem
 # with the variance $V$ below, in which $q_j = G(x_j)$ and $p_j = p(x_j)$.
 
 # %%
-smooth = "`p` is continuous and positive"
 sigma = {
     **{f"q_{j}": f"G(x_{j})" for j in (1, 2)},
     **{f"p_{j}": f"p(x_{j})" for j in (1, 2)},
     "V": "4*(1 - a_star)^3/(tau2 - tau1)^2*(q_1*(1 - q_1)/p_1^2 + q_2*(1 - q_2)/p_2^2 - 2*q_1*(1 - q_2)/(p_1*p_2))",
 }
+fixed = {f"Abar_{j}": f"sum(A_{j}(y, Y[i]), i, 1, n)/n" for j in (1, 2, 3)}
+fixed |= {name: formula.replace("Y", "y") for name, formula in (chances | cuts).items()}
+linear = "h_u^2*c_1*(1 - c_1) + h_v^2*c_3*(1 - c_3) - 2*h_u*h_v*c_1*c_3"
 normal = Claim(
     "correlation.ext.trinary-variance",
-    "The estimate is asymptotically normal, given the factor",
-    ranges,
-    let=derived.names | let | slopes | sigma | {"h_u": "H_u(c_1, c_3)", "h_v": "H_v(c_1, c_3)"},
-    assume=smooth,
-    uses=["correlation.eq12", "correlation.thm2.J1", "correlation.thm2.J2"],
+    "With the factor held at `y`, the estimate is asymptotically normal",
+    [*model, "continuous(p)"],
+    let=let | fixed | slopes | sigma | {"h_u": "H_u(c_1, c_3)", "h_v": "H_v(c_1, c_3)"},
+    states=f"{error} -> Normal(0, V) in law as n -> oo",
+    example=example,
+    uses=["correlation.thm2.increasing"],
 )
 normal.step(
     "A_1(y, w)^2 = A_1(y, w) and A_3(y, w)^2 = A_3(y, w) and A_1(y, w)*A_3(y, w) = 0",
     why="So the indicators have the variances `c_1*(1 - c_1)` and `c_3*(1 - c_3)`, and the covariance `-c_1*c_3`",
+    by="only",
 )
-normal.cite("Central limit theorem", "given `Y`, the pairs of indicators are independent, alike and bounded")
-normal.cite("Delta method", "`H` is differentiable at the chances, with the slopes `h_u` and `h_v`")
-normal.step("h_u^2*c_1*(1 - c_1) + h_v^2*c_3*(1 - c_3) - 2*h_u*h_v*c_1*c_3 = V")
-normal.argue("So given `Y`, `sqrt(n)*(ahat_n - a_star)` tends in law to a normal with mean 0 and variance `V`")
+normal.step("0 <= G(t - 1) < G(t) < G(t + 1) <= 1", by=["only", increasing])
+normal.step("0 < G(t) < 1 and G_inv(G(t)) = t", by=["only", increasing, 2])
+normal.step(f"{linear} = V", by=["only", {3: at_cuts[3]}])
+normal.cite(
+    "The delta method in two dimensions",
+    "the pairs of indicators are independent, alike and bounded, and by (12) the estimate is `H` of their means",
+    admits=f"{error} -> Normal(0, {linear}) in law as n -> oo",
+)
+normal.conclude(by=["only", 4, 5])
 
 # %% [markdown]
 # In the paper's cases $V$ is least when the factor leaves the units centred between the thresholds, and grows fast as
@@ -556,10 +565,11 @@ normal.confirm(
 normal
 
 # %% [markdown]
-# ## No regular estimator does better
+# ## The variance is the Cramér-Rao bound
 #
 # Given $Y$, each unit is a draw from three chances, which have two unknowns, $a^\ast$ and $Y$. Their Fisher information
-# comes from differentiating the derived chances.
+# comes from differentiating the derived chances. By Hájek's convolution theorem, which we quote and do not check, no
+# regular estimate has a limit law whose variance is under the inverse's entry for $a^\ast$. That entry is $V$.
 
 # %%
 cells = ("c_1", "c_2", "c_3")
@@ -570,24 +580,16 @@ fisher = {"c_2": "1 - c_1 - c_3"} | {
 bound = Claim(
     "correlation.ext.cramer-rao",
     "The variance is the Cramér-Rao bound",
-    ranges,
-    let=derived.names | let | sigma | fisher,
-    assume=f"{smooth}, and the factor `Y` is an unknown parameter",
-    uses=["correlation.ext.trinary-variance"],
+    ["function(G)", "increasing(G)", "positive(p)", "forall t: 0 < G(t) < 1 and G'(t) = p(t)", *ranges],
+    let=let | sigma | fisher,
+    states="I_YY/(I_aa*I_YY - I_aY^2) = V",
+    example={"G(t)": "Phi(t)", "p(t)": "phi(t)"},
 )
+bound.step("c_1 > 0 and c_2 > 0 and c_3 > 0")
 bound.step(
     "I_aa*I_YY - I_aY^2 = (p_1*p_2*(tau2 - tau1))^2*a_star/(4*(1 - a_star)^4*c_1*c_2*c_3) > 0", why="It has an inverse"
 )
-bound.step("I_YY/(I_aa*I_YY - I_aY^2) = V", why="The inverse's entry for the correlation is the estimate's variance")
-bound.cite(
-    "Hájek's convolution theorem",
-    "the three chances are positive and have continuous slopes, so that entry bounds the variance of the limit law of"
-    " any regular estimate",
-)
-bound.argue(
-    "So with `Y` unknown, the variance `V` of (9) is the inverse Fisher information's entry for the correlation, and no"
-    " regular estimate has a smaller one"
-)
+bound.conclude(why="The left side is the inverse's entry for the correlation")
 bound.confirm(
     "Both sides, in each case",
     agree([c.value("I_YY/(I_aa*I_YY - I_aY^2)", named[c] | fisher, **point) for c in CASES], V, digits=19),
