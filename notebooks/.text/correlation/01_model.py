@@ -103,7 +103,7 @@ one_factor
 # %%
 entries = {"Sigma(i, j)": "if(i = j, 1, a)"}
 eigenvalues = {"lambda_1": "1 + (n - 1)*a", "lambda_2": "1 - a"}
-row, diagonal = "sum(Sigma(i, j)*v[j], j, 1, n)", "sum(if(i = j, {}, 0), j, 1, n)".format
+row, diagonal = "sum(Sigma(i, j)*v[j], j, 1, n)", "sum(indicator(j = i){}, j, 1, n)".format
 spiked = Claim(
     "correlation.eq3",
     "The eigenvalues of compound symmetry",
@@ -113,9 +113,10 @@ spiked = Claim(
     f" and (sum(v[j], j, 1, n) = 0 implies {row} = lambda_2*v[i])",
     place="equation 3",
 )
-spiked.step(f"{diagonal(1)} = 1 and {diagonal('v[j]')} = v[i]", by="sum.single")
-spiked.step(f"sum(Sigma(i, j), j, 1, n) = (1 - a)*{diagonal(1)} + a*n")
-spiked.step(f"{row} = (1 - a)*{diagonal('v[j]')} + a*sum(v[j], j, 1, n)")
+spiked.step(f"{diagonal('')} = 1", by={"sum.single": {"f(j)": 1, "k": "i"}})
+spiked.step(f"{diagonal('*v[j]')} = v[i]", by="sum.single")
+spiked.step(f"sum(Sigma(i, j), j, 1, n) = (1 - a)*{diagonal('')} + a*n")
+spiked.step(f"{row} = (1 - a)*{diagonal('*v[j]')} + a*sum(v[j], j, 1, n)")
 spiked.conclude()
 spectra = [np.linalg.eigvalsh(np.array(covariance_matrix(*units(n)).subs(derivation.a, 0.3), float)) for n in (1, 2, 6)]
 spiked.confirm(

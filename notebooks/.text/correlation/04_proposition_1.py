@@ -204,7 +204,7 @@ lower.conclude()
 # %%
 printed = bound | {"K": "-F_n''(z_star)", "epsilon": "min(gamma_star/(2*L_gamma), K/kappa_a)"}
 constants = printed | {"L_gamma": "2/5", "B": "17", "kappa_a": "B*c_a^3"}
-named = [case.names | constants | {"a": "0.3", "tau": "0.5", "Abar": "0.3"} for case in CASES]
+named = [case.names | constants | {"K": -case.curvature, "a": "0.3", "tau": "0.5", "Abar": "0.3"} for case in CASES]
 window = "0.1 <= -c_a*(z_star + epsilon) < -c_a*(z_star - epsilon) <= 1"
 thirds = [f"abs(diff(log({chance}), t, 3)) <= B" for chance in ("G(t)", "1 - G(t)")]
 serve = f"{window} and abs(gamma'(z)) <= L_gamma and (0.1 <= t <= 1 implies {' and '.join(thirds)})"

@@ -151,7 +151,8 @@ def after_adding(context: Context, fact: Theorem, goal: Term) -> Theorem | None:
 
 def by_enclosure(goal: Term) -> Theorem | None:
     """An inequality between numbers, by balls. They can enclose a sum of integrals that have no closed form."""
-    if goal.op in ORDERS and goal.height != 1 and not goal.free and is_plain(goal):
+    closable = goal.height == 1 and any(part.op in ("sum", "integral") for part in subterms(goal))
+    if goal.op in ORDERS and not closable and not goal.free and is_plain(goal):
         with share(0.4), suppress(OutOfReach):
             return evaluate(goal, (32,))
     return None
