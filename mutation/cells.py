@@ -22,7 +22,7 @@ SECONDS = 300  # of CPU time, so that a busy machine catches no error by acciden
 OUTCOMES = {0: "survived", 3: "a claim", 4: "an exception", -signal.SIGPROF: "a time-out"}
 
 
-def status(cells: Sequence[str], names: dict[str, Any]) -> int:
+def status(cells: Sequence[str], names: dict[str, Any], finished: bool = True) -> int:
     try:
         with redirect_stdout(StringIO()):
             for cell in cells:
@@ -31,7 +31,7 @@ def status(cells: Sequence[str], names: dict[str, Any]) -> int:
         return 3
     except Exception:
         return 4
-    return 3 if any(record.faults for record in registry.RECORDS if record.steps) else 0
+    return 3 if finished and any(record.faults for record in registry.RECORDS if record.steps) else 0
 
 
 def main() -> int:
@@ -45,7 +45,7 @@ def main() -> int:
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             print(json.dumps([key, OUTCOMES.get(code, "an exception")]), flush=True)
         signal.setitimer(signal.ITIMER_PROF, SECONDS)
-        if failure := status([cell], names):
+        if failure := status([cell], names, finished=number == len(cells) - 1):
             return failure
         signal.setitimer(signal.ITIMER_PROF, 0)
     return 0

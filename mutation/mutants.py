@@ -10,9 +10,10 @@ from pathlib import Path
 from binseq_sym.proof.language.parser import parse_statement, parse_term
 from binseq_sym.suite.runner.notebook import read
 
-PROSE_CALLS = {"argue", "cite", "note", "curves", "table", "Picture", "print", "ValueError"}
-NOT_FORMULAS = {"given", "assume", "why", "title", "place", "uses", "at", "witness", "survives", "corrected_by"}
-FIRST_FORMULA = {"Claim": 3, "confirm": 1, "support": 1}
+PROSE_CALLS = {"conclude", "suppose", "argue", "cite", "note", "curves", "table", "Picture", "print", "ValueError"}
+PROSE = {"assume", "why", "title", "place", "uses", "survives", "corrected_by", "same_fault_as"}
+NOT_FORMULAS = PROSE | {"given", "at", "witness", "example", "by"}
+FIRST_FORMULA = {"Claim": 3, "obtain": 1, "confirm": 1, "support": 1}
 """The arguments before this one are prose or hypotheses."""
 
 _SIGN = re.compile(r"(?<![\d.][eE])[+-](?!\s*oo\b)")
@@ -56,7 +57,7 @@ def of_module(root: Path, path: Path) -> Iterator[Mutant]:
 def of_notebook(root: Path, path: Path) -> Iterator[Mutant]:
     for cell, source in enumerate(read(path).cells):
         for start, end in _formulas(source, ast.parse(source)):
-            for place in _in_text(source, start, end):
+            for place in in_text(source, start, end):
                 yield _planted(path.relative_to(root), cell, source, *place)
 
 
@@ -79,7 +80,7 @@ def _span(source: str, node: ast.expr) -> tuple[int, int]:
     return offset(node.lineno, node.col_offset), offset(node.end_lineno, node.end_col_offset)
 
 
-def _in_text(source: str, start: int, end: int) -> Iterator[Place]:
+def in_text(source: str, start: int, end: int) -> Iterator[Place]:
     for sign in _SIGN.finditer(source, start, end):
         leading = not re.search(r"[\w)}']\s*$", source[start + 1 : sign.start()])
         yield *sign.span(), "-" if sign[0] == "+" else "" if leading else "+", "sign"

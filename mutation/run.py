@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import logic
 import trusted
 from cells import OUTCOMES, SECONDS
 from coverage import CoverageData
@@ -103,7 +104,7 @@ def report(groups: dict[str, list[Mutant]], outcomes: dict[str, str]) -> int:
     with (HERE / "survivors.tsv").open(encoding="utf-8") as file:
         reasons = {row["key"]: row["why it is still true"] for row in csv.DictReader(file, delimiter="\t")}
     columns = ["a claim", "a unit test", "an exception", "a time-out", "survived"]
-    print("| Formulas in | Planted |", " | ".join(column.capitalize() for column in columns), "|")
+    print("| Errors in | Planted |", " | ".join(column.capitalize() for column in columns), "|")
     print("|---" * (len(columns) + 2) + "|")
     for name, mutants in groups.items():
         counts = Counter(outcomes[mutant.key] for mutant in mutants)
@@ -145,19 +146,44 @@ def try_papers(options: argparse.Namespace) -> tuple[dict[str, list[Mutant]], di
     return {"The packages": derived, "The notebooks": printed}, outcomes
 
 
+def try_claims(options: argparse.Namespace) -> tuple[dict[str, list[Mutant]], dict[str, str]]:
+    plants = logic.sample(ROOT, options.claims, options.seed)
+    paths = [path for path in plants if any(text in path for text in options.only)]
+    groups: dict[str, list[Mutant]] = {kind: [] for kind in logic.KINDS}
+    outcomes = {}
+    with copied(ROOT) as tree, ThreadPoolExecutor(os.cpu_count()) as pool:
+        runs = pool.map(lambda path: python(tree, HERE / "logic.py", path, given=json.dumps(plants[path])), paths)
+        for path, done in zip(paths, runs, strict=True):
+            if done.returncode:
+                raise SystemExit(f"{path} fails with no error planted. {done.stderr}")
+            lines = list(map(json.loads, done.stdout.splitlines()))
+            for (id, kind, before, after), outcome in zip(lines[::2], lines[1::2], strict=True):
+                mutant = Mutant(path, None, 0, kind.lower(), "", f"{id}: {before}", f"{id}: {after}")
+                if kind and mutant.key not in outcomes:
+                    groups[kind].append(mutant)
+                    outcomes[mutant.key] = outcome
+            print(f"{Path(path).name}: {dict(Counter(lines[1::2]))}", file=sys.stderr)
+    return groups, outcomes
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--packages", type=int, default=50, metavar="COUNT", help="errors in the papers' packages")
     parser.add_argument("--notebooks", type=int, default=150, metavar="COUNT", help="errors in the notebooks")
     parser.add_argument("--library", type=int, default=100, metavar="COUNT", help="errors in the library of theorems")
-    parser.add_argument("--part", choices=("papers", "proofs"), help="just the papers, or the kernel and the library")
+    parser.add_argument("--claims", type=int, default=200, metavar="COUNT", help="errors in the logic of proved claims")
+    parser.add_argument(
+        "--part",
+        choices=("claims", "papers", "proofs"),
+        help="that logic, the formulas, or the kernel and library",
+    )
     parser.add_argument(
         "--only", nargs="+", default=[""], metavar="TEXT", help="of that sample, just the paths with this in them"
     )
     options = parser.parse_args()
     groups, outcomes = {}, {}
-    for part, attempt in (("proofs", try_proofs), ("papers", try_papers)):
+    for part, attempt in (("claims", try_claims), ("proofs", try_proofs), ("papers", try_papers)):
         if options.part in (None, part):
             planted, caught = attempt(options)
             groups, outcomes = groups | planted, outcomes | caught
