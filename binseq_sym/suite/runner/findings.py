@@ -114,7 +114,7 @@ def results(rows: Sequence[Row]) -> list[Result]:
 
 def _stating(name: str, entries: list[Entry]) -> list[Entry]:
     """Those with the result's name for a title, or else all. A correction cannot speak for what it corrects."""
-    titled = [entry for entry in entries if re.fullmatch(rf"{re.escape(name)}(:.*)?", plain(entry.record.title))]
+    titled = [entry for entry in entries if re.fullmatch(rf"{re.escape(name)}([:,].*)?", plain(entry.record.title))]
     corrections = {entry.record.erratum.corrected_by for entry in entries if entry.record.erratum}
     return titled if titled and corrections.isdisjoint(entry.record.id for entry in titled) else entries
 

@@ -98,6 +98,7 @@ def test_a_corrected_line_comes_with_the_hypotheses_that_it_adds(severity):
         ([claim("i", "Lemma 1(i)"), claim("ii", "Lemma 1(ii)", "argued", "proved")], ("holds", "argued", ["i", "ii"])),
         ([claim("i", "Lemma 1(i)"), claim("ii", "Lemma 1(ii)", "refuted")], ("undecided", "instances", ["i", "ii"])),
         ([claim("a", "Lemma 1"), *erratum("b", "slip", "proof of Lemma 1")], ("holds", "proved", ["a"])),
+        ([claim("b", "Lemma 1"), claim("a", "Lemma 1", title="Lemma 1, if x > 0")], ("holds", "proved", ["a"])),
         ([claim("a", "Lemma 1", title="Lemma 1"), claim("b", "Lemma 1", "supported")], ("holds", "proved", ["a"])),
         (
             [erratum("a", "error", "Lemma 1")[0], claim("a.ok", "Lemma 1", title="Lemma 1")],
