@@ -59,7 +59,8 @@ secant
 # From here on it works as a named density does.
 
 # %%
-mpmath.nstr(model.log_likelihood(a="0.3", n=1000, k=300, digits=20), 20)
+value = model.log_likelihood(a="0.3", n=1000, k=300, digits=20)
+print("The log-likelihood of 300 ones in 1000 bits, at a = 0.3, is", mpmath.nstr(value, 20))
 
 # %% [markdown]
 # ## Do the theorems apply?
