@@ -51,6 +51,8 @@ def other(trial: Trial, search: rescue.Search) -> str:
         return "the words round it may mean it to be false"
     if re.search(r"\\(sin|cos|tan)\W*\d\d", trial.task.link.source):
         return "the angle may be in degrees"
+    if any(map(_derivative_may_reach, subterms(*trial.goal))):
+        return "the derivative may be meant of the terms after it too"
     if _is_rounded(trial):
         return "it holds to the digits shown"
     return next((f"it may hold for log to base {base}" for base in (2, 10) if _holds_in_base(trial, base)), "")
@@ -73,6 +75,14 @@ def _always_fails(trial: Trial) -> bool:
 def _holds_if_positive(trial: Trial, *goal: Term) -> bool:
     positive = rescue.hypotheses(dict.fromkeys(sorted(set(trial.reals()) - trial.known), "u > 0"))
     return bool(trial.tentative([*positive, *trial.domain()], list(goal)))
+
+
+def _derivative_may_reach(term: Term) -> bool:
+    """Whether it is a sum of a derivative and plain terms in its variable, as d/dx x^2 + x is."""
+    if term.op != "add" or term.args[0].op != "diff":
+        return False
+    first, *rest = term.args
+    return all(part.op != "diff" for part in subterms(*rest)) and any(first.value in part.free for part in rest)
 
 
 def _is_rounded(trial: Trial) -> bool:

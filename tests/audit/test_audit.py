@@ -141,6 +141,7 @@ def test_a_display_is_cut_into_links(audit, display, expected):
         r"Let $x + y = 1$. \section{Later} \[ x^2 y + x y^2 = xy \]",
         r"With $A^\top = A$, \[ AB = BA \]",
         r"\[ [x] = x \]",
+        r"\[ \frac{d}{dx} x^2 + 3x = 2x + 3 \]",
     ],
 )
 def test_what_may_mean_something_else_is_neither_false_nor_proved(audit, display):
