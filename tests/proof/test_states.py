@@ -4,6 +4,7 @@ import pytest
 
 from binseq_sym import Claim, StepFailed
 from binseq_sym.proof.claims import registry, statements
+from binseq_sym.proof.language.budget import scaled
 
 # True by Euler, and beyond the checker: so a step that proves it has used what it was given.
 CUBES = "{}^3 + {}^3 != {}^3"
@@ -175,3 +176,19 @@ def test_a_number_inside_a_probability_takes_no_random_value():
     claim = Claim("test.bound", "Bound", ["random(X)", "integrable(X)", "X > 0"], states="P[X >= X] <= E[X]/X")
     with pytest.raises(ValueError, match="cannot be given a random value"):
         claim.conclude(by={"markov": {"X": "X", "t": "X"}})
+
+
+def test_a_step_refutes_what_it_supposed_only_if_it_is_absurd():
+    given = ["function(f)", "forall t: f(t) >= 1"]
+    whole, part = "integral(f(t), t, 0, oo)", "integral(f(t), t, 0, abs(I) + 1)"
+    with scaled(0.1):
+        early, claim = (
+            Claim(id, "C", given, let={"I": whole}, states="not defined(I)", example={"f(t)": 1}) for id in "ab"
+        )
+        for each in (early, claim):
+            each.argue("a part of it", admits=f"I >= {part}", given=["defined(I)"])
+        with pytest.raises(StepFailed):
+            early.conclude()
+        claim.argue("that part is more", admits="I > I", given=["defined(I)"])
+        claim.conclude()
+    assert claim.verdict == "holds"

@@ -113,7 +113,8 @@ def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
         case "fact" | "event":
             return _notion(context, goal, effort)
         case "not":
-            return _by_contradiction(context, goal, effort)
+            found = _by_contradiction(context, goal, effort)
+            return found or (_by_rules(context, goal, effort) if effort == FULL else None)
     if goal.op == "=" and goal.args[0] is goal.args[1]:
         return context.settle(logic.reflexive(goal.args[0]), effort)
     if goal.op in ("=", "!=") and goal.args[0].op == "tuple":
@@ -249,8 +250,19 @@ def _bounded(context: Context, goal: Term) -> Theorem | None:
 def _by_contradiction(context: Context, goal: Term, effort: int) -> Theorem | None:
     opposite = negation(goal)
     inside = context.supposing(opposite)
-    found = _by_absurdity(inside, goal, effort)
+    found = _by_absurdity(inside, goal, effort) or _by_absurd_step(inside, goal, opposite)
     return found and context.settle(logic.cases(opposite, inside.close(found), logic.assume(goal)))
+
+
+def _by_absurd_step(context: Context, goal: Term, supposed: Term) -> Theorem | None:
+    """Anything, if an earlier step supposed the same, and reached a relation that cannot hold."""
+    for step in context.search.steps[::-1]:
+        theorem = logic.instantiate(step.theorem, step.namesakes)
+        if supposed in theorem.hypotheses and theorem.conclusion.op in RELATIONS:
+            settled = context.settle(theorem, GLANCE)
+            if settled and (found := arithmetic.algebra(context, FALSE, GLANCE, facts=[settled])):
+                return logic.absurd(found, goal)
+    return None
 
 
 def _by_contraposition(context: Context, goal: Term) -> Theorem | None:
