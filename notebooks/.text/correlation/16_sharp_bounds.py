@@ -27,6 +27,7 @@ from math import inf
 
 from binseq_sym import Claim, Derivation, agree, below, decays
 from binseq_sym.correlation.cases import CASES
+from binseq_sym.correlation.hypotheses import BITS, LIKELIHOOD, MODEL, NORMAL
 from binseq_sym.plots import curves, table
 
 derived = Derivation()
@@ -34,14 +35,27 @@ normal = CASES[0]
 given = ["0 < a1 < a2 < 1"]
 
 # %% [markdown]
-# Write $m(a)$ for the density of $W$ at $w$, which sympy derives from the model.
+# Write $m(a, w)$ for the density of $W$ at $w$, which sympy derives from the model.
 
 # %%
 derived.mixing_density
 
+# %% [markdown]
+# A word $b$ of $n$ bits has the probability $P$ under $a_1$, and $Q$ under $a_2$. At even odds the best test errs with
+# the chance $e_n$, which is half the sum of the smaller of the two. $D_W$ and $e_W$ are the same for one draw of $W$.
+
 # %%
-general = derived.names | {"m(a)": derived.mixing_density, "K(n, k)": "(1 - G(-w))^k*G(-w)^(n - k)"}
-gaussian = {"c_a": derived.names["c_a"], "c(a)": "c_a", "m(a)": normal.mixing_density}
+scale = {"c_a": derived.names["c_a"], "c(a)": "c_a", "m(a, w)": str(derived.mixing_density)}
+general = (BITS | scale) | {
+    "P(n, b)": "P[A(a1)[1..n] = b]",
+    "Q(n, b)": "P[A(a2)[1..n] = b]",
+    "D[n]": "sum(P(n, b)*log(P(n, b)/Q(n, b)), b, words(n))",
+    "e[n]": "sum(min(P(n, b), Q(n, b)), b, words(n))/2",
+    "D_W": "integral(m(a1, w)*log(m(a1, w)/m(a2, w)), w, -oo, oo)",
+    "e_W": "integral(min(m(a1, w), m(a2, w)), w, -oo, oo)/2",
+}
+gaussian = general | {"gamma(u)": normal.names["gamma(u)"]}
+any_noise = {name: NORMAL[name] for name in ("p(t)", "G(t)")}
 
 # %% [markdown]
 # For a normal factor, the limit of the divergence will be
@@ -65,83 +79,90 @@ hand = Claim(
     "The limit and the bound, for two centred normals",
     ["tau = 0", "a1 = 1/5", "a2 = 1/2", "ell = 1"],
     let=gaussian | closed,
+    states="D = log(2) - 3/8 and B = log(2)",
 )
-hand.step("c(a1) = 1/2 and c(a2) = 1 and D = log(2) - 3/8 and B = log(2)")
+hand.step("c(a1) = 1/2 and c(a2) = 1")
+hand.conclude()
 hand
 
 # %% [markdown]
 # ## What the bits know
 #
-# Let $P$ and $Q$ be the probabilities of a sequence under $a_1$ and $a_2$. Each is the integral of $K\thinspace m(a)$,
-# where $K$ is the chance of the sequence given $W = w$.
+# Given $W = w$, a word with $k$ ones has the chance $K$, which is free of $a$. Its probability $M$ is the integral of
+# $K$ against $m$.
 
 # %%
+mixture = general | {
+    "W": "c(a)*Y - tau/sqrt(1 - a)",
+    "K(n, k, w)": "(1 - G(-w))^k*G(-w)^(n - k)",
+    "M(a, n, k)": "integral(K(n, k, w)*m(a, w), w, -oo, oo)",
+}
 bits = Claim(
     "correlation.ext.mixture",
     "The bits are a noisy view of `W`",
-    ["0 < a < 1", "0 <= k <= n"],
-    let=general | {"W": "c_a*Y - tau/sqrt(1 - a)", "V": derived.success},
-    uses=["correlation.thm1.step-d", "correlation.eq18"],
+    [*MODEL, "0 < a < 1", "n in 1..oo"],
+    let=mixture | LIKELIHOOD,
+    states="(forall 0 <= k <= n: M(a, n, k) > 0) and (forall b in words(n): P[A(a)[1..n] = b] = M(a, n, ones(b)))"
+    " and (sum(A(a)[i], i, 1, j)/j -> 1 - G(-W) almost surely as j -> oo)",
+    example=NORMAL,
+    uses=["correlation.noise", "correlation.eq5", "correlation.thm1.step-d", "correlation.eq18"],
 )
-bits.step("K(n + 1, k) + K(n + 1, k + 1) = K(n, k)", why="So `P = P_0 + P_1`, over the two values of one more bit")
-bits.step("-G_inv(1 - V) = W", why="`V` is the chance of a 1, given `Y`")
-bits.argue("By (18) the mean of the bits tends to `V`. So `W_n = -G_inv(1 - Abar)` tends to `W`, with probability 1")
+bits.step(
+    "0 < L(a, k) = integral(K(n, k, w)*gamma(w/c(a) + tau/sqrt(a)), w, -oo, oo)/c(a) = M(a, n, k)",
+    given=["0 <= k <= n"],
+    why="`L` is the likelihood (5)",
+)
+bits.step("forall 0 <= k <= n: 0 < L(a, k) = M(a, n, k)", by=["only", 1])
+bits.step("forall b in words(n): P[A(a)[1..n] = b] = L(a, ones(b))", by="correlation.eq5")
+bits.step("sum(A(a)[i], i, 1, j)/j -> 1 - G(-W) as j -> oo", by=["only", {"correlation.eq18": {"a_star": "a"}}])
+bits.conclude(by=["only", 2, 3, 4])
 bits
 
 # %% [markdown]
 # ## The divergence rises to a limit
 #
-# Merging outcomes can only lose divergence. That follows from one tangent line.
+# Merging outcomes can only lose divergence. The bits come from $W$, and $n$ bits from $n + 1$.
 
 # %%
+rises = "forall n in 1..oo: D[n] <= D[n + 1] <= D_W"
 rising = Claim(
     "correlation.ext.kl-rises",
     "The divergence rises to that of `W`",
-    given,
+    [*MODEL, *given, "defined(D_W)"],
     let=general,
+    states=f"({rises}) and (D[n] -> D_W as n -> oo)",
+    example=NORMAL | {"a1": "1/5", "a2": "1/2", "tau": 0},
     uses=["correlation.ext.mixture"],
 )
-rising.step(
-    "x*log(x/y) - (x*log(r) + x - r*y) = x*(r*y/x - 1 - log(r*y/x)) >= 0",
-    given=["x > 0", "y > 0", "r > 0"],
-    why="The tangent",
-)
-rising.step(
-    "(P_0*log(r) + P_0 - r*Q_0) + (P_1*log(r) + P_1 - r*Q_1) = (P_0 + P_1)*log(r)",
-    given=["P_0 > 0", "P_1 > 0", "Q_0 > 0", "Q_1 > 0", "r = (P_0 + P_1)/(Q_0 + Q_1)"],
-    why="Add the tangents for the two values of one more bit. The right side is `P*log(P/Q)`, so `D_n` cannot fall",
-)
-rising.step("K(n, k)*m(a1) > 0 and K(n, k)*m(a2) > 0")
-rising.argue(
-    "Likewise, integrate the tangent at `x = K*m(a1)`, `y = K*m(a2)` and `r = P/Q`, and sum over the sequences."
-    " So `D_n` is at most the divergence between the two laws of `W`. By merging, it is at least that for `W_n`"
-)
+rising.cite("The data-processing inequality", "the chance `K` is the same under both correlations", admits=rises)
 rising.cite(
     "Lower semicontinuity of the divergence",
-    "`W_n` tends in law to `W` under each correlation, so `D_n` rises to"
-    " `integral(m(a1)*log(m(a1)/m(a2)), w, -oo, oo)`",
+    "under each correlation the mean of the bits tends to `1 - G(-W)`, which determines `W`. So in the limit `D[n]` is"
+    " at least `D_W`, as well as at most",
+    admits="D[n] -> D_W as n -> oo",
 )
+rising.conclude()
 rising
 
 # %% [markdown]
-# For a normal factor, the integrand has an antiderivative in the standardised variable $t$.
+# For a normal factor, the integrand is a quadratic times a normal density.
 
 # %%
-primitive = {"t": "(w + tau/sqrt(1 - a1))/c(a1)", "alpha": "d*c(a1)/c(a2)^2", "beta": "(1 - c(a1)^2/c(a2)^2)/2"}
+value = Claim("correlation.ext.kl-limit.value", "The divergence of `W`", given, let=gaussian | closed, states="D_W = D")
+value.conclude()
+value
+
+# %%
 limit = Claim(
     "correlation.ext.kl-limit",
-    "The limit of the divergence",
-    given,
-    let=gaussian | closed | primitive,
-    assume="The factor is normal, and the noise has any positive density",
-    uses=["correlation.ext.kl-rises"],
+    "The limit of the divergence, for a normal factor and any noise",
+    [*MODEL, *given],
+    let=gaussian | closed,
+    states="(forall n in 1..oo: D[n] <= D[n + 1]) and (D[n] -> D_W as n -> oo) and D_W = D",
+    example=any_noise,
+    uses=["correlation.ext.kl-limit.value", "correlation.ext.kl-rises"],
 )
-limit.step("m(a1)*log(m(a1)/m(a2)) = diff(D*Phi(t) + (beta*t - alpha)*phi(t), w)")
-limit.step(
-    "x^2*phi(x) <= 1 and limit(Phi(x), x, oo) - limit(Phi(x), x, -oo) = 1",
-    why="So the second term vanishes at both ends, and the first rises by `D`",
-)
-limit.argue("So `D_n` rises with `n` to the divergence between the two laws of `W`, which is `D`")
+limit.conclude(by=["only", value, {rising: {"gamma(t)": "gamma(t)"}}])
 
 # %% [markdown]
 # ### Against the exact divergence
@@ -153,11 +174,11 @@ limit.argue("So `D_n` rises with `n` to the divergence between the two laws of `
 pair, sizes = {"a1": "0.3", "a2": "0.7"}, [2, 3, 10, 30, 100, 300, 1000, 10**4]
 decades = [10, 100, 1000, 10**4]
 kl = {case: {n: case.model(tau=1).kl(**pair, n=n, digits=None) for n in [*sizes, inf]} for case in CASES}
-D = normal.value("D", gaussian | closed, tau=1, **pair)
+D = normal.value("D", scale | closed, tau=1, **pair)
 limit.confirm("Quadrature gives the closed form", agree(normal.model(1).kl(**pair, n=inf, digits=20), D, digits=19))
-rises = [step for case in CASES for step in pairwise(kl[case].values())]
-limit.confirm("The exact `D_n` rises, and stays under its limit", below(*zip(*rises, strict=True), digits=9))
-centred = normal.value("D", gaussian | closed, tau=0, **pair)
+steps = [step for case in CASES for step in pairwise(kl[case].values())]
+limit.confirm("The exact `D_n` rises, and stays under its limit", below(*zip(*steps, strict=True), digits=9))
+centred = normal.value("D", scale | closed, tau=0, **pair)
 gaps = [{n: centred - case.model().kl(**pair, n=n, digits=None) for n in (30, 300, 3000, 30000)} for case in CASES[:2]]
 limit.confirm("At `tau = 0`, in Cases 1 and 2, the gap to the closed form is of order `1/n`", decays(gaps, order=1))
 table({case: {n: kl[case][n] for n in decades} | {"limit": kl[case][inf]} for case in CASES})
@@ -168,26 +189,31 @@ limit
 # %% [markdown]
 # ## The best constant in the paper's bound
 #
-# The paper shows $D_n \le \log(c_{a_2}\ell/c_{a_1})$, for any $\ell$ that bounds the ratio of $g(a) = c_a m(a)$ at
+# The paper shows $D_n \le \log(c_{a_2}\ell/c_{a_1})$, for any $\ell$ that bounds the ratio $R$ of $c_a m(a, w)$ at
 # $a_1$ and $a_2$. For a normal factor the logarithm of that ratio is a parabola in $w$, so we complete the square.
 
 # %%
 square = {
-    "g(a)": "c(a)*m(a)",
+    "R(w)": "c(a1)*m(a1, w)/(c(a2)*m(a2, w))",
     "ell": "exp(tau^2/2*(sqrt(1 - a1) - sqrt(1 - a2))/(sqrt(1 - a1) + sqrt(1 - a2)))",
     "kappa": "(1/a1 - 1/a2)/2",
     "w_0": "tau*(sqrt(1 - a2)/a2 - sqrt(1 - a1)/a1)/(2*kappa)",
 }
-least = Claim("correlation.ext.optimal-ell", "The least `ell` for a normal factor", given, let=gaussian | square)
-least.step("log(g(a1)/g(a2)) = log(ell) - kappa*(w - w_0)^2 and kappa > 0")
-least.step("log(g(a1)/g(a2)) = log(ell)", given=["w = w_0"], why="No smaller constant serves")
-least.step("g(a1)/g(a2) <= ell", why="This one does")
-least.argue(f"So the least constant with `g(a1) <= ell*g(a2)` for every `w` is `ell = {square['ell']}`")
+least = Claim(
+    "correlation.ext.optimal-ell",
+    "The least `ell` for a normal factor",
+    given,
+    let=gaussian | square,
+    states="(forall w: R(w) <= ell) and R(w_0) = ell",
+)
+least.step("R(w) = ell*exp(-kappa*(w - w_0)^2) and kappa > 0")
+least.step("forall w: R(w) <= ell", why="This constant serves")
+least.step("R(w_0) = ell", why="No smaller one does", by=["only", {1: {"w": "w_0"}}])
 points = [{"a1": "0.3", "a2": "0.7", "tau": 1}, {"a1": "0.1", "a2": "0.95", "tau": -2}]
 least.confirm(
     "It is the maximum that sympy finds by differentiating",
     agree(
-        [normal.value("ell", gaussian | square, **point) for point in points],
+        [normal.value("ell", scale | square, **point) for point in points],
         [normal.value("ell", {"ell": normal.least_ell(*point.values())}) for point in points],
         digits=19,
     ),
@@ -198,20 +224,21 @@ least
 # Even with that constant, the bound $B$ is never reached.
 
 # %%
-bounds = gaussian | closed | square
 slack = Claim(
     "correlation.ext.kl-slack",
     "The paper's bound is not sharp",
     given,
-    let=bounds,
-    uses=["correlation.ext.kl-limit", "correlation.ext.optimal-ell"],
+    let=gaussian | closed | square,
+    states="D_W < B",
+    uses=["correlation.ext.kl-limit.value"],
 )
-slack.step("B - D = kappa*(c(a1)^2 + (w_0 + tau/sqrt(1 - a1))^2) > 0")
+slack.step("B - D = kappa*(c(a1)^2 + (w_0 + tau/sqrt(1 - a1))^2) > 0", by="only")
+slack.conclude(by=["only", 1, value])
 slack
 
 # %%
 levels = {"limit, Cases 1 and 2": D, "limit, Case 3": kl[CASES[2]][inf]}
-levels["bound, Cases 1 and 2"] = normal.value("B", bounds, tau=1, **pair)
+levels["bound, Cases 1 and 2"] = normal.value("B", scale | closed | square, tau=1, **pair)
 caption = r"The divergence between $a_1 = 0.3$ and $a_2 = 0.7$, at $\tau = 1$, rises to a limit free of the noise"
 curves(
     {f"Case {j}": {n: kl[case][n] for n in sizes} for j, case in enumerate(CASES, 1)},
@@ -225,57 +252,90 @@ curves(
 # %% [markdown]
 # ## The best test never stops erring
 #
-# At even odds the least chance of error, $e_n$, is half the sum of $\min(P, Q)$. Its limit is that of the best test on
-# $W$.
+# The limit of $e_n$ is the error of the best test on $W$, and that is positive because both densities are.
 
 # %%
+falls = "forall n in 1..oo: e[n] >= e[n + 1]"
 falling = Claim(
     "correlation.ext.bayes-falls",
     "The Bayes error falls to that of `W`",
-    given,
+    [*MODEL, *given],
     let=general,
-    uses=["correlation.ext.mixture", "correlation.thm1.step-min"],
+    states=f"({falls}) and (e[n] -> e_W as n -> oo) and e_W > 0",
+    example=NORMAL,
+    uses=["correlation.ext.mixture"],
 )
-falling.step("min(P_0, Q_0) + min(P_1, Q_1) <= min(P_0 + P_1, Q_0 + Q_1)", why="So one more bit cannot raise `e_n`")
-falling.step("min(m(a1), m(a2)) > 0", why="So the best test on `W` errs too")
+standardise = {"change-of-variables": {"f(t)": "gamma(t)", "c": "1/c(a1)", "d": "tau/sqrt(a1)"}}
+falling.step("integral(m(a1, w), w, -oo, oo) = 1", by=standardise)
+falling.step("0 < min(m(a1, w), m(a2, w)) <= m(a1, w)")
+falling.step("e_W > 0")
+falling.argue("A test may ignore the last bit", admits=falls)
 falling.cite(
     "Levy's upward theorem",
     "the bits determine `W`, and given `W` they say no more of `a`. So the posterior chance of `a1` tends to that given"
-    " `W`. The mean of the smaller posterior chance is `e_n`, and it converges too, being bounded",
+    " `W`. The mean of the smaller posterior chance is `e[n]`, and it converges too, being bounded",
+    admits="e[n] -> e_W as n -> oo",
 )
-falling.argue("So `e_n` falls to `integral(min(m(a1), m(a2)), w, -oo, oo)/2 > 0`")
+falling.conclude()
 falling
 
 # %% [markdown]
-# For a normal factor and $\tau = 0$, the best test on $W$ says $a_1$ when $|W|$ is under some $w_1$.
+# For a normal factor and $\tau = 0$, the two densities cross at some $\pm w_1$, and the best test on $W$ says $a_1$
+# between those points. So the integral has three parts.
+
+# %%
+three = "integral({0}, w, -oo, -x) + integral({1}, w, -x, x) + integral({0}, w, x, oo)".format
+ratio = ["function(f)", "positive(g)", "x > 0", "kappa > 0", "forall w: f(w) = g(w)*exp(kappa*(x^2 - w^2))"]
+overlap = Claim(
+    "correlation.ext.bayes-error.overlap",
+    "The overlap of two curves that cross twice",
+    [*ratio, f"{three('f(w)', 'g(w)')} = S"],
+    let={"l(w)": "min(f(w), g(w))"},
+    states="integral(l(w), w, -oo, oo) = S",
+    example={"f(w)": "exp(1 - w^2)", "g(w)": 1, "x": 1, "kappa": 1, "S": "2 + exp(1)*sqrt(pi)*erfc(1)"},
+)
+overlap.step("exp(kappa*(x^2 - w^2)) >= 1", given=["abs(w) <= x"])
+overlap.step("exp(kappa*(x^2 - w^2)) <= 1", given=["abs(w) >= x"])
+for smaller, ends in (("f", "-oo, -x"), ("g", "-x, x"), ("f", "x, oo")):
+    overlap.step(f"integral(l(w), w, {ends}) = integral({smaller}(w), w, {ends})")
+joins = [{"integral.join": {"f(w)": "l(w)", **ends}} for ends in ({"m": "-x", "b": "x"}, {"m": "x"})]
+overlap.conclude(by=["only", 3, 4, 5, *joins])
+overlap
 
 # %%
 crossing = {
-    "c_a": gaussian["c_a"],
-    "c(a)": "c_a",
-    "m(a, w)": normal.mixing_density,
     "kappa": square["kappa"],
     "w_1": "sqrt(log(c(a2)/c(a1))/kappa)",
-    "E(x)": "1/2 - Phi(x/c(a1)) + Phi(x/c(a2))",
-    "e": "E(w_1)",
+    "H(x)": "1/2 - Phi(x/c(a1)) + Phi(x/c(a2))",
 }
+floor = Claim(
+    "correlation.ext.bayes-error.value",
+    "The Bayes error of `W`",
+    [*given, "tau = 0"],
+    let=gaussian | crossing,
+    states="e_W = H(w_1)",
+    uses=["correlation.ext.bayes-error.overlap"],
+)
+floor.step("kappa > 0 and w_1 > 0 and forall w: m(a1, w) = m(a2, w)*exp(kappa*(w_1^2 - w^2))")
+floor.step(f"{three('m(a1, w)', 'm(a2, w)')} = 2*H(x)", given=["x > 0"], by="only")
+densities = {"f(w)": "m(a1, w)", "g(w)": "m(a2, w)", "x": "w_1", "S": "2*H(w_1)", "kappa": "kappa"}
+floor.step(
+    "integral(min(m(a1, w), m(a2, w)), w, -oo, oo) = 2*H(w_1)", by=["only", 1, {2: {"x": "w_1"}}, {overlap: densities}]
+)
+floor.conclude(by=["only", 3])
+floor
+
+# %%
 bayes = Claim(
     "correlation.ext.bayes-error",
-    "The limit of the Bayes error",
-    [*given, "tau = 0"],
-    let=crossing,
-    assume="The factor is normal, and the noise has any positive density",
-    uses=["correlation.ext.bayes-falls"],
+    "The limit of the Bayes error, for a normal factor and any noise",
+    [*MODEL, *given, "tau = 0"],
+    let=gaussian | crossing,
+    states=f"({falls}) and (e[n] -> e_W as n -> oo) and 0 < e_W = H(w_1)",
+    example=any_noise,
+    uses=["correlation.ext.bayes-error.value", "correlation.ext.bayes-falls"],
 )
-bayes.step("log(m(a1, w)/m(a2, w)) = log(c(a2)/c(a1)) - kappa*w^2")
-bayes.step("kappa*w_1^2 = log(c(a2)/c(a1)) and kappa > 0", why="So `m(a1, w)` is the larger just when `abs(w) < w_1`")
-bayes.step(
-    "(integral(m(a1, w), w, -oo, -x) + integral(m(a2, w), w, -x, x) + integral(m(a1, w), w, x, oo))/2 = E(x)",
-    given=["x > 0"],
-    why="At `x = w_1` this is half the integral of the smaller density",
-)
-bayes.step("w_1 > 0 and e > 0")
-bayes.argue("So the Bayes error `e_n` falls with `n` to `e = E(w_1) > 0`")
+bayes.conclude(by=["only", floor, {falling: {"gamma(t)": "gamma(t)"}}])
 
 # %% [markdown]
 # ### Against the exact error
@@ -284,11 +344,11 @@ bayes.argue("So the Bayes error `e_n` falls with `n` to `e = E(w_1) > 0`")
 
 # %%
 error = {case: {n: case.model().bayes_error(**pair, n=n, digits=None) for n in [*sizes, inf]} for case in CASES}
-e = normal.value("e", crossing, **pair)
+e = normal.value("H(w_1)", scale | crossing, **pair)
 bayes.confirm("Quadrature gives the closed form", agree(normal.model().bayes_error(**pair, n=inf, digits=20), e, 19))
 bayes.confirm("It is between 0.30 and 0.31", below(["0.30", e], [e, "0.31"], digits=19))
-falls = [(after, before) for case in CASES for before, after in pairwise(error[case].values())]
-bayes.confirm("The exact `e_n` falls, and stays over its limit", below(*zip(*falls, strict=True), digits=9))
+steps = [(after, before) for case in CASES for before, after in pairwise(error[case].values())]
+bayes.confirm("The exact `e_n` falls, and stays over its limit", below(*zip(*steps, strict=True), digits=9))
 gaps = [{n: error[case][n] - error[case][inf] for n in decades} for case in CASES[:2]]
 bayes.confirm("In Cases 1 and 2 the gap to the limit is of order `1/n`", decays(gaps, order=1))
 table({case: {n: error[case][n] for n in decades} | {"limit": error[case][inf]} for case in CASES})
@@ -297,10 +357,7 @@ table({case: {n: error[case][n] for n in decades} | {"limit": error[case][inf]} 
 bayes
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# The lower semicontinuity of the divergence and Lévy's theorem are cited. Prose carries each pointwise inequality to
-# its sum or its integral. The rate $1/n$ is only observed, at these correlations.
+# The rate $1/n$ is only observed, at these correlations.
 #
 # Next: [many groups](17_many_groups.ipynb), which do reveal the correlation. Or go back to the
 # [overview](../00_overview.ipynb).
