@@ -302,15 +302,15 @@ cdf
 
 # %% [markdown]
 # By Lemma 1, the peak's place $z^\ast$, its curvature $F_n''(z^\ast)$ and its height $F_n(z^\ast)$ are functions of
-# $\bar A$. We call them `place`, `bend` and `height`, and take them from sympy. Of Condition B, we need only that the
+# $\bar A$. We call them $\zeta$, $\kappa$ and $\eta$, and take them from sympy. Of Condition B, we need only that the
 # density $p$ is continuous.
 
 # %%
-peak = {"place(Abar)": derived.names["z_star"], "bend(Abar)": derived.curvature, "height(Abar)": derived.peak_value}
+peak = {"zeta(Abar)": derived.names["z_star"], "kappa(Abar)": derived.curvature, "eta(Abar)": derived.peak_value}
 line_19 = {
-    "place": "sqrt(1 - a)*(sqrt(a_star)*Y - tau)/sqrt(a*(1 - a_star))",
-    "bend": "-c_a^2*p(x(Y))^2/((1 - G(x(Y)))*G(x(Y)))",
-    "height": "(1 - G(x(Y)))*log(1 - G(x(Y))) + G(x(Y))*log(G(x(Y)))",
+    "zeta": "sqrt(1 - a)*(sqrt(a_star)*Y - tau)/sqrt(a*(1 - a_star))",
+    "kappa": "-c_a^2*p(x(Y))^2/((1 - G(x(Y)))*G(x(Y)))",
+    "eta": "(1 - G(x(Y)))*log(1 - G(x(Y))) + G(x(Y))*log(G(x(Y)))",
 }
 quantile = [*truth, "0 < a < 1", "continuous(p)", "function(G_inv)", "forall 0 < u < 1: G(G_inv(u)) = u"]
 normal = NORMAL | {"G_inv(u)": "if(abs(2*u - 1) < 1, sqrt(2)*erfinv(2*u - 1), 0)"}
@@ -319,16 +319,14 @@ values = Claim(
     "correlation.eq19.values",
     "The three are continuous at `U`",
     quantile,
-    states="0 < U < 1 and G_inv(1 - U) = x(Y)"
-    " and continuous(place, U) and continuous(bend, U) and continuous(height, U)",
+    states="0 < U < 1 and G_inv(1 - U) = x(Y) and continuous(zeta, U) and continuous(kappa, U) and continuous(eta, U)",
     uses=["correlation.prop1.cdf"],
     **setting,
 )
 inverse = {"continuous.inverse": {"f(t)": "G(t)", "g(t)": "G_inv(t)", "a": 0, "b": 1}}
 values.step("forall 0 < u < 1: continuous(G_inv, u)", by=inverse)
-values.step("forall 0 < u < 1: continuous(place, u) and continuous(bend, u) and continuous(height, u)")
-values.step("G(G_inv(G(t))) = G(t)")
-values.step("G_inv(G(t)) = t")
+values.step("forall 0 < u < 1: continuous(zeta, u) and continuous(kappa, u) and continuous(eta, u)")
+values.step("G_inv(G(t)) = t", by=["only", "correlation.prop1.cdf"])
 values.step("0 < U < 1 and G_inv(1 - U) = x(Y)")
 values.conclude()
 values
@@ -486,7 +484,7 @@ result = Claim(
     "Proposition 1",
     [*truth, "0 < a < 1"],
     let=sample | likelihood | mixture | {"z_0": "(tau - sqrt(1 - a)*x(Y))/sqrt(a)", "m[n]": "if(n >= 1, Abar[n], 0)"},
-    states=f"log(L_n)/n -> {line_19['height']} almost surely as n -> oo",
+    states=f"log(L_n)/n -> {line_19['eta']} almost surely as n -> oo",
     example=NORMAL,
     place="Proposition 1, equation 6",
     uses=[*basics, "correlation.prop1.means"],
