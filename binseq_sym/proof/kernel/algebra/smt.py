@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from math import prod
 
 import z3
@@ -237,12 +237,16 @@ class Solver:
         queries += [(largest, "")] * (work == WORK or not (solved and all(fact.linear for fact in largest)))
         whole = "".join(f"(assert (is_int x{index}))" for index in self.integers)
         declarations = "".join(f"(declare-const x{index} Real)" for index in self.sources)
-        for facts, integrality in queries + ([(largest, whole)] if whole else []):
+        # Nearly every question has a solution, and one for all the facts serves each smaller set too.
+        if queries and _is_soon_solved("qfnra-nlsat", declarations + _asserted(largest, condition)):
+            queries = [(largest, "")] * (work == WORK)
+        if whole and (work == WORK or not _is_soon_solved("smt", declarations + whole + _asserted(largest, condition))):
+            queries.append((largest, whole))
+        for facts, integrality in queries:
             self.satisfied = False
             if self.budget.work <= 0:
                 break
-            asserted = "".join(f"(assert {text})" for text in [*(fact.text for fact in facts), condition.text])
-            query = f"{declarations}{integrality}{asserted}"
+            query = f"{declarations}{integrality}{_asserted(facts, condition)}"
             start = time.thread_time()
             solver, answer = self._ask("smt" if integrality else "qfnra-nlsat", query, min(work, self.budget.work))
             spent = _work_done(solver)
@@ -276,6 +280,30 @@ class Solver:
         values = {int(name.name()[1:]): model[name] for name in model.decls() if re.fullmatch(r"x\d+", name.name())}
         rational = {i: value.approx(40) if z3.is_algebraic_value(value) else value for i, value in values.items()}
         self.model = {index: value.as_fraction() for index, value in rational.items() if len(value.sexpr()) < 2_000}
+
+
+def _asserted(facts: list[_Fact], condition: _Condition) -> str:
+    return "".join(f"(assert {text})" for text in [*(fact.text for fact in facts), condition.text])
+
+
+def _is_soon_solved(tactic: str, query: str) -> bool:
+    """Whether z3 finds a solution at once."""
+    spend(200)
+    return _screened(tactic, query)
+
+
+@lru_cache(maxsize=4096)
+def _screened(tactic: str, query: str) -> bool:
+    solver = _shared(tactic).solver()
+    solver.set(rlimit=GLANCE // 2, timeout=BACKSTOP_MS // 4, ctrl_c=False)
+    solver.from_string(query)
+    return solver.check() == z3.sat
+
+
+@cache
+def _shared(tactic: str) -> z3.Tactic:
+    """A context is slow to make, so the queries on which no proof rests have one between them."""
+    return z3.Tactic(tactic, z3.Context())
 
 
 def _work_done(solver: z3.Solver) -> int:

@@ -60,9 +60,9 @@ def _guesses(context: Context, goal: Term) -> Iterator[Term]:
             yield from (found[x.value] for found in matches([(part, fact)], frozenset([x.value]), {}) if found)
     inner = [part for part in subterms(body) if part.op in RELATIONS and x.value in part.free and part.free - body.free]
     for part in inner[-1:]:  # a relation under further quantifiers, against one under those of a fact
-        names = frozenset([x.value, *(part.free - body.free)])
+        open_names = frozenset([x.value, *(part.free - body.free)])
         for other in (p for fact in facts[:4] for p in subterms(fact) if p.op == part.op and p.free - fact.free):
-            yield from (found[x.value] for found in matches([(part, other)], names, {}) if x.value in found)
+            yield from (found[x.value] for found in matches([(part, other)], open_names, {}) if x.value in found)
     roots = boundaries(body, x)
     for part in (part for part in parts if part.op == "="):
         yield from boundaries(part, x) or _solutions(context, part, x)
