@@ -107,20 +107,22 @@ class Integral:
         log_weight = Weight.of(self.factor, self.a, self.tau, arithmetic).logarithm(arithmetic)
         return lambda w: (kernel(w), log_weight(w))
 
-    def quick_terms(self, arithmetic: Multiprecision, cutoff: float) -> Terms:
-        """`terms` on balls, in a third of the time for a formula. A ball wider than exp(-cutoff) gives way to those."""
+    def quick_terms(self, arithmetic: Multiprecision, cutoff: float, floor: Any = -math.inf) -> Terms:
+        """`terms` on balls, in a third of the time for a formula.
+
+        Those serve where the integrand's error would be over exp(-cutoff) of itself, and over exp(floor).
+        """
         fast, careful, zeros, ones = balls(arithmetic.bits), self.terms(arithmetic), arb(self.n - self.k), arb(self.k)
         tails, density = self.noise.quick_logs(fast)[1], self.factor.quick_logs(fast)[0]
         weight, widest = Weight.of(self.factor, self.a, self.tau, fast), arb(-cutoff).exp().mid()
         shift, slope, jacobian = weight.shift, 1 / weight.loading, -weight.loading.log()
 
-        def terms(w: Any) -> tuple[Any, Any]:
+        def terms(w: Any) -> tuple[Any, ...]:
             below, above = tails(w)
             kernel, log_weight = zeros * below + ones * above, density((shift - w) * slope) + jacobian
-            if not ((total := kernel + log_weight).is_finite() and total.rad() < widest):
-                kernel, log_weight = (
-                    arb.neg_inf() if x == -math.inf else arb(x) for x in careful(arithmetic.number(w))
-                )
+            error = (total := kernel + log_weight).rad()
+            if not (total.is_finite() and (error < widest or (error < 1 and total + error.log() < floor))):
+                return tuple(arb.neg_inf() if x == -math.inf else arb(x) for x in careful(arithmetic.number(w)))
             return kernel, log_weight
 
         return terms
@@ -205,12 +207,13 @@ class Integral:
             return survey.top + arithmetic.log(integrate(integrand, survey.parts_with_mass(kinks), cutoff, arithmetic))
 
         def number(ball: Any) -> Any:
-            return arithmetic.number(-math.inf if ball == arb.neg_inf() else ball)
+            return arithmetic.number(-math.inf) if ball == arb.neg_inf() else arithmetic.make(ball._mpf_)
 
         with (nodes := balls(arithmetic.bits)).precision():
-            rough, terms = (self.quick_terms(arithmetic, depth) for depth in (SURVEY_CUTOFF, cutoff + MARGIN))
+            rough = self.quick_terms(arithmetic, SURVEY_CUTOFF)
             survey = self.survey(arithmetic, size, cutoff, lambda w: tuple(map(number, rough(arb(w)))))
             parts, unit = survey.parts_with_mass(kinks), -arb(survey.top)
+            terms = self.quick_terms(arithmetic, cutoff + MARGIN, arb(survey.floor))
             total = integrate(lambda w: sum(terms(w), unit).exp(), parts, cutoff, arithmetic, nodes=nodes)
         return survey.top + arithmetic.log(total)
 

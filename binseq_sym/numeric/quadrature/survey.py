@@ -120,10 +120,18 @@ class Survey:
         x = arb(w)
         return self.arithmetic.make(min(abs(x - centre) + width for centre, width in self._balls)._mpf_)
 
+    @property
+    def floor(self) -> Any:
+        """The logarithm of a value that would be negligible even if it were added all along the samples."""
+        return self.top - self._depth(max(self.heights) - min(self.heights))
+
     def _negligible(self, height: Any, length: Any) -> bool:
+        return float(self.top - height) > self._depth(length)
+
+    def _depth(self, length: Any) -> float:
         # No peak is narrower than the finest bump over the size of the logarithm, so the mass is at least that.
         narrowest = self._finest - log_of(1 + abs(self.top))
-        return float(self.top - height) > self.cutoff + 3 * SLACK + log_of(length) - narrowest
+        return self.cutoff + 3 * SLACK + log_of(length) - narrowest
 
     def _walk(self, start: Bump, direction: int) -> None:
         """Sample at doubling distances from `start`, until nothing further on can matter."""
@@ -191,9 +199,11 @@ class Survey:
         features = [*self.bumps, *(Bump(w, _width(points, levels, points.index(w))) for w in self.peaks)]
 
         def matters(w: Any) -> bool:
+            if (level := float(self.height(w) - self.top)) > floor - log_of(breadth):
+                return True
             # A rule spaces its nodes by their distance from the mass, and so must not end on a plateau.
             least = floor - log_of((scale := self._scale(w)) + abs(w - heaviest) + breadth)
-            return float(self.height(w) - self.top) > least or self._around(w, scale / 256) > least
+            return level > least or self._around(w, scale / 256) > least
 
         def edge(outside: Any, inside: Any, grain: Any) -> Any:
             # The length of a window sets the number of its nodes, so it is worth a few samples to trim it.
