@@ -3,7 +3,7 @@ r"""A display as links: each relation, with its two sides and the conditions tha
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from binseq_sym.audit.displays import Display
 from binseq_sym.audit.source import Mark, written
@@ -263,7 +263,7 @@ def _pieces(row: list[_Unit]) -> list[list[_Unit]]:
             pieces[-1].append(unit)
         elif unit.kind == "pause" and not joins and ahead and (ahead[0].kind != "operator" or unit.sign == "&"):
             pieces.append([])
-        elif unit.kind == "comma" and ahead and _relations(current) and not (worded or _counts(row[place:])):
+        elif unit.kind == "comma" and ahead and _relations(current) and not (worded or _lists(row, place, pieces[1:])):
             pieces[-1].append(unit)
             pieces.append([])
         elif unit.kind not in ("pause", "tab"):
@@ -271,9 +271,10 @@ def _pieces(row: list[_Unit]) -> list[list[_Unit]]:
     return [pieces[0], *filter(_solid, pieces[1:])]
 
 
-def _counts(rest: list[_Unit]) -> bool:
-    r"""Whether the rest of `1, 2, \dots, n` comes next."""
-    return not _relations(rest) and any(unit.sign == r"\dots" for unit in rest[:6])
+def _lists(row: list[_Unit], comma: int, asides: list[list[_Unit]]) -> bool:
+    r"""Whether this comma is inside a list of values, as in `k = 1, 2, \dots, n`."""
+    near = takewhile(lambda unit: unit.kind != "relation", row[comma - 1 : comma + 8])
+    return any(unit.sign == r"\dots" for unit in near) or (bool(asides) and not _relations(row[comma:]))
 
 
 def _continues(chain: _Chain, main: list[_Unit], row: list[_Unit], environment: str) -> bool:

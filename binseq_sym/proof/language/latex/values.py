@@ -222,10 +222,11 @@ class Values(Symbols):
         )  # fmt: skip
 
     def _apart(self, name: str, symbol: Symbol, args: list[Term]) -> tuple[str, list[Term]]:
-        """`f_i(x)` is an unknown function of i and x, and `f(x, y)` is another than `f(x)`."""
+        """`f_i(x)` is an unknown function of i and x, and `f(x, y)` is neither `f(x)` nor a number `f`."""
         if symbol.indices and not symbol.primes:
             name, args, symbol.indices = f"{name}_sub", [*args, *symbol.indices], []
-        if name not in ORDERS and self.names.arities.setdefault(name, len(args)) != len(args):
+        arity = BUILTINS[name].arity if name in BUILTINS else self.names.arities.setdefault(name, len(args))
+        if name not in ORDERS and (arity != len(args) or (args[1:] and name in self.names.numbers)):
             name += f"_of{len(args)}"
         return name, args
 
@@ -247,7 +248,7 @@ class Values(Symbols):
         name = "prior" if name == "pi" and self.names.manuscript else name
         if name == "pi" or (symbol.indices and symbol.primes):
             self.fail(f"{name} cannot be a function here", symbol.start)
-        if self.names.manuscript and self.names.defined.isdisjoint((name, f"{name}[]")) and name not in BUILTINS:
+        if self.names.manuscript and self.names.defined.isdisjoint((name, f"{name}[]")):
             name, args = self._apart(name, symbol, args)
         standard = not (symbol.primes or symbol.indices or name in self.names.defined)
         if standard and name in NAMED and len(args) == 1 and name not in self.names.functions:
