@@ -35,6 +35,7 @@ from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.estimators import trinary
 from binseq_sym.correlation.expected import Curves, first_limit, second_limit
+from binseq_sym.correlation.hypotheses import BITS, LIKELIHOOD, MODEL, NORMAL
 from binseq_sym.correlation.trinomial import Trinary
 from binseq_sym.plots import Panel, curves, panels, table
 
@@ -59,44 +60,87 @@ def draw(case, n, thresholds, size, seed):
 hand = Claim(
     "correlation.fig1.by-hand",
     "The two limiting curves of Case 1, at the true correlation",
-    ["a = 1/2", "a_star = 1/2", "tau = 0", "n >= 1"],
-    let=normal.names | {"P_n": normal.leading_term, "h(u)": "sqrt(2*pi*u*(1 - u))"},
+    ["Y ~ Density(gamma)", "a = 1/2", "a_star = 1/2", "tau = 0", "n >= 1"],
+    let=normal.names
+    | {"P_n": normal.leading_term, "h(u)": "sqrt(2*pi*u*(1 - u))", "l(u)": "u*log(u) + (1 - u)*log(1 - u)"},
+    states="U = Phi(Y) and sqrt(n)*P_n = h(Phi(Y)) and E[l(Phi(Y))] = -1/2 and 0.9843 < E[h(Phi(Y))] < 0.9844",
     place="Figure 1",
 )
-hand.step("U = Phi(Y) and sqrt(n)*P_n = h(U)", why="`P_n` is the term of (7)")
-hand.step("2*integral(u*log(u), u, 0, 1) = -1/2 and 0.9843 < integral(h(u), u, 0, 1) < 0.9844")
+hand.step("U = Phi(Y) and sqrt(n)*P_n = h(Phi(Y))", why="`P_n` is the term of (7)", by="only")
+for f, mean in (("l", "-1/2"), ("h", "pi*sqrt(2*pi)/8")):
+    hand.step(
+        f"E[{f}(Phi(Y))] = integral({f}(Phi(y))*phi(y), y, -oo, oo) = {mean}",
+        by={"density.mean": {"g(y)": f"{f}(Phi(y))"}},
+    )
+hand.conclude(by=["only", 1, 2, 3])
 hand
 
 # %% [markdown]
 # ## Proposition 1 holds in expectation
 #
 # The paper leaves this unproved. It follows from two facts about entropy, and needs neither Condition A nor B. Write
-# $\ell$ for the mean of the limit (6), $E_n(a)$ for the mean of $n^{-1} \log L_n(a)$, and $m(a)$ for the density of the
-# variable $w$ through which the factor acts. First, in the paper's cases, two such densities have a finite divergence.
+# $\ell$ for the mean of the limit (6), $M_n(a)$ for the mean of $n^{-1} \log L_n(a)$, and $m(a, w)$ for the density of
+# the variable through which the factor acts. First, in the paper's cases, two such densities have a finite
+# divergence $D$.
 
 # %%
 pair = ["0 < a < 1", "0 < a_star < 1", "tau = 0"]
-mixing = {case: {"c_a": derived.names["c_a"], "c(a)": "c_a", "m(a)": case.mixing_density} for case in CASES}
-ceiling = {normal: "log(r) + (1/r^2 - 1)/2", heavy: "log(M(r))"}
-ratio = {"r": "c(a)/c(a_star)", "rho(s, v)": "s*((1 + v/s^2)/(1 + v))^3", "M(s)": "max(s, 1/s^5)"}
-finite = [
-    Claim("correlation.prop1.expect.normal", "The divergence, for a normal factor", pair, let=mixing[normal] | ratio),
-    Claim("correlation.prop1.expect.t5", "The divergence, for the scaled t factor", pair, let=mixing[heavy] | ratio),
-]
-finite[0].step(f"log(m(a_star)/m(a)) = {ceiling[normal]} + (1/r^2 - 1)*((w/c(a_star))^2 - 1)/2")
-finite[0].step(
-    "m(a_star) = phi(w/c(a_star))/c(a_star) and integral(z^2*phi(z), z, -oo, oo) = 1",
-    why="So under `m(a_star)` the last term has the mean 0",
+scale = {"c_a": derived.names["c_a"], "c(a)": "c_a"}
+divergence = scale | {
+    "m(a, w)": str(derived.mixing_density),
+    "D": "integral(m(a_star, w)*log(m(a_star, w)/m(a, w)), w, -oo, oo)",
+}
+ceiling = {normal: "log(r) + (1/r^2 - 1)/2", heavy: "log(R(r))"}
+ratio = {"r": "c(a)/c(a_star)", "rho(s, v)": "s*((1 + v/s^2)/(1 + v))^3", "R(s)": "max(s, 1/s^5)"}
+light = Claim(
+    "correlation.prop1.expect.normal",
+    "The divergence, for a normal factor",
+    pair,
+    let=divergence | ratio | {"gamma(u)": normal.names["gamma(u)"]},
+    states=f"D = {ceiling[normal]}",
 )
-finite[0].argue(f"So the divergence, which is the mean of `log(m(a_star)/m(a))`, is `{ceiling[normal]}`")
-finite[0]
+light.conclude()
+light
+
+# %% [markdown]
+# For the $t$ factor there is no such formula, but the ratio of the two densities is bounded.
 
 # %%
-finite[1].step("m(a_star)/m(a) = rho(r, w^2/(3*c(a_star)^2))")
-finite[1].step("rho(s, v) <= M(s)", given=["v >= 0", "s > 0"])
-finite[1].step("M(s) = max(rho(s, 0), limit(rho(s, v), v, oo))", given=["s > 0"], why="No smaller bound would do")
-finite[1].argue(f"So the divergence, which is a mean of `log(m(a_star)/m(a))`, is at most `{ceiling[heavy]}`")
-finite[1]
+bounded = Claim(
+    "correlation.prop1.expect.ratio",
+    "A bounded ratio bounds the divergence",
+    ["positive(f)", "positive(g)", "integral(f(w), w, -oo, oo) = 1", "0 < l <= u", "forall w: l <= f(w)/g(w) <= u"],
+    let={"h(w)": "log(f(w)/g(w))", "C": "abs(log(l)) + abs(log(u))", "D": "integral(f(w)*h(w), w, -oo, oo)"},
+    states="D <= log(u)",
+    example={"f(w)": "phi(w)", "g(w)": "phi(w)", "l": 1, "u": 1},
+)
+bounded.step("log(l) <= h(w) <= log(u)")
+bounded.step("abs(f(w)*h(w)) <= C*f(w)", by=["only", 1])
+bounded.step("defined(D)", by=["only", 2, {"integral.dominated": {"f(w)": "f(w)*h(w)", "g(w)": "C*f(w)"}}])
+bounded.step("D <= log(u)*integral(f(w), w, -oo, oo)")
+bounded.conclude()
+bounded
+
+# %%
+scaled_t = Claim(
+    "correlation.prop1.expect.t5",
+    "The divergence, for the scaled t factor",
+    pair,
+    let=divergence | ratio | {"m(a, w)": heavy.mixing_density, "v_w": "w^2/(3*c(a_star)^2)"},
+    states=f"D <= {ceiling[heavy]}",
+    uses=["correlation.prop1.expect.ratio"],
+)
+scaled_t.step("m(a_star, w)/m(a, w) = rho(r, v_w)")
+scaled_t.step("min(s, 1/s^5) <= rho(s, v) <= R(s)", given=["v >= 0", "s > 0"])
+scaled_t.step("min(r, 1/r^5) <= m(a_star, w)/m(a, w) <= R(r)", by=["only", 1, {2: {"s": "r", "v": "v_w"}}])
+scaled_t.step("integral(m(a_star, w), w, -oo, oo) = 1", by="only")
+densities = {"f(w)": "m(a_star, w)", "g(w)": "m(a, w)", "l": "min(r, 1/r^5)", "u": "R(r)"}
+scaled_t.conclude(by=["only", 3, 4, {bounded: densities}])
+scaled_t
+
+# %% [markdown]
+# The entropy of the bits is $-nM_n(a^\ast)$, and given the factor it is $-n\ell$. Both the difference and the cost of a
+# wrong $a$ are small next to $n$.
 
 # %%
 line_6 = {
@@ -104,46 +148,49 @@ line_6 = {
     "ell_Y": "(1 - G(x_Y))*log(1 - G(x_Y)) + G(x_Y)*log(G(x_Y))",
 }
 gap_bound = {"B(n)": "(log(n + 1) + D)/n"}
+averaged = {
+    "x(a, z)": LIKELIHOOD["x(a, z)"],
+    "L(n, a, K)": "integral((1 - G(x(a, z)))^K*G(x(a, z))^(n - K)*gamma(z), z, -oo, oo)",
+    "M(a)[n]": "E[log(L(n, a, sum(A(a_star)[i], i, 1, n)))]/n",
+    "ell": "E[ell_Y]",
+}
 expect = Claim(
     "correlation.prop1.expect",
     "Proposition 1 holds in expectation",
-    ["0 < a_star < 1", "n >= 1"],
-    let=derived.names | line_6 | gap_bound,
-    assume="`E_n(a)` is the mean of `log(L_n(a))/n`, and `ell` that of (6). The divergence of the mixing density"
-    " `m(a_star)` from `m(a)` is at most a finite `D`, as it is in the three cases",
+    [*MODEL, "0 < a < 1", "0 < a_star < 1", "defined(D)"],
+    let=BITS | line_6 | divergence | gap_bound | averaged,
+    states="(forall n in 1..oo: 0 <= ell - M(a)[n] <= B(n)) and (M(a)[n] -> ell as n -> oo)",
+    example=NORMAL | {"a": "1/2", "a_star": "1/5", "tau": 0},
     place="after Proposition 1",
-    uses=["correlation.prop1.expect.normal", "correlation.prop1.expect.t5", "correlation.thm1.step-d"],
+    uses=["correlation.thm1.step-d"],
 )
-expect.step(
-    "log(f(Y)/gamma(Y)) = k*log(U) + (n - k)*log(1 - U)",
-    given=["a = a_star", "0 <= k <= n"],
-    why="The chance of the bits given the factor, from the integrand `f` of (5)",
-)
-expect.step(
-    "(n*U*log(U) + (n - n*U)*log(1 - U))/n = ell_Y",
-    why="Given `Y`, `k` has mean `n*U`. So the bits' entropy is `-n*ell` given `Y`, and `-n*E_n(a_star)` without it",
-)
-expect.cite(
-    "Mutual information is at most the entropy",
-    "the two entropies differ by the information `I_n` that the bits have on `Y`. It passes through `k`, which has"
-    " `n + 1` values, so `0 <= I_n <= log(n + 1)`",
-)
-expect.cite(
-    "Data-processing inequality",
-    "`n*(E_n(a_star) - E_n(a))` is the divergence `D_n` of the bits' laws. Both come from `w` by one channel, so"
-    " `0 <= D_n <= D`",
-)
-expect.step(
-    "0 <= (I_n + D_n)/n <= B(n)",
-    given=["0 <= I_n <= log(n + 1)", "0 <= D_n <= D"],
-    why="The middle term is `ell - E_n(a)`",
-)
-expect.step("limit(B(t), t, oo) = 0")
-expect.argue(f"Hence `0 <= ell - E_n(a) <= {gap_bound['B(n)']}`, and `E_n(a)` tends to `ell`, the mean of (6)")
+with expect.suppose("n in 1..oo"):
+    expect.cite(
+        "Mutual information is at most the entropy",
+        "this is the information that the bits have on `Y`. It passes through their sum, which has `n + 1` values",
+        admits="0 <= n*(ell - M(a_star)[n]) <= log(n + 1)",
+    )
+    expect.cite(
+        "The data-processing inequality",
+        "this is the divergence between the two laws of the bits, which come from `m` by one channel",
+        admits="0 <= n*(M(a_star)[n] - M(a)[n]) <= D",
+    )
+    expect.step(
+        "0 <= u - z <= (log(n + 1) + d)/n and abs(z - u) <= (log(n + 1) + d)/n",
+        given=["0 <= n*(u - y) <= log(n + 1)", "0 <= n*(y - z) <= d"],
+        by="only",
+    )
+    added = {3: {"u": "ell", "y": "M(a_star)[n]", "z": "M(a)[n]", "d": "D"}}
+    expect.step("0 <= ell - M(a)[n] <= B(n) and abs(M(a)[n] - ell) <= B(n)", by=["only", 1, 2, added])
+expect.step("(log(n + 1) + d)/n -> 0 as n -> oo", by="only")
+expect.step("defined(ell)", by=["only", {4: {"n": 1}}])
+squeeze = {"squeeze.distance": {"x[n]": "M(a)[n]", "y[n]": "B(n)", "L": "ell"}}
+expect.step("M(a)[n] -> ell as n -> oo", by=["only", 4, {5: {"d": "D"}}, 6, squeeze])
+expect.conclude(by=["only", 4, 7])
 
 # %% [markdown]
 # `Curves` has the exact likelihood for every $k$ and $a$, and the law of $k$. The table is the largest gap
-# $\ell - E_n(a)$ over $a = 0.05, 0.1, \dots, 0.95$.
+# $\ell - M_n(a)$ over $a = 0.05, 0.1, \dots, 0.95$.
 
 # %%
 exact = {case: {n: Curves(case.model(), grid, 0.5, n) for n in (10, 100, 1000, 10000)} for case in CASES}
@@ -342,30 +389,72 @@ column_3
 # %% [markdown]
 # ### In Case 3 the limit has no mean
 #
-# Let $J$ be $\sqrt n$ times the term $P_n$ of (7), times the density of the factor. Far out, the Laplace noise makes
-# the term grow exponentially, and the $t$ factor falls only as a power.
+# A positive function of the factor has no mean if, times the density, it falls no faster than $1/w$ along a ray.
 
 # %%
-integrand = {"c(a)": "c_a", "J": "sqrt(n)*P_n*gamma(Y)", "w": "c(a_star)*Y"}
+weighted = ["Y ~ Density(gamma)", "positive(gamma)", "positive(g)", "C > 0"]
+along = {"J(w)": "g(c*w + d)*gamma(c*w + d)", "I": "integral(J(w), w, -oo, oo)"}
+diverges = Claim(
+    "correlation.fig2.no-mean",
+    "A test for an infinite mean",
+    [*weighted, "c != 0", "forall w > 1: J(w) >= C/w"],
+    let=along,
+    states="not integrable(g(Y))",
+    example={"gamma(t)": "phi(t)", "g(t)": "1/phi(t)", "C": 1, "c": 1, "d": 0},
+)
+by_density = {"g(y)": "g(y)", "f(y)": "gamma(y)", "X": "Y"}
+moved = {"density.integrable": by_density, "change-of-variables": {"f(y)": "g(y)*gamma(y)", "c": "c", "d": "d"}}
+window = {"integral.window": {"f(w)": "J(w)", "a": 1, "b": "R"}}
+with diverges.suppose("integrable(g(Y))"):
+    diverges.step("E[g(Y)] = integral(g(y)*gamma(y), y, -oo, oo) = abs(c)*I", by=["only", moved])
+    diverges.step(
+        "I > integral(J(w), w, 1, R) >= integral(C/w, w, 1, R) = C*log(R)", given=["R > 1"], by=["only", 1, window]
+    )
+    diverges.step("I > 0", by=["only", {2: {"R": 2}}])
+    diverges.step("I > I", why="Take `R = exp(I/C)`", by=["only", 3, {2: {"R": "exp(I/C)"}}])
+diverges.conclude()
+diverges
+
+# %%
+grows = Claim(
+    "correlation.fig2.no-mean.growing",
+    "So it has none if that product grows without bound",
+    [*weighted, "positive(h)", "forall y > 0: g(y)*gamma(y) >= C*h(y)", "limit(1/h(y), y, oo) = 0"],
+    states="not integrable(g(Y))",
+    example={"gamma(t)": "phi(t)", "g(t)": "exp(t)/phi(t)", "C": 1, "h(t)": "exp(t)"},
+    uses=["correlation.fig2.no-mean"],
+)
+grows.obtain("T", "forall y > T: 1/h(y) < 1", by={"limit.below.right": {"f(y)": "1/h(y)", "c": 1}})
+grows.step("forall w > 1: g(w + abs(T))*gamma(w + abs(T)) >= C*h(w + abs(T)) >= C/w")
+grows.conclude(by={diverges: {"c": 1, "d": "abs(T)"}})
+grows
+
+# %% [markdown]
+# Far out, the Laplace noise makes the term $P_n$ of (7) grow exponentially, and the $t$ factor falls only as a power.
+
+# %%
+tails = {
+    "P_n(Y)": heavy.leading_term,
+    "rho(t)": "sqrt(2*pi*exp(sqrt(2)*t) - pi)",
+    "C": "1/(c_a*sqrt(n))",
+    "h(y)": "exp(c(a_star)*y/sqrt(2))*gamma(c(a_star)*y/c_a)*gamma(y)",
+}
 infinite = Claim(
     "correlation.fig2.col2.case3",
     "In Case 3 the term of (7) has an infinite mean",
-    [*pair, "n >= 1"],
-    let=heavy.names | {"P_n": heavy.leading_term} | integrand | {"rho(t)": "sqrt(2*pi*exp(sqrt(2)*t) - pi)"},
-    assume="Laplace noise, and the scaled t factor with 5 degrees of freedom",
+    ["Y ~ Density(gamma)", *pair, "n >= 1"],
+    let=heavy.names | scale | tails,
+    states="not integrable(P_n(Y))",
     place="Figure 2",
+    uses=["correlation.fig2.no-mean.growing"],
 )
-infinite.step("J > 0", why="So no part of the integral cancels another")
-infinite.step("J = rho(w)*gamma(w/c_a)*gamma(Y)/c_a", given=["Y > 0"])
-infinite.step("rho(t) >= exp(t/sqrt(2))", given=["t > 0"])
-power = "Y^12"
-infinite.step(
-    f"limit(exp(b*Y)/{power}, Y, oo) = oo and limit({power}*gamma(d*Y)*gamma(Y), Y, oo) > 0",
-    given=["b > 0", "d > 0"],
-    why="With `b = c(a_star)/sqrt(2)` and `d = c(a_star)/c_a`, the product of these is at most `c_a*J`",
-)
-infinite.argue("So `J` tends to infinity with `Y`, and its integral is infinite")
-infinite.argue("Hence in Case 3, for every `a` and `a_star`, the term of (7) has no finite mean")
+infinite.step("forall y: P_n(y) > 0", by="only")
+with infinite.suppose("y > 0"):
+    infinite.step("P_n(y) = C*rho(c(a_star)*y)*gamma(c(a_star)*y/c_a)", by="only")
+    infinite.step("rho(y) >= exp(y/sqrt(2))", by="only")
+    infinite.step("P_n(y)*gamma(y) >= C*h(y)", by=["only", 2, {3: {"y": "c(a_star)*y"}}])
+infinite.step("limit(1/h(y), y, oo) = 0", by="only")
+infinite.conclude(by=["only", 1, 4, 5, {grows: {"g(y)": "P_n(y)", "gamma(y)": "gamma(y)", "h(y)": "h(y)", "C": "C"}}])
 
 # %% [markdown]
 # Why does the figure not show it? Cut the integral at $|Y| \le R$. It settles by $R = 10$, stays there until $R = 40$,
@@ -401,47 +490,64 @@ infinite
 # $\kappa = 1/a + 1/a^\ast - 5/2$. The paper's figures are safe, since $a^\ast = 1/2$ makes it positive for every $a$.
 
 # %%
+quadratic = {"Q(w)": "exp(-kappa*w^2/2 - b*w)"}
+slowly = ["forall w: rho(w) <= 1", "forall w > 1: rho(w) >= 1/(2*w) and rho(-w) >= 1/(2*w)"]
+exactly_if = "(kappa > 0 implies integrable({0})) and (kappa <= 0 implies not integrable({0}))".format
+weight = Claim(
+    "correlation.ext.expected-limit-region.sign",
+    "A factor `rho` that falls slowly leaves it to the quadratic",
+    [*weighted, "c > 0", "function(rho)", *slowly, "forall w: J(w) = C*rho(w)*Q(w)"],
+    let=along | quadratic,
+    states=exactly_if("g(Y)"),
+    example={"gamma(t)": "phi(t)", "g(t)": 1, "rho(t)": 1, "C": "phi(0)", "c": 1, "d": 0, "kappa": 1, "b": 0},
+    uses=["correlation.fig2.no-mean"],
+)
+with weight.suppose("kappa > 0"):
+    weight.step("integral(C*Q(w), w, -oo, oo) = C*sqrt(2*pi/kappa)*exp(b^2/(2*kappa))", by="only")
+    weight.step("0 < J(w) <= C*Q(w)", by="only")
+    weight.step("defined(I)", by=["only", 1, 2, {"integral.dominated": {"f(w)": "J(w)", "g(w)": "C*Q(w)"}}])
+    weight.step(
+        "integral(abs(g(y))*gamma(y), y, -oo, oo) = integral(J((y - d)/c), y, -oo, oo) = c*I",
+        by=["only", 3, {"change-of-variables": {"f(w)": "J(w)", "c": "1/c", "d": "-d/c"}}],
+    )
+    weight.step("integrable(g(Y))", by=["only", 4, {"density.mean": by_density}])
+with weight.suppose("kappa <= 0", "s = 1 or s = -1", "b*s <= 0"):
+    weight.step("Q(s*w) >= 1 and rho(s*w) >= 1/(2*w)", given=["w > 1"], by="only")
+    weight.step("forall w > 1: J(s*w) >= C/(2*w)")
+    weight.step("not integrable(g(Y))", by=["only", 7, {diverges: {"c": "c*s", "C": "C/2"}}])
+weight.step("not integrable(g(Y))", given=["kappa <= 0"], by=["only", {8: {"s": "if(b > 0, -1, 1)"}}])
+weight.conclude(by=["only", 5, 9])
+weight
+
+# %%
 gauss = {
-    "m(a, w)": normal.mixing_density,
-    "W": "(sqrt(a_star)*Y - tau)/sqrt(1 - a_star)",
-    "P_n": normal.leading_term,
-    "J(w)": "m(a, w)*m(a_star, w)*sqrt(2*pi*Phi(w)*Phi(-w))/phi(w)",
+    "gamma(t)": "phi(t)",
+    "P_n(Y)": normal.leading_term,
+    "x(w)": "w/c(a_star) + tau/sqrt(a_star)",
     "rho(w)": "sqrt(Phi(w)*Phi(-w)/phi(w))",
-    "s(w)": "1/(2*sqrt(w))",
-    "E(w)": "exp(-kappa*w^2/2 - b*w)",
     "kappa": "1/a + 1/a_star - 5/2",
     "b": "tau*(sqrt(1 - a)/a + sqrt(1 - a_star)/a_star)",
+    "C": "(2*pi)^(3/4)*phi(tau/sqrt(a))*phi(tau/sqrt(a_star))/(c_a*sqrt(n))",
 }
 region = Claim(
     "correlation.ext.expected-limit-region",
     "In the normal case, when the term of (7) has a mean",
-    ["0 < a < 1", "0 < a_star < 1", "n >= 1"],
-    let=gauss,
-    assume="The noise and the factor are normal",
+    ["Y ~ Density(gamma)", "0 < a < 1", "0 < a_star < 1", "n >= 1"],
+    let=scale | quadratic | gauss,
+    states=exactly_if("P_n(Y)"),
+    uses=["correlation.ext.expected-limit-region.sign"],
 )
-region.step("sqrt(n)*P_n*phi(Y) = J(W)*diff(W, Y)", why="So the mean is the integral of `J(w)`")
-region.step(
-    "J(w)/J(0) = rho(w)/rho(0)*E(w) and J(0) > 0",
-    why="Apart from `rho`, it is the exponential of a quadratic",
-)
-mills = "phi(w)/(2*w) <= Phi(-w) <= phi(w)/w"
-region.step(mills, given=["w >= 1"], why="Mills's ratio")
-region.step(
-    "s(w) <= rho(w) = rho(-w) <= 1",
-    given=["w >= 1", mills],
-    why="So `rho`, which is continuous, is bounded, and falls only slowly",
-)
-region.step(
-    "integral(exp(-K*w^2/2 - B*w), w, -oo, oo) = sqrt(2*pi/K)*exp(B^2/(2*K))",
-    given=["K > 0"],
-    why="If `kappa > 0`, the integral is finite",
-)
-region.step("E(w) >= 1", given=["kappa <= 0", "b*w <= 0"], why="If not, this holds on a half-line")
-region.step("integral(s(w), w, 1, R) = sqrt(R) - 1", given=["R > 1"], why="And there the integral has no bound")
-region.argue(
-    "Hence in the normal case, for every `tau`, the mean of the term of (7) is finite if and only if"
-    " `1/a + 1/a_star > 5/2`"
-)
+region.step("forall w: P_n(x(w))*gamma(x(w)) = C*rho(w)*Q(w)", by="only")
+with region.suppose("w >= 1"):
+    region.step("phi(w)/(2*w) <= Phi(-w) <= phi(w)/w", why="Mills's ratio", by="only")
+    region.step("1/(2*w) <= sqrt(u*v/f) <= 1", given=["f > 0", "1/2 <= u <= 1", "f/(2*w) <= v <= f/w"], by="only")
+    region.step("1/(2*w) <= rho(w) = rho(-w) <= 1", by=["only", 2, {3: {"u": "Phi(w)", "v": "Phi(-w)", "f": "phi(w)"}}])
+region.step("rho(w) <= 1", given=["-1 <= w <= 1"], by="only")
+region.step(slowly[0], by=["only", 4, {4: {"w": "-w"}}, 5])
+region.step(slowly[1], by=["only", 4])
+ours = {name: name for name in ("gamma(y)", "rho(w)", "C", "kappa", "b")}
+ours |= {"g(y)": "P_n(y)", "c": "1/c(a_star)", "d": "tau/sqrt(a_star)"}
+region.conclude(by=["only", 1, 6, 7, {weight: ours}])
 
 # %% [markdown]
 # On the diagonal $a = a^\ast$ the border is at $0.8$. There the truncated mean grows like $\sqrt R$.
@@ -556,31 +662,41 @@ slopes
 # order $\log n$ is enough for that, and the $t$ factor is that large with a chance that is a power of $\log n$.
 
 # %%
-floor = {"y(n)": "sqrt(2) + log(n)/sqrt(2)", "q(n)": "1/(2*n)", "g(n)": "gamma(y(n) + 1)", "b(n)": "g(n)/4"}
+floor = {"y(n)": "sqrt(2) + log(n)/sqrt(2)", "b(n)": "gamma(y(n) + 1)/4"}
+line_9 = {
+    "Abar_1(n)": "sum(indicator(X(a_star)[i] <= -1), i, 1, n)/n",
+    "Abar_3(n)": "sum(indicator(X(a_star)[i] > 1), i, 1, n)/n",
+    "ahat[n]": "if(Abar_1(n) > 0 and Abar_3(n) > 0 and Abar_1(n) + Abar_3(n) < 1,"
+    " 1 - (2/(G_inv(Abar_1(n)) - G_inv(1 - Abar_3(n))))^2, 1)",
+    "R[n]": "E[abs(ahat[n] - a_star)]",
+    "S(Y)": heavy.limit_mean,
+}
 slow = Claim(
     "correlation.fig3.limit-rate",
     "In Case 3 the mean error falls more slowly than any power of `n`",
-    ["a_star = 1/2", "tau = 1", "n >= 1"],
-    let=heavy.names | floor,
-    assume="Laplace noise, the scaled t factor with 5 degrees of freedom, and the thresholds -1 and 1",
+    [*MODEL[:4], "a_star = 1/2", "tau = 1", "r > 0"],
+    let=heavy.names | BITS | floor | line_9,
+    states="1/(n^r*R[n]) -> 0 as n -> oo",
     place="Figure 3",
 )
-slow.step("1 - U <= q(n)", given=["Y >= y(n)"], why="`U` is a unit's chance of being above both thresholds")
-slow.argue("So for such a factor, with chance at least `1 - n*q(n)` all `n` units are, and the error is `1 - a_star`")
-slow.step(
-    "gamma(Y) >= g(n)",
-    given=["y(n) <= Y <= y(n) + 1"],
-    why="So the factor is that large with chance at least `g(n)`",
-)
-slow.step("(1 - a_star)*(1 - n*q(n))*g(n) = b(n)", why="So the mean error is at least this")
-height, power = "gamma(sqrt(2) + 1 + t/sqrt(2))", "t^6"
-slow.step(f"b(n) = {height}/4", given=["t = log(n)"])
-slow.step(
-    f"limit({power}*{height}, t, oo) > 0 and limit(exp(r*t)/{power}, t, oo) = oo",
-    given=["r > 0"],
-    why="The product of these is `4*n^r*b(n)`",
-)
-slow.argue("Hence in Case 3, for every `r > 0`, the mean absolute error of (9) times `n^r` tends to infinity")
+slow.step("S(z) = 1 - exp(2 - sqrt(2)*z)/2", given=["z >= sqrt(2)"], why="A unit's chance to be above both", by="only")
+slow.step("gamma(s) >= gamma(t) > 0", given=["0 <= s <= t"], by="only")
+with slow.suppose("n in 1..oo"):
+    slow.step("z >= sqrt(2) and 0 < exp(2 - sqrt(2)*z) <= 1/n", given=["z >= y(n)"], by="only")
+    slow.step("s^n >= 1/2", given=["1 - 1/(2*n) <= s <= 1"], by="only")
+    with slow.suppose("y(n) < z < y(n) + 1"):
+        slow.step("S(z)^n >= 1/2", by=["only", 3, 1, {4: {"s": "S(z)"}}])
+        slow.step("gamma(z) >= gamma(y(n) + 1) > 0", by=["only", 3, {2: {"s": "z", "t": "y(n) + 1"}}])
+    slow.argue(
+        "Given the factor, all `n` units are above both thresholds with the chance `S(Y)^n`, and the error is then"
+        " `1/2`. Integrate that from `y(n)` to `y(n) + 1`",
+        admits="R[n] >= b(n)",
+    )
+    slow.step("0 < 1/(n^r*s) <= 1/(n^r*t)", given=["s >= t > 0"], by="only")
+    slow.step("0 < 1/(n^r*R[n]) <= 1/(n^r*b(n))", by=["only", 7, {8: {"s": "R[n]", "t": "b(n)"}}])
+slow.step("limit(1/(t^r*b(t)), t, oo) = 0", by="only")
+slow.step("1/(n^r*b(n)) -> 0 as n -> oo", by=["only", 10, "limit.real"])
+slow.conclude(by=["only", 9, 11, {"squeeze": {"x[n]": 0, "z[n]": "1/(n^r*R[n])", "y[n]": "1/(n^r*b(n))", "L": 0}}])
 slow.note("Theorem 2 is untouched. It bounds the error in probability, and the chance of such samples tends to 0")
 
 # %% [markdown]
@@ -614,10 +730,8 @@ table({titles[case]: {n: n**0.5 * empty[case][n] / 2 for n in huge} for case in 
 slow
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# Two inequalities of information theory are cited. The claims about the figures' curves rest on sums in doubles, at the
-# plotted points, and so have the basis `instances`. Our simulations have their own seeds, and are not the paper's.
+# The claims about the figures' curves rest on sums in doubles, at the plotted points. Our simulations have their own
+# seeds, and are not the paper's.
 # Our copy of the paper has the captions of its figures, but not the pictures, so we test what its text says of them.
 #
 # Next: [the stocks](13_stocks.ipynb).

@@ -34,14 +34,13 @@ from math import comb
 
 import numpy as np
 import pandas as pd
-import sympy
 from scipy.stats import chi2, norm, shapiro
 
 from binseq_sym import Claim, Model, agree, averages, below, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.daily import estimates, standardised_returns
 from binseq_sym.correlation.estimators import binary, full
-from binseq_sym.correlation.moments import covariance, expectation, units
+from binseq_sym.correlation.moments import units
 from binseq_sym.correlation.normality import normality
 from binseq_sym.correlation.trinomial import Trinary
 from binseq_sym.data.stocks import stock_days, stock_returns
@@ -67,57 +66,96 @@ def rounded(values, stated):
 
 # %%
 line_11 = {"ahat(d, n)": "1 - d/(2*binomial(n, 2))"}
-hand = Claim("correlation.eq11.by-hand", "The reference estimate by hand", let=line_11, place="equation 11")
-hand.step("ahat((0.5 - 1.5)^2 + (0.5 - 1)^2 + (1.5 - 1)^2, 3) = 3/4")
+hand = Claim(
+    "correlation.eq11.by-hand",
+    "The reference estimate by hand",
+    let=line_11,
+    states="ahat((0.5 - 1.5)^2 + (0.5 - 1)^2 + (1.5 - 1)^2, 3) = 3/4",
+    place="equation 11",
+)
+hand.conclude()
 hand.confirm("The package gives it too", agree(full([0.5, 1.5, 1]).value.item(), "3/4", digits=15))
 hand
 
 # %% [markdown]
 # ## The reference estimate
 #
-# Write $S$ for the sum of the $X_i$, and $Q$ for the sum of their squares. A squared difference has the mean $m$ and
-# the variance $c_2$. Two of them have the covariance $c_1$ if they share one stock, and $c_0$ if they share none. These
-# are expanded from the model, for a noise with the fourth moment $\mu_4$.
+# For any numbers at all, (11) is 1 minus their sample variance $v$.
 
 # %%
-X, laws = units(5, noise=(0, 1, *sympy.symbols("mu_3 mu_4", real=True)))
-square = {(i, j): sympy.expand((X[i] - X[j]) ** 2) for i, j in combinations(range(5), 2)}
-moments = {f"c_{2 - i}": covariance(square[0, 1], square[i, i + 1], laws) for i in range(3)} | {
-    "m": expectation(square[0, 1], laws),
-    "mu_4": 3,
-    "W(n)": "binomial(n, 2)*(c_2 + 2*(n - 2)*c_1)",
-    "V(n)": "(ahat(1, n) - ahat(0, n))^2*W(n)",
+day = line_11 | {
+    "D(n)": "sum(sum((X[i] - X[j])^2, j, 1, i - 1), i, 1, n)",
+    "ahat_n": "ahat(D(n), n)",
+    "Xbar": "sum(X[i], i, 1, n)/n",
+    "v": "sum((X[i] - Xbar)^2, i, 1, n)/(n - 1)",
 }
+pairs = Claim(
+    "correlation.eq11.pairs",
+    "The reference estimate is 1 minus the sample variance",
+    ["n in 2..oo"],
+    let=day,
+    states="ahat_n = 1 - v",
+    place="equation 11",
+)
+pairs.step("D(m) = m*sum(X[i]^2, i, 1, m) - sum(X[i], i, 1, m)^2", given=["m in 1..oo"], by="induction")
+pairs.step("2*binomial(n, 2) = n*(n - 1)")
+pairs.conclude(by=["only", {1: {"m": "n"}}, 2])
+pairs
+
+# %% [markdown]
+# Under (10) the factor cancels from it. What remains is $V$, the sample variance of the noises, which we write with
+# their sum $S$ and the sum $Q$ of their squares.
+
+# %%
+line_10 = ["iid(Y)", "Y[1] ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "independent(Y, Y[1..oo])", "0 < a < 1"]
+noises = {"S": "sum(Y[i], i, 1, n)", "Q": "sum(Y[i]^2, i, 1, n)", "V": "(Q - S^2/n)/(n - 1)"}
+modelled_day = day | noises | {"X[i]": "sqrt(1 - a)*Y[i] + sqrt(a)*Y"}
+unbiased = Claim(
+    "correlation.eq11.unbiased",
+    "The reference estimate is unbiased",
+    [*line_10, "n in 2..oo"],
+    let=modelled_day,
+    states="ahat_n = 1 - v = 1 - (1 - a)*V and E[ahat_n] = a",
+    place="equations 10 and 11",
+    uses=["correlation.eq11.pairs"],
+)
+unbiased.step("ahat_n = 1 - v", by=["only", {pairs: {"X[i]": "X[i]"}}])
+unbiased.step("v = (1 - a)*V", by="only")
+unbiased.step("ahat_n = 1 - (1 - a)*V", by=["only", 1, 2])
+unbiased.step("S ~ Normal(0, n)", by="normal.sample")
+unbiased.step("E[Q] = n and E[S^2] = n", by=["only", 4])
+unbiased.step("E[1 - (1 - a)*V] = a", by=["only", 5])
+same = {"expectation.equal": {"X": "ahat_n", "Y": "1 - (1 - a)*V"}}
+unbiased.step("E[ahat_n] = E[1 - (1 - a)*V]", by=["only", 3, 6, same])
+unbiased.conclude(by=["only", 1, 2, 6, 7])
+unbiased
+
+# %% [markdown]
+# Its variance takes three fourth moments. Chebyshev's inequality then gives the rate that the paper claims.
+
+# %%
+variance = "2*(1 - a)^2/(n - 1)"
 reference = Claim(
     "correlation.eq11",
-    "The reference estimate is 1 minus the sample variance, and is unbiased",
-    ["0 < a < 1", "n >= 2"],
-    let=line_11 | moments | {"D(n, S, Q)": "n*Q - S^2"},
-    assume="Model (10): the noises and the factor are independent standard normal variables",
+    "The reference estimate is unbiased, and root-n consistent",
+    [*line_10, "n in 2..oo"],
+    let=modelled_day | {"Z": "(1 - a)*(1 - V)"},
+    states=f"ahat_n = 1 - v and E[ahat_n] = a and E[(ahat_n - a)^2] = {variance}"
+    " and forall t > 0: P[abs(ahat_n - a) >= t/sqrt(n)] <= 4/t^2",
     place="equations 10 and 11",
-    uses=["correlation.eq4"],
+    uses=["correlation.eq11.unbiased"],
 )
-reference.step(
-    "D(2, x + y, x^2 + y^2) = (x - y)^2 and D(n + 1, S + x, Q + x^2) = D(n, S, Q) + (Q - 2*x*S + n*x^2)",
-    why="A new value `x` adds its `n` squared differences, which is the bracket. So by induction `D` is their sum",
-)
-reference.step("ahat(D(n, S, Q), n) = 1 - (Q - S^2/n)/(n - 1)", why="So (11) is 1 minus the sample variance")
-reference.step("ahat(binomial(n, 2)*m, n) = a", why="It is linear in `D`, so this is its mean")
-reference.step("mu_4 = integral(z^4*phi(z), z, -oo, oo)", why="The normal fourth moment")
-reference.step(
-    "c_0 = 0 and c_1 = 2*(1 - a)^2 and c_2 = 8*(1 - a)^2",
-    why="Each pair shares one stock with `2*(n - 2)` others. So `D` has the variance `W(n)`, and (11) has `V(n)`",
-)
-total = sum(square.values())
-reference.step(
-    f"W(5) = {covariance(total, total, laws)}", why="As a test of that count, expand the variance of `D` in full"
-)
-reference.step("V(n) = 2*(1 - a)^2/(n - 1) and V(63) = 2*(1 - a)^2/62 and n*V(n) <= 2*V(2) = 4*(1 - a)^2")
-reference.cite("Chebyshev's inequality", "`sqrt(n)` times the error exceeds `t` with probability at most `4/t^2`")
-reference.argue(
-    "Hence (11) is 1 minus the sample variance. Under (10) it is unbiased and root-n consistent, and with 63 stocks its"
-    " variance is `2*(1 - a)^2/62`"
-)
+reference.step("S ~ Normal(0, n)", by="normal.sample")
+reference.step("E[Q] = n and E[S^2] = n and E[S^4] = 3*n^2", by=["only", 1])
+reference.step("E[Q^2] = n*(n + 2)", by="only")
+reference.argue("Each term `Y[i]^2*S^2` has the mean `3 + (n - 1)`", admits="E[Q*S^2] = n*(n + 2)")
+reference.step(f"E[Z^2] = {variance}", by=["only", 2, 3, 4])
+reference.step("(ahat_n - a)^2 = Z^2", by=["only", unbiased])
+same = {"expectation.equal": {"X": "(ahat_n - a)^2", "Y": "Z^2"}}
+reference.step(f"E[(ahat_n - a)^2] = E[Z^2] = {variance}", by=["only", 5, 6, same])
+tail = {"chebyshev": {"X": "ahat_n - a", "t": "t/sqrt(n)"}}
+reference.step("P[abs(ahat_n - a) >= t/sqrt(n)] <= 4/t^2", given=["t > 0"], by=["only", 7, tail])
+reference.conclude(by=["only", unbiased, 7, 8])
 
 # %% [markdown]
 # We confirm the first part on six real days, by adding up every pair, and the second on simulated days.
@@ -131,7 +169,7 @@ reference.confirm(
 )
 truths = (0.1, 0.3, 0.5, 0.64, 0.8)
 drawn = {a: estimates(pd.DataFrame(simulation.latent(a, 63, 40_000, seed=seed))) for seed, a in enumerate(truths)}
-variances = [evaluate("V(63)", {"a": a}, let=line_11 | moments) for a in truths]
+variances = [evaluate(variance, {"a": a, "n": 63}) for a in truths]
 reference.confirm(
     "Simulated days have that mean and variance, at five values of `a`",
     averages([drawn[a]["full"] for a in truths] + [(drawn[a]["full"] - a) ** 2 for a in truths], [*truths, *variances]),
@@ -326,21 +364,21 @@ nearer
 # if $a$ is allowed to change every day.
 
 # %%
-density = {"q(v)": "v^30*exp(-v/2)/(2^31*Gamma(31))", "v_0": 124}
+density = {"q(u)": "u^30*exp(-u/2)/(2^31*Gamma(31))"}
 misfit = Claim(
     "correlation.eq10.fit",
     "The stocks do not follow (10), even with a correlation for each day",
-    ["0 < a < 1"],
-    let=line_11 | density,
+    [*line_10, "n = 63"],
+    let=modelled_day | density,
     place="equation 10",
-    uses=["correlation.eq11"],
+    uses=["correlation.eq11.unbiased"],
 )
+tail = "integral(q(u), u, 124, oo)"
 misfit.cite(
     "Cochran's theorem",
-    "under (10), (11) is `1 - (1 - a)*v/62`, where `v` has the chi-squared density `q` with 62 degrees",
+    "(11) is `1 - (1 - a)*V`, and `62*V` has the chi-squared density `q`, with 62 degrees of freedom",
+    admits=f"P[ahat_n < -1] <= {tail}",
 )
-misfit.step("ahat(63*(1 - a)*v, 63) = 1 - (1 - a)*v/62 >= 1 - v_0/62 = -1", given=["0 <= v <= v_0"])
-tail = "integral(q(v), v, v_0, oo)"
 misfit.step(f"0.005 < {len(days)}*{tail} < 0.006", why="So this bounds the expected number of days below `-1`")
 misfit.confirm(
     "The integral is scipy's chi-squared tail", agree(evaluate(tail, let=density, digits=12), chi2.sf(124, 62), 10)
@@ -375,7 +413,7 @@ shape = Claim(
     "correlation.fig5",
     "A test rejects normality on about half of the days",
     ["0 < a < 1"],
-    let={"X_1": X[0], "X_2": X[1]},
+    let=dict(zip(("X_1", "X_2"), units(2)[0], strict=True)),
     assume="Our 63 stocks, which we infer to be the paper's",
     place="Figure 5",
 )
@@ -450,11 +488,10 @@ shape.note("A rejection counts against (10) as a whole. Stocks that differ in th
 shape
 
 # %% [markdown]
-# ## What was taken on trust
+# ## The limits of the data
 #
-# Chebyshev's inequality, Cochran's theorem and the level of the test are cited. The claims about the stocks rest on one
-# data set, and have the basis `instances`. The notebook checks the shipped results against each other, but cannot check
-# them against the prices: a test does that, for a reader who has them.
+# The claims about the stocks rest on one data set. The notebook checks the shipped results against each other, but
+# cannot check them against the prices: a test does that, for a reader who has them.
 #
 # Our copy of the paper has the captions of these figures, but not the pictures, so we do not know its six dates.
 #
