@@ -19,7 +19,7 @@ TERMS = re.split(
     sin({}); atan({}); cosh({}); erf({}); Phi({}); Gamma({}); floor({}); factorial({}); f({}); f'({}); G_inv({});
     max({}, {}); binomial({}, {}); g({}, {}); if({} < {}, {}, 2); indicator({} >= {}); sum({}, k, 1, {});
     prod(k*{}, k, {}, n); integral({}, x, {}, oo); limit({}, y, {}); limit({}, x, 0, right); diff({}, x);
-    diff({}, theta, 2); sup({}, x, x > 0); E[{}]; Var[{}]; P[{} <= {}]; E[{} | y]""",
+    diff({}, theta, 2); sup({}, x, x > 0); E[{}]; Var[{}]; P[{} <= {}]; E[{} | y]; G_inv'({}); F_star''({})""",
 )
 RELATIONS = ["{} = {}", "{} < {} <= {}", "{} != {}", "{} -> {} in probability as n -> oo", "integer({})"]
 LOGIC = ["{} and {}", "{} or {}", "{} implies {}", "not {}", "forall x: {}", "exists y > 0: {}", "forall k in 1..n: {}"]

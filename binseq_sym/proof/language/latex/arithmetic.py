@@ -243,6 +243,7 @@ class Arithmetic(Values):
         return make("add", values[0], neg(values[1])) if values[1:] else values[0]
 
     def atom(self) -> Term:
+        self._unbracket_name()
         token = self.next
         self._join_letters()
         if (operator := self.named_operator()) is not None:
@@ -259,6 +260,14 @@ class Arithmetic(Values):
             inner = self.bracketed(self.number)
             return call("abs", inner) if token.text == r"\lvert" else make("apply", inner, value=token.text[2:])
         return self._absolute() if token.text == "|" else self.command()
+
+    def _unbracket_name(self) -> None:
+        """In `(G^{-1})'(u)`, the brackets only keep the prime off the name's superscript."""
+        if self.sees("(") and self.peek((end := self.closer(self.at)) + 1 - self.at).text == r"\prime":
+            applied = next((token.text for token in self.tokens[end + 1 :] if token.text != r"\prime"), "") == "("
+            if applied and self._holds_symbol():
+                for place, brace in ((self.at, "{"), (end, "}")):
+                    self.tokens[place] = Token("sign", brace, self.tokens[place].start)
 
     def _bracket(self) -> Term:
         r"""A bracket groups, or holds several terms of a family, as in `(x_1, \dots, x_n)`."""

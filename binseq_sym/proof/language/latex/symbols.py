@@ -15,7 +15,7 @@ from binseq_sym.proof.language.latex.names import Names
 from binseq_sym.proof.language.latex.tokens import NotScalar, Token, Unreadable, place_in, tokenize
 from binseq_sym.proof.language.parser import MAX_DEPTH, MAX_ORDER, STATEMENTS
 from binseq_sym.proof.language.printer import text
-from binseq_sym.proof.language.terms import Term, make, num, var
+from binseq_sym.proof.language.terms import ZERO, Term, make, num, rebuild, var
 
 ACCENTS = (r"\bar", r"\hat", r"\tilde", r"\check", r"\breve")
 CLOSING = {
@@ -148,6 +148,8 @@ class Symbols(ABC):
 
     def mentions(self, term: Term, name: str) -> bool:
         """Whether the variable is free in the term, if only in a subscript."""
+        extrema = [("apply", word, (var(name),)) for word in ("sup", "inf")]  # these bind it
+        term = rebuild(term, lambda part: ZERO if (part.op, part.value, part.args[1:2]) in extrema else part)
         return any(free == name or name in self.subscripts.get(free, ("", ()))[1] for free in term.free)
 
     def as_number(self, term: Term, start: Token) -> Term:
