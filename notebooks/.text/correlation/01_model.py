@@ -21,7 +21,8 @@
 # $$X_i = \sqrt{1 - a}\thinspace Y_i + \sqrt{a}\thinspace Y, \qquad (4)$$
 #
 # where the noises $Y_i$ have distribution function $G$ and density $p$, and the common factor $Y$ has density $\gamma$.
-# All are independent, with mean 0 and variance 1.
+# All are independent, with mean 0 and variance 1. The paper takes $p$ and $\gamma$ to be "supported on $\mathbb{R}$".
+# Here and in every later result, we read that as: both are positive everywhere.
 #
 # **The covariance and the likelihood (5) are as printed. But (4) is not equivalent to (1) and (3): it is a part of
 # that family, and the paper's negative answer does not hold for all of it.**
@@ -49,7 +50,7 @@ from binseq_sym.correlation.hypotheses import (
     STANDARD,
     formulas,
 )
-from binseq_sym.correlation.moments import covariance, covariance_matrix, expectation, units
+from binseq_sym.correlation.moments import covariance_matrix, expectation, units
 from binseq_sym.correlation.symbolic import derivation
 from binseq_sym.plots import curves
 
@@ -60,14 +61,23 @@ rng = np.random.default_rng(1)
 # %% [markdown]
 # ## A case by hand
 #
-# Two variables with correlation $a$ have a sum of variance $2(1 + a)$, and a difference of variance $2(1 - a)$. The
-# package expands such moments from (4), by independence alone.
+# Two variables with correlation $a$ have a sum of variance $2(1 + a)$, and a difference of variance $2(1 - a)$. In
+# (4) that follows because the cross terms have mean 0. We write $X(a)_i$ for $X_i$ at the correlation $a$.
 
 # %%
-(X_1, X_2, X_3, X_4), laws = units(4)
-spreads = {"v_1": covariance(X_1 + X_2, X_1 + X_2, laws), "v_2": covariance(X_1 - X_2, X_1 - X_2, laws)}
-hand = Claim("correlation.eq4.by-hand", "The variances of a sum and of a difference", given, let=spreads)
-hand.step("v_1 = 2*(1 + a) and v_2 = 2*(1 - a)", why="The variances of `X_1 + X_2` and `X_1 - X_2`")
+standard = ["iid(Y)", "independent(Y, Y[1..oo])", *STANDARD, *given]
+normals = ["Y ~ Normal(0, 1)", "Y[1] ~ Normal(0, 1)"]
+hand = Claim(
+    "correlation.eq4.by-hand",
+    "The variances of a sum and of a difference",
+    standard,
+    let=BITS,
+    states="Var[X(a)[1] + X(a)[2]] = 2*(1 + a) and Var[X(a)[1] - X(a)[2]] = 2*(1 - a)",
+    example=normals,
+)
+hand.step("independent(Y, Y[1]) and independent(Y, Y[2])", by="independent.term")
+hand.step("E[Y*Y[1]] = 0 and E[Y*Y[2]] = 0 and E[Y[1]*Y[2]] = 0")
+hand.conclude()
 hand
 
 # %% [markdown]
@@ -79,10 +89,10 @@ hand
 one_factor = Claim(
     "correlation.eq4",
     "The one-factor model has the covariance (3)",
-    ["iid(Y)", "independent(Y, Y[1..oo])", *STANDARD, *given, "i in 1..oo", "j in 1..oo", "i != j"],
+    [*standard, "i in 1..oo", "j in 1..oo", "i != j"],
     let=BITS,
     states="E[X(a)[i]] = 0 and Var[X(a)[i]] = 1 and Cov[X(a)[i], X(a)[j]] = a",
-    example=["Y ~ Normal(0, 1)", "Y[1] ~ Normal(0, 1)"],
+    example=normals,
     place="equation 4",
 )
 one_factor.step("independent(Y, Y[i]) and independent(Y, Y[j])", by="independent.term")
@@ -360,6 +370,7 @@ pairs
 # If (1) and (3) gave (4), that would be true of the $W_i$ too. But their differences share the scale $R$.
 
 # %%
+(X_1, X_2, X_3, X_4), laws = units(4)
 R = sympy.Symbol("R")
 scale = [(sympy.sqrt(sympy.S.Half) ** j + sympy.sqrt(3 * sympy.S.Half) ** j) / 2 for j in (1, 2, 3, 4)]
 scaled = laws | {R: scale}  # the sign has the factor's two moments
@@ -368,7 +379,7 @@ powers = {"mu": R * X_1, "v": (R * X_1) ** 2, "c": R**2 * X_1 * X_2, "m_U": U, "
 moments = {name: expectation(power, scaled).subs(derivation.a, sympy.S.Half) for name, power in powers.items()}
 erratum = Claim(
     "correlation.eq4.equiv",
-    "Every model with (1) and (3) has the form (4)",
+    "Every model with the covariance (3) has the one-factor form (4)",
     ["forall i in 1..4: random(W[i])", "forall i, j in 1..4: E[W[i]] = 0 and E[W[i]*W[j]] = if(i = j, 1, a)", *given],
     let=squares | moments,
     states="E[U*V] = E[U]*E[V]",
@@ -389,6 +400,7 @@ erratum.refute(
     survives="The equivalence for normal variables with mean 0, and every numbered result, since each assumes (4)",
     by=["only", 1],
 )
+erratum.note("The paper says in words that the two are equivalent. The line refuted here is a consequence of (4)")
 signs, scales = rng.choice([-1, 1], 10**5), np.sqrt(rng.choice([0.5, 1.5], 10**5))
 W = scales[:, None] * simulation.latent("1/2", 4, 10**5, seed=rng, y=signs)
 products = ((W[:, 0] - W[:, 1]) * (W[:, 2] - W[:, 3])) ** 2
@@ -414,7 +426,7 @@ sample = {
 noises = ["iid(Y)", "increasing(G)", "forall t: 0 < G(t) = P[Y[1] <= t] < 1", *QUANTILE]
 escape = Claim(
     "correlation.ext.two-point-factor",
-    "Outside (4), the bits may estimate the correlation",
+    "With a factor of two values, which (4) excludes, the bits estimate the correlation",
     [*noises, "independent(S, Y[1..oo])", "S^2 = 1", "random(R)", "R > 0", *given],
     let=sample | reading,
     states="ahat(Abar[n]) -> a almost surely as n -> oo",

@@ -23,7 +23,8 @@
 # - **C.** $\gamma$ is continuous, and $\gamma(b_1 z + c_1)/\gamma(b_2 z + c_2)$ stays bounded as $|z| \to \infty$,
 #   whenever $b_1 > b_2 > 0$.
 #
-# Section 2.1 offers three factors and three noises as examples, without proof. We prove each, with its best constant.
+# Section 2.1 offers three factors and three noises as examples, without proof. We check each, and find the best bounds
+# in A and B.
 # **One is wrong: the Laplace noise fails Condition B.** Both propositions hold for it all the same.
 
 # %%
@@ -298,16 +299,46 @@ off.step("abs(h_0'''(z)) < 12*sqrt(2) and abs(h_1'''(z)) < 12*sqrt(2)")
 off
 
 # %% [markdown]
-# But the density has a corner, so $h_0''$ jumps. There is no third derivative at 0, and no Lipschitz constant for
-# $h_0''$, which is what the proofs draw from the condition.
+# But the density has a corner, so $h_0''$ jumps at 0. Condition B allows no jump: below, $J(t)$ is the change in
+# $h_0''$ from $-t$ to $t$. So $h_0''$ has no Lipschitz constant either, which is what the proofs rely on.
 
 # %%
-corner = Claim("correlation.condB.laplace", "The Laplace noise meets Condition B", let=bend, place="Condition B")
-corner.step("limit(h_0''(z), z, 0, left) = 0 and limit(h_0''(z), z, 0, right) = -4")
-corner.argue("Under Condition B, `h_0''(z)` would be differentiable, and so continuous")
+jump = logs | {"J(t)": "abs(h_0''(t) - h_0''(-t))"}
+no_jump = Claim(
+    "correlation.condB.no-jump",
+    "Under Condition B, the second derivative of `log(G(z))` has no jump at 0",
+    [CONDITION_B[0], "positive(G)", "forall 0 < t < 0.1: J(t) >= c"],
+    let=jump,
+    states="c <= 0",
+    example={"G(t)": "1/(1 + exp(-t))", "c": 0},
+)
+no_jump.step("defined(h_0'''(0)) and continuous(h_0''(t), t, 0)")
+near = {"continuous.near": {"f(t)": "h_0''(t)", "x": 0, "epsilon": "c/2"}}
+with no_jump.suppose("c > 0"):
+    no_jump.obtain("d", "d > 0 and forall t: abs(t) < d implies abs(h_0''(t) - h_0''(0)) < c/2", by=near)
+    no_jump.step("J(t) < c", given=["0 < t < d"])
+    no_jump.step("c <= J(min(d, 0.1)/2) < c", why="This is absurd")
+    no_jump.step("c <= 0", by=["only", 4])
+no_jump.step("c > 0 implies c <= 0", by=["only", 5])
+no_jump.conclude(by=["only", 6])
+no_jump
+
+# %%
+corner = Claim(
+    "correlation.condB.laplace",
+    "The Laplace noise meets Condition B",
+    ["function(G)", cdf],
+    let=jump | {"f(z)": printed["laplace"]},
+    states=f"exists B: {B}",
+    witness={"G(x)": laplace["G(x)"]},
+    place="Condition B",
+    uses=["correlation.condB.no-jump"],
+)
+corner.step(cdf)
+corner.step("forall 0 < t < 0.1: h_0''(-t) = 0 and J(t) >= 2", why="The jump is from 0 to -4")
+corner.step("2 <= 0", given=[CONDITION_B[0]], why="This is absurd", by={no_jump: {"c": 2}})
 corner.refute(
-    "limit(h_0''(z), z, 0, left) = limit(h_0''(z), z, 0, right)",
-    witness="the point `z = 0`",
+    witness="the Laplace distribution function, which has no third derivative at 0",
     severity="error",
     corrected_by="correlation.condB.laplace.corrected",
     survives="The bound off 0, and with it both propositions for the Laplace noise. Lemma 1(iii) fails for it",

@@ -21,7 +21,8 @@
 #
 # Lemma 1 writes the likelihood as $\int e^{nF_n(z)} \gamma(z + \tau/\sqrt{a})\thinspace dz$, and describes $F_n$: it
 # has one peak $z^\ast$, a known height and curvature there, and a bounded third derivative. Both propositions rest on
-# it. **All four parts hold.**
+# it. **All four parts hold**, for positive densities. For (ii) and (iv) we take $G$ to have the derivatives that the
+# printed proof takes: one, and two.
 #
 # `Derivation` starts from model (4) and lets sympy find $c_a$, the integrand $f$, $F_n$ and $z^\ast$. Below, those
 # names always mean what was derived. What the paper prints is typed on the other side of an equation.
@@ -195,9 +196,9 @@ top
 # %%
 named = [case.names | {f"F_{order}(z)": case.derivative(order) for order in (1, 2, 3)} for case in CASES]
 claims = [
-    Claim("correlation.lemma1.case1", "Lemma 1 with normal noise", given, let=named[0]),
-    Claim("correlation.lemma1.case2", "Lemma 1 with logistic noise", given, let=named[1]),
-    Claim("correlation.lemma1.case3", "Lemma 1 with Laplace noise", [*given, "Abar != 1/2"], let=named[2]),
+    Claim("correlation.lemma1.case1", "Lemma 1(iv) with normal noise", given, let=named[0]),
+    Claim("correlation.lemma1.case2", "Lemma 1(iv) with logistic noise", given, let=named[1]),
+    Claim("correlation.lemma1.case3", "Lemma 1(iv) with Laplace noise", [*given, "Abar != 1/2"], let=named[2]),
 ]
 for claim in claims:
     claim.step("F_n'(z) = F_1(z) and F_n''(z) = F_2(z) and F_n'''(z) = F_3(z)", given=["z != 0"])
@@ -216,6 +217,4 @@ kink.step("limit(F_n''(z), z, 0, right) - limit(F_n''(z), z, 0, left) = 4*c_a^2*
 kink
 
 # %% [markdown]
-# We read the paper's "supported on $\mathbb{R}$" as a positive density.
-#
 # Next: [Proposition 1](04_proposition_1.ipynb).

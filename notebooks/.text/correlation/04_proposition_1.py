@@ -23,7 +23,8 @@
 # U = 1 - G\left(\frac{\tau - \sqrt{a^\ast}\thinspace Y}{\sqrt{1 - a^\ast}}\right). \qquad (6)$$
 #
 # **The proposition holds, and so does each line of its proof**, (14) to (19). It does not even need Conditions A and B:
-# we check the printed bounds, and then prove (6) from the model alone. So it covers the Laplace noise too.
+# we check the printed bounds, and then prove (6) from the model alone, whose densities we take to be positive. So it
+# covers the Laplace noise too.
 
 # %%
 from fractions import Fraction
@@ -32,7 +33,7 @@ import numpy as np
 
 from binseq_sym import Claim, Derivation, agree, averages, below, decays
 from binseq_sym.correlation.cases import CASES
-from binseq_sym.correlation.hypotheses import BITS, CONDITION_A, MODEL, NORMAL
+from binseq_sym.correlation.hypotheses import BITS, CONDITION_A, MODEL, NORMAL, NORMAL_QUANTILE, QUANTILE
 from binseq_sym.plots import curves, table
 
 derived = Derivation()
@@ -82,7 +83,7 @@ def flat(values):
 # %%
 upper = Claim(
     "correlation.eq14",
-    "The upper bound",
+    "The log-likelihood per bit is at most the peak of `F_n`",
     peaked,
     let=let,
     states="L_n > 0 and log(L_n)/n <= F_n(z_star)",
@@ -115,7 +116,7 @@ line_15 = f"exists ztilde: {expansion.format(t='ztilde')}"
 smooth = [*peaked, "differentiable(F_n, 2)", "F_n'(z_star) = 0", "epsilon > 0"]
 window = Claim(
     "correlation.eq15",
-    "Restricting to a window",
+    "The likelihood over a window about the peak",
     smooth,
     let=let,
     states=f"L_n >= {inside} and forall z: abs(z - z_star) <= epsilon implies {line_15}",
@@ -182,7 +183,7 @@ choice
 # %%
 lower = Claim(
     "correlation.eq16",
-    "The lower bound",
+    "A lower bound on the likelihood",
     curved,
     states="L_n >= B_n",
     place="equation 16",
@@ -232,7 +233,7 @@ lower
 line_17 = "F_n(z_star) - log(n)/(2*n) + log(gamma_star/(2*sqrt(K))*I_n)/n"
 logged = Claim(
     "correlation.eq17",
-    "The lower bound, per bit",
+    "A lower bound on the log-likelihood per bit",
     curved,
     states=f"log(L_n)/n >= {line_17}",
     place="equation 17",
@@ -312,12 +313,11 @@ line_19 = {
     "kappa": "-c_a^2*p(x(Y))^2/((1 - G(x(Y)))*G(x(Y)))",
     "eta": "(1 - G(x(Y)))*log(1 - G(x(Y))) + G(x(Y))*log(G(x(Y)))",
 }
-quantile = [*truth, "0 < a < 1", "continuous(p)", "function(G_inv)", "forall 0 < u < 1: G(G_inv(u)) = u"]
-normal = NORMAL | {"G_inv(u)": "if(abs(2*u - 1) < 1, sqrt(2)*erfinv(2*u - 1), 0)"}
-setting = {"let": sample | peak | {"c_a": derived.names["c_a"]}, "example": normal}
+quantile = [*truth, "0 < a < 1", "continuous(p)", *QUANTILE]
+setting = {"let": sample | peak | {"c_a": derived.names["c_a"]}, "example": NORMAL | NORMAL_QUANTILE}
 values = Claim(
     "correlation.eq19.values",
-    "The three are continuous at `U`",
+    "The peak's place, curvature and height are continuous at `U`",
     quantile,
     states="0 < U < 1 and G_inv(1 - U) = x(Y) and continuous(zeta, U) and continuous(kappa, U) and continuous(eta, U)",
     uses=["correlation.prop1.cdf"],

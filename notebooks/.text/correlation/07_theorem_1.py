@@ -22,7 +22,8 @@
 # E_{a^\ast} R(|T - a^\ast|) > 0.$$
 #
 # **The theorem holds. Two steps of its proof are false as printed, and so is the inequality that they lead to.** The
-# repair is small: a $>$ becomes $\ge$, and a constant $1/2$ becomes $1/4$.
+# repair is small: a $>$ becomes $\ge$, and a constant $1/2$ becomes $1/4$. We read the model's densities as positive
+# everywhere, which the printed proof needs of $\gamma$.
 #
 # The proof has two halves. A good estimator would give a good test of $a_1$ against $a_2$, and a good test needs the
 # Kullback-Leibler divergence $D$ between the two laws of the bits to be large. But $D$ stays bounded.
@@ -73,10 +74,11 @@ with_loss = NORMAL | {"R(t)": "t"}
 # that says "$a_2$" with probability $q$ errs with probability $e_1 = q$ under $a_1$, and $e_2 = 1 - q$ under $a_2$.
 
 # %%
+one_bit = ["Y ~ Normal(0, 1)", "Y[1] ~ Normal(0, 1)", "independent(Y, Y[1])"]
 coin = Claim(
     "correlation.thm1.one-bit",
     "One bit is a fair coin",
-    ["Y ~ Normal(0, 1)", "Y[1] ~ Normal(0, 1)", "independent(Y, Y[1])", "0 < a < 1", "tau = 0"],
+    [*one_bit, "0 < a < 1", "tau = 0"],
     let=BITS,
     states="P[A(a)[1] = 1] = 1/2",
 )
@@ -121,7 +123,7 @@ far = ["P[abs(T_1 - a1) >= delta]", "P[abs(T_2 - a2) >= delta]"]
 worse = "max(P[chi_T(A(a1)[1..n]) != a1], P[chi_T(A(a2)[1..n]) != a2])"
 reaches = Claim(
     "correlation.thm1.step-classifier.corrected",
-    "A wrong pick is an error of at least `delta`",
+    "An estimate that picks the wrong correlation errs by at least half the gap",
     [*sample, "function(T)"],
     let=notation,
     states=f"max({', '.join(far)}) >= {worse} and {' + '.join(far)} >= errors(chi_T)",
@@ -136,7 +138,7 @@ reaches
 # %%
 strict = Claim(
     "correlation.thm1.step-classifier",
-    "A wrong pick is an error of more than `delta`",
+    "An estimate that picks the wrong correlation errs by more than half the gap",
     [*sample, "function(T)"],
     let=notation,
     states=f"max(P[abs(T_1 - a1) > delta], P[abs(T_2 - a2) > delta]) >= {worse}",
@@ -157,31 +159,41 @@ strict
 # ### An erratum: the larger of two is not their sum
 #
 # Next the paper bounds the larger of the test's two error probabilities below by their sum. It is at least half of it.
+# One normal bit refutes the printed step, infimum and all: every test on it has the sum 1, and some have no error over
+# $1/2$.
 
 # %%
-chances = ["0 <= e_1 <= 1", "0 <= e_2 <= 1"]
 half = Claim(
-    "correlation.thm1.step-sum.corrected", "The larger error is at least the mean", chances, place="Section 5.1"
+    "correlation.thm1.step-sum.corrected",
+    "The larger of a test's two error probabilities is at least half their sum",
+    [*sample, "function(T)"],
+    let=notation,
+    states=f"{worse} >= errors(chi_T)/2",
+    example=NORMAL,
+    place="Section 5.1",
 )
-mean_error = "(e_1 + e_2)/2"
-half.step(f"max(e_1, e_2) >= {mean_error}")
+half.conclude()
 half
 
 # %%
 total = Claim(
     "correlation.thm1.step-sum",
-    "The larger error is at least the sum",
-    [*chances, "e_1 + e_2 = 1"],
+    "The larger of a test's two error probabilities is at least their sum",
+    [*one_bit, *given, "function(chi)"],
+    let=BITS | {"e_1": "P[chi(A(a1)[1]) != a1]", "e_2": "P[chi(A(a2)[1]) != a2]"},
+    states="max(e_1, e_2) >= e_1 + e_2",
+    witness=[*one_bit, {"tau": 0, "a1": "1/4", "a2": "3/4", "chi(b)": "if(b = 1, 3/4, 1/4)"}],
     place="Section 5.1",
     uses=["correlation.thm1.one-bit"],
 )
+total.step("P[A(a1)[1] = 1] = P[A(a2)[1] = 1] = 1/2", by={coin: [{"a": a, "tau": 0} for a in ("a1", "a2")]})
+total.step("e_1 = P[A(a1)[1] = 1] and e_2 = 1 - P[A(a2)[1] = 1]")
 total.refute(
-    "max(e_1, e_2) >= e_1 + e_2",
-    at={"e_1": "1/2", "e_2": "1/2"},
     witness="one normal bit, on which every test has the sum 1, and the test that says `a2` when the bit is 1",
     severity="error",
     corrected_by="correlation.thm1.step-sum.corrected",
     survives="The rest of the chain, with a factor `1/2`",
+    by=["only", 1, 2],
 )
 total
 
@@ -304,7 +316,7 @@ chain = ["step-a", "step-classifier.corrected", "step-b", "step-c", "positive"]
 repaired, as_printed = "R(delta)*exp(-D)/4", "R(delta)*exp(-D)/2"
 quarter = Claim(
     "correlation.thm1.final.corrected",
-    "The risk, from the divergence",
+    "Every estimator has a risk of at least `R(delta)*exp(-D)/4`",
     [*sample, *increasing, "function(T)"],
     let=notation,
     states=f"max(r_1, r_2) >= {repaired}",
@@ -370,7 +382,7 @@ ends = {"a1": "0.26", "a2": "0.71"}
 example = NORMAL | ends | {"n": 3, "tau": 0, "R(t)": "abs(t)^(1/5)", "h(k)": "if(k*(3 - k) = 0, 0.71, 0.26)"}
 final = Claim(
     "correlation.thm1.final",
-    "The printed bound on the risk",
+    "Every estimator has a risk of at least `R(delta)*exp(-D)/2`",
     by_count,
     let=notation | LIKELIHOOD | shares,
     states=f"max(r_1, r_2) >= {as_printed}",
@@ -439,14 +451,13 @@ convex
 # %% [markdown]
 # ## The divergence is bounded
 #
-# This is the heart of the theorem. In the variable $z = c_a Y - \tau/\sqrt{1 - a}$, the chance $K$ of the bits given
-# the factor no longer involves $a$. Only the density $g(a, z)/c_a$ of $z$ does, and two such densities are within a
-# constant of each other.
+# This is the heart of the theorem. Write $c(a)$ for the paper's $c_a$. In the variable
+# $z = c(a) Y - \tau/\sqrt{1 - a}$, the chance $K$ of the bits given the factor no longer involves $a$. Only the density
+# $g(a, z)/c(a)$ of $z$ does, and two such densities are within a constant of each other.
 
 # %%
 names = LIKELIHOOD | {
-    "c_a": derived.names["c_a"],
-    "c(a)": "c_a",
+    "c(a)": derived.names["c_a"],
     "g(a, z)": "gamma(z/c(a) + tau/sqrt(a))",
     "K(k, z)": "(1 - G(-z))^k*G(-z)^(n - k)",
     "rho": "c(a2)*ell/c(a1)",
@@ -562,7 +573,7 @@ bounded.conclude(by=["only", 8])
 # %% [markdown]
 # ### Against the exact divergence
 #
-# Take $a_1 = 9/25$, $a_2 = 16/25$ and $\tau = 1$, so that $c_{a_1} = 3/4$ and $c_{a_2} = 4/3$. For each of the paper's
+# Take $a_1 = 9/25$, $a_2 = 16/25$ and $\tau = 1$, so that $c(a_1) = 3/4$ and $c(a_2) = 4/3$. For each of the paper's
 # two factors sympy finds the least $\ell$, and we check that it serves for every $z$.
 
 # %%

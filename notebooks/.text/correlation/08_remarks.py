@@ -19,8 +19,9 @@
 # that the latent $X_i = \sqrt{1-a}\thinspace Y_i + \sqrt{a}\thinspace Y$ would do it at the rate $n^{-1/2}$. Remark 2
 # says that a weak correlation is no easier.
 #
-# **Remark 1 needs a noise with a fourth moment. Remark 2 holds, at every threshold.** The paper concludes that one bit
-# from each unit is too little. We end by showing that one bit is enough, if the units do not all share a threshold.
+# **Remark 1 needs a noise with a fourth moment. Remark 2 holds at every threshold**, for a continuous positive
+# $\gamma$, as in Theorem 1. The paper concludes that one bit from each unit is too little. We end by showing that one
+# bit is enough, if the units do not all share a threshold.
 
 # %%
 import math
@@ -108,7 +109,7 @@ paired
 risk = {"v": "(1 - a)^2*(mu_4 + 1)"}
 rate = Claim(
     "correlation.rem1.rate.corrected",
-    "With a fourth moment, the estimate is root-n consistent",
+    "The estimate from the latent values is root-n consistent, if the noise has a fourth moment",
     [*noises, "integrable(Y[1]^4)"],
     let=remark | risk | {"mu_4": "E[Y[1]^4]", "U(k)": "sum(Z[i]^2, i, 1, k)"},
     states=root_n,
@@ -153,7 +154,7 @@ rate
 heavy = {"p(t)": distribution("t(3)").pdf(sympy.Symbol("t", real=True)), "gamma(t)": "phi(t)", "a": "1/2"}
 erratum = Claim(
     "correlation.rem1.rate",
-    "The estimate is root-n consistent under (4) alone",
+    "The estimate from the latent values is root-n consistent, for every noise of model (4)",
     [*MODEL[:6], *STANDARD, *given],
     let=remark | {"m(T)": "integral(y^4*p(y), y, -T, T)"},
     states=root_n,
@@ -229,8 +230,7 @@ window = (
     LIKELIHOOD
     | BITS
     | {
-        "c_a": derived.names["c_a"],
-        "c(a)": "c_a",
+        "c(a)": derived.names["c_a"],
         "g(a, z)": "gamma(z/c(a) + tau/sqrt(a))",
         "K(k, z)": "(1 - G(-z))^k*G(-z)^(n - k)",
         "z_1": "-tau - sqrt(rho)",
@@ -423,7 +423,7 @@ halves = BITS | {
 }
 two = Claim(
     "correlation.ext.two-thresholds",
-    "Two thresholds make one bit a unit enough",
+    "Two thresholds make one bit a unit enough, for a continuous positive `p`",
     [*MODEL, *QUANTILE, "continuous(p)", *given, "tau1 < tau2"],
     let=halves,
     states=root_n,

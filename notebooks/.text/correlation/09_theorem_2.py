@@ -23,7 +23,8 @@
 # and otherwise let $\hat a_n = 1$. Theorem 2 says that $\sqrt n\thinspace(\hat a_n - a^\ast) = O_p(1)$.
 #
 # **The theorem holds for a continuous positive noise density $p$.** We add that hypothesis: the paper asks only that
-# $p$ be supported on the whole line. We go on to find the limit law, and to show that it meets the Cramér-Rao bound.
+# $p$ be supported on the whole line. We go on to find the limit law, by citing the delta method, and to show that its
+# variance is the Cramér-Rao bound.
 
 # %%
 from itertools import product
@@ -35,7 +36,7 @@ from binseq_sym import Claim, Derivation, agree, averages, below, evaluate
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.estimators import asymptotic_variance, trinary
-from binseq_sym.correlation.hypotheses import BITS, MODEL, NORMAL
+from binseq_sym.correlation.hypotheses import BITS, MODEL, NORMAL, NORMAL_QUANTILE, QUANTILE
 from binseq_sym.correlation.thresholds import quantile
 from binseq_sym.plots import curves, table
 
@@ -70,10 +71,10 @@ hand
 # estimate (9), and the function $H$, which is $h(D(u, v))$ on the set $\mathcal B$ and 1 off it.
 
 # %%
-inverse = [*MODEL, "function(G_inv)", "forall 0 < u < 1: G(G_inv(u)) = u"]
+inverse = [*MODEL, *QUANTILE]
 ranges = ["0 < a_star < 1", "tau1 < tau2"]
 model = [*inverse, *ranges]
-example = NORMAL | {"G_inv(u)": "if(abs(2*u - 1) < 1, sqrt(2)*erfinv(2*u - 1), 0)"}
+example = NORMAL | NORMAL_QUANTILE
 
 in_B = "0 < {0} < 1 and 0 < {1} < 1 and {0} + {1} != 1".format
 chances = {"c_1": "1 - S(a_star, tau1, Y)", "c_3": "S(a_star, tau2, Y)"}
@@ -182,7 +183,7 @@ centre
 # ## The two identities (12)
 #
 # The first says that the estimate is $H$ of the outer shares, and the second that the truth is $H$ of their chances,
-# whatever $Y$ is. With `only`, a step names all that it follows from.
+# whatever $Y$ is.
 
 # %%
 each_n = "n in 1..oo"
