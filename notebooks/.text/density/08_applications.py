@@ -35,6 +35,7 @@ from binseq_sym import Claim, agree, averages, below, evaluate
 from binseq_sym.data import seattle_wet_days
 from binseq_sym.density import Cell, Words, bernoulli, fair, galton_watson, histogram, markov, partition, ramp
 from binseq_sym.density.cylinders import words_up_to
+from binseq_sym.density.hypotheses import FAIR, HISTOGRAM, REFERENCE, SAMPLE, bits, example
 from binseq_sym.density.randomness import log_ratios, p_value, p_values, rejection_chance
 from binseq_sym.density.staircase import unbounded
 from binseq_sym.density.trees import all_trees, code
@@ -42,7 +43,7 @@ from binseq_sym.plots import curves, table
 from binseq_sym.plots.cylinders import tree
 from binseq_sym.plots.histograms import histograms
 
-b, e, k, m, n, p, q, r, theta, M, N = sympy.symbols("b e k m n p q r theta M N")
+b, e, k, n, q = sympy.symbols("b e k n q")
 rng = np.random.default_rng(8)
 
 # %% [markdown]
@@ -62,15 +63,27 @@ rng = np.random.default_rng(8)
 # with a 1. So $\hat\mu[11] = \frac68 \cdot \frac35 = \frac9{20}$.
 
 # %%
-let = {"q(b)": bernoulli(p).rule(n).factor(b), "E_share": Cell(r, theta, 1).mean, "P_none": Cell(M, m, 1).chance(0)}
+let = {name: HISTOGRAM[name] for name in ("prefix(k)[i]", "mu[k]", "count(N, k)")}
+product_limit = let | {
+    "G[i, j]": "indicator(L[i] >= j and X[i, 1..j - 1] = x[1..j - 1])",  # Word i goes on from the node at depth j - 1.
+    "r[j]": "sum(G[i, j], i, 1, N)",
+    "n(b)[j]": "sum(G[i, j]*indicator(X[i, j] = b), i, 1, N)",
+    "s(b)[j]": "if(r[j] > 0, n(b)[j]/r[j], if(b = 1, q[j], 1 - q[j]))",
+    "muhat[k]": "prod(s(x[j])[j], j, 1, k)",
+}
+histogram_too = "(forall i in 1..N: L[i] >= k) implies muhat[k] = count(N, k)/N"
 ragged = Claim(
     "density.ext.differing-lengths",
     "The product-limit estimator",
-    assume="The words are independent, and their lengths are independent of their bits. `M` of them have `k` bits or"
-    " more",
-    let=let,
+    [*SAMPLE, bits("x"), "forall j in 1..oo: 0 <= q[j] <= 1", "N in 1..oo", "k in 1..oo", "mu[k - 1] > 0"],
+    let=product_limit
+    | {
+        "M": "sum(indicator(L[i] >= k), i, 1, N)",
+        "T": "prod(if(r[j] > 0, s(x[j])[j], mu[j]/mu[j - 1]), j, 1, k)",
+    },
+    states=f"s(0)[k] + s(1)[k] = 1 and ({histogram_too}) and abs(E[muhat[k]] - mu[k]) <= (1 - mu[k - 1])^M",
+    example=[*example("X", "x"), {"q[j]": "1/2", "k": 2}],
     place="Section 5",
-    uses=["density.eq3.1"],
 )
 sample = ["0", "1", "01", "10", "11", "110", "111", "101"]
 estimate = {word: histogram(sample, 3, exact=True).mass(word) for word in words_up_to(3)}
@@ -87,37 +100,24 @@ tree(
 
 # %% [markdown]
 # It is a measure, and it extends the histogram. It is not exactly unbiased, because a node can run out of words, but
-# the chance of that falls exponentially.
+# the chance of that falls exponentially. Below, word $i$ has the length $L_i$, which is fixed apart from its bits, and
+# $M$ words have $k$ bits or more. Along a sequence $x$, a bit $b$ gets the share $s(b)_j$ at depth $j$, where the
+# reference would give $q_j$ to a 1.
 
 # %%
-ragged.step(
-    "w*n_0/(n_0 + n_1) + w*n_1/(n_0 + n_1) = w = w*q(0) + w*q(1)",
-    given=["n_0 + n_1 > 0"],
-    why="A node of mass `w` is shared out by its counts, or else by the reference. Either way (3.1) holds",
-)
-ragged.step(
-    "(n/N)*(n_1/(n_0 + n_1)) = n_1/N",
-    given=["N >= n > 0", "n_0 + n_1 = n"],
-    why="If all `n` words at a node go on, the factors telescope. So for long words it is the histogram",
-)
-ragged.step(
-    "E_share = theta",
-    given=["r >= 1"],
-    why="Given the lengths and the earlier bits, the share of the `r` words that take a branch has its true"
-    " chance as mean",
+ragged.step("n(0)[k] + n(1)[k] = r[k]", by="only")
+ragged.step("s(0)[k] + s(1)[k] = 1", why="So (3.1) holds", by=["only", 1])
+ragged.argue("If every word goes on, the factors telescope", admits=histogram_too)
+ragged.argue(
+    "`T` takes the true chance wherever no word goes on. So given the earlier bits, each of its factors has the true"
+    " chance as its mean",
+    admits="E[T] = mu[k]",
 )
 ragged.argue(
-    "So an oracle that used the true chance wherever no word goes on would be unbiased, factor by factor. It equals the"
-    " estimator unless no word goes on from the cylinder's parent, whose mass is `m`"
+    "Both lie between 0 and 1, and they are equal unless all `M` long words miss the cylinder's parent",
+    admits="abs(E[muhat[k]] - E[T]) <= (1 - mu[k - 1])^M",
 )
-ragged.step(
-    "P_none = (1 - m)^M", given=["0 < m <= 1", "M >= 1"], why="That needs all `M` long words to miss the parent"
-)
-ragged.step("abs(u - v) <= 1", given=["0 <= u <= 1", "0 <= v <= 1"], why="Even then both are masses")
-ragged.argue(
-    "So the estimator meets (3.1), and is the histogram when all words are long enough. On a cylinder of depth `k`"
-    " whose parent has mass `m`, with `M` words of `k` bits or more, its bias is at most `(1 - m)^M`"
-)
+ragged.step("abs(E[muhat[k]] - mu[k]) <= (1 - mu[k - 1])^M", by=["only", 4, 5])
 ragged.note("The paper hopes that its own estimator will serve here. As defined, it has no value for a short word")
 
 # %% [markdown]
@@ -163,41 +163,37 @@ ragged
 # ### What the short words add
 #
 # The histogram of the long words alone is unbiased, but noisier. Say that a share $c$ of the words have two bits and
-# the rest one, and that a cylinder's two bits have chances $\theta_1$ and $\theta_2$. Here $v(r, \theta)$ is the
-# variance of a share among $r$ words.
+# the rest one, and that a cylinder's two bits have chances $\theta_1$ and $\theta_2$. A share among $r$ words has the
+# variance $v(\theta)/r$, so $N$ times the variance of that histogram tends to $V_{long}$.
 
 # %%
+variances = {
+    "v(theta)": "theta*(1 - theta)",
+    "V": "theta_2^2*v(theta_1) + theta_1*v(theta_2)/c",
+    "V_long": "v(theta_1*theta_2)/c",
+}
+saving = "theta_2^2*v(theta_1)*(1/c - 1)"
 greenwood = Claim(
     "density.ext.differing-lengths.variance",
     "The short words lower the variance",
-    ["0 < theta_1 < 1", "0 < theta_2 < 1", "0 < c < 1", "N > 0"],
-    assume="A share `c` of `N` independent words have two bits, and the rest one, whatever their bits. A cylinder's two"
-    " bits have chances `theta_1` and `theta_2`",
-    let={
-        "v(r, theta)": Cell(r, theta, 1).variance,
-        "V": "theta_2^2*v(N, theta_1) + theta_1^2*v(c*N*theta_1, theta_2)",
-        "V_long": "v(c*N, theta_1*theta_2)",
-    },
-    uses=["density.ext.differing-lengths"],
+    [*SAMPLE, bits("x"), "mu[1] > 0", "0 < c < 1"],
+    let=product_limit
+    | variances
+    | {"L[i]": "if(i <= c*N, 2, 1)", "q[j]": "1/2", "theta_1": "mu[1]", "theta_2": "mu[2]/mu[1]"},
+    states=f"V_long - limit(N*Var[muhat[2]], N, oo) = {saving} >= 0",
+    example=example("X", "x"),
 )
-greenwood.cite(
-    "Delta method", "the two factors are uncorrelated, so their product has variance `V`, to first order in `1/N`"
-)
-greenwood.step(
-    "N*V = 329/768 and N*V_long = 63/128",
-    given=["c = 1/2", f"theta_1 = {f.mass('1')}", f"theta_2 = {f.mass('11') / f.mass('1')}"],
-    why="For [11] under the density above, with half the words short",
-)
-greenwood.step(
-    "V_long - V = theta_2^2*v(N, theta_1)*(1/c - 1) > 0", why="The long words alone have the larger variance"
-)
-greenwood.argue(
-    "So for words of one or two bits, the product-limit estimator has a smaller variance at depth 2 than the histogram"
-    " of the long words, to first order in `1/N`"
+greenwood.cite("Delta method", "the two factors are uncorrelated", admits="limit(N*Var[muhat[2]], N, oo) = V")
+greenwood.step(f"V_long - V = {saving} >= 0", by="only")
+greenwood.conclude(by=["only", 1, 2])
+on_11 = {"c": "1/2", "theta_1": f.mass("1"), "theta_2": f.mass("11") / f.mass("1")}
+greenwood.confirm(
+    "For [11] under the density above, with half the words short, `V = 329/768` and `V_long = 63/128`",
+    agree([evaluate(name, on_11, let=variances) for name in ("V", "V_long")], ["329/768", "63/128"], 19),
 )
 lengths = np.tile([1, 2], 100)
 draws = [
-    histogram(Words.from_bits(bits, lengths), 2).mass("11") for bits in f.sample(rng, 200 * 8000, 2).reshape(-1, 200, 2)
+    histogram(Words.from_bits(rows, lengths), 2).mass("11") for rows in f.sample(rng, 200 * 8000, 2).reshape(-1, 200, 2)
 ]
 errors = 200 * (np.array(draws) - float(f.mass("11"))) ** 2
 greenwood.confirm("The scaled squared error in 8,000 samples of 200 words", averages(errors, "329/768"))
@@ -209,21 +205,34 @@ greenwood
 # The lengths must say nothing about the unseen bits. Suppose that the bits are fair, but that a second bit 0 is lost
 # half the time. No sample size repairs that. If a word's length is part of its meaning, code an end marker instead.
 # The package tests whether lengths depend on the bits that were *seen*. No test can detect this example, so for it ask
-# for `intervals(worst_case=True)`, which allow for any unseen bits.
+# for `intervals(worst_case=True)`, which allow for any unseen bits. Below, $W_i$ is the word that is seen, as the
+# number 0, 1, 10 or 11.
 
 # %%
 seen = {"11": fair().mass("11"), "10": fair().mass("10") / 2, "1": fair().mass("10") / 2, "0": fair().mass("0")}
 in_proportion = [word for word, chance in seen.items() for _ in range(8 * chance)]
+settled = "(p(1) + p(10) + p(11))*p(11)/(p(10) + p(11))"
+lost = " and ".join(f"p({word}) = {seen[word]}" for word in ("11", "10", "1"))
 lossy = Claim(
     "density.ext.differing-lengths.informative",
     "Lengths that depend on the bits mislead it",
-    let={"muhat": histogram(in_proportion, 2, exact=True).mass("11"), "mu": fair().mass("11")},
+    ["iid(W)", "p(11) > 0"],
+    let={
+        "p(w)": "P[W[1] = w]",
+        "s(w)[N]": "sum(indicator(W[i] = w), i, 1, N)/N",
+        "muhat[N]": "(s(1)[N] + s(10)[N] + s(11)[N])*s(11)[N]/(s(10)[N] + s(11)[N])",
+        "m": settled,
+    },
+    states=f"(muhat[N] -> m almost surely as N -> oo) and ({lost} implies m = 1/3)",
+    example=["iid(U)", "U[1] ~ Bernoulli(1/2)", {"W[i]": "11*U[i]"}],
 )
-lossy.cite(
-    "Law of large numbers", "the estimate of [11] tends to its value `muhat` on a sample in the exact proportions"
+lossy.step("s(w)[N] -> p(w) almost surely as N -> oo", by="only")
+lossy.step("muhat[N] -> m almost surely as N -> oo", by=["only", {1: [{"w": 1}, {"w": 10}, {"w": 11}]}])
+lossy.step(f"{lost} implies m = 1/3", why="The true mass of [11] is `1/4`", by="only")
+lossy.confirm(
+    "The estimate of [11] from words in just those proportions",
+    agree(histogram(in_proportion, 2, exact=True).mass("11"), "1/3", 100),
 )
-lossy.step("muhat = 1/3 > 1/4 = mu", why="That limit is not the true mass")
-lossy.argue("If fair words lose a second bit 0 half the time, the estimate of [11] tends to 1/3, and not to 1/4")
 lossy
 
 # %% [markdown]
@@ -235,52 +244,30 @@ lossy
 #
 # Such words are so many that trees are a null set for the fair coin, and no law on trees has a density against it. The
 # remedy is a reference measure that is itself a random tree: each vertex whose parent is present is present with chance
-# $q$. Below, $w(e, b)$ is its factor for a bit $b$ whose parent's bit is $e$.
+# $q$. Below, $w(e, b)$ is its factor for a bit $b$ whose parent's bit is $e$, and $w_1(b)$ that for the root.
+# The parent of vertex $j$ is $\lfloor j/2 \rfloor$, and $a_k$ is the fair mass of the trees of $k$ generations.
 
 # %%
-j = sympy.Symbol("j", integer=True, positive=True)
 growing = galton_watson(q)
-parents = {"v_left": growing.rule(2 * j).parent, "v_right": growing.rule(2 * j + 1).parent}
+factors = {"w(e, b)": growing.rule(n).factor(b, e), "w_1(b)": growing.rule(1).factor(b)}
+adds_up = "w_1(0) + w_1(1) = 1 and forall e: w(e, 0) + w(e, 1) = 1"
+lives = "w(0, 1) = 0 and min(w_1(0), w_1(1), w(0, 0), w(1, 0), w(1, 1)) > 0"
 trees = Claim(
     "density.ext.trees",
     "The Galton-Watson measure carries coded trees, and the fair coin does not",
-    ["0 < q < 1"],
-    let=parents
-    | {
-        "w(e, b)": growing.rule(n).factor(b, e),
-        "w_1(b)": growing.rule(1).factor(b),
-        "T(t)": "t^2 + 1",
-        "B(n)": "2*n + 1",
-        "rho(n)": fair().mass_by_count(n, 0),
-        "a_2": sum(fair().mass(code(small, 2)) for small in all_trees(2)),
-    },
+    [*FAIR, "0 < q < 1"],
+    let=factors | {"a[k]": "P[forall j in 2..2^k - 1: Z[j] <= Z[floor(j/2)]]"},
+    states=f"(a[k] -> 0 as k -> oo) and ({adds_up}) and {lives}",
     place="Section 5",
-    uses=["density.eq3.1", "density.setup.lebesgue_cylinder"],
 )
 trees.argue(
-    "A tree is empty, or a root with two trees. So one more generation turns `t` trees of `n` bits into"
-    " `T(t)` of `B(n)`"
+    "A tree is empty, or a root with two trees, so one more generation turns `t` trees of `n` bits into `t^2 + 1` of"
+    " `2*n + 1`. Their fair mass is then at most the square of the last, and for two generations it is `5/8`",
+    admits="forall k in 1..oo: 0 <= a[k] <= (5/8)^(k - 1)",
 )
-trees.step(
-    f"T({len(all_trees(3))}) = {len(all_trees(4))} and B({len(code(None, 3))}) = {len(code(None, 4))}",
-    why="For example, from the package's lists of three and four generations",
-)
-trees.step(
-    "1 - T(t)*rho(B(n))/(t*rho(n))^2 = (1 - 1/t^2)/2 >= 0",
-    given=["t >= 1", "n >= 0"],
-    why="The trees' new fair mass is at most the square of the old",
-)
-trees.step("a_2 = 5/8 and limit(a_2^g, g, oo) = 0", why="From two generations on, each multiplies it by `a_2` or less")
-trees.step(
-    "v_left = v_right = j", why="The Galton-Watson measure makes vertex `j` the parent of `2*j` and of `2*j + 1`"
-)
-trees.step("w_1(0) + w_1(1) = 1 and w(e, 0) + w(e, 1) = 1", why="It meets (3.1), at the root and at any other vertex")
-trees.step("w(0, 1) = 0", why="A word that is no tree has no mass")
-trees.step("0 < w_1(1) = w(1, 1) = q < w(0, 0) = 1", why="Every other word has some")
-trees.argue(
-    "So coded trees are a null set for the fair coin, while the Galton-Watson measure meets (3.1), lives on them, and"
-    " is positive on each of their cylinders"
-)
+trees.step("a[k] -> 0 as k -> oo", by=["only", 1])
+trees.step(adds_up, why="The measure meets (3.1), at the root and at any other vertex", by="only")
+trees.step(lives, why="A word that is no tree has no mass, and every other word has some", by="only")
 trees.note("The paper calls its cited coding a bijection. Ours is one onto this null set, and not onto all sequences")
 
 # %%
@@ -293,6 +280,10 @@ trees.confirm(
 trees.confirm(
     "Of the 32,768 words of four generations, those with mass are the trees",
     agree(np.flatnonzero(np.isfinite(branching.log_mass(every))), [int(word, 2) for word in coded[4]], 100),
+)
+trees.confirm(
+    "Their fair masses, against the bound",
+    below([sum(map(fair().mass, coded[g])) for g in (3, 4)], [sympy.Rational(5, 8) ** (g - 1) for g in (3, 4)], 100),
 )
 trees.confirm(
     "The trees' masses add up to 1", agree([sum(map(branching.mass, c)) for c in coded.values()], [1] * 4, 100)
@@ -308,35 +299,34 @@ trees
 # A positive mass on each cylinder does not yet give a density. With $q \le 1/2$ a tree is almost surely finite, and
 # with a larger $q$ it may be infinite. So trees grown with $q > 1/2$ have no density against those with $q = 1/2$.
 # Those with a smaller $q$ do. Finite trees are then atoms of both measures, which does no harm.
+#
+# A finite tree has $n$ vertices, and $n + 1$ places where one could have grown. There are $C_n$ such trees, by
+# Catalan's count. The ratio $f$ of their masses is a density just if its integral $F$ is 1.
 
 # %%
-growth = {
-    "w(e, b)": growing.rule(n).factor(b, e),
+growth = factors | {
     "u(e, b)": branching.rule(n).factor(b, e),
-    "F(x)": "w(1, 0) + w(1, 1)*x^2",
-    "f(n)": "(w(1, 1)/u(1, 1))^n*(w(1, 0)/u(1, 0))^(n + 1)",
+    "mu(n)": "w(1, 1)^n*w(1, 0)^(n + 1)",
+    "lambda(n)": "u(1, 1)^n*u(1, 0)^(n + 1)",
+    "f(n)": "mu(n)/lambda(n)",
+    "C(n)": "binomial(2*n, n)/(n + 1)",
+    "F": "sum(C(n)*mu(n), n, 0, oo)",
 }
+ratio = "forall n in 0..oo: f(n) = 2*(1 - q)*(4*q*(1 - q))^n"
 finite = Claim(
     "density.ext.trees.density",
     "Which random trees have a density",
     ["0 < q < 1"],
     let=growth,
-    uses=["density.ext.trees"],
+    states=f"({ratio}) and (q <= 1/2 implies F = 1) and (q > 1/2 implies F < 1)",
 )
+finite.step(ratio, by="only")
 finite.cite(
     "Extinction of a branching process",
-    "a finite tree is empty or a root with two finite trees, and its chance is the least root of `F(x) = x` in [0, 1]",
+    "a finite tree is empty or a root with two finite trees, so `F` is the least root of `1 - q + q*x^2 = x`",
+    admits="F = min(1, (1 - q)/q)",
 )
-finite.step("F(x) - x = q*(1 - x)*((1 - q)/q - x)", why="That root is 1 exactly when `q <= 1/2`")
-finite.step(
-    "f(n) = 2*(1 - q)*(4*q*(1 - q))^n",
-    why="A finite tree has `n` vertices, and `n + 1` places where one could have grown. This is the ratio of its mass"
-    " to that with `q = 1/2`",
-)
-finite.argue(
-    "So Galton-Watson trees have a density against those with `q = 1/2` exactly when `q <= 1/2`. On a tree of `n`"
-    " vertices it is `2*(1 - q)*(4*q*(1 - q))^n`"
-)
+finite.conclude(by=["only", 1, 2])
 sparse, ended = galton_watson("3/10"), [code(small, 4) for small in all_trees(3)]
 finite.confirm(
     "The 26 trees that end within three generations, with `q = 3/10`",
@@ -363,57 +353,65 @@ table({"estimate": dict(zip(forest.labels(), forest.densities, strict=True)), "t
 #
 # The Discussion recalls that null sets are where densities are infinite, and suggests that the histogram might find
 # them. The first half is right, for *some* density. The single sequence $000\ldots$ is an example: take $(n + 1)/2$ on
-# the sequences that start with exactly $n$ zeros.
+# the sequences that start with exactly $n$ zeros. In general, let the set be where a function $A$ is 1.
 
 # %%
 spike = unbounded()
+null = "P[A(Z[1..oo]) = 1] = 0"
+infinite = (
+    "exists function(f): (forall y[]: f(y[1..oo]) >= 0) and E[f(Z[1..oo])] = 1 and forall y[]:"
+    f" ({bits('y')}) and A(y[1..oo]) = 1 implies (2^k*E[f(Z[1..oo])*indicator(Z[1..k] = y[1..k])] -> oo as k -> oo)"
+)
 null_sets = Claim(
     "density.disc.null_sets",
     "A set is null if and only if some density is infinite on it",
-    let={"h(n)": spike.height(n, 0), "A(k)": spike.run_average(k), "rho(k)": fair().mass_by_count(k, 0), "u": "3/4"},
+    [*FAIR, "function(A)"],
+    let={"h(n)": spike.height(n, 0), "a(k)": spike.run_average(k)},
+    states=f"({null} implies {infinite}) and (({infinite}) implies {null})",
     place="Section 5",
 )
 null_sets.step(
-    "rho(k)*A(k) = rho(k + 1)*(h(k) + A(k + 1)) and 0 < rho(k)*A(k) <= u^k and limit(u^j, j, oo) = 0",
-    given=["integer(k)", "k >= 0"],
-    why="The example is `h(k)` on one half of the cell of `k` zeros, so its average over that cell is `A(k)`",
+    "forall k in 0..oo: a(k) = (h(k) + a(k + 1))/2 = (k + 2)/2",
+    why="The example is `h(k)` on one half of the cell of `k` zeros, and its average `a(k)` there tends to infinity",
 )
-null_sets.step("A(0) = 1 and A(k) = (k + 2)/2", why="It has mass 1, and is infinite at 000...")
-null_sets.step(
-    "sum(rho(n), n, 1, oo) = 1",
-    why="Any null set lies in open sets of fair mass `rho(n)` or less. Their indicators' sum is integrable",
-)
-null_sets.argue("Around a point of the null set, a small enough cell lies in as many of those open sets as we please")
-null_sets.cite("Martingale convergence", "the cell averages of any density have a finite limit almost everywhere")
 null_sets.argue(
-    "So a set is null for the fair coin if and only if the ratio (3.5) of some density is infinite all over it"
+    "A null set lies in open sets of fair mass `2^(-n)` or less, whose indicators have an integrable sum. Around a"
+    " point of the set, a small enough cell lies in as many of them as we please",
+    admits=f"{null} implies {infinite}",
 )
+null_sets.cite(
+    "Martingale convergence",
+    "the cell averages of any density have a finite limit almost everywhere",
+    admits=f"({infinite}) implies {null}",
+)
+null_sets.conclude(by=["only", 2, 3])
 null_sets.note("The paper does not say that the density depends on the set")
 null_sets
 
 # %% [markdown]
-# The second half is right in the limit. Fix a sequence $x$ beforehand, and let $A$ be the cell average there. With
-# $N = 2^k$, the histogram at $x$ has a mean $E$ and a variance $V$ that keep it near $A$ when $A$ is large.
+# The second half is right in the limit. Fix a sequence $x$ beforehand, and let $A$ be the cell average there, against
+# the fair coin. With $N = 2^k$ the histogram at $x$ is the count, and is of the size of $A$. So it tends to infinity in
+# probability if $A$ does, and is bounded in probability if $A$ is bounded.
 
 # %%
-paper = Cell(N, sympy.Symbol("A") / N, 1 / N)
+against_fair = let | {"lambda[k]": "2^(-k)", "fhat(N, k)": HISTOGRAM["fhat(N, k)"]}
 finds = Claim(
     "density.disc.null_check",
     "In the limit, the histogram shows where the density is infinite",
-    ["N >= 1", "0 < A <= N"],
-    assume="The reference is the fair coin, `N = 2^k`, and `x` is fixed before the sample is drawn",
-    let={"E": paper.mean, "V": paper.variance},
+    [*SAMPLE, "k in 1..oo", "A > 0", "c > 0"],
+    let=against_fair | {"A": "mu[k]/lambda[k]", "f_N": "fhat(2^k, k)", "n": "count(2^k, k)"},
+    states="P[f_N <= A/2] <= 4/A and P[f_N >= c] <= A/c",
+    example=example("X", "x"),
     place="Section 5",
-    uses=["density.remark1", "density.thm2.variance2"],
+    uses=["density.count"],
 )
-finds.step("E = A and V = A*(1 - A/N)", why="The histogram's mean and variance at `x`, where the cell average is `A`")
-finds.step("V/(E/2)^2 = 4/A - 4/N")
-finds.cite("Chebyshev's inequality", "the histogram is below `A/2` with at most that chance, so at most `4/A`")
-finds.cite("Markov's inequality", "it is above any `c` with chance at most `A/c`")
-finds.argue(
-    "So with `N = 2^k` the histogram at `x` tends to infinity in probability if the density there is infinite, and is"
-    " bounded in probability if it is finite"
-)
+with finds.suppose("B ~ Binomial(N, p)", "a = N*p", "a > 0"):
+    finds.step("P[B <= a/2] <= P[abs(B - a) >= a/2] <= 4*E[(B - a)^2]/a^2 <= 4/a", by=["only", "chebyshev"])
+    finds.step("P[B >= c] <= E[B]/c = a/c", by=["only", "markov"])
+finds.step("n ~ Binomial(2^k, mu[k])", by=["only", {"density.count": {"N": "2^k"}}])
+of_count = {"B": "n", "N": "2^k", "p": "mu[k]", "a": "A"}
+finds.step("P[n <= A/2] <= 4/A and P[n >= c] <= A/c", by=["only", 3, {1: of_count, 2: of_count}])
+finds.conclude(by=["only", 4])
 finds.note("No one sample can tell which: any masses at its depth belong to some bounded density")
 finds
 
@@ -425,18 +423,13 @@ finds
 trap = Claim(
     "density.disc.null_check.one-sample",
     "One sample cannot show a null set",
-    ["N >= 1"],
-    let={"f_N(n, k)": Cell(N, m, fair().mass_by_count(k, 0)).estimate(n), "F(k)": "2^k/N"},
+    ["N in 1..oo", "m in 1..N"],
+    let={name: against_fair[name] for name in ("count(N, k)", "lambda[k]", "fhat(N, k)")} | {"x[j]": "X[m, j]"},
+    states="forall k in 1..oo: fhat(N, k) >= 2^k/N",
     place="Section 5",
 )
-trap.step(
-    "f_N(n, k) >= f_N(1, k) = F(k)", given=["n >= 1"], why="A point of the sample has at least itself in its cell"
-)
-trap.step("limit(F(k), k, oo) = oo")
-trap.argue(
-    "So as the depth grows with `N` fixed, the histogram tends to infinity at each point of its sample, even if the"
-    " true density is 1"
-)
+trap.step("forall k in 1..oo: count(N, k) >= 1", why="A point of the sample lies in its own cell", by="sum.term")
+trap.conclude(why="So it tends to infinity with the depth, even if the true density is 1", by=["only", 1])
 tosses = fair().sample(rng, 8, 64)
 trap.confirm("Eight fair words at depth 64", agree(histogram(tosses, 64).densities, [2**61] * 8, 14))
 trap
@@ -449,7 +442,8 @@ trap
 # fortune in a game that is fair under $\lambda$, so it reaches $c$ with chance at most $1/c$.
 #
 # By hand: test the fair coin against the coin with chance $1/3$. Each 0 multiplies $R$ by $4/3$, and each 1 by $2/3$.
-# With $c = 4$ the earliest rejection is after five zeros.
+# With $c = 4$ the earliest rejection is after five zeros. Below, the sequence $Z$ has the law $\lambda$, and $Y$ the
+# law $\mu$.
 
 # %%
 coins = {"alternative": "1/3", "null": "1/2"}
@@ -458,31 +452,25 @@ exact = {
     "size_100": rejection_chance("1/2", **coins, length=100, level="1/20"),
     "power_100": rejection_chance("1/3", **coins, length=100, level="1/20"),
 }
+rejects = {name: f"exists k in 1..n: mu({name}[1..k], k) >= c*lambda({name}[1..k], k)" for name in "ZY"}
 test = Claim(
     "density.ext.randomness-test",
     "The likelihood-ratio test keeps its level",
-    ["0 < p < 1", "0 <= q <= 1", "R >= 0", "c > 1"],
-    assume="After a given prefix, a 1 has chance `p` under the null measure and `q` under the alternative",
-    let=exact | {"lambda(b)": bernoulli(p).rule(n).factor(b), "mu(b)": bernoulli(q).rule(n).factor(b)},
+    [*REFERENCE, "forall j in 1..oo: random(Y[j])", bits("Y"), "n in 1..oo", "c > 1"],
+    let=exact | {"lambda(w, k)": "P[Z[1..k] = w]", "mu(w, k)": "P[Y[1..k] = w]"},
+    states=f"P[{rejects['Z']}] <= 1/c",
+    example=["iid(U)", "U[1] ~ Bernoulli(1/2)", {"Z[j]": "U[j]", "Y[j]": "U[j]"}],
     place="Section 5",
 )
-test.step(
-    "lambda(0)*(R*mu(0)/lambda(0)) + lambda(1)*(R*mu(1)/lambda(1)) = R",
-    why="Under the null measure the next ratio has the present one as its mean: it is a martingale",
+test.argue(
+    "The words at which the test first rejects are disjoint cylinders, and each has `lambda <= mu/c`",
+    admits=f"P[{rejects['Z']}] <= P[{rejects['Y']}]/c",
 )
-test.step(
-    "ell <= m/c",
-    given=["ell > 0", "m/ell >= c"],
-    why="A word at which the test first rejects has null mass `ell` and alternative mass `m`",
-)
-test.argue("Those words are disjoint cylinders, so their `m` add up to at most 1, and their `ell` to at most `1/c`")
+test.step(f"P[{rejects['Y']}] <= 1", by=["only", 1, "probability.range"])
+test.conclude(by=["only", 1, 2])
 test.step("size_10 = 77/1024 <= 1/4", why="For the two coins, the exact size with 10 bits and `c = 4`")
 test.step("0.0387036 < size_100 < 0.0387037", why="With 100 bits and `c = 20`")
 test.step("0.8840926 < power_100 < 0.8840927")
-test.argue(
-    "So the test has size at most `1/c`, at any length and with any rule for stopping. For the fair coin against the"
-    " coin with chance 1/3, with 100 bits and `c = 20`, its size is 0.0387 and its power 0.884"
-)
 
 # %%
 biased = bernoulli("1/3")
@@ -557,15 +545,17 @@ def log_mass(m):
     return sympy.log(m.mass(late[0])) + sum(factors)
 
 
+towers = "5.4 < f_dry < 5.5 and 2.4 < f_wet < 2.5"
+evidence = "34 < (l_chain - l_fair)/log(10) < 35 and 29 < (l_chain - l_fitted)/log(10) < 30"
 seattle = Claim(
     "density.ext.seattle",
     "Seattle's wet days come in runs",
     let={"f_dry": literal["0000"] / fair().mass("0000"), "f_wet": literal["1111"] / fair().mass("1111")}
     | {"l_chain": log_mass(chain), "l_fair": log_mass(fair()), "l_fitted": log_mass(coin)},
-    uses=["density.ext.differing-lengths", "density.ext.randomness-test"],
+    states=f"{towers} and {evidence}",
 )
 seattle.step(
-    "5.4 < f_dry < 5.5 and 2.4 < f_wet < 2.5",
+    towers,
     why="The estimated densities of four dry days and of four wet days, against the fair coin",
 )
 seattle.confirm(
@@ -590,11 +580,8 @@ replace(
 # two years, with the chain of the first two as the alternative.
 
 # %%
-seattle.step(
-    "34 < (l_chain - l_fair)/log(10) < 35 and 29 < (l_chain - l_fitted)/log(10) < 30",
-    why="From the log-likelihoods of the 730 days",
-)
-seattle.argue(
+seattle.step(evidence, why="From the log-likelihoods of the 730 days")
+seattle.note(
     "So for Seattle's wet days of 2014 and 2015, the test rejects both the fair coin and the coin fitted to 2012 and"
     " 2013, at any level down to `10^(-29)`"
 )
@@ -625,11 +612,7 @@ curves(
 seattle
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# The delta method, the law of large numbers, the extinction of a branching process, martingale convergence, and
-# Chebyshev's and Markov's inequalities are cited. We have not seen the paper that the Discussion cites for its coding
-# of trees, so ours may differ from it.
+# We have not seen the paper that the Discussion cites for its coding of trees, so ours may differ from it.
 #
 # This ends the second paper. Next: the guides, from [the likelihood](../guides/01_likelihood.ipynb). To estimate the
 # density of your own words, run `binseq density FILE`.
