@@ -131,7 +131,40 @@ unbiased.conclude(by=["only", 1, 2, 6, 7])
 unbiased
 
 # %% [markdown]
-# Its variance takes three fourth moments. Chebyshev's inequality then gives the rate that the paper claims.
+# Its variance takes three fourth moments. The mixed one comes by induction, since each new noise $Z$ is independent of
+# the sums so far.
+
+# %%
+mixed = Claim(
+    "correlation.eq11.mixed",
+    "The mixed moment of the two sums",
+    [*line_10[:2], "n in 1..oo"],
+    let={"S(n)": noises["S"], "Q(n)": noises["Q"], "Z": "Y[m + 1]"},
+    states="E[Q(n)*S(n)^2] = n*(n + 2)",
+)
+past = {"Q(m)*S(m)": "q*s", "Q(m)": "q", "S(m)": "s"}
+sums_of = [{"X[i]": "Y[i]", "f(t)": "t^2", "g(t)": "t", "h(q, s)": h, "Z": z, "n": "m"} for z, h in past.items()]
+powers = [("Q(m)*S(m)", 1, 1), ("Q(m)", 1, 2), ("S(m)", 2, 2), ("S(m)", 1, 3)]
+products = [{"X": x, "Y": "Z", "g(t)": f"t^{j}", "h(t)": f"t^{k}"} for x, j, k in powers]
+with mixed.suppose("m in 1..oo"):
+    mixed.step("S(m) ~ Normal(0, m) and Z ~ Normal(0, 1)", by="normal.sample")
+    mixed.step("E[Q(m)] = m and E[Q(m)^2] = m*(m + 2) and E[S(m)^2] = m and E[S(m)] = 0", by=["only", 1])
+    mixed.step("integrable(Q(m)*S(m))", by=["only", 2, {"cauchy-schwarz": {"X": "Q(m)", "Y": "S(m)"}}])
+    mixed.step(" and ".join(f"independent({z}, Z)" for z in past), by=["only", {"independent.next": sums_of}])
+    mixed.step(
+        "E[Q(m)*S(m)*Z] = 0 and E[Q(m)*Z^2] = m and E[S(m)^2*Z^2] = m and E[S(m)*Z^3] = 0 and E[Z^4] = 3",
+        by=["only", 1, 2, 3, 4, {"independent.product": products}],
+    )
+    mixed.step(
+        "E[Q(m + 1)*S(m + 1)^2] = E[(Q(m) + Z^2)*(S(m) + Z)^2] = (m + 1)*(m + 3)",
+        given=["E[Q(m)*S(m)^2] = m*(m + 2)"],
+        by=["only", 5],
+    )
+mixed.conclude(by=["induction", "only", 6])
+mixed
+
+# %% [markdown]
+# Chebyshev's inequality then gives the rate that the paper claims.
 
 # %%
 variance = "2*(1 - a)^2/(n - 1)"
@@ -143,12 +176,12 @@ reference = Claim(
     states=f"ahat_n = 1 - v and E[ahat_n] = a and E[(ahat_n - a)^2] = {variance}"
     " and forall t > 0: P[abs(ahat_n - a) >= t/sqrt(n)] <= 4/t^2",
     place="equations 10 and 11",
-    uses=["correlation.eq11.unbiased"],
+    uses=["correlation.eq11.unbiased", "correlation.eq11.mixed"],
 )
 reference.step("S ~ Normal(0, n)", by="normal.sample")
 reference.step("E[Q] = n and E[S^2] = n and E[S^4] = 3*n^2", by=["only", 1])
 reference.step("E[Q^2] = n*(n + 2)", by="only")
-reference.argue("Each term `Y[i]^2*S^2` has the mean `3 + (n - 1)`", admits="E[Q*S^2] = n*(n + 2)")
+reference.step("E[Q*S^2] = n*(n + 2)", by=["only", mixed])
 reference.step(f"E[Z^2] = {variance}", by=["only", 2, 3, 4])
 reference.step("(ahat_n - a)^2 = Z^2", by=["only", unbiased])
 same = {"expectation.equal": {"X": "(ahat_n - a)^2", "Y": "Z^2"}}
