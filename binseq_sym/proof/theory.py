@@ -277,6 +277,9 @@ def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule]) -> Context:
                     context.proved[in_order(general.conclusion)] = general
         else:
             context.add_rule(hint)
+            with suppress(OutOfReach):
+                theorem = logic.instantiate(hint.theorem, hint.namesakes)
+                context.search.owing[in_order(theorem.conclusion)] = theorem
     return context
 
 

@@ -192,3 +192,24 @@ def test_a_step_refutes_what_it_supposed_only_if_it_is_absurd():
         claim.argue("that part is more", admits="I > I", given=["defined(I)"])
         claim.conclude()
     assert claim.verdict == "holds"
+
+
+def test_a_named_step_serves_once_its_premise_is_supposed():
+    claim = Claim("owing", "Owing", ["increasing(f)"], states="x < y implies f(x)^3 < f(y)^3")
+    claim.step("f(x)^3 < f(y)^3", given=["x < y"])
+    claim.conclude(by=["only", 1])
+    assert claim.basis == "proved"
+
+
+def test_a_named_step_does_not_serve_without_its_premise():
+    claim = Claim("owed", "Owed", ["increasing(f)"], states="f(x) < f(y)")
+    claim.step("f(x) < f(y)", given=["x < y"])
+    with pytest.raises(StepFailed):
+        claim.conclude(by=["only", 1])
+
+
+def test_a_family_that_a_hypothesis_names_is_a_witness():
+    bits = "forall j in 1..oo: {0}[j] = 0 or {0}[j] = 1".format
+    claim = Claim("family", "Family", [bits("x"), "x[1] = 1"], states=f"exists y[]: ({bits('y')}) and y[1] = 1")
+    claim.conclude()
+    assert claim.basis == "proved"

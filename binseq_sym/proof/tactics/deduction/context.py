@@ -58,6 +58,8 @@ class Search:
     learn: Callable[["Context", Theorem], None]  # draws the consequences of a named notion
     hints: list[Rule] = field(default_factory=list)
     steps: list[Rule] = field(default_factory=list)  # earlier steps and claims, also to be tried as they stand
+    # Named steps that owe a premise, by their sorted conclusions. Each serves once its premises are supposed.
+    owing: dict[Term, Theorem] = field(default_factory=dict)
     lacking: list[tuple[str, Term]] = field(default_factory=list)  # a rule's title, and a premise that was not proved
     depth: int = 0
     effort: int = FULL  # of the innermost goal
@@ -125,6 +127,8 @@ class Context:
 
     def look_up(self, goal: Term) -> Theorem | None:
         found = self.facts.get(in_order(goal)) or self.proved.get(in_order(goal))
+        if not found and (step := self.search.owing.get(in_order(goal))):
+            found = step if all(hypothesis in self.assumed for hypothesis in step.hypotheses) else None
         return found and rearrange(found, goal)
 
     def exists(self, term: Term) -> Theorem | None:

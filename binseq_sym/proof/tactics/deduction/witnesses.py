@@ -51,9 +51,10 @@ def _guesses(context: Context, goal: Term) -> Iterator[Term]:
     x = fresh(goal.value)
     body = body_at(goal, x)
     heads = {part.args[0].value for part in subterms(body) if part.op == "app"}
-    if x.value in heads:
-        return
     facts = [fact.conclusion for fact in context.facts.values()][::-1]
+    if x.value in heads:
+        yield from _functions(body, x, facts)
+        return
     parts = body.args if body.op == "and" else (body,)
     for part in sorted(parts, key=lambda part: -len(list(subterms(part)))):
         for fact in (fact for fact in facts if in_order(fact).op == in_order(part).op and x.value in part.free):
@@ -90,6 +91,22 @@ def _guesses(context: Context, goal: Term) -> Iterator[Term]:
         yield from (
             template(form, name) for form in ("1/u^2 + 1", "exp(u)", "log(u)", "sqrt(u)", "exp(u) + 1", "u^(1/3)")
         )
+
+
+def _functions(body: Term, x: Term, facts: list[Term]) -> Iterator[Term]:
+    """Families or functions, of which a fact says what a part of the formula says of x."""
+    names, parts, pending = {x.value}, [], [body]
+    while pending:
+        if (part := pending.pop()).op == "exists":
+            names.add((inner := fresh(part.value)).value)
+            pending.append(body_at(part, inner))
+        elif part.op == "and":
+            pending += part.args
+        elif x.value in part.free:
+            parts.append(part)
+    for part, fact in product(sorted(parts, key=lambda part: -len(list(subterms(part)))), facts):
+        if in_order(fact).op == in_order(part).op:
+            yield from (found[x.value] for found in matches([(part, fact)], frozenset(names), {}) if x.value in found)
 
 
 def _root(term: Term, x: Term) -> Term | None:
