@@ -16,7 +16,8 @@
 # # The phase transition: two intervals fail, and three suffice
 #
 # Cut the line into $S$ intervals, the same for every unit, and record only which one each latent variable falls in.
-# Remark 3 says that the correlation can be estimated if and only if $S \ge 3$. **It holds.**
+# Remark 3 says that the correlation can be estimated if and only if $S \ge 3$. **It holds**, under Condition C and
+# for a continuous positive noise density, which we add as in Theorem 2.
 #
 # The paper gives no estimator for $S > 3$. We give one that attains the Cramér-Rao bound, and show that with normal
 # noise a fine partition is as good as the latent variables themselves.
@@ -28,6 +29,7 @@ from binseq_sym import Claim, Derivation, agree, averages, below, decays
 from binseq_sym.correlation import simulation
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.estimators import asymptotic_variance, binary, full, intervals
+from binseq_sym.correlation.hypotheses import BITS, CONDITION_C, MODEL, NORMAL, NORMAL_QUANTILE, QUANTILE
 from binseq_sym.plots import curves
 
 derived = Derivation()
@@ -41,45 +43,91 @@ normal = CASES[0]
 # correlation of $9/25$ with $Y = 16$ gives the same share as $16/25$ with $Y = 9$. A second threshold tells them apart.
 
 # %%
-let = derived.names | {"q(a, Y, tau)": 1 - derived.success}
-hand = Claim("correlation.rem3.by-hand", "A second threshold tells two correlations apart", let=let, place="Remark 3")
+let = {"q(a, Y, tau)": 1 - derived.success}
 weak, strong = "q(9/25, 16, tau)", "q(16/25, 9, tau)"
-hand.step(f"{weak} = {strong}", given=["tau = 0"])
-hand.step(f"{weak} != {strong}", given=["tau != 0"])
+hand = Claim(
+    "correlation.rem3.by-hand",
+    "A second threshold tells two correlations apart",
+    ["increasing(G)"],
+    let=let,
+    states=f"(tau = 0 implies {weak} = {strong}) and (tau != 0 implies {weak} != {strong})",
+    place="Remark 3",
+)
+hand.conclude()
 hand
 
 # %% [markdown]
 # ## Remark 3
 #
 # That count of equations is the reason, and the two theorems are the proof. Theorem 1 bounds a mean loss, so we give it
-# a bounded loss, whose mean would vanish if the estimate converged in probability.
+# a bounded loss, whose mean would vanish if the estimate converged in probability. An estimate $T$ is any function of
+# $n$ and the bits, and $e_j$ is its error when the correlation is $a_j$.
 
 # %%
+errs = {f"e_{j}[n]": f"T(n, A(a{j})[1..n]) - a{j}" for j in (1, 2)}
+misses = "forall n in 1..oo: P[abs(e_1[n]) > {0}] + P[abs(e_2[n]) > {0}] >= 2*({0})".format
+inconsistent = f"exists epsilon > 0: {misses('epsilon')}"
+two = [*MODEL, *CONDITION_C, "0 < a1 < a2 < 1", "function(T)"]
+example = NORMAL | {"gamma(t)": "exp(-abs(t))/2"}
+fails = Claim(
+    "correlation.rem3.two",
+    "With two intervals, no estimate is consistent",
+    two,
+    let=BITS
+    | errs
+    | {"R(t)": "abs(t)/(1 + abs(t))", "p_1[n]": "P[abs(e_1[n]) > r/4]", "p_2[n]": "P[abs(e_2[n]) > r/4]"},
+    states=inconsistent,
+    example=example,
+    place="Remark 3",
+    uses=["correlation.thm1", "correlation.thm1.example"],
+)
+risk = "max(E[R(abs(W(A(a1)[1..n]) - a1))], E[R(abs(W(A(a2)[1..n]) - a2))])"
+fails.step("forall s, t: 0 <= s < t implies R(s) < R(t)", why="So Theorem 1 applies to this loss", by="only")
+fails.obtain(
+    "r",
+    f"r > 0 and forall n in 1..oo: forall function(W): {risk} >= r",
+    by=["only", 1, {"correlation.thm1": {"R(t)": "R(t)"}}],
+)
+fails.step("R(abs(t)) <= r/4 + indicator(abs(t) > r/4)", by="only")
+with fails.suppose("n in 1..oo"):
+    for j in (1, 2):
+        fails.step(
+            f"E[R(abs(e_{j}[n]))] <= E[r/4 + indicator(abs(e_{j}[n]) > r/4)] = r/4 + p_{j}[n]",
+            by=["only", {3: {"t": f"e_{j}[n]"}}],
+        )
+    fails.step("max(E[R(abs(e_1[n]))], E[R(abs(e_2[n]))]) >= r", by="only")
+    fails.step("p_1[n] + p_2[n] >= r/2", by=["only", 4, 5, 6])
+fails.step(misses("r/4"), by=["only", 7])
+fails.conclude(by=["only", 8])
+fails
+
+# %% [markdown]
+# With $S \ge 3$ intervals, cut at $t_1 < \dots < t_{S-1}$, put the shares of the first and the last into the estimate
+# (9).
+
+# %%
+cut = {
+    "Abar_1": "sum(indicator(X(a_star)[i] <= t[1]), i, 1, n)/n",
+    "Abar_2": "sum(indicator(t[1] < X(a_star)[i] <= t[S - 1]), i, 1, n)/n",
+    "Abar_3": "sum(indicator(X(a_star)[i] > t[S - 1]), i, 1, n)/n",
+    "ahat_n": "if(Abar_1 > 0 and Abar_2 > 0 and Abar_3 > 0,"
+    " 1 - ((t[1] - t[S - 1])/(G_inv(Abar_1) - G_inv(1 - Abar_3)))^2, 1)",
+}
+ordered = "forall j, k in 1..S - 1: j < k implies t[j] < t[k]"
+root_n = "sqrt(n)*(ahat_n - a_star) = O_p(1, n)"
 remark = Claim(
     "correlation.rem3",
-    "The correlation is estimable if and only if `S >= 3`",
-    ["0 < a1 < 1", "0 < a2 < 1", "tau1 < tau2"],
-    let=let | {"R(t)": "t/(1 + t)", "Y2": "(tau - sqrt(1 - a2)*G_inv(q(a1, Y1, tau)))/sqrt(a2)"},
-    assume="The thresholds and `G` are known; `p` and `gamma` are continuous and positive; Condition C",
+    "The correlation is estimable if and only if `S >= 3`, for a continuous positive `p`",
+    [*two, *QUANTILE, "continuous(p)", "0 < a_star < 1", "S in 3..oo", ordered],
+    let=BITS | errs | cut,
+    states=f"({inconsistent}) and {root_n}",
+    example=example | NORMAL_QUANTILE | {"t[j]": "j", "S": 3},
     place="Remark 3",
-    uses=["correlation.thm1", "correlation.thm2"],
+    uses=["correlation.rem3.two", "correlation.thm2", "correlation.thm1.example"],
 )
-remark.step("q(a2, Y2, tau) = q(a1, Y1, tau)", why="With one threshold, any correlation explains any share")
-remark.step("R(0) = 0 and R(s) < R(t)", given=["0 <= s < t"], why="Theorem 1 applies to this loss")
-remark.step("R(t) <= epsilon + if(t > epsilon, 1, 0)", given=["t >= 0", "epsilon > 0"])
-remark.argue(
-    "So an estimate that converged in probability at `a1` and `a2` would have a risk that tends to 0. Theorem 1 forbids"
-    " that for `S = 2`, and so for `S = 1`, which tells less"
-)
-remark.step(
-    "1 - ((tau1 - tau2)/(G_inv(q(a1, Y, tau1)) - G_inv(q(a1, Y, tau2))))^2 = a1",
-    why="The shares below any two thresholds give the correlation, whatever the factor is",
-)
-remark.argue(
-    "For `S >= 3`, keep two thresholds, and add up the counts below, between and above them. That is model (8), to"
-    " which Theorem 2 applies"
-)
-remark.argue("Hence no estimate is consistent for `S <= 2`, and for `S >= 3` one converges at the rate `1/sqrt(n)`")
+remark.step(inconsistent, why="Two intervals fail, and one tells less", by=["only", fails])
+remark.step("t[1] < t[S - 1]", why="With more, merge all but the outer two. That is model (8)", by="only")
+remark.step(root_n, by=["only", 2, {"correlation.thm2": {"tau1": "t[1]", "tau2": "t[S - 1]"}}])
 remark.note(
     "The intervals must be the same for every unit. One bit from each is enough if half of the units have one"
     " threshold, and half another"
@@ -114,86 +162,111 @@ remark
 # $\hat a = 1 - 1/\hat\beta^2$. With two thresholds the line passes through both points, and this is (9).
 #
 # The best fit is by generalised least squares, which needs the inverse of the shares' covariance. That covariance is
-# $C(q_j, q_k)/n$, a Brownian bridge's, and its inverse has only three diagonals. We check one row against any column,
-# so the result holds for every $S$.
+# $C(q_j, q_k)/n$, a Brownian bridge's, and its inverse has only three diagonals. Its row $j$ is $T_j$, where $q(0) =
+# 0$, $q(S) = 1$, and $q(j)$ is the chance below threshold $j$. So its bilinear form, in any $f$ and $g$ that are 0 at
+# both ends, is a sum over the intervals.
 
 # %%
-bridge = {"C(q, r)": "min(q, r) - q*r"}
+bridge = {
+    "C(u, v)": "min(u, v) - u*v",
+    "T(f_0, f_1, f_2)[j]": "(f_1 - f_0)/(q(j) - q(j - 1)) - (f_2 - f_1)/(q(j + 1) - q(j))",
+    "R": "T(C(q(j - 1), q(k)), C(q(j), q(k)), C(q(j + 1), q(k)))[j]",
+}
+shares = "Cov[indicator(W <= s), indicator(W <= t)] = C(P[W <= s], P[W <= t])"
+row = "(k < j implies R = 0) and (k = j implies R = 1) and (k > j implies R = 0)"
+by_rows = "sum(g[i]*T(f[i - 1], f[i], f[i + 1])[i], i, 1, {0} - 1)".format
+by_rises = "sum((g[i] - g[i - 1])*(f[i] - f[i - 1])/(q(i) - q(i - 1)), i, 1, {0})".format
 inverse = Claim(
     "correlation.ext.bridge",
     "The inverse of the shares' covariance",
-    ["0 <= q_0 < q_1 < q_2 <= 1", "0 < r < 1"],
-    let=bridge | {"T(f_0, f_1, f_2)": "(f_1 - f_0)/(q_1 - q_0) - (f_2 - f_1)/(q_2 - q_1)"},
-    assume="`q_0`, `q_1` and `q_2` are neighbours among 0, the chances below the thresholds, and 1;"
-    " `r` is any of those chances",
+    ["random(W)", "S in 2..oo", "increasing(q)", "j in 1..S - 1", "k in 1..S - 1", "g[0] = g[S] = 0"],
+    let=bridge,
+    states=f"{shares} and {row} and {by_rows('S')} = {by_rises('S')}",
+    example={"q(i)": "i/2", "g[i]": 0, "S": 2, "j": 1, "k": 1},
 )
+both = "E[indicator(W <= s)*indicator(W <= t)]"
+inverse.step(f"{both} = P[W <= s] <= P[W <= t]", given=["s <= t"], by="only")
+inverse.step(f"{both} = P[W <= t] <= P[W <= s]", given=["s > t"], by="only")
+inverse.step(f"{both} = min(P[W <= s], P[W <= t])", by=[1, 2])
+inverse.step(shares, by=["only", 3])
+inverse.step("q(i - 1) < q(i)", given=["i in 1..oo"], by="only")
+inverse.step("h + 1 <= i", given=["integer(h)", "integer(i)", "h < i"], by=["only", "integer.gap"])
+inverse.step("q(h) <= q(i)", given=["h <= i"], by="only")
+around = {5: [{"i": "j"}, {"i": "j + 1"}]}
+inverse.step("R = 0", given=["k < j"], by=["only", around, {6: {"h": "k", "i": "j"}, 7: {"h": "k", "i": "j - 1"}}])
+inverse.step("R = 1", given=["k = j"], by=["only", around])
+inverse.step("R = 0", given=["k > j"], by=["only", around, {6: {"h": "j", "i": "k"}, 7: {"h": "j + 1", "i": "k"}}])
+inverse.step(row, why="So `T` is a row of the inverse", by=["only", 8, 9, 10])
 inverse.step(
-    "if(u <= q_1, 1, 0)*if(u <= r, 1, 0) = if(u <= min(q_1, r), 1, 0)",
-    why="So for a uniform `u`, the two indicators have the covariance `C(q_1, r)`",
+    f"{by_rows('n')} + g[n]*(f[n] - f[n - 1])/(q(n) - q(n - 1)) = {by_rises('n')}",
+    given=["n in 1..oo"],
+    why="Sum by parts",
+    by=["only", 5, "induction"],
 )
-inverse.step("C(0, r) = C(1, r) = 0", why="The ends add nothing")
-for place, entry in [("r <= q_0", 0), ("r = q_1", 1), ("r >= q_2", 0)]:
-    inverse.step(f"T(C(q_0, r), C(q_1, r), C(q_2, r)) = {entry}", given=[place])
-inverse.step(
-    "g_1*T(f_0, f_1, f_2) = (g_1 - g_0)*(f_1 - f_0)/(q_1 - q_0)"
-    " + g_0*(f_1 - f_0)/(q_1 - q_0) - g_1*(f_2 - f_1)/(q_2 - q_1)",
-    why="So `T` is a row of the inverse. Summed over the rows, the last two terms here telescope",
-)
-inverse.argue(
-    "Hence if `f` and `g` are 0 at both ends, the inverse covariance's bilinear form in them is the sum, over the"
-    " intervals, of the rise of `f` times the rise of `g`, over the interval's chance"
-)
+inverse.conclude(by=["only", 4, 11, {12: {"n": "S"}}])
 inverse
 
 # %% [markdown]
-# The Fisher information is a sum over the intervals too, and its terms are the same.
+# Fix the factor at $y$, and call the thresholds $t_j$. The least squares equations have the matrix $M$, which is such a
+# sum in the rises of $u$ and $v$. Their weights come from any consistent first fit $(A_n, B_n)$ of the line. The Fisher
+# information for $(\alpha, \beta)$ is the same sum, so $V$ is the Cramér-Rao bound for $\beta$, and $4(1 - a)^3 V$ for
+# $a$.
 
 # %%
-line = {"x(tau)": "alpha + beta*tau", "P": "G(x(tau2)) - G(x(tau1))", "A(beta)": "1 - 1/beta^2"}
+line = {
+    "beta": "1/sqrt(1 - a)",
+    "alpha": "-sqrt(a)*y*beta",
+    "x(A, B)[j]": "A + B*t[j]",
+    "q(A, B)[j]": "if(j < 1, 0, if(j < S, G(x(A, B)[j]), 1))",
+    "qhat[j]": "sum(indicator(sqrt(1 - a)*Y[i] + sqrt(a)*y <= t[j]), i, 1, n)/n",
+    "u(A, B)[j]": "indicator(0 < j < S)*p(x(A, B)[j])",
+    "v(A, B)[j]": "t[j]*u(A, B)[j]",
+    "z(A, B)[j]": "G_inv(qhat[j])*u(A, B)[j]",
+}
+rise = "({0}(A, B)[j] - {0}(A, B)[j - 1])".format
+line |= {f"M_{f}{g}(A, B)": f"sum({rise(f)}*{rise(g)}/{rise('q')}, j, 1, S)" for f, g in ("uu", "uv", "vv", "uz", "vz")}
+line |= {
+    "Delta(A, B)": "M_uu(A, B)*M_vv(A, B) - M_uv(A, B)^2",
+    "slope(A, B)": "(M_uu(A, B)*M_vz(A, B) - M_uv(A, B)*M_uz(A, B))/Delta(A, B)",
+    "betahat[n]": "slope(A[n], B[n])",
+    "V": "M_uu(alpha, beta)/Delta(alpha, beta)",
+}
+noise = ["iid(Y)", "Y[1] ~ Density(p)", "positive(p)", "continuous(p)", *MODEL[-2:], *QUANTILE]
+truth = ["0 < a < 1", "S in 3..oo", ordered]
+pilot = [
+    "forall n in 1..oo: random(A[n], B[n])",
+    "A[n] -> alpha in probability as n -> oo",
+    "B[n] -> beta in probability as n -> oo",
+]
+scores = "forall c, d, s: diff(G(c + d*s), c) = p(c + d*s) and diff(G(c + d*s), d) = s*p(c + d*s)"
+attained = "sqrt(n)*(1 - 1/betahat[n]^2 - a) -> Normal(0, 4*(1 - a)^3*V) in law as n -> oo"
 efficient = Claim(
     "correlation.ext.efficient",
     "The fitted line attains the Cramér-Rao bound",
-    ["0 < a_star < 1", "tau1 < tau2"],
-    let=let | line | {"beta_star": "1/sqrt(1 - a_star)"},
-    assume="`p` is continuous and positive; there are `S >= 3` intervals; the factor `Y` is an unknown parameter",
+    [*noise, *truth, *pilot],
+    let=line,
+    states=f"({scores}) and {attained}",
+    example={"p(t)": "phi(t)", "G(t)": "Phi(t)", "t[j]": "j", "S": 3, "a": "3/4", "y": 0, "A[n]": 0, "B[n]": 2}
+    | NORMAL_QUANTILE,
     uses=["correlation.ext.bridge"],
 )
+efficient.step("forall s: G'(s) = p(s)", by=["only", {"density.derivative": {"X": "Y[1]", "f(t)": "p(t)"}}])
+efficient.step(scores, why="So `u` and `v` are the slopes of `q`, and `M` is the Fisher information", by=["only", 1])
 efficient.step(
-    "G_inv(q(a_star, Y, tau)) = x(tau) and A(beta) = a_star",
-    given=["beta = beta_star", "alpha = -sqrt(a_star)*Y*beta_star"],
-    why="The line's two parameters stand for the correlation and the factor",
-)
-efficient.step("diff(G_inv(u), u) = 1/p(x(tau))", given=["u = G(x(tau))"])
-efficient.cite(
-    "Central limit theorem and delta method",
-    "given `Y`, the quantiles of the shares are asymptotically normal about the line, with the covariance `V/n`, where"
-    " `V_jk = C(q_j, q_k)/(p_j*p_k)`",
+    "1 - 1/beta^2 = a and (2/beta^3)^2 = 4*(1 - a)^3",
+    why="The slope of `1 - 1/beta^2` carries both the variance and the bound to the correlation",
+    by="only",
 )
 efficient.cite(
-    "Aitken's theorem",
-    "the generalised least squares line has the covariance `1/n` times the inverse of `M`, the matrix of the form that"
-    " the inverse of `V` gives to the vectors `1` and `tau`. By Slutsky's theorem a consistent estimate of `V` serves",
-)
-efficient.argue(
-    "By the formula for the bridge's inverse, `M` is a sum over the intervals: of the products of the rises of"
-    " `p(x(tau))` and `tau*p(x(tau))`, divided by the interval's chance `P`"
-)
-efficient.step(
-    "diff(P, alpha) = p(x(tau2)) - p(x(tau1)) and diff(P, beta) = tau2*p(x(tau2)) - tau1*p(x(tau1))",
-    why="Those rises are the slopes of the interval's chance `P`, with no term at an infinite end. So `M` is the Fisher"
-    " information",
-)
-efficient.step(
-    "A'(beta_star)^2 = 4*(1 - a_star)^3", why="This carries both the variance and the bound to the correlation"
-)
-efficient.argue(
-    "Hence given `Y`, `sqrt(n)*(ahat - a_star)` is asymptotically normal, and its variance is the Cramér-Rao bound:"
-    " `4*(1 - a_star)^3` times the entry for `beta` of the inverse of `M`"
+    "Central limit theorem, delta method, and the theorems of Aitken and Slutsky",
+    "the quantiles of the shares are asymptotically normal about the line. So the least squares line has the"
+    " covariance `1/n` times the inverse of `M`, and consistent weights serve as well as the true ones",
+    admits=attained,
 )
 
 # %% [markdown]
-# The package's `intervals` is this estimator. It takes $V$ from a first, simpler fit. At five uneven thresholds we hold
-# its variance against two others: least squares with the whole matrix $V$ inverted, and the inverse of the Fisher
+# The package's `intervals` is this estimator. It takes its weights from a simpler fit. At five uneven thresholds we
+# hold its variance against two others: least squares with the whole covariance inverted, and the inverse of the Fisher
 # information in $(a, Y)$, from the derived chances.
 
 # %%
@@ -228,37 +301,55 @@ efficient
 # %% [markdown]
 # ### As the intervals grow finer
 #
-# The information in the intervals tends to that in the latent variable, whose density given the factor is $f$. For
-# normal noise we can integrate it, and compare it with the variance of the full-data estimate (11).
+# Put thresholds $1/m$ apart, from $-m$ to $m$. The information $J$ in the intervals tends to that in the latent
+# variable, $I$, whose density given the factor is $f$. For normal noise we can integrate it, and compare the bound with
+# the variance of the full-data estimate (11).
 
 # %%
-scores = {"s_a": "diff(log(f), a)", "s_Y": "diff(log(f), Y)"}
+full_data = {
+    "x": "(tau - sqrt(a)*Y)/sqrt(1 - a)",
+    "q": 1 - normal.success,
+    "f": "phi(x)/sqrt(1 - a)",
+    "h_Y(z)": "sqrt(a/(1 - a))*z",
+    "h_a(z)": "(1 - z^2)/(2*(1 - a)) + Y*h_Y(z)/(2*a)",
+    "z(m)[j]": "(j/m - sqrt(a)*Y)/sqrt(1 - a)",
+}
+pairs, cell = ("aa", "aY", "YY"), "integral({}*phi(u), u, {}, {})".format
+for s, t in pairs:
+    full_data[f"I_{s}{t}"] = cell(f"h_{s}(u)*h_{t}(u)", "-oo", "oo")
+    term = f"{cell(f'h_{s}(u)', '{0}', '{1}')}*{cell(f'h_{t}(u)', '{0}', '{1}')}/{cell(1, '{0}', '{1}')}".format
+    inner = f"sum({term('z(m)[j - 1]', 'z(m)[j]')}, j, 1 - m^2, m^2)"
+    full_data[f"J_{s}{t}[m]"] = f"{term('-oo', 'z(m)[-m^2]')} + {inner} + {term('z(m)[m^2]', 'oo')}"
+bound = "{0}_YY{1}/({0}_aa{1}*{0}_YY{1} - {0}_aY{1}^2)".format
+spread = "integral(((1 - a)*u^2 - (1 - a))^2*phi(u), u, -oo, oo)"
 limit = Claim(
     "correlation.ext.many-intervals",
     "With normal noise, fine intervals are as good as full data",
     ["0 < a < 1"],
-    let={"x": "(tau - sqrt(a)*Y)/sqrt(1 - a)", "q": 1 - normal.success, "f": "diff(q, tau)"}
-    | scores
-    | {"h_Y(z)": "sqrt(a/(1 - a))*z", "h_a(z)": "(1 - z^2)/(2*(1 - a)) + Y*h_Y(z)/(2*a)"}
-    | {f"I_{s}{t}": f"integral(h_{s}(z)*h_{t}(z)*phi(z), z, -oo, oo)" for s, t in ("aa", "aY", "YY")},
-    assume="The noise is normal; the thresholds come to cover the line, and their gaps tend to 0",
-    uses=["correlation.ext.efficient", "correlation.eq11"],
+    let=full_data,
+    states=f"{spread} = 2*(1 - a)^2 and {bound('J', '[m]')} -> 2*(1 - a)^2 as m -> oo",
+    uses=["correlation.ext.efficient"],
 )
-limit.step("f = phi(x)/sqrt(1 - a) and s_a = h_a(x) and s_Y = h_Y(x)", why="The scores, as functions of the noise")
+limit.step(
+    "diff(q, tau) = f and diff(log(f), a) = h_a(x) and diff(log(f), Y) = h_Y(x)",
+    why="The scores, as functions of the noise",
+    by="only",
+)
+reached = f"{bound('I', '')} = 2*(1 - a)^2"
+limit.step(reached, why="The bound for the latent variables, whatever `Y` is", by="only")
 limit.cite(
     "Convergence of conditional means",
     "an interval's score is the mean of the full score on it. The full score is continuous, with a finite variance, so"
-    " those means tend to it in mean square, and the intervals' information tends to `I`",
+    " those means tend to it in mean square, and `J` tends to `I`",
+    admits=f"{bound('J', '[m]')} -> w as m -> oo",
+    given=[f"{bound('I', '')} = w"],
 )
-limit.step("I_YY/(I_aa*I_YY - I_aY^2) = 2*(1 - a)^2", why="So the Cramér-Rao bound tends to this, whatever `Y` is")
 limit.step(
-    "integral(((1 - a)*z^2 - (1 - a))^2*phi(z), z, -oo, oo) = 2*(1 - a)^2",
+    f"{spread} = 2*(1 - a)^2",
     why="The estimate (11) is 1 less a sample variance, so `n` times its variance tends to this",
+    by="only",
 )
-limit.argue(
-    "Hence the fitted line attains the Cramér-Rao bound for every `S >= 3`, and with normal noise, as the intervals"
-    " grow finer, its variance tends to `2*(1 - a)^2`, that of the full data"
-)
+limit.conclude(by=["only", 2, 4, {3: {"w": "2*(1 - a)^2"}}])
 
 # %% [markdown]
 # With thresholds a distance $h$ apart, the excess is Sheppard's correction for grouping: rounding adds $h^2/12$ to the
@@ -292,9 +383,6 @@ curves(falling, x="intervals $S$", y="asymptotic variance", log="xy", dashed={"f
 limit
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# The central limit theorem, the delta method, the theorems of Aitken and Slutsky, and the convergence of conditional
-# means are cited. Prose sums the rows of the inverse. The variances are limits as $n$ grows with $S$ fixed.
+# These variances are limits as $n$ grows with $S$ fixed.
 #
 # Next: [the network model](11_network.ipynb).
