@@ -406,7 +406,7 @@ weak
 # Cut $n$ units at $\tau_1$, and $n$ more at $\tau_2$. Each still gives one bit. The share $\bar A_1$ of the first that
 # fall below, and the share $\bar B$ of the others that fall above, have the same limits $c_1$ and $c_3$ as the outer
 # shares of [Theorem 2](09_theorem_2.ipynb). So the formula of its estimator (9) turns them into $a$, whatever the
-# factor is. As there, we take $p$ to be continuous.
+# factor is.
 
 # %%
 halves = BITS | {
@@ -423,14 +423,16 @@ halves = BITS | {
 }
 two = Claim(
     "correlation.ext.two-thresholds",
-    "Two thresholds make one bit a unit enough, for a continuous positive `p`",
-    [*MODEL, *QUANTILE, "continuous(p)", *given, "tau1 < tau2"],
+    "Two thresholds make one bit a unit enough",
+    [*MODEL, *QUANTILE, *given, "tau1 < tau2"],
     let=halves,
     states=root_n,
     example=NORMAL | NORMAL_QUANTILE,
-    uses=["correlation.eq13", "correlation.thm2.centre", "correlation.thm2.slope"],
+    uses=["correlation.eq13", "correlation.thm2.centre", "correlation.thm2.slope.chances"],
 )
-tails, centre = ({name: {"a_star": "a"}} for name in ("correlation.eq13", "correlation.thm2.centre"))
+tails, centre, slope = (
+    {f"correlation.{name}": {"a_star": "a"}} for name in ("eq13", "thm2.centre", "thm2.slope.chances")
+)
 tight = "sqrt(n)*({}) = O_p(1, n)".format
 two.step(f"{tight('Abar_1 - c_1')} and {tight('e(n)')}", by=["only", tails])
 with two.suppose(each_n, "t > 0"):
@@ -449,7 +451,7 @@ two.step(tight("Bbar - c_3"), by=["only", 5, 6, {"tight.equal": {"X[n]": "sqrt(n
 low, high = "G_inv(Abar_1) - G_inv(c_1)", "G_inv(1 - c_3) - G_inv(1 - Bbar)"
 for change, share, limit, g in [(low, "Abar_1", "c_1", "G_inv(t)"), (high, "Bbar", "c_3", "-G_inv(1 - t)")]:
     link = {"random-centre": {"X[n]": share, "Y": limit, "g(t)": g}}
-    two.step(tight(change), by=["only", centre, "correlation.thm2.slope", 1, 7, link])
+    two.step(tight(change), by=["only", centre, slope, 1, 7, link])
 off, also = "D(Abar_1, Bbar) - d_0", "D(Abar_1, Bbar) - D(c_1, c_3)"
 two.step(tight(also), by=["only", 8, 9, {"tight.rate-of-sum": {"r[n]": "sqrt(n)", "X[n]": low, "Y[n]": high}}])
 two.step(

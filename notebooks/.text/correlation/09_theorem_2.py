@@ -22,9 +22,9 @@
 #
 # and otherwise let $\hat a_n = 1$. Theorem 2 says that $\sqrt n\thinspace(\hat a_n - a^\ast) = O_p(1)$.
 #
-# **The theorem holds for a continuous positive noise density $p$.** We add that hypothesis: the paper asks only that
-# $p$ be supported on the whole line. We go on to find the limit law, by citing the delta method, and to show that its
-# variance is the Cramér-Rao bound.
+# **The theorem holds**, with the model's densities read as positive. Its printed proof also needs a continuous noise
+# density $p$, which the paper does not assume, and ours does without. For a continuous $p$ we go on to find the limit
+# law, by citing the delta method, and to show that its variance is the Cramér-Rao bound.
 
 # %%
 from itertools import product
@@ -109,8 +109,8 @@ reduces
 # %% [markdown]
 # ## What the paper takes for granted
 #
-# A positive density makes $G$ increase strictly. A continuous one also gives $G^{-1}$ a slope, and this is the only
-# use of the hypothesis that we add.
+# A positive density makes $G$ increase strictly. A continuous one also gives $G^{-1}$ a slope everywhere, as the printed
+# proof needs.
 
 # %%
 increasing = Claim("correlation.thm2.increasing", "`G` increases", MODEL, states="increasing(G)", example=NORMAL)
@@ -178,6 +178,31 @@ at_cuts = {3: [{"t": x} for x in cuts]}
 centre.step("G(x_1) < G(x_2)", by=["only", increasing])
 centre.conclude(by=["only", at_cuts, 4])
 centre
+
+# %% [markdown]
+# The theorem needs that slope only at the two chances. There any density gives it: $G' = p$ almost everywhere, and the
+# factor misses any null set.
+
+# %%
+smooth = Claim(
+    "correlation.thm2.slope.chances",
+    "The quantile function has a slope at both chances, almost surely",
+    model,
+    states="G_inv'(c_1) = 1/p(x_1) and G_inv'(1 - c_3) = 1/p(x_2)",
+    let=let,
+    example=example,
+    uses=["correlation.thm2.increasing"],
+)
+smooth.step("0 <= G(t - 1) < G(t) < G(t + 1) <= 1", by=["only", increasing])
+smooth.step("0 < G(t) < 1 and G_inv(G(t)) = t", by=["only", increasing, 1])
+inverted = {"inverse-function": {"f(t)": "G(t)", "g(t)": "G_inv(t)", "a": "0", "b": "1", "y": "G(t)"}}
+smooth.step("G_inv'(G(t)) = 1/p(t)", given=["G'(t) = p(t)"], by=["only", increasing, 2, inverted])
+for j in (1, 2):
+    line = {"X": "Y[1]", "f(t)": "p(t)", "F(t)": "G(t)", "Y": "Y", "g(t)": "gamma(t)"}
+    line |= {"c": "-sqrt(a_star)/sqrt(1 - a_star)", "d": f"tau{j}/sqrt(1 - a_star)"}
+    smooth.step(f"G'(x_{j}) = p(x_{j})", by=["only", {"lebesgue-differentiation": line}])
+smooth.conclude(by=["only", 4, 5, {3: [{"t": x} for x in cuts]}])
+smooth
 
 # %% [markdown]
 # ## The two identities (12)
@@ -322,21 +347,21 @@ partials = "diff(h(D(u, v)), u) = H_u(u, v) and diff(h(D(u, v)), v) = H_v(u, v)"
 partials = f"forall u, v: {in_B('u', 'v')} implies {partials}"
 first = Claim(
     "correlation.thm2.J1",
-    "`J_1` is bounded in probability, for a continuous positive `p`",
-    [*model, "continuous(p)"],
-    states=f"({partials}) and J_1 = O_p(1, n)",
+    "`J_1` is bounded in probability",
+    model,
+    states=f"(continuous(p) implies {partials}) and J_1 = O_p(1, n)",
     let=let | slopes,
     example=example,
     place="Section 5.2",
-    uses=["correlation.thm2.slope", "correlation.thm2.centre", "correlation.thm2.ball", "correlation.eq13"],
+    uses=[*(f"correlation.thm2.{name}" for name in ("slope", "slope.chances", "centre", "ball")), "correlation.eq13"],
 )
 first.step("D(u, v) != 0", given=[in_B("u", "v")], why="On the set `B`, nothing divides by 0", by="only")
-first.step(partials, by=["only", 1, slope])
+first.step(partials, given=["continuous(p)"], by=["only", 1, slope])
 
 low, high = "G_inv(Abar_1) - G_inv(c_1)", "G_inv(1 - c_3) - G_inv(1 - Abar_3)"
 for change, j, g in [(low, 1, "G_inv(t)"), (high, 3, "-G_inv(1 - t)")]:
     link = {"X[n]": f"Abar_{j}", "Y": f"c_{j}", "g(t)": g}
-    first.step(f"sqrt(n)*({change}) = O_p(1, n)", by=["only", centre, slope, hoeffding, {"random-centre": link}])
+    first.step(f"sqrt(n)*({change}) = O_p(1, n)", by=["only", centre, smooth, hoeffding, {"random-centre": link}])
 first.step(
     "sqrt(n)*(D(Abar_1, Abar_3) - D(c_1, c_3)) = O_p(1, n)",
     why="Add the last two",
@@ -365,7 +390,8 @@ first.step(
 first.conclude(by=["only", 2, 6, 9, {"tight.event": {"A(n)": "r_n <= epsilon_Y", "X[n]": "Z_n", "Y[n]": smooth_error}}])
 first.note("The printed bound is on `J_1`, and is needed for `abs(J_1)`, for which it holds too")
 first.note(
-    "The paper takes `H` to have continuous slopes. That needs a continuous positive `p`, which it does not assume",
+    "The paper takes `H` to have continuous slopes. That needs a continuous positive `p`, which it does not assume."
+    " Slopes at the two chances are enough, and almost surely exist",
     gap=True,
 )
 
@@ -434,8 +460,8 @@ second
 error = "sqrt(n)*(ahat_n - a_star)"
 theorem = Claim(
     "correlation.thm2",
-    "Theorem 2, for a continuous positive `p` (a hypothesis that we add)",
-    [*model, "continuous(p)"],
+    "Theorem 2",
+    model,
     states=f"{error} = O_p(1, n)",
     let=let,
     example=example,
@@ -487,7 +513,7 @@ fixed |= {name: formula.replace("Y", "y") for name, formula in (chances | cuts).
 linear = "h_u^2*c_1*(1 - c_1) + h_v^2*c_3*(1 - c_3) - 2*h_u*h_v*c_1*c_3"
 normal = Claim(
     "correlation.ext.trinary-variance",
-    "With the factor held at `y`, the estimate is asymptotically normal",
+    "With the factor held at `y`, the estimate is asymptotically normal, for a continuous `p`",
     [*model, "continuous(p)"],
     let=let | fixed | slopes | sigma | {"h_u": "H_u(c_1, c_3)", "h_v": "H_v(c_1, c_3)"},
     states=f"{error} -> Normal(0, V) in law as n -> oo",
