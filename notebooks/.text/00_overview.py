@@ -65,14 +65,15 @@
 # |---|---|
 # | [Correlation, Theorem 1](correlation/07_theorem_1.ipynb) | The constant $\ell$ needs the factor's density to have no zero |
 # | [Correlation, Remark 2](correlation/08_remarks.ipynb) | It needs one $\ell$ for all large $n$ |
-# | [Correlation, Theorem 2](correlation/09_theorem_2.ipynb) | The noise's density must be continuous and positive |
+# | [Correlation, Theorem 2](correlation/09_theorem_2.ipynb) | Its proof needs a continuous noise density. The theorem does not |
 # | [Density, after Theorem 1](density/02_theorem_1.ipynb) | The theorem does not give the data a density: that is an assumption |
 # | [Density, Theorem 2](density/05_theorem_2.ipynb) | "Only if" is deduced from an upper bound on the variance. It needs the exact variance, and $f(x) > 0$ |
 # | [Density, Theorem 3](density/06_theorem_3.ipynb) | It needs $N\lambda$ to stay away from 0 |
 #
 # ### The notebooks
 #
-# The correlation paper's lemma, propositions and theorems are true. Some printed lines around them are not.
+# The correlation paper's lemma, propositions and theorems are true, reading a density "supported on the whole line" as a
+# positive one. Some printed lines around them are not.
 #
 # | Notebook | The result | Found |
 # |---|---|---|
@@ -84,7 +85,7 @@
 # | [Appendix C](correlation/06_proposition_2_remainder.ipynb) | Its remainder has order $1/n$ | Holds, with explicit constants |
 # | [Theorem 1](correlation/07_theorem_1.ipynb) | No estimator is consistent | Holds. **Two steps and the final inequality of its proof are false**, and are repaired |
 # | [The remarks](correlation/08_remarks.ipynb) | Full data suffice; a small $a$ is no easier | Remark 1 needs a fourth moment. Two thresholds make one bit enough |
-# | [Theorem 2](correlation/09_theorem_2.ipynb) | Three intervals give the usual rate | Holds if the noise's density is continuous and positive, which we add. The estimator is efficient |
+# | [Theorem 2](correlation/09_theorem_2.ipynb) | Three intervals give the usual rate | Holds, and the estimator is efficient |
 # | [The phase transition](correlation/10_phase_transition.ipynb) | Two intervals fail, and more suffice | Holds |
 # | [The network](correlation/11_network.ipynb) | A graph cannot estimate its two correlations | Holds, but it can estimate one combination |
 # | [Figures 1 to 3](correlation/12_figures.ipynb) | Simulations bear the theory out | They match exact sums. In Case 3 a plotted limit is infinite |

@@ -109,8 +109,8 @@ reduces
 # %% [markdown]
 # ## What the paper takes for granted
 #
-# A positive density makes $G$ increase strictly. A continuous one also gives $G^{-1}$ a slope everywhere, as the printed
-# proof needs.
+# A positive density makes $G$ increase strictly. A continuous one also gives $G^{-1}$ a slope everywhere, as the
+# printed proof needs.
 
 # %%
 increasing = Claim("correlation.thm2.increasing", "`G` increases", MODEL, states="increasing(G)", example=NORMAL)
