@@ -204,3 +204,7 @@ def test_printed_text_means_what_was_typed(source):
 )
 def test_latex_keeps_the_meaning(source, expected):
     assert tex(parse_term(source)) == expected
+
+
+def test_a_denied_property_is_typeset_as_a_sentence():
+    assert tex(parse_statement("not integrable(X)")[0]) == r"X \text{ is not integrable}"

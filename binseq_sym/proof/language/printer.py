@@ -223,6 +223,8 @@ def _statement(term: Term) -> str:
             return r" \text{ or } ".join(tex(arg, _AND) for arg in args)
         case "implies":
             return rf"{tex(args[0], _OR)} \Rightarrow {tex(args[1], _OR if args[1].op == 'implies' else _IMPLIES)}"
+        case "not" if args[0].op == "predicate" and args[0].value in ("integrable", "defined") and not args[0].args[1:]:
+            return " is not ".join(tex(args[0]).rsplit(" is ", 1))
         case "not":
             return rf"\text{{not }} {tex(args[0], _NOT)}"
         case "quantifier":
