@@ -47,16 +47,21 @@ entry = {"Sigma(s)": "if(s = 2, 1, if(s = 0, b, a))"}  # equation 2, for two edg
 # %%
 square = [{1, 2}, {2, 3}, {3, 4}, {4, 1}]
 terms = [f"{'+-'[(i + j) % 2]} Sigma({len(e & f)})" for i, e in enumerate(square) for j, f in enumerate(square)]
-hand = Claim("correlation.eq2.by-hand", "A square limits the correlations", let=entry | {"v": " ".join(terms)[2:]})
-hand.step("v = 4 - 8*a + 4*b", why="`v` is the variance of the alternating sum")
-hand.step("v < 0", given=["b = 0", "a > 1/2"], why="So (2) is no covariance there")
+hand = Claim(
+    "correlation.eq2.by-hand",
+    "A square limits the correlations",
+    let=entry | {"v": " ".join(terms)[2:]},
+    states="v = 4 - 8*a + 4*b and (b = 0 and a > 1/2 implies v < 0)",
+)
+hand.conclude(why="`v` is the variance of the alternating sum, so (2) is no covariance there")
 hand
 
 # %% [markdown]
 # ## The eigenvalues
 #
-# Let $N$ be the incidence matrix, with a row for each node and a column for each edge. Then $N^TN$ counts the nodes $s$
-# that two edges share, and (2) is a combination of it, the identity, and the matrix $J$ of ones.
+# Give each edge $\lbrace k, l \rbrace$ a number $x_{k, l}$, and let $d_k$ be the total at node $k$. The matrix (2)
+# takes that vector to one whose entry at the edge $\lbrace i, j \rbrace$ is $y$. An edge shares $s_k + s_l$ nodes with
+# that one.
 
 # %%
 eigenvalues = {
@@ -64,37 +69,74 @@ eigenvalues = {
     "lambda_1": "1 + (m - 4)*a - (m - 3)*b",
     "lambda_2": "1 - 2*a + b",
 }
-counts = {"k_0": "1", "k_1": "m - 1", "k_2": "m*(m - 3)/2"}
-parts = {"E": "m*(m - 1)/2", "mix(x, y, z)": "b*x + (a - b)*y + (1 - 2*a + b)*z"}
+acts = {
+    "s[k]": "indicator(k = i) + indicator(k = j)",
+    "d[k]": "sum(x[k, l], l, 1, m)",
+    "y": "sum(sum(Sigma(s[k] + s[l])*x[k, l], l, 1, m), k, 1, m)/2",
+}
+vector = ["m in 4..oo", "i in 1..m", "j in 1..m", "i != j", "forall k, l in 1..m: x[k, l] = x[l, k] and x[k, k] = 0"]
+each = "forall k, l in 1..m: x[k, l] = indicator(k != l)*{}".format
+kinds = [each(1), f"sum(u[k], k, 1, m) = 0 and {each('(u[k] + u[l])')}", "forall k in 1..m: d[k] = 0"]
 spectrum = Claim(
     "correlation.eq2.spectrum",
     "The eigenvalues of (2)",
-    ["m >= 4"],
-    let=entry | eigenvalues | counts | parts,
+    vector,
+    let=entry | eigenvalues | acts,
+    states=" and ".join(f"(({kind}) implies y = lambda_{n}*x[i, j])" for n, kind in enumerate(kinds)),
+    example={"x[k, l]": 0, "m": 4, "i": 1, "j": 2},
     place="equation 2",
-    uses=["correlation.eq3"],
 )
+spectrum.step("sum(indicator(k = h)*f[k], k, 1, m) = f[h]", given=["h in 1..m"], by=["only", "sum.single"])
 spectrum.step(
-    "Sigma(0) = mix(1, 0, 0) and Sigma(1) = mix(1, 1, 0) and Sigma(2) = mix(1, 2, 1)",
-    why="So (2) is `mix` of the matrix of ones, the counts of shared nodes, and the identity",
+    "sum((c + g*s[k])*f[k], k, 1, m) = c*sum(f[k], k, 1, m) + g*(f[i] + f[j])",
+    by=["only", {1: [{"h": "i"}, {"h": "j"}]}],
 )
-spectrum.argue(
-    "Each node is on `m - 1` edges, and two nodes are on one. So the matrix that counts the edges shared by two nodes"
-    " is `m - 1` times (3), at the correlation `1/(m - 1)`"
-)
+whole, part = "(b + (a - b)*s[k])", "(a - b + lambda_2*s[k])"
+with spectrum.suppose("k in 1..m"):
+    spectrum.step(f"Sigma(s[k] + s[l]) = {whole} + {part}*s[l]", given=["l in 1..m"], by="only")
+    spectrum.step("x[k, i] + x[k, j] = x[i, k] + x[j, k]", by="only")
+    row = f"sum(({whole} + {part}*s[l])*x[k, l], l, 1, m)"
+    spectrum.step(f"sum(Sigma(s[k] + s[l])*x[k, l], l, 1, m) = {row}", by=["only", 3, "sum.equal"])
+    spectrum.step(
+        f"{row} = {whole}*d[k] + {part}*(x[i, k] + x[j, k])",
+        by=["only", 4, {2: {"f[l]": "x[k, l]", "c": whole, "g": part}}],
+    )
+spectrum.step(f"2*y = sum({whole}*d[k] + {part}*(x[i, k] + x[j, k]), k, 1, m)", by=["only", 5, 6, "sum.equal"])
 spectrum.step(
-    "(m - 1)*(1 + (m - 1)*c) = 2*(m - 1) and (m - 1)*(1 - c) = m - 2",
-    given=["c = 1/(m - 1)"],
-    why="These are its eigenvalues, once and `m - 1` times",
+    f"sum({whole}*d[k], k, 1, m) = b*sum(d[k], k, 1, m) + (a - b)*(d[i] + d[j])",
+    by=["only", {2: {"f[k]": "d[k]", "c": "b", "g": "a - b"}}],
 )
-spectrum.cite(
-    "Singular value decomposition",
-    "the counts of shared nodes have the same nonzero eigenvalues. The first belongs to the vector of ones. There the"
-    " matrix of ones has the eigenvalue `E`, the number of edges, and on the other eigenvectors it has 0",
+spectrum.step("x[j, i] = x[i, j] and x[i, i] = x[j, j] = 0", by="only")
+spectrum.step(
+    f"sum({part}*(x[i, k] + x[j, k]), k, 1, m) = (a - b)*(d[i] + d[j]) + 2*lambda_2*x[i, j]",
+    by=["only", 9, {2: {"f[k]": "x[i, k] + x[j, k]", "c": "a - b", "g": "lambda_2"}}],
 )
-spectrum.step("mix(E, 2*(m - 1), 1) = lambda_0 and mix(0, m - 2, 1) = lambda_1 and mix(0, 0, 1) = lambda_2")
-spectrum.step("k_0 + k_1 + k_2 = E and k_0*lambda_0 + k_1*lambda_1 + k_2*lambda_2 = E", why="The size and the trace")
-spectrum.argue("So (2) has the eigenvalues `lambda_0`, `lambda_1` and `lambda_2`, and `lambda_j` comes `k_j` times")
+both = {"sum.linear": {"c": "1", "f(k)": f"{whole}*d[k]", "g(k)": f"{part}*(x[i, k] + x[j, k])", "a": "1", "b": "m"}}
+spectrum.step("y = b*sum(d[k], k, 1, m)/2 + (a - b)*(d[i] + d[j]) + lambda_2*x[i, j]", by=["only", 7, 8, 10, both])
+
+# %% [markdown]
+# So there are three kinds of eigenvector: the constant one; sums $u_k + u_l$ of numbers at the nodes that add up to 0;
+# and those with the total 0 at each node, such as the square above. They span 1, $m - 1$ and $m(m - 3)/2$ dimensions,
+# which is all. That count is not part of the formal statement.
+
+# %%
+spectrum.step(
+    "sum(indicator(k != l)*f[l], l, 1, m) = sum(f[l] - indicator(l = k)*f[l], l, 1, m) = sum(f[l], l, 1, m) - f[k]",
+    given=["k in 1..m"],
+    by=["only", {1: {"h": "k"}}],
+)
+for n, (value, degree, total) in enumerate([("1", "m - 1", "m*(m - 1)"), ("u[k] + u[l]", "(m - 2)*u[k]", 0)]):
+    with spectrum.suppose(kinds[n]):
+        found = spectrum.step(
+            f"d[k] = sum(indicator(k != l)*({value}), l, 1, m) = {degree}",
+            given=["k in 1..m"],
+            by=["only", {12: {"f[l]": value}}],
+        )
+        added = spectrum.step(f"sum(d[k], k, 1, m) = sum({degree}, k, 1, m) = {total}", by=["only", found])
+        spectrum.step(f"y = lambda_{n}*x[i, j]", by=["only", 11, added, {found.number: [{"k": "i"}, {"k": "j"}]}])
+spectrum.step("y = lambda_2*x[i, j]", given=[kinds[2]], by=["only", 11])
+spectrum.conclude(by=["only", 15, 18, 19])
+counts = {"k_0": "1", "k_1": "m - 1", "k_2": "m*(m - 3)/2"}
 
 # %% [markdown]
 # We build the matrix entry by entry, and let numpy find its eigenvalues.
@@ -128,31 +170,49 @@ spectrum
 (X_12, X_23, X_34, X_11), laws = network.edges([(1, 2), (2, 3), (3, 4), (1, 1)])
 X_12
 
+
 # %%
-region = ["0 <= b <= a <= (1 + b)/2"]
-built = {"X_12": X_12} | {f"c_{s}": covariance(X_12, other, laws) for s, other in enumerate((X_34, X_23, X_12))}
+def normals(*edges):
+    names = sorted({str(symbol) for edge in edges for symbol in edge.free_symbols} - {"a", "b"})
+    return [f"independent({', '.join(names)})", *(f"{name} ~ Normal(0, 1)" for name in names)]
+
+
+region, built = "0 <= b <= a <= (1 + b)/2", {"X_12": X_12, "X_23": X_23, "X_34": X_34}
 loop = {f"l_{s}": covariance(X_11, other, laws) for s, other in enumerate((X_34, X_12, X_11))}
+entries = "Cov[X_12, X_34] = Sigma(0) and Cov[X_12, X_23] = Sigma(1) and Var[X_12] = Sigma(2)"
+loops = "l_0 = b and l_1 = a and l_2 = 1"
+made = Claim(
+    "correlation.eq2.edges",
+    "Edges with the covariance (2)",
+    [*normals(*built.values()), region],
+    let=entry | built | loop,
+    states=f"{entries} and {loops}",
+    place="equation 2",
+)
+made.step(entries, why="Two edges share no node, one, or both", by="only")
+made.step(loops, why="sympy's covariances of a loop, with a disjoint edge, an adjacent one, and itself", by="only")
+made
+
+# %% [markdown]
+# Outside that range, some eigenvalue is negative on every large graph.
+
+# %%
+negative = {"b < 0": "lambda_0/m^2", "a < b": "lambda_1/m"}
+outside = " and ".join(f"({case} implies eventually m: {scaled} < 0)" for case, scaled in negative.items())
+signs = "lambda_0 >= 0 and lambda_1 >= 0 and lambda_2 >= 0"
 valid = Claim(
     "correlation.eq2",
     "When (2) is a covariance",
-    let=entry | eigenvalues | built | loop,
+    let=eigenvalues,
+    states=f"{outside} and (a > (1 + b)/2 implies lambda_2 < 0) and ({region} and m >= 4 implies {signs})",
     place="equation 2",
-    uses=["correlation.eq2.spectrum"],
+    uses=["correlation.eq2.spectrum", "correlation.eq2.edges"],
 )
-valid.step(
-    "limit(lambda_0/m^2, m, oo) = b/2 and limit(lambda_1/m, m, oo) = a - b and lambda_2 = 2*((1 + b)/2 - a)",
-    why="If no eigenvalue is ever negative, then none of these is",
-)
-valid.step("lambda_0 >= 0 and lambda_1 >= 0 and lambda_2 >= 0", given=[*region, "m >= 4"], why="Conversely")
-valid.step(
-    "X_12 = sqrt(b)*Y + sqrt(a - b)*(U_1 + U_2) + sqrt(lambda_2)*e_1_2", given=region, why="There the weights are real"
-)
-valid.step(
-    "c_0 = Sigma(0) and c_1 = Sigma(1) and c_2 = Sigma(2)",
-    why="`c_s` is the covariance of two such edges that share `s` nodes",
-)
-valid.step("l_0 = b and l_1 = a and l_2 = 1", why="A loop's, with a disjoint edge, an adjacent one, and itself")
-valid.argue("Hence (2) is a covariance for every `m`, with loops or without, if and only if `0 <= b <= a <= (1 + b)/2`")
+valid.step("(lambda_0/m^2 -> b/2 as m -> oo) and lambda_1/m -> a - b as m -> oo", by="only")
+for case, scaled in negative.items():
+    valid.step(f"eventually m: {scaled} < 0", given=[case], by=["only", 1, {"limit.below": {"x[m]": scaled, "c": "0"}}])
+valid.step(signs, given=[region, "m >= 4"], why="Conversely", by="only")
+valid.conclude(by=["only", 2, 3, 4])
 valid.note("The paper states no range for the two correlations")
 inside = [("0.01", "0.01"), ("0.49", 0), ("0.6", "0.5"), ("0.94", "0.9")]
 outside = [("0.2", "-0.2"), ("0.2", "0.4"), ("0.51", 0), ("0.96", "0.9")]
@@ -168,16 +228,17 @@ valid
 
 # %%
 sequence, their_laws = units(2)
+form = "X_12 = sqrt(1 - a)*e_1_2 + sqrt(a)*Y"
 subset = Claim(
     "correlation.intro.subset",
     "(2) contains (3)",
-    ["0 < a < 1", "b = a"],
+    [*normals(X_12), "0 < a < 1", "b = a"],
     let=entry | built | {"c": covariance(*sequence, their_laws)},
+    states=f"{form} and Sigma(s) = if(s = 2, 1, c)",
     place="Section 1",
-    uses=["correlation.eq4"],
 )
-subset.step("X_12 = sqrt(1 - a)*e_1_2 + sqrt(a)*Y", why="An edge has the form (4)")
-subset.step("Sigma(s) = if(s = 2, 1, c) and c = a", why="`c` is the covariance of two units in (3)")
+subset.step(form, why="An edge has the form (4)")
+subset.step("Sigma(s) = if(s = 2, 1, c)", why="`c` is the covariance of two units in (3)")
 subset.confirm(
     "On four nodes, the whole matrix is the covariance of six units",
     agree(matrix(4, a="0.3", b="0.3"), np.array(covariance_matrix(*units(6)).subs(network.a, 0.3), float), digits=15),
@@ -188,82 +249,83 @@ subset
 # ## What a graph cannot estimate
 #
 # Only an edge's sign is seen, so divide it by $\sqrt{1 - b}$. Then $b$ is left in the spread of one common shift,
-# $t = Y\sqrt{b/(1 - b)}$, of which a graph holds a single draw. It is [Theorem 1](07_theorem_1.ipynb) again.
+# $t = Y\sqrt{b/(1 - b)}$, of which a graph holds a single draw. The rest of the edge is $V$.
 
 # %%
-shifted = {
-    "r(a, b)": "(a - b)/(1 - b)",
-    "c(b)": "sqrt(b/(1 - b))",
-    "V(x)": "sqrt(x)*(U_1 + U_2) + sqrt(1 - 2*x)*e_1_2",
-    "A(x, b)": "b + x*(1 - b)",
-}
+shifted = {"r(a, b)": "(a - b)/(1 - b)", "c(b)": "sqrt(b/(1 - b))", "A(x, b)": "b + x*(1 - b)"}
+rests = {f"V_{i}{j}": f"sqrt(x)*(U_{i} + U_{j}) + sqrt(1 - 2*x)*e_{i}_{j}" for i, j in ("12", "23", "34")}
+again = "Var[V_12] = 1 and Cov[V_12, V_23] = x and Cov[V_12, V_34] = 0"
 split = Claim(
     "correlation.ext.network-shift",
     "Given one shift, the graph depends on the ratio alone",
-    [*region, "b < 1"],
-    let=built | shifted,
-    uses=["correlation.eq2"],
+    [*normals(*built.values()), region, "b < 1", "x = r(a, b)"],
+    let=built | shifted | rests,
+    states=f"0 <= x <= 1/2 and X_12/sqrt(1 - b) = c(b)*Y + V_12 and {again}",
 )
-split.step("0 <= r(a, b) <= 1/2 and A(r(a, b), b) = a")
-split.step("X_12/sqrt(1 - b) = c(b)*Y + V(r(a, b))")
+split.step("0 <= x <= 1/2", by="only")
 split.step(
-    "X_12 = V(a) and c_2 = 1 and c_1 = a and c_0 = 0",
-    given=["b = 0"],
-    why="So `V(r)` is itself an edge of (2), with the correlations `r` and 0",
+    "sqrt(a - b) = sqrt(x)*sqrt(1 - b) and sqrt(1 - 2*a + b) = sqrt(1 - 2*x)*sqrt(1 - b)"
+    " and sqrt(b) = c(b)*sqrt(1 - b)",
+    by=["only", 1],
 )
-split.argue(
-    "So an edge is present when its `V(r)` exceeds `-t`, where `t = c(b)*Y`. These are standard normals, independent"
-    " of `t`. Two have the correlation `r` if they share a node, and are independent if not"
-)
+split.step("X_12/sqrt(1 - b) = c(b)*Y + V_12", why="So an edge is present when its `V` exceeds `-t`", by=["only", 1, 2])
+split.step(again, why="The `V` are themselves edges of (2), with the correlations `x` and 0", by=["only", 1])
 split
 
+# %% [markdown]
+# It is [Theorem 1](07_theorem_1.ipynb) again. Take two models with one ratio $x$, so $b = b_1$ or $b_2$ and $a = A(x,
+# b)$. The graph $G$ draws the factors of its nodes and the noises of its edges from distinct terms of one sequence $Z$.
+# An estimator $T$ sees any $n$ edges $\lbrace u_k, v_k \rbrace$. Its target, $\theta_1$ or $\theta_2$, may be $a$ or
+# $b$. In one of the two models it misses by half their gap, with a probability that no $n$ makes small.
+
 # %%
-divergence = {
-    "g(b, t)": "phi(t/c(b))/c(b)",
-    "B": "log(c(b2)/c(b1))",
-    "r_0(delta)": "delta*c(b1)/(4*c(b2))",
-    "delta_a": "(1 - x)*(b2 - b1)/2",
-    "delta_b": "(b2 - b1)/2",
+noises = ["iid(Z)", "Z[1] ~ Normal(0, 1)", "Y ~ Normal(0, 1)", "independent(Y, Z[1..oo])", "0 <= x <= 1/2"]
+graph = shifted | {
+    "V[i, j]": "sqrt(x)*(Z[i^2] + Z[j^2]) + sqrt(1 - 2*x)*Z[j^2 + i]",
+    "G(b)[i, j]": "indicator(c(b)*Y + V[i, j] > 0)",
 }
+divergence = {"g(b, t)": "phi(t/c(b))/c(b)", "rho": "c(b2)/c(b1)", "B": "log(rho)"}
+estimates = {
+    "w(b)[k]": "G(b)[u[k], v[k]]",
+    "delta": "(theta_2 - theta_1)/2",
+    "p_1": "P[abs(T(w(b1)[1..n]) - theta_1) >= delta]",
+    "p_2": "P[abs(T(w(b2)[1..n]) - theta_2) >= delta]",
+    "near(b)": "P[abs(T(w(b)[1..n]) - theta_1) < delta]",
+}
+listed = ["n in 1..oo", "forall k: u[k] in 1..oo and v[k] in u[k] + 1..oo", "function(T)"]
 hidden = Claim(
     "correlation.disc.network",
     "With both correlations unknown, neither can be estimated",
-    ["0 < b1 < b2 < 1", "0 <= x <= 1/2"],
-    let=shifted | divergence,
-    assume="The latent edges have mean 0",
+    [*noises, "0 < b1 < b2 < 1", "theta_1 < theta_2", *listed],
+    let=graph | divergence | estimates,
+    states="A(x, b1) < A(x, b2) and max(p_1, p_2) >= 1/(1 + rho)",
+    example={"u[k]": 1, "v[k]": 2, "T(w)": 0, "n": 1},
     place="Section 4",
-    uses=["correlation.ext.network-shift", "correlation.thm1.final.corrected"],
+    uses=["correlation.ext.network-shift"],
 )
 hidden.step(
-    f"{region[0]} and r(a, b) = x",
-    given=["0 < b < 1", "a = A(x, b)"],
-    why="So `a = A(x, b)`, at `b = b1` and at `b = b2`, gives two models in the range with the same ratio `x`",
+    "A(x, b1) < A(x, b2) and r(A(x, b1), b1) = r(A(x, b2), b2) = x",
+    why="The two models differ in both correlations",
+    by="only",
 )
-hidden.step("A(x, b2) - A(x, b1) = 2*delta_a > 0 and b2 - b1 = 2*delta_b > 0", why="They differ in both correlations")
-hidden.step("integral(g(b1, t), t, -oo, s*c(b1)) = Phi(s)", why="So `g(b, t)` is the density of the shift `t = c(b)*Y`")
-hidden.step(
-    "log(g(b1, t)/g(b2, t)) = B - t^2*(b2 - b1)/(2*b1*b2) <= B",
-    why="Given `t`, the two models give a graph the same probability",
-)
+hidden.step("0 < c(b1) < c(b2)", by="only")
+hidden.step("phi(t/h) <= phi(t/H)", given=["0 < h < H"], by="only")
+ratio = "forall t: g(b1, t) <= rho*g(b2, t)"
+hidden.step(ratio, why="`g(b, t)` is the density of the shift", by=["only", 2, {3: {"h": "c(b1)", "H": "c(b2)"}}])
 hidden.argue(
-    "Integrate over `t`. A graph's two probabilities have `P <= exp(B)*Q`, so for every `m` the divergence `D` between"
-    " the two laws is at most `B`"
+    "Given the shift, the two models give an event the same probability. Integrate it against the two densities",
+    admits="0 <= near(b1) <= rho*near(b2)",
+    given=[ratio],
 )
-hidden.step(
-    "delta*exp(-D)/4 >= delta*exp(-B)/4 = r_0(delta) > 0",
-    given=["D <= B", "delta > 0"],
-    why="The left side is Theorem 1's bound on the mean absolute error, with `delta` half of the gap to be resolved."
-    " That part of its proof holds for any two laws",
-)
-hidden.argue(
-    "Hence for every `m`, any estimator of `a` has a mean absolute error of at least `r_0(delta_a) > 0` in one of"
-    " two models, `b = b1` or `b = b2` with `a = A(x, b)`. For an estimator of `b` it is `r_0(delta_b) > 0`"
-)
+hidden.step("p_1 = 1 - near(b1) and p_2 >= near(b2)", why="An estimate is not near both values", by="only")
+hidden.step("max(P_1, P_2) >= 1/(1 + R)", given=["R > 0", "1 - P_1 <= R*P_2"], by="only")
+hidden.conclude(by=["only", 1, 2, 4, 5, 6, {7: {"P_1": "p_1", "P_2": "p_2", "R": "rho"}}])
 hidden.note("The paper does not say that both must be unknown. If either is known, the other can be estimated")
 
 # %% [markdown]
-# We test it with $b_1 = 0.2$ and $b_2 = 0.5$. The divergence is known exactly in two cases: a triangle is three bits of
-# model (4), and at the ratio 0 any graph is. At the ratio 0.3, the two models turn the same normals into the same
+# We test it with $b_1 = 0.2$ and $b_2 = 0.5$. The ratio $\rho$ bounds the divergence by $B = \log \rho$. That is known
+# exactly in two cases: a triangle is three bits of model (4),
+# and at the ratio 0 any graph is. At the ratio 0.3, the two models turn the same normals into the same
 # graph, once their shifts are matched.
 
 # %%
@@ -285,60 +347,65 @@ hidden
 # ## What it can estimate
 #
 # Given the shift $t$, an edge is present with probability $\Phi(t)$. Two adjacent edges are both present with a
-# probability $\Psi(t, r)$ that rises with $r$. A graph shows both shares, and so shows $t$ and $r$.
+# probability $\Psi(t, r)$ that rises with $r$. A graph shows both shares, $S_1$ and $S_2$, through its degrees $d_i$.
+# So it shows $t$ and $r$.
 
 # %%
 wedges = {
     "psi(t, x)": "exp(-t^2/(1 + x))/(2*pi*sqrt(1 - x^2))",
     "phi_2(u, v, x)": "phi(u)*phi((v - x*u)/sqrt(1 - x^2))/sqrt(1 - x^2)",
+    "D(u, v, x)": "(x*v - u)*phi_2(u, v, x)/(1 - x^2)",
     "Psi(t, x)": "Phi(t)^2 + integral(psi(t, y), y, 0, x)",
     "omega": "1 - (m - 3)*(m - 4)*(m - 5)/(m*(m - 1)*(m - 2))",
-    "C": "9",
 }
+counted = {
+    "d[i]": "sum(G(b)[k, i], k, 1, i - 1) + sum(G(b)[i, k], k, i + 1, m)",
+    "S_1": "sum(d[i], i, 1, m)/(m*(m - 1))",
+    "S_2": "sum(d[i]*(d[i] - 1), i, 1, m)/(m*(m - 1)*(m - 2))",
+}
+tight = "(sqrt(m)*({}) = O_p(1, m))".format
+settled = f"{tight('S_1 - Phi(c(b)*Y)')} and {tight('S_2 - Psi(c(b)*Y, x)')}"
+matched = f"exists function(H): (forall t: forall -1 < s < 1: H(Phi(t), Psi(t, s)) = s) and {tight('H(S_1, S_2) - x')}"
+either = "r(A(x, b), b) = x and (A(x, b) - x)/(1 - x) = b"
 seen = Claim(
     "correlation.ext.network-ratio",
     "The ratio can be estimated from one graph",
-    [*region, "b < 1"],
-    let=shifted | wedges,
-    assume="The latent edges have mean 0. The two shares are those of the edges, and of the pairs of adjacent edges,"
-    " that are present",
+    [*noises, "0 <= b < 1"],
+    let=graph | wedges | counted,
+    states=f"{either} and {matched}",
     uses=["correlation.ext.network-shift"],
 )
+seen.step(either, why="Given the ratio `x`, either correlation is a smooth function of the other", by="only")
 seen.step(
-    "m*omega = C - (18*m - 42)/((m - 1)*(m - 2)) < C",
+    "m*omega = 9 - (18*m - 42)/((m - 1)*(m - 2)) < 9",
     given=["m >= 6"],
     why="`omega` is the chance that two random triples of nodes meet. For two pairs it is less",
+    by="only",
 )
+with seen.suppose("-1 < s < 1"):
+    seen.step(
+        "diff(phi_2(u, v, s), u) = D(u, v, s) and diff(phi_2(u, v, s), s) = diff(D(u, v, s), v)",
+        why="`phi_2` is the density of two standard normals with correlation `s`. Integrate over `u < t` and `v < t`",
+        by="only",
+    )
+    seen.step(
+        "phi_2(t, t, s) = psi(t, s) > 0 and phi_2(u, v, 0) = phi(u)*phi(v)",
+        why="So both are under `t` with the chance `Psi(t, s)`",
+        by="only",
+    )
 seen.cite(
     "Chebyshev's inequality",
-    "given `t`, terms with no node in common are independent, so each share has a variance of at most `C/(4*m)`."
-    " So the shares are within `O_p(1/sqrt(m))` of their means, `Phi(t)` and the chance that two standard normals"
-    " with correlation `r` are both under `t`",
-)
-seen.step(
-    "diff(phi_2(u, v, x), x) = diff(diff(phi_2(u, v, x), u), v)",
-    given=["-1 < x < 1"],
-    why="`phi_2` is the density of two standard normals with correlation `x`."
-    " Integrate over `u < t` and `v < t`: the slope of that chance in `x` is `phi_2(t, t, x)`",
-)
-seen.step(
-    "phi_2(t, t, x) = psi(t, x) > 0 and phi_2(u, v, 0) = phi(u)*phi(v)",
-    given=["-1 < x < 1"],
-    why=f"So the chance is `Psi(t, r)`, where `Psi(t, x) = {wedges['Psi(t, x)']}`",
+    "given the shift, terms with no node in common are independent, so each share has a variance of at most `omega/4`",
+    admits=settled,
 )
 seen.cite(
-    "Inverse function theorem",
-    "the map from `t` and `r` to `Phi(t)` and `Psi(t, r)` is one to one, and its Jacobian is `phi(t)*psi(t, r) > 0`."
+    "Inverse function theorem and delta method",
+    "the map from `t` and `s` to `Phi(t)` and `Psi(t, s)` is one to one, and its Jacobian is `phi(t)*psi(t, s) > 0`."
     " So it has a smooth inverse",
+    admits=matched,
+    given=[settled],
 )
-seen.step(
-    "A(r(a, b), b) = a and (a - r(a, b))/(1 - r(a, b)) = b",
-    why="Given `r`, either correlation is a smooth function of the other",
-)
-seen.argue(
-    "Hence matching the two shares estimates `r = (a - b)/(1 - b)` with an error of `O_p(1/sqrt(m))`."
-    " The same rate holds for `a` when `b` is known, and for `b` when `a` is known"
-)
+seen.conclude(by=["only", 1, 5, 6])
 
 # %% [markdown]
 # The package's estimate is that match. We count both shares in one graph, and put its answer back into $\Psi$.
@@ -397,10 +464,7 @@ curves(errors, x="nodes $m$", y="median error of the ratio", log="xy", dashed=sl
 seen
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# The singular value decomposition, Chebyshev's inequality and the inverse function theorem are cited, and prose does
-# the counting. A mean that differs between edges is not covered: if it is known, it may act like
+# A mean that differs between edges is not covered: if it is known, it may act like
 # [two thresholds](08_remarks.ipynb).
 #
 # Next: [the paper's figures](12_figures.ipynb).
