@@ -33,6 +33,7 @@ import sympy
 from binseq_sym import Claim, agree, below
 from binseq_sym.density.cylinders import expansion, partition
 from binseq_sym.density.homeomorphism import Code, backward, forward, stages
+from binseq_sym.density.hypotheses import FAIR, REFERENCE, bits
 from binseq_sym.density.matching import cut_over, cut_under, matching
 from binseq_sym.density.measures import bernoulli, fair, golden_mean, markov
 from binseq_sym.plots import table
@@ -52,8 +53,51 @@ by_hand = Claim(
     "density.thm1.example",
     "A cylinder is better matched at another depth",
     let={"nu_00000": nu.mass("00000"), "mu_00000": mu.mass("00000"), "mu_000": mu.mass("000")},
+    states="4*mu_00000 = mu_000 = 32/256 < 32/243 = nu_00000",
 )
-by_hand.step("4*mu_00000 = mu_000 = 32/256 < 32/243 = nu_00000")
+by_hand.conclude()
+by_hand
+
+# %% [markdown]
+# ## The statement
+#
+# Scale $\mu$ and $\nu$ to mass 1, and let the sequences $Z$ and $V$ have those laws. Then any $c > 1$ will do. The map
+# takes $y$ to $H(y)$, whose bit $j$ is $h(j, y)$, so $W = H(Z)$ has the law $h\mu$. It is a homeomorphism, and *Homeo*
+# is 1, if it is onto and each of $y$ and $H(y)$ has its first $n$ bits fixed by the first $k$ of the other. A measure
+# has no atoms if the masses of shrinking cylinders tend to 0.
+
+# %%
+maps = {"H(y)[j]": "h(j, y[1..oo])", "W[j]": "h(j, Z[1..oo])"}
+x, y, z = (f"{name}[1..oo]" for name in "xyz")
+every = f"forall y[]: ({bits('y')}) implies"
+starts = "forall y[]: forall z[]: ({2}) and ({3}) and {0}[1..k] = {1}[1..k] implies {4}[1..n] = {5}[1..n]".format
+forth = starts("y", "z", bits("y"), bits("z"), f"H({y})", f"H({z})")
+back = starts(f"H({y})", f"H({z})", bits("y"), bits("z"), "y", "z")
+into = f"{every} {bits(f'H({y})')}"
+onto = f"{every} exists z[]: ({bits('z')}) and H({z})[1..oo] = {y}"
+maps["Homeo"] = f"indicator(({into}) and ({onto}) and forall n in 1..oo: exists k in 1..oo: ({forth}) and {back})"
+cells = "forall k in 1..oo: forall y[]: P[V[1..k] = y[1..k]]"
+bounded = f"exists function(h): Homeo = 1 and {cells} <= c*P[W[1..k] = y[1..k]]"
+density = (
+    "exists function(h): Homeo = 1 and exists function(f):"
+    f" (forall y[]: 0 <= f({y}) <= c) and {cells} = E[f(W[1..oo])*indicator(W[1..k] = y[1..k])]"
+)
+no_atoms = f"{every} P[{{0}}[1..k] = y[1..k]] -> 0 as k -> oo".format
+positive = f"forall k in 1..oo: {every} P[Z[1..k] = y[1..k]] > 0"
+met = Claim(
+    "density.thm1.fair",
+    "The fair coin meets the hypotheses",
+    FAIR,
+    states=f"({no_atoms('Z')}) and {positive}",
+    uses=["density.setup.lebesgue_cylinder"],
+)
+with met.suppose(bits("y")):
+    mass = {"density.setup.lebesgue_cylinder": {"x[j]": "y[j]"}}
+    met.step("P[Z[1..k] = y[1..k]] = 2^(-k) > 0", given=["k in 1..oo"], by=["only", mass])
+    closed = {"x[n]": "P[Z[1..n] = y[1..n]]", "y[n]": "2^(-n)", "L": "0"}
+    met.step("P[Z[1..k] = y[1..k]] -> 0 as k -> oo", by=["only", 1, {"limit.equal": closed}])
+met.conclude()
+met
 
 # %% [markdown]
 # ## The proof
@@ -68,53 +112,42 @@ ends = [*cut_under(b, (c * a_1, c * a_2)), *cut_over(a, (b_1 / c, b_2 / c))]
 theorem = Claim(
     "density.thm1",
     "A homeomorphism gives a bounded density",
-    ["c > 0"],
-    assume="`mu` and `nu` are finite and have no atoms, and `mu` is positive on every cylinder",
-    let=dict(zip(["l_B", "u_B", "l_A", "u_A"], ends, strict=True)),
+    [*REFERENCE, "forall j in 1..oo: random(V[j])", bits("V"), no_atoms("Z"), no_atoms("V"), positive, "c > 1"],
+    let=maps | dict(zip(["l_B", "u_B", "l_A", "u_A"], ends, strict=True)),
+    states=density,
+    example=[*FAIR, {"V[j]": "Z[j]"}],
+    uses=["density.thm1.fair"],
     place="Theorem 1",
 )
 theorem.step(
-    "e > 0 and c*a - (b + e*a) = e*a",
-    given=["a > 0", "0 <= b < c*a", "e = (c - b/a)/2"],
-    why="Let `a` and `b` be the total masses, and `c` anything above their ratio. There is room to add `e*mu` to `nu`",
+    "e > 0 and 1 + e < c",
+    given=["e = (c - 1)/2"],
+    why="There is room to add `e*mu` to `nu`, so we may take `nu` to be positive too",
+    by="only",
 )
+first, second = ["a_1 > 0", "a_2 > 0", "0 < b < c*(a_1 + a_2)"], ["b_1 > 0", "b_2 > 0", "b_1 + b_2 < c*a"]
+for premises, line, why in [
+    (first, "0 <= l_B < u_B <= b", "Cut `A` into masses `a_1` and `a_2`. There is room to cut `B`"),
+    ([*first, "l_B < t < u_B"], "0 < t < c*a_1 and 0 < b - t < c*a_2", "Both new pairs keep the bound"),
+    (second, "0 < l_A < u_A < a", "Cut `B` into masses `b_1` and `b_2`. There is room to cut `A`"),
+    ([*second, "l_A < t < u_A"], "b_1 < c*t and b_2 < c*(a - t)", "Again both keep the bound"),
+]:
+    theorem.step(line, given=premises, why=why, by="only")
 theorem.argue(
-    "That sum has no atoms and is positive on every cylinder, and a bound on it is a bound on `nu`. So we may take `nu`"
-    " to be positive too. Start from one pair: the whole space, twice"
-)
-forth = ["a_1 > 0", "a_2 > 0", "0 < b < c*(a_1 + a_2)"]
-theorem.step("0 <= l_B < u_B <= b", given=forth, why="Cut `A` into masses `a_1` and `a_2`. There is room to cut `B`")
-theorem.step(
-    "0 < t < c*a_1 and 0 < b - t < c*a_2", given=[*forth, "l_B < t < u_B"], why="Both new pairs keep the bound"
-)
-back = ["b_1 > 0", "b_2 > 0", "b_1 + b_2 < c*a"]
-theorem.step("0 < l_A < u_A < a", given=back, why="Cut `B` into masses `b_1` and `b_2`. There is room to cut `A`")
-theorem.step(
-    "0 < c*t - b_1 = c*(t - l_A) and 0 < c*(a - t) - b_2 = c*(u_A - t)",
-    given=[*back, "l_A < t < u_A"],
-    why="Again both keep the bound",
+    "Start from one pair: the whole space, twice. In round `k`, cut by bit `k` each `A` in which that bit varies, and"
+    " then each such `B`. With no atoms, all cylinders of some depth weigh less than the gap between the two ends, so"
+    " some of them add up to a matching part. The sets `A` that hold a sequence are matched with nested compact sets"
+    " `B`, which shrink to its image. The same rule from the other side inverts that map, and each cylinder is a union"
+    " of sets `B`",
+    admits=bounded,
 )
 theorem.cite(
-    "Compactness",
-    "with no atoms, all cylinders of some depth weigh less than the gap between the two ends. So adding up those of a"
-    " piece, one at a time, gives an open and closed part with such a mass `t`",
+    "Monotone class and Radon-Nikodym theorems",
+    "the bound passes from the cylinders to all Borel sets, and so is a bound on a density",
+    admits=density,
+    given=[bounded],
 )
-theorem.argue(
-    "In round `k`, cut by bit `k` each `A` in which that bit varies, and then each such `B`. Every piece keeps a"
-    " positive mass, so none is empty, and each now lies in one cylinder of depth `k`"
-)
-theorem.argue(
-    "The sets `A` that hold a sequence `x` are matched with nested compact sets `B`, which shrink to one point `h(x)`."
-    " The same rule from the other side inverts `h`, so it maps each `A` onto its `B`. These are open and as small as"
-    " we please, so `h` is a homeomorphism"
-)
-theorem.argue("Each cylinder is a union of sets `B`, so its `nu` is at most `c` times the `mu` of its preimage")
-theorem.cite("Monotone class theorem", "a bound between finite measures passes from the cylinders to all Borel sets")
-theorem.cite("Radon-Nikodym theorem", "a measure that is at most `c` times another has a density of at most `c`")
-theorem.argue(
-    "So for any `c` above the ratio of the total masses, some homeomorphism `h` gives `nu` a density against the image"
-    " of `mu`, between 0 and `c`"
-)
+theorem.conclude(by=["only", 6, 7])
 
 # %% [markdown]
 # The proof is an algorithm. We run three rounds of it with $c = 5/4$, in exact arithmetic, on three pairs of measures.
@@ -158,30 +191,34 @@ theorem
 # %% [markdown]
 # ### What "positive" must mean
 #
-# It is not enough that $\mu$ is not zero. The measure on the sequences without 11 has no atoms, but has a hole.
+# It is not enough that $\mu$ is not zero. The measure on the sequences without 11 has no atoms, but has a hole. Let
+# $\mu$ give the first $n$ bits of $x$ no mass. Then each image of $\mu$ misses a cylinder too, where the fair coin has
+# mass, and so no density exists.
 
 # %%
-k, s = sympy.symbols("k s")
-rule = golden_mean().rule(k)
+fair_V = "forall k in 1..oo: " + every + " P[V[1..k] = y[1..k]] > 0"
+missed = f"forall function(h): Homeo = 1 implies exists k in 1..oo: P[W[1..k] = H({x})[1..k]] = 0"
 hole = Claim(
     "density.thm1.support",
     "The theorem fails if `mu` misses a cylinder",
-    ["0 <= s <= k"],
-    let={"m": golden_mean().mass("11"), "q": rule.factor(0, 0), "nu(k, s)": fair().mass_by_count(k, s)},
+    [*REFERENCE, "iid(V)", "V[1] ~ Bernoulli(1/2)", bits("x"), "n in 1..oo", "P[Z[1..n] = x[1..n]] = 0"],
+    let=maps,
+    states=f"({fair_V}) and {missed}",
+    example={"Z[j]": 0, "x[j]": 1, "n": 1},
     place="Theorem 1",
-    uses=["density.ext.hausdorff"],
+    uses=["density.thm1.fair"],
 )
-hole.step(
-    "max(q, 1 - q) = q and limit(q^j, j, oo) = 0",
-    why="After a 0, this `mu` gives a 0 the chance `q`. At least every other bit is a 0, and each lowers a cylinder's"
-    " mass by that factor or more, so it has no atom",
-)
-hole.step("m = 0 < nu(k, s)", why="Its mass of [11] is `m`. Let `nu` be the fair coin")
+hole.step(fair_V, why="Let `nu` be the fair coin", by=["only", {met: {"Z[j]": "V[j]"}}])
 hole.argue(
-    "Any `h` takes [11] to an open set, which holds a cylinder. There `nu` has mass and the image of `mu` has"
-    " none, so no density exists"
+    "The inverse of `h` is continuous, so it takes some cylinder around `H(x)` into the empty one", admits=missed
 )
-hole.argue("So if `mu` gives some cylinder no mass, the fair coin has no density against any image of it")
+golden = golden_mean()
+hole.confirm("The measure without 11 has such a hole", agree([golden.mass("11")], [0], 100))
+heaviest = [max(golden.mass(word).evalf(20) for word in partition(depth)) for depth in (2, 4, 6)]
+hole.confirm(
+    "Its heaviest cylinder loses over half its mass in two bits",
+    below(heaviest[1:], [m / 2 for m in heaviest[:-1]], 15),
+)
 hole
 
 # %% [markdown]
@@ -198,35 +235,62 @@ hole
 # %%
 small = Code(block=5, budget=8)
 code_words = {block: small.encode(block) for block in partition(5)}
-{block: code_words[block] for block in ["00000", "00001", "00011", "11111"]}
+
+# %% [markdown]
+# In general, block $w$ has $z(w)$ zeros, and $s(w)$ is 1 if its code word is shortened. That word has the length $l(w)$
+# and the bits $b(j, w)$. The code is complete if the fair masses add up to 1, and no word is a prefix of another.
 
 # %%
-n, z, L = sympy.symbols("n z L")
-let = {"nu(k, s)": nu.mass_by_count(k, s), "mu(k)": mu.mass_by_count(k, 0), "rho(n, L)": "2^L/3^n"}
-codes = Claim("density.ext.homeomorphism.codes", "Each stage has a complete prefix code", let=let)
-codes.step(
-    "nu(n, n - z)/mu(L - z) = rho(n, L) and nu(n, n - z)/mu(L - z - 1) = rho(n, L)/2",
-    why="The ratio for a code word of full length, and for a shortened one",
+let = {
+    "nu(k, s)": nu.mass_by_count(*sympy.symbols("k s")),
+    "mu(k)": mu.mass_by_count(sympy.Symbol("k"), 0),
+    "rho(n, L)": "2^L/3^n",
+}
+lengths = {"z(w)": "n - sum(w[i], i, 1, n)", "l(w)": "L - z(w) - s(w)"}
+each = "forall w in words(n):"
+filled = "sum(mu(l(w)), w, words(n)) = 1"
+apart = "v != w implies exists j in 1..min(l(v), l(w)): indicator(b(j, v) = 1) != indicator(b(j, w) = 1)"
+code = (
+    f"exists function(s): exists function(b): {filled} and {each} s(w)*(1 - s(w)) = 0 and forall v in words(n): {apart}"
 )
-codes.step(
-    "mu(L - z - 1) - mu(L - z) = 2^z/2^L and 2^L - 3^n = 2^L*(1 - 1/rho(n, L))",
-    why="The full lengths cover `1/rho(n, L)` of the space. In units of `2^(-L)`, a shortened word takes `2^z` of"
-    " the rest",
+ratio = "(t = 0 or t = 1) implies nu(n, n - y) <= rho(n, L)*mu(L - y - t)"
+codes = Claim(
+    "density.ext.homeomorphism.codes",
+    "Each stage has a complete prefix code",
+    ["n in 1..oo", "integer(L)", "1 < rho(n, L) < 2"],
+    let=let | lengths,
+    states=f"({ratio}) and {code}",
+    example={"n": 1, "L": 2},
 )
+for bit in (0, 1):
+    codes.step(
+        f"nu(n, n - y)/mu(L - y - t) = rho(n, L)/{1 + bit} and mu(L - y - t) = {1 + bit}*2^y/2^L > 0",
+        given=[f"t = {bit}"],
+        by="only",
+    )
+codes.step(ratio, by=["only", 1, 2])
+covered = "sum(2^z(w), w, words(n))"
 codes.step(
-    "0 < 2^L - 3^n < 3^n", given=["1 < rho(n, L) < 2"], why="Shortening every word would take `3^n` units: too many"
+    f"{covered} = sum(prod(2^(1 - w[i]), i, 1, n), w, words(n)) = 3^n",
+    why="In units of `2^(-L)`, the full lengths cover this much, and shortening every word would cover as much again",
+    by=["only", "words.product", "prod.powers"],
 )
+room = f"0 < 2^L - {covered} < {covered}"
+codes.step(room, by=["only", 4])
 codes.step(
-    "2^z = 1 + sum(2^j, j, 0, z - 1)",
-    given=["integer(z)", "z >= 1"],
-    why="Shorten as many words as fit, those with the most zeros first. If one with `z` zeros does not fit, the words"
+    "2^y = 1 + sum(2^j, j, 0, y - 1)",
+    given=["y in 1..oo"],
+    why="Shorten as many words as fit, those with the most zeros first. If one with `y` zeros does not fit, the words"
     " with fewer can fill what is left, since there is one with each number of zeros",
+    by="only",
 )
-codes.cite("Kraft's theorem", "lengths whose cylinders have total fair mass 1 belong to a complete prefix code")
-codes.argue(
-    "So if `1 < 2^L/3^n < 2`, the blocks of `n` bits have a complete prefix code in which a block's mass under the"
-    " biased coin is at most `2^L/3^n` times its code word's fair mass"
+codes.cite(
+    "Kraft's theorem",
+    "the lengths that this greedy choice gives have the total fair mass 1, so they belong to a complete prefix code",
+    admits=code,
+    given=[room],
 )
+codes.conclude(by=["only", 3, 5, 7])
 
 # %% [markdown]
 # The package builds these codes. We list every word of each one for $n \le 10$, and add up the larger ones by groups.
@@ -280,37 +344,48 @@ table(
 
 # %%
 totals = {"S_n": sum(code.block for code in six), "S_L": sum(code.budget for code in six), "n_6": six[-1].block}
+tail = "forall j in 1..oo: n[j] >= 2^j*n_6 and 0 < L[j] - n[j]*log(3)/log(2) < 1/n[j]"
+logarithm = "S_L*log(2) - S_n*log(3)"
+product = f"{logarithm} + sum(log(rho(n[j], L[j])), j, 1, J) <= log(c)"
 explicit = Claim(
     "density.ext.homeomorphism",
     "A homeomorphism for the coin with chance 1/3",
-    let=let | totals | {"R": "log(2)/n_6", "c": "exp(S_L*log(2) - S_n*log(3) + R)"},
+    [*FAIR, "iid(V)", "V[1] ~ Bernoulli(1/3)"],
+    let=let | maps | totals | {"R": "log(2)/n_6", "c": f"exp({logarithm} + R)"},
+    states=f"1.42235 < c < 1.42236 and {density}",
     uses=["density.ext.homeomorphism.codes"],
 )
-explicit.cite(
-    "Convergents of a continued fraction",
-    "those from above have `0 < L_j - n_j*log(3)/log(2) < 1/n_j`, and each `n_j` is at least twice the one before",
+explicit.step(
+    "1.42235 < c < 1.42236",
+    why="The first six stages have `S_n` bits in their blocks, and `S_L` in their budgets",
+    by="only",
 )
 explicit.step(
-    "0 < log(rho(n, L))/log(2) < 1/n <= 1",
-    given=["n >= 1", "0 < L - n*log(3)/log(2) < 1/n"],
-    why="So each stage has a code",
+    "0 < log(rho(m, K)) < R/2^j",
+    given=["j in 1..oo", "m >= 2^j*n_6", "0 < K - m*log(3)/log(2) < 1/m"],
+    why="So each later stage has a code",
+    by="only",
+)
+with explicit.suppose(tail, "J in 1..oo"):
+    stage = {2: {"m": "n[j]", "K": "L[j]"}}
+    explicit.step("log(rho(n[j], L[j])) <= R/2^j", given=["j in 1..J"], by=["only", stage])
+    explicit.step("sum(log(rho(n[j], L[j])), j, 1, J) <= sum(R/2^j, j, 1, J) = R - R/2^J", by=["only", 3])
+    explicit.step(product, why="So `c` bounds the product of all the stages' ratios", by=["only", 4])
+stages_exist = f"exists n[]: exists L[]: ({tail}) and forall j in 1..oo: integer(n[j]) and integer(L[j])"
+explicit.cite(
+    "Convergents of a continued fraction",
+    "those of `log(3)/log(2)` from above are that near, and each denominator is at least twice the one before",
+    admits=stages_exist,
 )
 explicit.argue(
     "Complete prefix codes parse each sequence in one way, as do blocks. So `h` is a bijection, and each bit of it or"
-    " of its inverse depends on finitely many: it is a homeomorphism"
+    " of its inverse depends on finitely many. On the cylinder of some whole blocks, the ratio of `nu` to the image of"
+    " `mu` is the product of the blocks' ratios, and every cylinder is a union of such",
+    admits=bounded,
+    given=[stages_exist],
 )
-explicit.argue(
-    "On the cylinder of some whole blocks, the ratio of `nu` to the image of `mu` is the product of the blocks' ratios."
-    " Every cylinder is a union of such, so the product of all the `rho_j` bounds the ratio on each"
-)
-explicit.step("sum(log(2)/(2^j*n_6), j, 1, oo) = R", why="The stages after the sixth add at most this to its logarithm")
-explicit.step("log(rho(n, L)) = L*log(2) - n*log(3)", why="So a product of stages depends only on their totals")
-explicit.step("1.42235 < c < 1.42236", why="The first six have `S_n` bits in their blocks, and `S_L` in their budgets")
-explicit.cite("Monotone class and Radon-Nikodym theorems", "the bound `c` on the cylinders is a bound on the density")
-explicit.argue(
-    "So these codes give a homeomorphism `h`, and against the fair coin's image under `h` the coin with chance 1/3 has"
-    " a density below 1.42236"
-)
+explicit.cite("Monotone class and Radon-Nikodym theorems", "as in Theorem 1", admits=density, given=[bounded])
+explicit.conclude(by=["only", 1, 6, 7, 8])
 excess = [(code.block * (code.budget - code.block * sympy.log(3, 2))).evalf(20) for code in six]
 explicit.confirm(
     "The first six convergents are that near, and their blocks more than double",
@@ -336,10 +411,5 @@ explicit
 # %% [markdown]
 # Most of the bound is the first stage's $4/3$, and that stage is the identity. Starting at a later one brings $c$ as
 # near to 1 as we please, as the theorem promises. Nothing here makes the density continuous.
-#
-# ## What was taken on trust
-#
-# Compactness, the monotone class and Radon-Nikodym theorems, Kraft's theorem and two facts on continued fractions are
-# cited. The passages to infinite depth are argued.
 #
 # Next: [Lemma 1](03_lemma_1.ipynb).
