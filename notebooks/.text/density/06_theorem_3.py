@@ -86,7 +86,7 @@ centred = Claim(
     let=let,
     states="fhat(N, k) - E[fhat(N, k)] = sum(alpha[i], i, 1, N)/(N*lambda[k])",
     example=example(),
-    place="Theorem 3",
+    place="proof of Theorem 3",
 )
 centred.step("iid(prefix(k))")
 centred.step("forall i in 1..N: E[I[i]] = mu[k]")
@@ -114,7 +114,7 @@ one = Claim(
     let=let | {"A(s, p)": "p*(1 - p)^s + (1 - p)*(-p)^s"},
     states="abs(E[alpha[i]^s]) <= mu[k] <= K*lambda[k]",
     example=[*example(), {"K": 1}],
-    place="Theorem 3",
+    place="proof of Theorem 3",
 )
 one.step("E[(B - p)^s] = A(s, p)", given=["B ~ Bernoulli(p)"], by="only")
 one.step("A(3, 3/4) = -3/32", why="An odd moment can be negative", by="only")
@@ -166,7 +166,7 @@ cross = Claim(
     ["B ~ Binomial(N, p)", "a > 0"],
     let=polynomials | exact,
     states=" and ".join(lines),
-    place="Theorem 3",
+    place="proof of Theorem 3",
 )
 for line in lines:
     cross.step(line, by="only")
@@ -270,8 +270,8 @@ theorem
 #
 # Write $R_m$ for $a^m$ times the moment, so that the theorem says that $R_m$ is bounded. Take $f = 1$ against the coin
 # with $P(1) = 1/3$, and $x = 111\ldots$ The density is bounded and continuous, and $N = 2^k$, but $a = (2/3)^k$. We
-# show that $R_2$ tends to infinity whenever $a$ tends to 0. The checker first asks for a sample to which that applies,
-# and the shortest to build makes a whole sequence from one normal variable.
+# show that for $f = 1$, under any reference law, $R_2$ tends to infinity if $a$ tends to 0. First we check that these
+# hypotheses can be met. The shortest example makes a whole sequence from one normal variable.
 
 # %%
 ones = {"x[j]": 1, "a[k]": let["a[k]"], "lambda[k]": let["lambda[k]"]}
@@ -292,7 +292,7 @@ coin.conclude()
 steep = {"Z[j]": "indicator(U[1] > j)", "X[i, j]": "indicator(U[i] > j)", "x[j]": 1, "f(t)": 1}
 light = Claim(
     "density.thm3.needs_hypothesis",
-    "In light cells the bound fails, for `m = 2`",
+    "In light cells the bound fails, for `f = 1` and `m = 2`",
     [*model, "forall y[]: f(y[1..oo]) = 1", "a[k] -> 0 as k -> oo"],
     let=let | exact | {"R[k]": "a[k]^2*M(4, 2^k, k)", "q(p)": "p*(1 - p)"},
     states="R[k] -> oo as k -> oo",

@@ -83,9 +83,8 @@ def total(term):
 #
 # The paper concludes that the sample must grow exponentially, and calls that a restriction on sampling. Exponential in
 # the *depth* is right, and $N = 2^k$ is not even enough. But we choose the depth. It is the usual condition
-# $Nh \to \infty$ for bins of width $h = 2^{-k}$. For a density between $b$ and $K$, some cell has a variance of nearly
-# $b \cdot 2^k/N$ or more. So consistency in every cell needs $N/2^k \to \infty$. Under the fair coin that is also
-# enough for the variance to vanish, and any growing sample allows it, at a depth that grows as $\log N$.
+# $Nh \to \infty$ for bins of width $h = 2^{-k}$. For a density between $b > 0$ and $K$, we prove that some cell has a
+# variance of nearly $b \cdot 2^k/N$ or more, and that under the fair coin none has more than $K \cdot 2^k/N$.
 
 # %%
 between = ["b > 0", "b <= f_Z <= K"]
@@ -110,7 +109,7 @@ spread
 large, small = "V(w) >= b*(2^k - K)/N", "V(w) <= K/(N*lambda(w))"
 limited = Claim(
     "density.post.exponential",
-    "Consistency limits the depth, and not the sample",
+    "The worst cell has a variance of order `2^k/N` or more",
     [*cells, *between],
     let=let | {"V(w)": "Var[f_N(w)]"},
     states=f"(exists w in words(k): {large}) and {each} {small}",
@@ -124,6 +123,10 @@ limited.step("exists w in words(k): lambda(w) <= 2^(-k)", why="Some cell is ligh
 limited.step(f"{each} lambda(w) <= 2^(-k) implies {large}", by=["only", 1])
 limited.step(f"exists w in words(k): {large}", by=["only", 3, 4])
 limited.step(f"{each} {small}", why="Under the fair coin that is `K*2^k/N`", by=["only", 1])
+limited.note(
+    "The mean squared error is at least the variance. So for such a density, consistency in all cells at once needs"
+    " `N/2^k` to tend to infinity. Any growing sample allows that, at a depth that grows as `log(N)`"
+)
 limited.note(
     "The abstract and Section 2 say that the topology and the product measure restrict the sample size, and leave no"
     " choice. The restriction comes from setting `N = 2^k`"
@@ -222,7 +225,7 @@ averaged = {name: f"(sum({name}[j]/2^j, j, 1, k) + p/2^k)/p" for name in "ZY"}
 closed = {"v": "(1 - p)/(3*p)", "R(N, k)": "v/4^k + ((2^k - 1)/(2*p) - v*(1 - 1/4^k))/N"}
 hand = Claim(
     "density.ext.ramp-risk",
-    "The risk formula for a ramp",
+    "The right side of the risk formula, for a ramp",
     ["iid(Z)", "Z[1] ~ Bernoulli(p)", "0 < p < 1", "iid(Y)", "Y[1] ~ Bernoulli(1/2)"],
     let=closed | {"A(k)": averaged["Z"], "Q[k]": "E[A(k)^2]", "S[k]": f"2^k*E[{averaged['Y']}]"},
     states="(forall k, N in 1..oo: limit(Q[m], m, oo) - Q[k] + (S[k] - Q[k])/N = R(N, k))"
@@ -240,6 +243,10 @@ hand.step(
 hand.step("0.0117 < R(1024, 3) < 0.0118", given=["p = 1/2"], by="only")
 hand.step("R(2^k, k) -> 1/(2*p) as k -> oo", why="At the paper's depth", by="only")
 hand.conclude(by=["only", 4, 6])
+hand.note(
+    "That `A(k)` is the ramp's cell average, and so that `R(N, k)` is its risk, is worked by hand. The machine only"
+    " tests it, on every sample of four words and by simulation"
+)
 hand.note("So at the paper's depth the risk tends to 1 against the fair coin, and to `3/2` against the biased one")
 hand.confirm(
     "`R(4, 2)`, against the mean over every sample",

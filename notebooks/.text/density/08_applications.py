@@ -164,7 +164,7 @@ ragged
 #
 # The histogram of the long words alone is unbiased, but noisier. Say that a share $c$ of the words have two bits and
 # the rest one, and that a cylinder's two bits have chances $\theta_1$ and $\theta_2$. A share among $r$ words has the
-# variance $v(\theta)/r$, so $N$ times the variance of that histogram tends to $V_{long}$.
+# variance $v(\theta)/r$, so $N$ times the variance of that histogram tends to $V_{long}$, which we take as given.
 
 # %%
 variances = {
@@ -206,7 +206,7 @@ greenwood
 # half the time. No sample size repairs that. If a word's length is part of its meaning, code an end marker instead.
 # The package tests whether lengths depend on the bits that were *seen*. No test can detect this example, so for it ask
 # for `intervals(worst_case=True)`, which allow for any unseen bits. Below, $W_i$ is the word that is seen, as the
-# number 0, 1, 10 or 11.
+# number 0, 1, 10 or 11. In this example 11 is seen with the chance $1/4$, and 10 and 1 with $1/8$ each.
 
 # %%
 seen = {"11": fair().mass("11"), "10": fair().mass("10") / 2, "1": fair().mass("10") / 2, "0": fair().mass("0")}
@@ -215,7 +215,7 @@ settled = "(p(1) + p(10) + p(11))*p(11)/(p(10) + p(11))"
 lost = " and ".join(f"p({word}) = {seen[word]}" for word in ("11", "10", "1"))
 lossy = Claim(
     "density.ext.differing-lengths.informative",
-    "Lengths that depend on the bits mislead it",
+    "If lengths depend on the bits, the estimate can tend to `1/3` where the mass is `1/4`",
     ["iid(W)", "p(11) > 0"],
     let={
         "p(w)": "P[W[1] = w]",
@@ -390,14 +390,13 @@ null_sets
 
 # %% [markdown]
 # The second half is right in the limit. Fix a sequence $x$ beforehand, and let $A$ be the cell average there, against
-# the fair coin. With $N = 2^k$ the histogram at $x$ is the count, and is of the size of $A$. So it tends to infinity in
-# probability if $A$ does, and is bounded in probability if $A$ is bounded.
+# the fair coin. With $N = 2^k$ the histogram at $x$ is the count, and we bound both of its tails at each depth.
 
 # %%
 against_fair = let | {"lambda[k]": "2^(-k)", "fhat(N, k)": HISTOGRAM["fhat(N, k)"]}
 finds = Claim(
     "density.disc.null_check",
-    "In the limit, the histogram shows where the density is infinite",
+    "At the paper's depth, the histogram is of the size of the cell average",
     [*SAMPLE, "k in 1..oo", "A > 0", "c > 0"],
     let=against_fair | {"A": "mu[k]/lambda[k]", "f_N": "fhat(2^k, k)", "n": "count(2^k, k)"},
     states="P[f_N <= A/2] <= 4/A and P[f_N >= c] <= A/c",
@@ -412,6 +411,10 @@ finds.step("n ~ Binomial(2^k, mu[k])", by=["only", {"density.count": {"N": "2^k"
 of_count = {"B": "n", "N": "2^k", "p": "mu[k]", "a": "A"}
 finds.step("P[n <= A/2] <= 4/A and P[n >= c] <= A/c", by=["only", 3, {1: of_count, 2: of_count}])
 finds.conclude(by=["only", 4])
+finds.note(
+    "So as the depth grows, it tends to infinity in probability if `A` does, and is bounded in probability if `A` is"
+    " bounded"
+)
 finds.note("No one sample can tell which: any masses at its depth belong to some bounded density")
 finds
 
@@ -422,7 +425,7 @@ finds
 # %%
 trap = Claim(
     "density.disc.null_check.one-sample",
-    "One sample cannot show a null set",
+    "At a point of the sample the histogram is at least `2^k/N`, whatever the law",
     ["N in 1..oo", "m in 1..N"],
     let={name: against_fair[name] for name in ("count(N, k)", "lambda[k]", "fhat(N, k)")} | {"x[j]": "X[m, j]"},
     states="forall k in 1..oo: fhat(N, k) >= 2^k/N",
