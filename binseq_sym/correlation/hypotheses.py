@@ -51,6 +51,21 @@ CONDITION_B = [
     "differentiable(G, 3)",
     "forall t: abs(diff(log(G(t)), t, 3)) <= B and abs(diff(log(1 - G(t)), t, 3)) <= B",
 ]
+#: The same on an interval alone, where p is the slope of G. It is all that Proposition 2 needs of Condition B.
+SMOOTH = [
+    "B > 0",
+    "forall t_1 <= t <= t_2: G'(t) = p(t) and defined(G'''(t))"
+    " and abs(diff(log(G(t)), t, 3)) <= B and abs(diff(log(1 - G(t)), t, 3)) <= B",
+]
+#: An example of Conditions A and B, with the quantile function: a logistic noise and a normal factor.
+LOGISTIC = {
+    "G(t)": "1/(1 + exp(-t))",
+    "p(t)": "exp(-t)/(1 + exp(-t))^2",
+    "G_inv(u)": "if(0 < u and u < 1, log(u/(1 - u)), 0)",
+    "gamma(t)": "phi(t)",
+    "L_gamma": 1,
+    "B": 1,
+}
 #: The factor's density is continuous, and a narrower copy of it has tails that are no heavier than a wider one's.
 CONDITION_C = [
     "continuous(gamma)",

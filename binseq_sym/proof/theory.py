@@ -103,7 +103,7 @@ class Theory:
         """
         active = [witness for witness in self.witnesses if set(witness.premises) <= set(local)]
         allowed = self.assumptions(goal, [*local, *(part for witness in active for part in witness.property)])
-        context = _from_hints(allowed, hints) if only else self._context(allowed, hints)
+        context = _from_hints(allowed, hints, goal) if only else self._context(allowed, hints)
         found = by_induction(context, goal) if induction else None
         found = found or context.prove(goal, FULL)
         lacking = "" if found else _lacking(context, hints)
@@ -262,7 +262,7 @@ class Theory:
         return False
 
 
-def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule]) -> Context:
+def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule], goal: Term) -> Context:
     """Each hint is taken in turn as it stands. One that cannot be, since it owes a premise, is left to the search."""
     context = goals.start(assumptions)
     for hint in hints:
@@ -275,6 +275,9 @@ def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule]) -> Context:
                 with suppress(OutOfReach):  # a later hint may owe it for every value
                     general = logic.generalise(x, theorem)
                     context.proved[in_order(general.conclusion)] = general
+            if goal.op == "forall" and (x := var(goal.value.rstrip("#"))) in hint.namesakes.values():
+                with suppress(OutOfReach):  # what was proved of any t serves a goal about all t
+                    context.add(logic.generalise(x, theorem))
         else:
             context.add_rule(hint)
             with suppress(OutOfReach):

@@ -25,12 +25,20 @@ from binseq_sym.proof.tactics.deduction.shapes import (
     unknowns,
 )
 from binseq_sym.proof.tactics.deduction.squeezing import by_limits
-from binseq_sym.proof.tactics.deduction.substitution import by_congruence, by_substitution, in_outline, with_values
+from binseq_sym.proof.tactics.deduction.substitution import (
+    by_congruence,
+    by_exchange,
+    by_substitution,
+    in_outline,
+    with_values,
+)
 from binseq_sym.proof.tactics.deduction.termwise import add_bounds, combination, term_by_term
 
 
 def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A relation, `integer`, or that a term with a divisor, a root or the like is defined."""
+    if effort == FULL and (found := by_exchange(context, goal)):
+        return found
     parts = rules.targets(context, goal)
     rules.instantiate(context, rules.from_library("always", *parts), parts, GLANCE)
     if effort == FULL and (found := by_enclosure(goal)):

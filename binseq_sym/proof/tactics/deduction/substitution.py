@@ -1,6 +1,6 @@
 """Relations by putting equals for equals, where algebra cannot reach."""
 
-from itertools import permutations
+from itertools import combinations, permutations
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
@@ -26,6 +26,20 @@ from binseq_sym.proof.tactics.deduction.shapes import (
     unknowns,
 )
 from binseq_sym.proof.tactics.deduction.termwise import term_by_term
+
+MAX_EXCHANGES = 6  # sides of known equations, of which each set is tried
+
+
+def by_exchange(context: Context, goal: Term) -> Theorem | None:
+    """The goal is a known fact, once some of its parts are exchanged for what they are known to equal."""
+    parts = {part for part in subterms(*goal.args) if part.args}
+    known = (fact for fact in context.facts.values() if fact.conclusion.op == "=")
+    sides = [(fact, pair) for fact in known for pair in permutations(fact.conclusion.args) if pair[0] in parts]
+    equations = [rearrange(fact, make("=", *pair)) for fact, pair in sides[-MAX_EXCHANGES:]]
+    for chosen in (chosen for size in range(len(equations)) for chosen in combinations(equations, size + 1)):
+        if found := context.look_up(logic.replaced(goal, values.table(chosen))):
+            return logic.replace_equals(found, goal, chosen)
+    return None
 
 
 def by_substitution(context: Context, goal: Term) -> Theorem | None:
