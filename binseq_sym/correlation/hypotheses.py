@@ -44,6 +44,19 @@ LIKELIHOOD = {
     "L(a, k)": "integral((1 - G(x(a, z)))^k*G(x(a, z))^(n - k)*gamma(z), z, -oo, oo)",
 }
 
+#: The observed number of ones and mean bit; the noise's threshold at the true factor; and the mean's limit (18).
+SAMPLE = BITS | {
+    "k": "sum(A(a_star)[i], i, 1, n)",
+    "Abar": "k/n",
+    "x_Y": "(tau - sqrt(a_star)*Y)/sqrt(1 - a_star)",
+    "U": "1 - G(x_Y)",
+}
+#: The term of (7), as printed.
+TERM = {
+    "y(a)": "sqrt((1 - a)*a_star/((1 - a_star)*a))*Y + (sqrt(1 - a_star) - sqrt(1 - a))/sqrt(a*(1 - a_star))*tau",
+    "P_n": "sqrt(1 - a)*gamma(y(a))/sqrt(a)*sqrt(2*pi*(1 - G(x_Y))*G(x_Y)/(n*p(x_Y)^2))",
+}
+
 #: The factor's density has a derivative, which is bounded by L_gamma.
 CONDITION_A = ["forall t: abs(gamma'(t)) <= L_gamma"]
 #: The third derivatives of log G and log(1 - G) exist, and are bounded by B. That gives G three derivatives too.
@@ -57,6 +70,10 @@ SMOOTH = [
     "forall t_1 <= t <= t_2: G'(t) = p(t) and defined(G'''(t))"
     " and abs(diff(log(G(t)), t, 3)) <= B and abs(diff(log(1 - G(t)), t, 3)) <= B",
 ]
+#: An interval for those bounds, about the place to which the peak tends. Its half-width r may depend on the factor.
+WINDOW = {"t_1": "x_Y - r(Y)", "t_2": "x_Y + r(Y)"}
+#: The model, the quantile function and the two correlations. The density p is its continuous version.
+SETTING = [*MODEL, *QUANTILE, "continuous(p)", "0 < a < 1", "0 < a_star < 1"]
 #: An example of Conditions A and B, with the quantile function: a logistic noise and a normal factor.
 LOGISTIC = {
     "G(t)": "1/(1 + exp(-t))",
@@ -88,3 +105,19 @@ def formulas(derived: Derivation) -> dict[str, Any]:
         Its `names`, without the abstract functions, which would bring hypotheses of their own.
     """
     return {name: formula for name, formula in derived.names.items() if not isinstance(formula, Abstract)}
+
+
+def scaled(derived: Derivation) -> dict[str, Any]:
+    """The likelihood (5) as `L_n`, and the left side of (7) as `S_n`.
+
+    Parameters
+    ----------
+    derived : Derivation
+        The formulas that sympy derived.
+
+    Returns
+    -------
+    dict
+        Those two, and the `formulas` that they are made of.
+    """
+    return formulas(derived) | {"L_n": derived.likelihood, "S_n": "L_n*exp(-n*F_n(z_star))"}

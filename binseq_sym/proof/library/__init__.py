@@ -27,7 +27,7 @@ from binseq_sym.proof.language.scope import Scope
 from binseq_sym.proof.language.terms import INFINITIES, INFINITY, MINUS_INFINITY, RELATIONS, Term, rebuild, substitute
 
 SUBJECTS = ("sums", "calculus", "limits", "expectation", "laws", "convergence")
-RANDOM = {"X", "Y", "Z", "X[]", "Y[]", "A", "B"}
+RANDOM = {"X", "Y", "Z", "X[]", "Y[]", "Z[]", "A", "B"}
 EVENTS = ("A", "B", "C")
 
 
