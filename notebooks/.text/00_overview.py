@@ -94,6 +94,7 @@
 # | [The binary MLE](correlation/15_binary_mle.ipynb) | Beyond the paper | Its random limit, and the law of that |
 # | [Sharp bounds](correlation/16_sharp_bounds.ipynb) | Beyond the paper | The limits of the divergence and of the best test's error |
 # | [Many groups](correlation/17_many_groups.ipynb) | Beyond the paper | One group's information is bounded, but many groups do reveal $a$ |
+# | [An error bound](correlation/18_error_bound.ipynb) | Beyond the paper | The error of Laplace's method, for every $n$ |
 #
 # The density paper's condition is right, but its own example does not meet it.
 #

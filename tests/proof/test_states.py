@@ -213,3 +213,12 @@ def test_a_family_that_a_hypothesis_names_is_a_witness():
     claim = Claim("family", "Family", [bits("x"), "x[1] = 1"], states=f"exists y[]: ({bits('y')}) and y[1] = 1")
     claim.conclude()
     assert claim.basis == "proved"
+
+
+def test_a_known_bound_is_carried_across_equations_but_not_made_sharper():
+    given = ["function(f)", "function(g)", "f(x) = g(x)", "abs(g(x) - 1) <= 2"]
+    claim = Claim("exchange", "Equals for equals", given, states="abs(f(x) - 1) <= 2")
+    claim.conclude()
+    assert claim.verdict == "holds"
+    with pytest.raises(StepFailed):
+        claim.step("abs(f(x) - 1) <= 1")

@@ -32,10 +32,20 @@ from fractions import Fraction
 
 import sympy
 
-from binseq_sym import Claim, Model, agree, below, decays, evaluate
+from binseq_sym import Claim, Derivation, Model, agree, below, decays, evaluate
 from binseq_sym.correlation.cases import CASES
 from binseq_sym.correlation.densities import X, distribution
-from binseq_sym.correlation.hypotheses import CONDITION_A, CONDITION_B, CONDITION_C
+from binseq_sym.correlation.hypotheses import (
+    CONDITION_A,
+    CONDITION_B,
+    CONDITION_C,
+    MODEL,
+    SAMPLE,
+    SMOOTH,
+    TERM,
+    WINDOW,
+    scaled,
+)
 from binseq_sym.plots import curves
 
 printed = {
@@ -378,27 +388,60 @@ curves(
 # goes there only if the factor $Y$ takes one particular value.
 
 # %%
-case = CASES[2]
+kinked = {
+    "p(t)": printed["laplace"].replace("z", "t"),
+    "G(t)": "if(t < 0, exp(sqrt(2)*t)/2, 1 - exp(-sqrt(2)*t)/2)",
+    "G_inv(u)": "if(0 < u and u < 1, if(u < 1/2, log(2*u), -log(2 - 2*u))/sqrt(2), 0)",
+}
+smooth = SMOOTH[1].replace("<= B", "<= 17")
+clear = Claim(
+    "correlation.condB.laplace.window",
+    "The Laplace noise is smooth on any interval that avoids 0",
+    ["t_1*t_2 > 0"],
+    let=kinked,
+    states=smooth,
+)
+for side in ("t > 0", "t < 0"):
+    clear.step(smooth.split(": ")[1], given=[side], by="only")
+clear.conclude(by=["only", 1, 2])
+clear
+
+# %% [markdown]
+# So the noise is smooth within $r$ of the peak's limit $x_Y$, and that is all that
+# [the expansion](05_proposition_2.ipynb) needs. Proposition 1 needs no condition at all.
+
+# %%
+limit = "log(L_n)/n -> U*log(U) + G(x_Y)*log(G(x_Y)) almost surely as n -> oo"
+derived = Derivation()
+as_text = {
+    "L_n": f"integral({derived.integrand}, z, -oo, oo)",
+    "F_n(z)": str(derived.phase),
+    "z_star": str(derived.peak),
+}
+as_text |= {"S_n": scaled(derived)["S_n"]}
+radius = {"x(v)": "(tau - sqrt(a_star)*v)/sqrt(1 - a_star)", "r(v)": "if(x(v) = 0, 1, abs(x(v))/2)"}
 local = Claim(
     "correlation.condB.laplace.survives",
     "Both propositions hold for the Laplace noise",
-    ["0 < a < 1", "0 < a_star < 1", "0 < Abar < 1"],
-    let=case.names,
-    assume="The noise is Laplace, and the factor meets Condition A",
-    uses=["correlation.condB.laplace.corrected", "correlation.prop1", "correlation.prop2"],
+    [*MODEL[:4], "positive(gamma)", *CONDITION_A, "0 < a < 1", "0 < a_star < 1"],
+    let=as_text | SAMPLE | TERM | WINDOW | kinked | radius,
+    states=f"({limit}) and S_n = P_n + O_p(1/n, n)",
+    example=[{"gamma(t)": "phi(t)", "L_gamma": 1, "a_star": "1/2"}, "a = 1/2"],
+    uses=["correlation.condB.laplace.window", "correlation.prop1", "correlation.prop2.local"],
 )
-local.step("abs(F_n'''(z)) <= 12*sqrt(2)*c_a^3", given=["z != 0"], why="Lemma 1(iii), off the kink")
-local.step("U != 1/2", given=["Y != tau/sqrt(a_star)"], why="The mean bit tends to `U`, and `Y` has a density")
-local.step("z_star != 0", given=["Abar != 1/2"], why="So the peak almost surely tends to a point other than 0")
-local.argue(
-    "Appendices B and C use the bound on `F_n'''(z)` only within `epsilon` of the peak, and any smaller `epsilon`"
-    " with a positive limit serves. Take it below half the peak's distance from 0"
-)
-local.argue(
-    "Appendix C also uses Condition B to make `H` Lipschitz near `U`. That needs `p` to be smooth only near"
-    " `G_inv(1 - U)`, which is not 0 since `U != 1/2`"
-)
-local.argue("Hence Propositions 1 and 2 hold for the Laplace noise, with any factor that meets Condition A")
+for side in ("t < 0", "t >= 0"):
+    local.step("P[Y[1] <= t] = integral(p(u), u, -oo, t) = G(t)", given=[side], by="only")
+local.step("forall t: G(t) = P[Y[1] <= t]", by=["only", 1, 2])
+local.step("forall 0 < u < 1: G(G_inv(u)) = u", by="only")
+local.step("positive(p) and continuous(p) and positive(r) and forall t: defined(G(t)) and defined(G_inv(t))", by="only")
+local.step("P[Y != tau/sqrt(a_star)] = 1 - P[Y = tau/sqrt(a_star)] = 1", why="The factor has a density", by="only")
+local.step("Y != tau/sqrt(a_star)", by=["only", 6, {"probability.one": {"A": "Y != tau/sqrt(a_star)"}}])
+local.step("t_1*t_2 > 0", why="So the window about the peak's limit avoids the kink", by=["only", 7])
+noise = {"p(t)": "p(t)", "G(t)": "G(t)"}
+local.step(limit, by=["only", 3, 5, {"correlation.prop1": noise}])
+near_peak = {"correlation.prop2.local": noise | {"G_inv(u)": "G_inv(u)", "r(t)": "r(t)", "B": 17}}
+local.step("S_n = P_n + O_p(1/n, n)", by=["only", 3, 4, 5, 8, {clear: {"t_1": "t_1", "t_2": "t_2"}}, near_peak])
+case = CASES[2]
 point = {"a": "0.3", "tau": "0.5"}
 error = "L_n*exp(-n*F_n(z_star))/T_n - 1"
 sizes = [10**3, 10**4, 10**5, 10**6]

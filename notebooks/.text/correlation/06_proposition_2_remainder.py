@@ -33,6 +33,7 @@ from scipy.stats import binom
 
 from binseq_sym import Claim, Derivation, agree, below, decays
 from binseq_sym.correlation.cases import CASES, Case
+from binseq_sym.correlation.hypotheses import CONDITION_A
 from binseq_sym.correlation.symbolic.unknowns import ANY_PHASE, FACTOR_DENSITY
 from binseq_sym.plots import curves, table
 
@@ -47,6 +48,12 @@ printed = {
 abstract = {"F_n": ANY_PHASE, "gamma": FACTOR_DENSITY}
 given = ["0 < a < 1", "kappa_a > 0", "F_n''(z_star) < 0"]
 bounds = "`0 < Abar < 1`; everywhere, `abs(gamma'(z)) <= L_gamma` and `abs(F_n'''(z)) <= kappa_a` (Conditions A and B)"
+phase = ["differentiable(F_n, 3)", "F_n'(z_star) = 0"]
+curved = [*phase, *given[1:], "forall t: abs(F_n'''(t)) <= kappa_a"]
+weight = ["0 < a < 1", "positive(gamma)", *CONDITION_A]
+parabola = {"F_n(t)": "-t^2/2", "z_star": 0}
+bell = parabola | {"kappa_a": 1, "gamma(t)": "phi(t)", "L_gamma": 1}
+left = "z_star - epsilon <= z < z_star"
 
 # %% [markdown]
 # ## A case by hand
@@ -62,11 +69,10 @@ hand = Claim(
     "The window under a parabola",
     ["n >= 1", "K > 0", "epsilon > 0"],
     let={"E(x)": printed["E(x)"], "Delta": "K*epsilon^2/2"},
+    states="integral(exp(-n*K*z^2/2), z, -epsilon, 0) = integral(exp(-n*ztilde)/sqrt(2*K*ztilde), ztilde, 0, Delta)"
+    " = E(n*Delta)/sqrt(2*n*K)",
 )
-hand.step(
-    "integral(exp(-n*K*z^2/2), z, -epsilon, 0) = integral(exp(-n*ztilde)/sqrt(2*K*ztilde), ztilde, 0, Delta)"
-    " = E(n*Delta)/sqrt(2*n*K)"
-)
+hand.conclude()
 hand
 
 # %% [markdown]
@@ -105,35 +111,27 @@ def ids(names):
 # %% [markdown]
 # ## The window, (22) and (25)
 #
-# The paper's Taylor forms are $D_2$ for the depth and $S_1$ for the slope, each at a value $v$ of $F_n''$. We derive
-# each by Rolle's theorem, from a function $r$ that is 0 at both $z^\ast$ and $z$.
+# The paper's Taylor forms are $D_2$ for the depth and $S_1$ for the slope, each at a value $v$ of $F_n''$.
 
 # %%
 printed |= {"D_2(v)": "-v*(z - z_star)^2/2", "S_1(v)": "v*(z - z_star)"}
-rolle = {
-    "r_1(t)": "F_n(t) + F_n'(t)*(z - t) - F_n(z) + v*(z - t)^2/2",
-    "r_2(t)": "F_n'(t) - F_n'(z) + v*(z - t)",
-}
+on_way = "min(z, z_star) <= {} <= max(z, z_star)".format
+depth, rise = "D(z) = D_2(F_n''({}))".format, "F_n'(z) = S_1(F_n''({}))".format
+about = {"x": "z", "y": "z_star"}
 taylor = Claim(
     "correlation.eq22",
     "The depth and the slope, near the peak",
-    let=abstract | printed | rolle,
-    assume="`0 < Abar < 1`; Condition B",
+    phase,
+    let=printed | {"f(t)": "F_n'(t)"},
+    states=f"(exists z_1: {on_way('z_1')} and {depth('z_1')}) and exists z_2: {on_way('z_2')} and {rise('z_2')}",
+    example=parabola,
     place="equation 22",
-    uses=ids("lemma1.ii"),
 )
-taylor.step(
-    "r_1(z_star) = D(z) - D_2(v) and r_2(z_star) = S_1(v) - F_n'(z) and r_1(z) = r_2(z) = 0",
-    given=["F_n'(z_star) = 0"],
-    why="For `z != z_star`, choose `v` in each so that it is 0 at `z_star` too",
-)
-taylor.step("r_1'(t) = (F_n''(t) - v)*(z - t) and r_2'(t) = F_n''(t) - v")
-taylor.cite(
-    "Rolle's theorem", "each derivative is 0 somewhere strictly between `z` and `z_star`, and there `v = F_n''(t)`"
-)
-taylor.argue(
-    "So `D(z) = D_2(F_n''(z_1))` and `F_n'(z) = S_1(F_n''(z_2))`, for some `z_1`, `z_2` between `z` and `z_star`"
-)
+taylor.obtain("s", f"{on_way('s')} and {depth('s')}", by={"taylor.2": {"f(t)": "F_n(t)"} | about})
+mean_value = {"mean-value": {"f(t)": "f(t)"} | about}
+taylor.obtain("u", f"{on_way('u')} and f(z) - f(z_star) = f'(u)*(z - z_star)", by=mean_value)
+taylor.step(rise("u"))
+taylor.conclude()
 for needed in ("D(z)/D_2(1)", "F_n'(z)/S_1(1)"):
     taylor.confirm(
         f"`{needed}` lies between `F_n''(z)` and `F_n''(z_star)`, so `F_n''(t)` takes that value on the way",
@@ -143,7 +141,7 @@ taylor
 
 # %% [markdown]
 # The width $\epsilon = K/(2\kappa_a)$ keeps the curvature within half of its value at the peak, on both sides. The
-# Lipschitz bound among the hypotheses is Lemma 1(iii).
+# bound on the third derivative is Lemma 1(iii).
 
 # %%
 printed |= {"v_lo": "3/2*F_n''(z_star)", "v_hi": "1/2*F_n''(z_star)"}
@@ -151,12 +149,16 @@ change, allowed = "abs(F_n''(z) - F_n''(z_star))", "kappa_a*abs(z - z_star)"
 steady = Claim(
     "correlation.eq25",
     "The curvature hardly changes in the window",
-    [*given[1:], "abs(z - z_star) <= epsilon", f"{change} <= {allowed}"],
-    let=abstract | printed,
+    [*curved, "abs(z - z_star) <= epsilon"],
+    let=printed | {"f(t)": "F_n''(t)"},
+    states="v_lo <= F_n''(z) <= v_hi < 0",
+    example=parabola | {"kappa_a": 1, "z": 0},
     place="equation 25",
 )
-steady.step(f"{allowed} <= kappa_a*epsilon = K/2 = v_hi - F_n''(z_star) = F_n''(z_star) - v_lo")
-steady.step("v_lo <= F_n''(z) <= v_hi < 0")
+steady.obtain("u", f"{on_way('u')} and f(z) - f(z_star) = f'(u)*(z - z_star)", by=mean_value)
+steady.step("abs(f'(u)) <= kappa_a")
+steady.step(f"{change} <= {allowed} <= kappa_a*epsilon = K/2")
+steady.conclude()
 ends = ("-1", "-1/2", "1/2", "1")
 suprema = [[case.model().conditions()[name].bound for case in cases] for name in "AB"]
 steady.confirm(
@@ -177,38 +179,42 @@ steady
 # ## The tail, (20)
 #
 # Beyond the window the depth is at least $\Delta(\epsilon)$, its value at the window's end. That is at least
-# $\delta = K^3/(16\kappa_a^2)$, so the tail is exponentially small.
+# $\delta = K^3/(16\kappa_a^2)$, so the tail is exponentially small. By (19), $\delta$ has a positive limit almost
+# surely, so the bound below gives $J_1 = O_p(1/n)$. That last remark is not part of the checked statement.
 
 # %%
 printed |= {"delta": "K^3/(16*kappa_a^2)"}
+rises = "forall s, t: s <= t <= z_star implies F_n(s) <= F_n(t)"
+beyond = "integral({}, z, -oo, z_star - epsilon)".format
 tail = Claim(
     "correlation.eq20",
-    "The tail is negligible",
-    [*given, "n >= 1"],
-    let=abstract | printed,
-    assume=bounds,
+    "The tail is at most a multiple of `1/n`",
+    [*curved, rises, *weight[:2], "integral(gamma(z), z, -oo, oo) = 1", "n >= 1"],
+    let=printed | {"J_1": beyond("exp(-n*D(z))*w(z)"), "e_n": "exp(-n*Delta(epsilon))"},
+    states="0 <= J_1 <= e_n <= 1/(n*delta)",
+    example=parabola | {"kappa_a": 1, "gamma(t)": "phi(t)"},
     place="equation 20",
-    uses=ids("lemma1.ii lemma1.iii eq19 eq22 eq25"),
+    uses=ids("eq22 eq25"),
 )
 tail.step(
-    "0 < exp(-n*D(z))*w(z) <= exp(-n*Delta(epsilon))*w(z)",
-    given=["F_n(z) <= F_n(z_star - epsilon)"],
-    why="`F_n` rises up to the peak, so this covers the whole tail",
-)
-tail.argue(
-    "Integrate. The weight has mass 1, so the tail `J_1 = integral(exp(-n*D(z))*w(z), z, -oo, z_star - epsilon)`"
-    " has `0 < J_1 <= exp(-n*Delta(epsilon))`"
+    "integral(w(z), z, -oo, oo) = 1",
+    by=["only", {"change-of-variables": {"f(t)": "gamma(t)", "c": 1, "d": "tau/sqrt(a)"}}],
 )
 tail.step(
-    "D_2(v) >= D_2(v_hi) = delta > 0",
-    given=["(z - z_star)^2 = epsilon^2", "v <= v_hi"],
-    why="By (22) and (25), `Delta(epsilon)` and `Delta(-epsilon)` are such values of `D_2(v)`",
+    f"1 = {beyond('w(z)')} + integral(w(z), z, z_star - epsilon, oo)",
+    by=["only", 1, {"integral.split": {"f(t)": "w(t)", "m": "z_star - epsilon"}}],
 )
-tail.step("exp(-x) <= 1/x", given=["x > 0"], why="Take `x = n*delta`")
-tail.argue(
-    "So `J_1 <= exp(-n*Delta(epsilon)) <= exp(-n*delta) <= 1/(n*delta)`. By (19), `delta` has a positive limit"
-    " almost surely. Hence `J_1 = O_p(1/n)`"
+tail.step(f"{beyond('w(z)')} <= 1", by=["only", 2])
+tail.step("forall z < z_star - epsilon: 0 < exp(-n*D(z))*w(z) <= e_n*w(z)", why="`F_n` rises up to the peak", by="only")
+tail.step(f"0 <= J_1 <= {beyond('e_n*w(z)')} = e_n*{beyond('w(z)')}", by=["only", 3, 4])
+tail.obtain(
+    "s",
+    "z_star - epsilon <= s <= z_star and Delta(epsilon) = -F_n''(s)*epsilon^2/2",
+    by=["only", {taylor: {"z": "z_star - epsilon"}}],
 )
+tail.step("Delta(epsilon) >= delta > 0", by=["only", {steady: {"z": "s"}}])
+tail.step("exp(-n*u) <= 1/(n*v)", given=["u >= v > 0"], by="only")
+tail.conclude(by=["only", 3, 5, 7, {8: {"u": "Delta(epsilon)", "v": "delta"}}])
 tail.note("The printed bound has a stray dot before its integrand")
 j_1 = along("integral(exp(-n*D(z))*w(z), z, z_star - 9, z_star - epsilon)", digits=10)
 chain = [j_1, along("exp(-n*Delta(epsilon))"), along("exp(-n*delta)"), along("1/(n*delta)")]
@@ -227,11 +233,12 @@ printed |= {"eta(z)": "w(z)/F_n'(z)*sqrt(D(z))", "h_0": "gamma(z_star + tau/sqrt
 start = Claim(
     "correlation.eq23",
     "The value of `h` at the peak",
-    given,
-    let=abstract | printed | {"q(v_1, v_2)": "sqrt(-v_1/2)/(-v_2)"},
-    assume=bounds,
+    [*curved, *weight],
+    let=printed | {"q(v_1, v_2)": "sqrt(-v_1/2)/(-v_2)"},
+    states="limit(eta(z), z, z_star, left) = h_0",
+    example=bell,
     place="equation 23",
-    uses=ids("lemma1.iv eq22 eq25"),
+    uses=ids("eq22"),
 )
 start.step(
     "sqrt(D_2(v_1))/S_1(v_2) = q(v_1, v_2)",
@@ -239,7 +246,10 @@ start.step(
     why="So by (22), `eta(z) = w(z)*q(F_n''(z_1), F_n''(z_2))`",
 )
 start.step("w(z_star)*q(F_n''(z_star), F_n''(z_star)) = h_0")
-start.argue("`z_1` and `z_2` tend to `z_star` with `z`, and `w`, `q` and `F_n''(z)` are continuous. Hence `h(0) = h_0`")
+start.argue(
+    "`z_1` and `z_2` tend to `z_star` with `z`, and `w`, `q` and `F_n''(z)` are continuous",
+    admits="limit(eta(z), z, z_star, left) = h_0",
+)
 start.note("The printed limit has a stray dot before its first factor")
 gaps = [{10**j: value(c, "eta(z_star - 10^-j) - h_0", j=j) for j in range(2, 6)} for c in cases]
 start.confirm("`eta(z)` tends to `h_0`, with an error of the order of `z_star - z`", decays(gaps, order=1))
@@ -258,12 +268,13 @@ printed |= {
 slope = Claim(
     "correlation.eq24",
     "The derivative of `h`",
-    ["0 < a < 1", "F_n'(z) > 0", "D(z) > 0"],
-    let=abstract | printed,
+    ["0 < a < 1", "differentiable(F_n, 2)", "differentiable(gamma)", "F_n'(z) > 0", "D(z) > 0"],
+    let=printed,
+    states="eta'(z)/D'(z)*sqrt(D(z)) = Q_1(z) + Q_2(z)",
+    example=parabola | {"z": -1, "gamma(t)": "phi(t)"},
     place="equation 24",
 )
-slope.step("diff(h(D(z)), z)/D'(z) = h'(D(z))", given=["function(h)"], why="The chain rule, for `h(D(z)) = eta(z)`")
-slope.step("eta'(z)/D'(z)*sqrt(D(z)) = Q_1(z) + Q_2(z)", why="The left side is `h'(ztilde)*sqrt(ztilde)`")
+slope.conclude(why="By the chain rule, the left side is `h'(ztilde)*sqrt(ztilde)`")
 quotients = across("(eta(z + 10^-20) - eta(z))/(D(z + 10^-20) - D(z))*sqrt(D(z))")
 slope.confirm("A difference quotient of `h`", agree(quotients, across("Q_1(z) + Q_2(z)"), digits=15))
 slope
@@ -278,23 +289,25 @@ printed |= {"B_1": "3*L_gamma/(-F_n''(z_star))"}
 first = Claim(
     "correlation.eq26",
     "The first term is bounded",
-    [*given, "L_gamma > 0"],
-    let=abstract | printed,
-    assume=bounds,
+    [*curved, *weight, left],
+    let=printed,
+    states="abs(Q_1(z)) <= B_1",
+    example=bell | {"z": "-1/4"},
     place="equation 26",
-    uses=ids("lemma1.iii eq22 eq25"),
+    uses=ids("eq22 eq25"),
 )
+first.obtain("z_1", f"{on_way('z_1')} and {depth('z_1')}", by=["only", taylor])
+first.obtain("z_2", f"{on_way('z_2')} and {rise('z_2')}", by=["only", taylor])
 first.step(
-    "abs(s*D_2(v_1))/S_1(v_2)^2 = abs(s*v_1)/(2*v_2^2)",
-    given=["z < z_star", "v_2 < 0"],
-    why="By (22) this is `abs(Q_1(z))`, with `s = w'(z)`, `v_1 = F_n''(z_1)` and `v_2 = F_n''(z_2)`",
+    "v_lo <= F_n''(z_1) <= v_hi and v_lo <= F_n''(z_2) <= v_hi", by=["only", {steady: [{"z": "z_1"}, {"z": "z_2"}]}]
 )
+first.step("Q_1(z) = gamma'(z + tau/sqrt(a))*F_n''(z_1)/(2*F_n''(z_2)^2)", by=["only", 3])
 first.step(
-    "abs(s*v_1)/(2*v_2^2) <= L_gamma*abs(v_lo)/(2*v_hi^2) = B_1",
+    "abs(s*v_1/(2*v_2^2)) <= B_1",
     given=["abs(s) <= L_gamma", "v_lo <= v_1 <= v_hi", "v_lo <= v_2 <= v_hi"],
-    why="By Condition A and (25)",
+    by="only",
 )
-first.argue("Hence the first term of (24) has `abs(Q_1(z)) <= B_1` throughout the window")
+first.conclude(by=["only", 3, 4, {5: {"s": "gamma'(z + tau/sqrt(a))", "v_1": "F_n''(z_1)", "v_2": "F_n''(z_2)"}}])
 first.confirm(
     "Across the window, Condition A's bound and (26)",
     below([across("abs(w'(z))"), across("abs(Q_1(z))")], [across("L_gamma"), across("B_1")], digits=19),
@@ -311,32 +324,22 @@ printed |= {
     "S_2(v)": "F_n''(z_star)*(z - z_star) + v*(z - z_star)^2/2",
     "V_1(v)": "F_n''(z_star) + v*(z - z_star)",
 }
-rolle = {
-    "r_3(t)": "F_n(t) + F_n'(t)*(z - t) + F_n''(t)*(z - t)^2/2 - F_n(z) + v*(z - t)^3/6",
-    "r_4(t)": "F_n'(t) + F_n''(t)*(z - t) - F_n'(z) + v*(z - t)^2/2",
-    "r_5(t)": "F_n''(t) - F_n''(z) + v*(z - t)",
-    "u(t)": "F_n'''(t) - v",
-}
+forms = ["D(z) = D_3", "F_n'(z) = S_2", "F_n''(z) = V_1"]
 further = Claim(
     "correlation.appC.taylor",
     "The Taylor forms, one order further",
-    let=abstract | printed | rolle,
-    assume="`0 < Abar < 1`; Condition B",
+    phase,
+    let=printed | {"g(t)": "F_n'(t)", "f(t)": "F_n''(t)"},
+    states=" and ".join(f"(exists t: {on_way('t')} and {form}(F_n'''(t)))" for form in forms),
+    example=parabola,
     place="Appendix C",
-    uses=ids("lemma1.ii"),
 )
-further.step(
-    "r_3(z_star) = D(z) - D_3(v) and r_4(z_star) = S_2(v) - F_n'(z) and r_5(z_star) = V_1(v) - F_n''(z)",
-    given=["F_n'(z_star) = 0"],
-    why="For `z != z_star`, choose `v` in each so that it is 0",
-)
-further.step("r_3(z) = r_4(z) = r_5(z) = 0")
-further.step("r_3'(t) = u(t)*(z - t)^2/2 and r_4'(t) = u(t)*(z - t) and r_5'(t) = u(t)")
-further.cite("Rolle's theorem", "for each, `u(t) = 0` somewhere between `z` and `z_star`")
-further.argue(
-    "So `D(z) = D_3(v_3)`, `F_n'(z) = S_2(v_4)` and `F_n''(z) = V_1(v_5)`, where each `v_j` is a value of"
-    " `F_n'''(t)` between `z` and `z_star`"
-)
+further.obtain("r", f"{on_way('r')} and D(z) = D_3(F_n'''(r))", by={"taylor.3": {"f(t)": "F_n(t)"} | about})
+quadratic = "g(z) = g(z_star) + g'(z_star)*(z - z_star) + g''(s)*(z - z_star)^2/2"
+further.obtain("s", f"{on_way('s')} and {quadratic}", by={"taylor.2": {"f(t)": "g(t)"} | about})
+further.obtain("u", f"{on_way('u')} and f(z) - f(z_star) = f'(u)*(z - z_star)", by=mean_value)
+further.step("F_n'(z) = S_2(F_n'''(s)) and F_n''(z) = V_1(F_n'''(u))")
+further.conclude()
 further
 
 # %% [markdown]
@@ -355,11 +358,12 @@ thirds = [f"abs(v_{j}) <= kappa_a" for j in (3, 4, 5)]
 second = Claim(
     "correlation.appC.bound-a",
     "Inequality (a), with `C_1 = 7/24` and `C_2 = 7/6`",
-    given,
-    let=abstract | printed,
-    assume=bounds,
+    [*curved, *weight, left, rise("z_2"), "F_n''(z_2) < 0"],
+    let=printed,
+    states="abs(Q_2(z)) <= w(z)*W(z - z_star)/abs(F_n''(z_2))^3",
+    example=bell | {"z": "-1/4"},
     place="Appendix C, inequality (a)",
-    uses=ids("lemma1.iii eq22 eq25 appC.taylor"),
+    uses=ids("appC.taylor"),
 )
 second.step(
     "N(V_1(v_5), D_3(v_3), S_2(v_4)) = (z - z_star)^3*(alpha(v_3, v_4, v_5)*(z - z_star) + beta(v_3, v_4, v_5)*K)"
@@ -376,7 +380,10 @@ second.step(
     given=["z < z_star", "v_2 < 0"],
     why="By (22) this is `abs(Q_2(z))`",
 )
-second.argue("Hence the second term of (24) has `abs(Q_2(z)) <= w(z)*W(z - z_star)/abs(F_n''(z_2))^3`")
+second.argue(
+    "Put in the three Taylor forms, whose values of the third derivative are at most `kappa_a`",
+    admits="abs(Q_2(z)) <= w(z)*W(z - z_star)/abs(F_n''(z_2))^3",
+)
 middle = across("w(z)*W(z - z_star)/abs(F_n'(z)/S_1(1))^3")
 second.confirm("Across the window, with `F_n''(z_2)` from (22)", below(across("abs(Q_2(z))"), middle, digits=19))
 second
@@ -394,18 +401,21 @@ printed |= {
 third = Claim(
     "correlation.appC.bound-b",
     "Inequality (b), with `C_3 = 21/4`",
-    [*given, "L_gamma > 0"],
-    let=abstract | printed,
-    assume=bounds,
+    [*curved, *weight, "abs(z - z_star) <= epsilon", "abs(z_2 - z_star) <= epsilon"],
+    let=printed,
+    states="w(z)*W(z - z_star)/abs(F_n''(z_2))^3 <= B_2",
+    example=bell | {"z": 0, "z_2": 0},
     place="Appendix C, inequality (b)",
-    uses=ids("eq25 appC.bound-a"),
+    uses=ids("eq25"),
 )
-third.cite("Mean value theorem", "Condition A makes `L_gamma` a Lipschitz constant of the weight")
-third.step("w(z) <= w_hi", given=["abs(z - z_star) <= epsilon", "abs(w(z) - w(z_star)) <= L_gamma*abs(z - z_star)"])
-third.step("0 < W(d) <= W(epsilon)", given=["abs(d) <= epsilon"])
-third.step("0 < 1/abs(v_2)^3 <= 1/abs(v_hi)^3", given=["v_2 <= v_hi"], why="By (25)")
-third.step("w_hi*W(epsilon)/abs(v_hi)^3 = B_2 and C_3 = 2*C_1 + 4*C_2")
-third.argue("Hence `abs(Q_2(z)) <= w(z)*W(z - z_star)/abs(F_n''(z_2))^3 <= B_2` throughout the window")
+third.step("abs(w(z) - w(z_star)) <= L_gamma*abs(z - z_star) and L_gamma >= abs(gamma'(0))", by="only")
+third.step("0 < w(z) <= w_hi", by=["only", 1])
+third.step("0 < W(z - z_star) <= W(epsilon)", by="only")
+third.step("F_n''(z_2) <= v_hi < 0", by=["only", {steady: {"z": "z_2"}}])
+third.step("r*s/abs(u)^3 <= x*y/abs(v)^3", given=["0 < r <= x", "0 < s <= y", "u <= v < 0"], by="only")
+third.step("w_hi*W(epsilon)/abs(v_hi)^3 = B_2 and C_3 = 2*C_1 + 4*C_2", by="only")
+worst = {"r": "w(z)", "x": "w_hi", "s": "W(z - z_star)", "y": "W(epsilon)", "u": "F_n''(z_2)", "v": "v_hi"}
+third.conclude(by=["only", 2, 3, 4, {5: worst}, 6])
 third.confirm("Across the window", below(middle, across("B_2"), digits=19))
 third
 
@@ -417,15 +427,20 @@ third
 
 # %%
 printed |= {"V(x)": "sqrt(pi)*erfc(sqrt(x))", "V_hi(x)": "sqrt(2*pi)*exp(-x/2)"}
-incomplete = Claim("correlation.appC.incgamma", "The tail of `E`", ["x >= 0"], let=printed, place="Appendix C")
-incomplete.step(
-    "integral(exp(-z)/sqrt(z), z, 0, x) = E(x) and integral(exp(-z)/sqrt(z), z, x, oo) = V(x)", given=["x > 0"]
+kernel = "integral(exp(-z)/sqrt(z), z, {}, {})".format
+incomplete = Claim(
+    "correlation.appC.incgamma",
+    "The tail of `E`",
+    ["x >= 0"],
+    let=printed,
+    states=f"{kernel('x', 'oo')} <= V_hi(x)",
+    place="Appendix C",
 )
-incomplete.step("integral(exp(-z)/sqrt(z), z, 0, oo) = V(0) = E(x) + V(x) = sqrt(pi) and E(x) >= 0 and V(x) > 0")
-incomplete.step("exp(-z)/sqrt(z) <= exp(-x/2)*exp(-z/2)/sqrt(z)", given=["z > x"])
-incomplete.step("exp(-x/2)*integral(exp(-z/2)/sqrt(z), z, 0, oo) = V_hi(x)")
-incomplete.argue("Integrate the inequality from `x`, and extend its right side to 0")
-incomplete.argue(f"Hence `integral(exp(-z)/sqrt(z), z, x, oo) <= {printed['V_hi(x)']}`")
+incomplete.step(f"{kernel(0, 'x')} = E(x) and {kernel('x', 'oo')} = V(x)", given=["x > 0"])
+incomplete.step(f"{kernel('x', 'oo')} = V(x)", given=["x = 0"])
+incomplete.step("erfc(s) <= sqrt(2)*exp(-s^2/2)", given=["s >= 0"], by="only")
+incomplete.step("V(x) <= V_hi(x)", by=["only", {3: {"s": "sqrt(x)"}}])
+incomplete.conclude()
 tails = [[value(cases[0], side, x=x) for x in (0, "1/10", 1, 10, 1000)] for side in ("V(x)", "V_hi(x)")]
 incomplete.confirm("From `x = 0` to 1000", below(*tails, digits=19))
 incomplete
@@ -439,7 +454,7 @@ window = Claim(
     let=abstract | printed,
     assume=bounds,
     place="equation 21",
-    uses=ids("lemma1.ii eq23 eq24 eq26 appC.bound-b appC.incgamma"),
+    uses=ids("lemma1.ii eq23 eq24 eq26 appC.bound-a appC.bound-b appC.incgamma"),
 )
 window.step(
     "exp(-n*D(z))*eta(z)/sqrt(D(z))*abs(D'(z)) = exp(n*(F_n(z) - F_n(z_star)))*w(z)",
@@ -720,10 +735,4 @@ last.confirm(
 last
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# Rolle's theorem, the mean value theorem, the fundamental theorem of calculus, Fubini's theorem and Hoeffding's
-# inequality are cited. Prose carries each pointwise inequality to its integral, and each almost sure limit to a bound
-# in probability. [Proposition 2](05_proposition_2.ipynb) joins $S_n = I + O_p(1/n)$ to (28).
-#
 # Next: [Theorem 1](07_theorem_1.ipynb).

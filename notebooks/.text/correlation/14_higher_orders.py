@@ -55,9 +55,9 @@ hand = Claim(
     "correlation.ext.stirling",
     "The coefficients give Stirling's series",
     let=stirling,
-    assume="Each `C_j` is the derived coefficient, with every `f_j = -1` and every `g_j = 1` put in",
+    states="C_1 = 1/12 and C_2 = 1/288 and C_3 = -139/51840 and C_4 = -571/2488320",
 )
-hand.step("C_1 = 1/12 and C_2 = 1/288 and C_3 = -139/51840 and C_4 = -571/2488320")
+hand.conclude(why="Each `C_j` is the derived coefficient, with every `f_j = -1` and every `g_j = 1` put in")
 hand
 
 # %% [markdown]
@@ -72,16 +72,15 @@ weight = {
     "h(u)": "h_0 + h_1*u + " + " + ".join(f"h_{j}*u^{j}" for j in range(2, 9)),
     "E(u)": "exp(-n*u^2/2)",
     "M": "h_0 + h_2/n + 3*h_4/n^2 + 15*h_6/n^3 + 105*h_8/n^4",
-    **{f"q_{j}": f"h_{j + 1}/n" if j > 5 else f"(h_{j + 1} + {j + 2}*q_{j + 2})/n" for j in range(7, -1, -1)},
-    "Q(u)": "q_0 + q_1*u + " + " + ".join(f"q_{j}*u^{j}" for j in range(2, 8)),
 }
-gauss = Claim("correlation.ext.moments", "A polynomial under a Gaussian peak", ["n > 0"], let=weight)
-gauss.step("h(u)*E(u) = M*E(u) - diff(Q(u)*E(u), u)", why="Integration by parts")
-gauss.step("Q(u)*E(u) = Q(u)/u^8*(u^2/exp(n*u^2/8))^4", given=["u != 0"], why="The term at the ends")
-for end in ("oo", "-oo"):
-    gauss.step(f"limit(Q(u)/u^8, u, {end}) = 0 and limit(u^2/exp(n*u^2/8), u, {end}) = 0")
-gauss.step("integral(M*E(u), u, -oo, oo) = sqrt(2*pi/n)*M")
-gauss.argue("Hence `integral(h(u)*E(u), u, -oo, oo) = sqrt(2*pi/n)*M`")
+series_line = "integral(h(u)*E(u), u, -oo, oo) = sqrt(2*pi/n)*M"
+gauss = Claim(
+    "correlation.ext.moments", "A polynomial under a Gaussian peak", ["n > 0"], let=weight, states=series_line
+)
+for j, moment in zip(range(0, 9, 2), (1, 1, 3, 15, 105), strict=True):
+    gauss.step(f"integral(u^{j}*E(u), u, -oo, oo) = sqrt(2*pi/n)*{moment}/n^{j // 2}", by="only")
+gauss.step(" = ".join(f"integral(u^{j}*E(u), u, -oo, oo)" for j in range(1, 9, 2)) + " = 0", by="only")
+gauss.conclude()
 gauss
 
 # %% [markdown]
@@ -260,9 +259,6 @@ kink
 # %% [markdown]
 # This does not touch Proposition 2. As $T_n$ is of order $n^{-1/2}$, the absolute error is still of order $1/n$.
 #
-# ## What was taken on trust
-#
-# That a Taylor series may be integrated term by term, with an error of the order of the next term, is cited, as
-# Laplace's method and Watson's lemma. The formula for $C_5$, which the last remainder is held against, is not proved.
+# The formula for $C_5$, which the last remainder is held against, is not proved.
 #
 # Next: [the binary MLE](15_binary_mle.ipynb).

@@ -273,5 +273,4 @@ cattle = [40, 61, 74, 35, 71, 72, 40, 34, 29, 84, 96, 29, 87, 26, 64]
 fit_groups(cases, cattle)
 
 # %% [markdown]
-# Next, the second paper: [the space of binary sequences](../density/01_cantor_space.ipynb). Or go back to the
-# [overview](../00_overview.ipynb).
+# Next: [the error of Laplace's method](18_error_bound.ipynb).
