@@ -479,14 +479,17 @@ trap = Claim(
         "I(w, k)": "indicator(x[1..k] = w) + indicator(y[1..k] = w)",
         "CV[k]": total("T(2*I(w, k), 2^(-k))"),
     },
-    states="forall k in 1..oo: CV[k] = -2^k/6",
+    states="(forall k in 1..oo: CV[k] = -2^k/6) and (CV[k] -> -oo as k -> oo)",
     example={"x[j]": 0, "y[j]": 1},
 )
 with trap.suppose("k in 1..oo"):
     trap.step("x[1..k] = y[1..k] implies x[1] = y[1]", by="only")
     trap.step(f"{each} T(2*I(w, k), 2^(-k)) = -2^k*I(w, k)/12", by=["only", 1])
     trap.step(f"CV[k] = {total('-2^k*I(w, k)/12')} = -2^k/6", by=["only", 2])
-trap.conclude(by=3)
+deep, low = "2^(-k) < 1/(6*abs(C) + 1)", "CV[k] < C"
+trap.step(f"(eventually k: {deep}) and forall k in 1..oo: {deep} implies {low}", by=["only", 3])
+trap.step(f"eventually k: {low}", by=["only", 4, {"limit.eventually": {"A(k)": deep, "B(k)": low}}])
+trap.conclude(by=[3, 5])
 twice = ["0" * 40, "1" * 40] * 2
 trap.confirm("At depth 40", agree(leave_one_out(twice, 40, exact=True)[40], -Rational(2**40, 6), 30))
 trap.confirm("The depths that `histogram` tries end at 2", agree([*histogram(twice).scores], [0, 1, 2], 30))
