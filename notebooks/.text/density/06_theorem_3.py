@@ -23,7 +23,7 @@
 #
 # **It holds when $a$ stays away from 0, and for $m \ge 2$ it can fail otherwise.** The paper assumes "the conditions of
 # Theorem 2". If those include $a \to \infty$, the theorem is right as it stands, so we record no erratum. We also find
-# its constants.
+# its constants, for $m \le 4$.
 
 # %%
 from collections import Counter
@@ -362,7 +362,7 @@ small_cells = " and ".join(
 lines = [f"a^{m}*M({2 * m}, N, k) = T_{m}(mu[k]*(1 - mu[k]), fbar[k]*(1 - mu[k]), 1/a)" for m in orders]
 constants = Claim(
     "density.ext.moment-constants",
-    "The constants of Theorem 3",
+    "The scaled moments up to order 8 are polynomials, with Poisson and normal values in a cell of mass 0",
     [*model, "N in 1..oo", "k in 1..oo"],
     let=HISTOGRAM | central | scaled | polynomials | {"a": "N*lambda[k]"},
     states=" and ".join([*lines, f"forall y, u: {small_cells}"]),
@@ -373,6 +373,10 @@ constants.step("count(N, k) ~ Binomial(N, mu[k])", by=["only", "density.count"])
 for line in lines:
     constants.step(line, by=["only", 1, {"density.thm3.cross_terms": {"B": "count(N, k)", "p": "mu[k]", "a": "a"}}])
 constants.step(f"forall y, u: {small_cells}", why="The constants in small cells", by="only")
+constants.note(
+    "The statement is exact at each `N` and `k`. The moments tend to those values because a polynomial is continuous."
+    " That last step is not part of the statement, and the two tables test it"
+)
 
 # %% [markdown]
 # Here is twice the binary expansion at $111\ldots$, where $f = 2$: first with the paper's $N = 2^k$, then with
