@@ -5,6 +5,7 @@ z3 sees polynomials alone. It is never shown a quotient or a root, to which it w
 
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -40,8 +41,15 @@ class _Condition:
 
     @cached_property
     def text(self) -> str:
-        product = " ".join(["(- 1)" if self.sign < 0 else str(self.sign), "1", *map(_polynomial, self.factors)])
-        return f"({_OPERATORS.get(self.relation, self.relation)} (* {product}) 0)"
+        """A factor matters only by being 0, unless it gives the product a sign. nlsat is quicker when told so."""
+        powers = Counter(map(_polynomial, self.factors))
+        signed = [factor for factor, power in powers.items() if power % 2 and self.relation not in ("=", "!=")]
+        product = " ".join(["(- 1)" if self.sign < 0 else str(self.sign), "1", *signed])
+        rest = f"({_OPERATORS.get(self.relation, self.relation)} (* {product}) 0)"
+        zero = " ".join(f"(= {factor} 0)" for factor in powers if factor not in signed)
+        if not zero:
+            return rest
+        return f"(or {zero} {rest})" if 0 in RELATIONS[self.relation] else f"(and (not (or {zero})) {rest})"
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -92,6 +100,7 @@ class Solver:
         self.satisfied = False  # whether the last query, with all the facts, had a model
         self.model: dict[int, Fraction] = {}  # from the last query that z3 satisfied
         self._signs: dict[str, frozenset[int]] = {}
+        self._tactics: dict[str, z3.Tactic] = {}
         self._asked: dict[str, int] = {}
         self._later: list[tuple[str, list[tuple[Ratio, str]]]] = []  # weak clauses, which only z3 can use
 
@@ -238,7 +247,7 @@ class Solver:
         whole = "".join(f"(assert (is_int x{index}))" for index in self.integers)
         declarations = "".join(f"(declare-const x{index} Real)" for index in self.sources)
         # Nearly every question has a solution, and one for all the facts serves each smaller set too.
-        if queries and _is_soon_solved("qfnra-nlsat", declarations + _asserted(largest, condition)):
+        if queries and _is_soon_solved("nlsat", declarations + _asserted(largest, condition)):
             queries = [(largest, "")] * (work == WORK)
         if whole and (work == WORK or not _is_soon_solved("smt", declarations + whole + _asserted(largest, condition))):
             queries.append((largest, whole))
@@ -248,7 +257,7 @@ class Solver:
                 break
             query = f"{declarations}{integrality}{_asserted(facts, condition)}"
             start = time.thread_time()
-            solver, answer = self._ask("smt" if integrality else "qfnra-nlsat", query, min(work, self.budget.work))
+            solver, answer = self._ask("smt" if integrality else "nlsat", query, min(work, self.budget.work))
             spent = _work_done(solver)
             spend(150 + (spent - self._spent) / 5)
             self.budget.work, self._spent = self.budget.work - (spent - self._spent), spent
@@ -267,7 +276,7 @@ class Solver:
         """z3's clock is the wall's. If a busy machine has used that up, the query starts again with more."""
         milliseconds, start = BACKSTOP_MS, time.thread_time()
         while True:
-            solver = z3.Tactic(tactic, self.context).solver()
+            solver = self._tactic(tactic).solver()
             solver.set(rlimit=work, timeout=milliseconds, ctrl_c=False)
             solver.from_string(query)
             answer = solver.check()
@@ -276,10 +285,22 @@ class Solver:
                 return solver, answer
             milliseconds, self._spent = 2 * milliseconds, _work_done(solver)
 
+    def _tactic(self, name: str) -> z3.Tactic:
+        return self._tactics.get(name) or self._tactics.setdefault(name, _tactic(name, self.context))
+
     def _keep(self, model: z3.ModelRef) -> None:
         values = {int(name.name()[1:]): model[name] for name in model.decls() if re.fullmatch(r"x\d+", name.name())}
         rational = {i: value.approx(40) if z3.is_algebraic_value(value) else value for i, value in values.items()}
         self.model = {index: value.as_fraction() for index, value in rational.items() if len(value.sexpr()) < 2_000}
+
+
+def _tactic(name: str, context: z3.Context) -> z3.Tactic:
+    """For nlsat, z3's own preparation without its `factor`, which corrupts memory if the work runs out inside it."""
+    if name != "nlsat":
+        return z3.Tactic(name, context)
+    simplify = z3.With("simplify", elim_and=True, blast_distinct=True, ctx=context)
+    reduce = ("propagate-values", "solve-eqs", "elim-uncnstr")
+    return z3.Then(simplify, *reduce, simplify, "tseitin-cnf-core", simplify, name, ctx=context)
 
 
 def _asserted(facts: list[_Fact], condition: _Condition) -> str:
@@ -303,7 +324,7 @@ def _screened(tactic: str, query: str) -> bool:
 @cache
 def _shared(tactic: str) -> z3.Tactic:
     """A context is slow to make, so the queries on which no proof rests have one between them."""
-    return z3.Tactic(tactic, z3.Context())
+    return _tactic(tactic, z3.Context())
 
 
 def _work_done(solver: z3.Solver) -> int:
