@@ -33,7 +33,7 @@ from scipy.stats import binom
 
 from binseq_sym import Claim, Derivation, agree, below, decays
 from binseq_sym.correlation.cases import CASES, Case
-from binseq_sym.correlation.hypotheses import CONDITION_A
+from binseq_sym.correlation.hypotheses import CONDITION_A, CONDITION_B, LOGISTIC, SAMPLE, SETTING, SMOOTH, TERM, scaled
 from binseq_sym.correlation.symbolic.unknowns import ANY_PHASE, FACTOR_DENSITY
 from binseq_sym.plots import curves, table
 
@@ -593,14 +593,14 @@ both.argue(
     "So `abs(S_n - I) <= S_hi` whenever `0 < Abar < 1`, which by (18) has a probability that tends to 1."
     " Hence `S_n = I + O_p(1/n)`"
 )
-scaled, right = "L_n*exp(-n*F_n(z_star))", "integral(exp(-n*D(z))*w(z), z, z_star, z_star + 9)"
+whole, right = "L_n*exp(-n*F_n(z_star))", "integral(exp(-n*D(z))*w(z), z, z_star, z_star + 9)"
 sums = np.sum([j_1, along(j_2, digits=10), along(right, digits=10)], axis=0)
-both.confirm("`J_1`, `J_2` and the right side add up to the exact `S_n`", agree(sums, along(scaled), digits=9))
+both.confirm("`J_1`, `J_2` and the right side add up to the exact `S_n`", agree(sums, along(whole), digits=9))
 both.confirm(
     "The right side is within `S_hi/2` of `I_side(-epsilon)`",
     below(along(f"abs({right} - I_side(-epsilon))", digits=8), along("S_hi/2"), digits=8),
 )
-error = f"{scaled} - I"
+error = f"{whole} - I"
 both.confirm("The exact likelihood obeys the bound", below(along(f"abs({error})"), along("S_hi"), digits=19))
 both.confirm(
     "The two rests cancel, so that the error is in fact of order `n^(-3/2)`",
@@ -705,23 +705,28 @@ cut
 # Together they give (28), whose printed term is $P$.
 
 # %%
+needed = ("epsilon", "Delta(s)", "E(x)", "h_0")
+halves = {"kappa_a": "B*c_a^3", "I": "h_0/sqrt(n)*(E(n*Delta(epsilon)) + E(n*Delta(-epsilon)))"}
 last = Claim(
     "correlation.eq28",
     "`I` is the leading term, to order `1/n`",
-    truth,
-    let=derived | printed,
-    assume="Conditions A and B",
+    [*SETTING, *CONDITION_A, *CONDITION_B, "B > 0"],
+    let=scaled(Derivation()) | SAMPLE | TERM | {name: printed[name] for name in needed} | halves,
+    states="I = P_n + O_p(1/n, n)",
+    example=[LOGISTIC | {"a_star": "1/2"}, "a = 1/2"],
     place="equation 28",
-    uses=ids("eq18 appC.I1 appC.I2"),
+    uses=ids("prop2.term"),
 )
-last.step("h_0 = H(Abar)/(c_a*sqrt(2)) and P = sqrt(2*pi/n)*H(U)/c_a")
+with last.suppose("t_1 <= t <= t_2"):
+    last.step("G'(t) = p(t)", by=["only", {"density.derivative": {"X": "Y[1]", "f(t)": "p(t)"}}])
+last.step(SMOOTH[1], by=["only", 1])
 last.step(
-    "h_0/sqrt(n)*(E(x) + E(y)) - P = I_1(x, y) - I_2(x, y)", given=["x >= 0", "y >= 0"], why="The first term is `I`"
+    "n*(T_n - P_n) = O_p(1, n)",
+    why="Moving the mean to its limit",
+    by=["only", {2: {"t_1": "x_Y - 1", "t_2": "x_Y + 1"}}, {"correlation.prop2.term": {"r(t)": 1}}],
 )
-last.argue(
-    "By (18), `0 < Abar < 1` with a probability that tends to 1. Hence `I = P + O_p(1/n)`,"
-    " where `P = sqrt(2*pi/n)*H(U)/c_a`"
-)
+last.argue("Completing each `E` to `sqrt(pi)` is exponentially cheap, as for `I_2`", admits="n*(I - T_n) = O_p(1, n)")
+last.conclude(by=["only", 3, 4, {"errors-add": {"r[n]": "n", "X[n]": "I", "Y[n]": "T_n", "Z[n]": "P_n"}}])
 last.note(
     "The printed proof calls (28) equivalent to `I_1 - I_2 = O_p(1/n)`. When all the bits agree the two differ by `P`,"
     " but that event's probability tends to 0"

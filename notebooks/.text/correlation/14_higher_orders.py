@@ -99,10 +99,11 @@ generic = Claim(
     "Laplace's coefficients to order 4",
     ["n > 0"],
     let=weight | straightened | C,
+    states="g0 + C_1/n + C_2/n^2 + C_3/n^3 + C_4/n^4 = M",
     uses=["correlation.ext.moments"],
 )
 generic.step("g(s)*exp(n*F(s)) = h(y(s))*E(y(s))*y'(s)", why="The change of variables")
-generic.step("g0 + C_1/n + C_2/n^2 + C_3/n^3 + C_4/n^4 = M", why="Whatever `y` and `h` are")
+generic.conclude(why="Whatever `y` and `h` are")
 
 # %% [markdown]
 # ## The series of the likelihood
