@@ -138,7 +138,8 @@ one
 # %% [markdown]
 # The paper then says that the cross terms dominate. To see when they do, multiply out the power $2m$ of the sum. Each
 # product groups its $2m$ factors by their index, and has mean 0 if some group has a single factor. Let $c_j$ count the
-# ways to form $j$ groups of two or more, and let $P_m(t) = \sum_j c_j t^j$.
+# ways to form $j$ groups of two or more, and let $P_m(t) = \sum_j c_j t^j$. Four factors form one group, or two pairs
+# in three ways, so $P_2(t) = t + 3t^2$.
 
 # %%
 t = Symbol("t")
@@ -146,7 +147,6 @@ groupings = {
     m: Counter(len(groups) for groups in multiset_partitions(2 * m) if min(map(len, groups)) >= 2) for m in orders
 }
 polynomials = {f"P_{m}(t)": sum(ways * t**j for j, ways in groupings[m].items()) for m in orders}
-polynomials
 
 # %% [markdown]
 # The sum of the $\alpha_i$ is a binomial count $B$ less its mean. sympy derives its moment $S_r$, which for even $r$
