@@ -11,6 +11,11 @@ def bits(name: str) -> str:
     return f"forall j in 1..oo: {name}[j] = 0 or {name}[j] = 1"
 
 
+def near(depth: str, bound: str) -> str:
+    """That abs(f(y) - f(x)) meets a bound, such as "< epsilon", for all y that share `depth` bits with x."""
+    return f"forall y[]: ({bits('y')}) and y[1..{depth}] = x[1..{depth}] implies abs(f(y[1..oo]) - f_x) {bound}"
+
+
 #: The sequence Z has the reference law.
 REFERENCE = ["forall j in 1..oo: random(Z[j])", bits("Z")]
 #: The reference law is that of a fair coin.
@@ -20,10 +25,7 @@ POINT = [bits("x"), "forall k in 1..oo: lambda[k] > 0"]
 #: The function f of a sequence is integrable against the reference law.
 INTEGRABLE = ["function(f)", "integrable(f_Z)"]
 #: Section 3.4: f is continuous at x.
-CONTINUOUS = [
-    "forall epsilon > 0: exists s in 1..oo: forall y[]:"
-    f" ({bits('y')}) and y[1..s] = x[1..s] implies abs(f(y[1..oo]) - f_x) < epsilon"
-]
+CONTINUOUS = [f"forall epsilon > 0: exists s in 1..oo: {near('s', '< epsilon')}"]
 #: The sequences of the sample are binary, and i.i.d., which is to say that their first k bits are, for every k.
 SAMPLE = [
     "forall i, j in 1..oo: random(X[i, j])",
@@ -66,3 +68,13 @@ def example(*names: str) -> list[str | dict[str, str | int]]:
     """
     values: dict[str, str | int] = {"Z[j]": "U[1]", "X[i, j]": "U[i]", "x[j]": 1, "f(t)": 1}
     return ["iid(U)", "U[1] ~ Bernoulli(1/2)", {head: values[head] for head in values if head[0] in names or not names}]
+
+
+#: The j-th binary digit of a number, and the uniform density.
+DIGITS = {"digit(u, j)": "indicator(floor(2^j*u) > 2*floor(2^(j - 1)*u))", "flat(t)": "indicator(0 < t < 1)"}
+#: A case of the model with the fair coin as both laws. Each sequence is the digits of a uniform number.
+TOSSES = [
+    "iid(U)",
+    "U[1] ~ Density(flat)",
+    {"Z[j]": "digit(U[1], j)", "X[i, j]": "digit(U[i], j)", "x[j]": 1, "f(t)": 1},
+]

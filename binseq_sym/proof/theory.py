@@ -28,6 +28,9 @@ from binseq_sym.proof.tactics.deduction.shapes import is_plain, unknowns
 CROSS_EXAMINATION = 12  # models in which a goal is tried before its proof is sought
 SEARCH = 400  # models that are tried once no proof was found
 
+# Hypotheses for which a model was found with the help of no claim. The claims of a notebook share theirs.
+_SATISFIABLE: list[frozenset[Term]] = []
+
 
 class NoProof(OutOfReach):
     """No proof was found. The message says what was lacking."""
@@ -63,6 +66,7 @@ class Theory:
         self.fixed: frozenset[str] = frozenset()  # variables that no hypothesis mentions, but that are not to vary
         self.witnesses: list[Witness] = []
         self._shown: set[tuple[Term, ...]] = set()
+        self._asked_a_claim = False  # whether anything was proved in a model by one of `used`
 
     def assumptions(self, goal: Term, local: Sequence[Term] = ()) -> list[Term]:
         """All that a proof of the goal may rest on."""
@@ -151,12 +155,17 @@ class Theory:
         hypotheses = [put(h, self.chosen) for h in (*self.example, *self.hypotheses, *local)]
         owed = [put(h, self.chosen) for name in self.chosen for h in self.reader.tacit.get(name, [])]
         finder = self._finder([*hypotheses, *owed], [])
+        wanted = frozenset(finder.hypotheses)
+        if any(wanted <= known for known in _SATISFIABLE):
+            return
         found = None
         with share(0.6):  # an author's example leaves little to choose, so its first completion is tried at once
             first = next(finder.models(3), None) if self.example and self.chosen else None
             found = first if first and finder.confirms(first) else finder.example(120)
         if found:
             self._shown.add(tuple(local))
+            if not self._asked_a_claim:
+                _SATISFIABLE.append(wanted)
             return
         with share(0.2):
             context = goals.start(self.assumptions(FALSE, local))
@@ -223,28 +232,49 @@ class Theory:
         )
 
     def _oracle(self, model: Model) -> Oracle:
-        def context() -> Context:
-            return self._bare([fact for source in model.sources.values() for fact in source.facts])
+        facts = [fact for source in model.sources.values() for fact in source.facts]
+
+        def noted(theorem: Theorem | None) -> bool:
+            self._asked_a_claim |= theorem is not None and any(kind == "claim" for kind, _ in theorem.sources)
+            return theorem is not None
 
         def proves(formula: Term) -> bool:
+            if own := self._about(facts):  # the other claims would only slow the search
+                with share(0.15):
+                    context = self._bare(facts, ())
+                    for rule in own:
+                        context.add(context.settle(rule.theorem))
+                    if noted(context.prove(formula, FULL)):
+                        return True
             with share(0.15):
-                return context().prove(formula, FULL) is not None
+                return noted(self._bare(facts, self.used).prove(formula, FULL))
             return False
 
         def value(term: Term) -> Term | None:
             with share(0.1):
-                inside = context()
-                if inside.prove(defined(term), BRIEF) and not unknowns(found := values.normal(inside, term)):
+                inside = self._bare(facts, self.used)
+                if noted(inside.prove(defined(term), BRIEF)) and not unknowns(found := values.normal(inside, term)):
+                    for theorem in values.equations(inside, term):
+                        noted(theorem)
                     return found
             return None
 
         return Oracle(proves, value)
 
-    def _bare(self, facts: Sequence[Term]) -> Context:
-        context = goals.start(facts, self.used)
-        context.search.steps += self.used
+    def _bare(self, facts: Sequence[Term], used: Sequence[Rule]) -> Context:
+        context = goals.start(facts, used)
+        context.search.steps += used
         context.search.refutes = self._looks_false
         return context
+
+    def _about(self, facts: Sequence[Term]) -> list[Rule]:
+        """The used claims that speak only of a model's sources of chance, by the same names."""
+        sources = {name.partition("#")[0]: var(name) for fact in facts for name in fact.free}
+        return [
+            rules.at_values(rule, {name: sources[x.value] for name, x in rule.namesakes.items()})
+            for rule in self.used
+            if rule.namesakes and all(x.value in sources for x in rule.namesakes.values())
+        ]
 
     def _looks_false(self, context: Context, formula: Term) -> bool:
         """Whether a formula without functions fails at some point, so that no proof of it need be sought."""
@@ -268,6 +298,8 @@ def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule], goal: Term) 
     for hint in hints:
         if hint.is_textbook and hint.variables:
             context.search.hints.append(hint)
+        elif implication := _as_implication(context, hint, goal):
+            context.proved[in_order(implication.conclusion)] = implication
         elif theorem := rules.instance(context, hint, hint.namesakes, BRIEF, report=True) or _for_all(context, hint):
             for known in (theorem, *_sides_exist(theorem)):
                 context.add(known)
@@ -284,6 +316,15 @@ def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule], goal: Term) 
                 theorem = logic.instantiate(hint.theorem, hint.namesakes)
                 context.search.owing[in_order(theorem.conclusion)] = theorem
     return context
+
+
+def _as_implication(context: Context, step: Rule, goal: Term) -> Theorem | None:
+    """A step that supposed A and reached B, as the part "A implies B" of the goal."""
+    for part in (part for part in conjuncts(goal) if part.op == "implies"):
+        theorem = logic.instantiate(step.theorem, step.namesakes)
+        if theorem.conclusion is part.args[1]:
+            return context.settle(logic.implication(part.args[0], theorem))
+    return None
 
 
 def _for_all(context: Context, step: Rule) -> Theorem | None:

@@ -1,5 +1,7 @@
 """Claims that state a result, as their author meets them."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from binseq_sym import Claim, StepFailed
@@ -222,3 +224,26 @@ def test_a_known_bound_is_carried_across_equations_but_not_made_sharper():
     assert claim.verdict == "holds"
     with pytest.raises(StepFailed):
         claim.step("abs(f(x) - 1) <= 1")
+
+
+@pytest.mark.parametrize(("limit", "follows"), [("v[n] -> 1", True), ("v[n] -> 2", False)])
+def test_a_limit_follows_from_those_of_which_it_is_a_combination(limit, follows):
+    given = ["u[n] - v[n] -> 2 as n -> oo", "u[n] -> 3 as n -> oo"]
+    claim = Claim("test.limits", "Limits", given, states=f"{limit} as n -> oo", example={"u[n]": 3, "v[n]": 1})
+    with nullcontext() if follows else pytest.raises(StepFailed):
+        claim.conclude(by="only")
+    assert (claim.verdict == "holds") == follows
+
+
+def test_what_implies_something_false_is_denied():
+    tends = "X[n] -> 0 in probability as n -> oo"
+    given = ["iid(X)", "X[1] ~ Bernoulli(1/2)"]
+    claim = Claim("test.denied", "Denied", [*given, "c > 0", f"({tends}) implies c < 0"], states=f"not ({tends})")
+    theory = claim._grader._proof.theory
+    assert theory.prove(claim._grader._proof.statement, only=True)
+
+
+def test_an_example_of_some_hypotheses_does_not_serve_for_more():
+    Claim("test.some", "Some", ["random(X)", "X > 1"], states="X > 0").conclude()
+    with pytest.raises((StepFailed, ValueError)):
+        Claim("test.more", "More", ["random(X)", "X > 1", "X < 1"], states="X > 0").conclude()

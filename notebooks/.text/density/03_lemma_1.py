@@ -29,12 +29,12 @@ import sympy
 
 from binseq_sym import Claim, agree, evaluate
 from binseq_sym.density.cylinders import Point, contains, d1, d2, partition, words_up_to
+from binseq_sym.density.hypotheses import bits
 from binseq_sym.density.measures import bernoulli, fair
 from binseq_sym.plots import curves
 from binseq_sym.plots.cylinders import tree
 
-b, k, n = sympy.symbols("b k n")
-let = {"d_1(n)": d1.at(n), "d_2(n)": d2.at(n), "rho(k)": fair().mass_by_count(k, 0)}
+n = sympy.Symbol("n")
 
 # %% [markdown]
 # ## A case by hand
@@ -50,11 +50,11 @@ listed = Claim(
     "density.disc.pi3",
     "The printed list is the partition of depth 3",
     let={"I_010": sure.mass("010"), "S": sum(map(sure.mass, printed))},
+    states="S = 1",
     place="Section 5",
 )
 listed.step("I_010 = (1 - x_1)*x_2*(1 - x_3)", why="An indicator")
-listed.step("S = 1", why="The printed sets' indicators add up to `S`, so each sequence lies in exactly one of them")
-listed.argue("So the eight printed cylinders of depth 3 partition the space: they are `Pi_3`")
+listed.conclude("The printed sets' indicators add up to `S`, so each sequence lies in exactly one of them")
 listed.confirm(
     "The package lists the same words in the same order",
     agree([int("1" + word, 2) for word in partition(3)], [int("1" + word, 2) for word in printed], 100),
@@ -64,32 +64,32 @@ listed
 # %% [markdown]
 # ## The lemma
 #
-# Going from depth $k$ to $k + 1$ multiplies an indicator $I$ by a factor $J(b)$ for the new bit. The distance between
-# two sequences that first differ at position $n$ is $d_1(n)$ or $d_2(n)$, and a cell's diameter is $D_1(k)$ or
-# $D_2(k)$.
+# Each sequence $x$ lies in just one cell. The distance between two sequences that first differ at position $n$ is
+# $d_1(n)$ or $d_2(n)$, and the mesh is $D_1(k)$ or $D_2(k)$. A cell is a ball of that radius, and sequences outside it
+# are farther away. So it is open, and Borel.
 
 # %%
+one_cell = "sum(indicator(x[1..k] = w), w, words(k)) = 1"
+same_cell = "x[1..k] = y[1..k] and n <= k implies x[n] = y[n]"
+ball = "n >= k + 1 implies d_1(n) <= D_1(k) and d_2(n) <= D_2(k)"
+apart = "n <= k implies d_1(n) > D_1(k) and d_2(n) > D_2(k)"
+fine = "(D_1(m) -> 0 as m -> oo) and (D_2(m) -> 0 as m -> oo)"
 lemma = Claim(
     "density.lemma1",
-    "The cylinders of depth `k` are a partition whose mesh tends to 0",
-    let=let | {"J(b)": sure.rule(n).factor(b), "D_1(k)": "d_1(k + 1)", "D_2(k)": "d_2(k + 1)"},
+    "The cylinders of depth `k` are a partition into balls, whose mesh tends to 0",
+    [bits("x"), bits("y"), "k in 1..oo", "n in 1..oo"],
+    let={"d_1(n)": d1.at(n), "d_2(n)": d2.at(n), "D_1(k)": "d_1(k + 1)", "D_2(k)": "d_2(k + 1)"},
+    states=f"{one_cell} and ({same_cell}) and ({ball}) and ({apart}) and {fine}",
+    example={"x[j]": 0, "y[j]": 1},
     place="Lemma 1, Conditions A1 and A2",
-    uses=["density.eq3.3", "density.eq3.4", "density.diam.d1.corrected", "density.diam.d2.corrected"],
 )
-lemma.step("I*J(0) + I*J(1) = I", why="Two children make up their parent, so at each depth the indicators add up to 1")
-lemma.step("J(0)*J(1) = 0", given=["integer(x_n)", "0 <= x_n <= 1"], why="And they do not overlap")
-lemma.step(
-    "D_1(k) < d_1(n) and D_2(k) < d_2(n)",
-    given=["1 <= n <= k"],
-    why="Each cell is a ball of positive radius, away from the other cells. So it is open, and Borel: this is A1",
-)
-lemma.step("limit(D_1(k), k, oo) = limit(D_2(k), k, oo) = 0", why="All cells have these diameters: this is A2")
-lemma.step(
-    "D_1(k) = 1/(1 + log(N)/log(2)) and D_2(k) = 1/(2*N)",
-    given=["k >= 1", "N = 2^k"],
-    why="In terms of the sample size",
-)
-lemma.argue("So each `Pi_k` is a partition into Borel sets, and its mesh, `1/(k + 1)` or `2^(-(k + 1))`, tends to 0")
+lemma.step(one_cell, by=["only", {"probability.total": {"X[j]": "x[j]", "n": "k"}}])
+lemma.step(same_cell, "Two sequences of one cell first differ past `k`", by="only")
+lemma.step(ball, by="only")
+lemma.step(apart, "This gives A1", by="only")
+lemma.step(fine, "This is A2", by="only")
+lemma.step("D_1(k) = 1/(1 + log(N)/log(2)) and D_2(k) = 1/(2*N)", "By the sample size", ["N = 2^k"], by="only")
+lemma.conclude(by=["only", 1, 2, 3, 4, 5])
 lemma.note(
     "The paper indexes the cells by all natural numbers `j`. There are `2^k`, and the one that holds `x`"
     " changes with `k`"
@@ -130,21 +130,21 @@ lemma
 # ## An erratum: short words
 #
 # The Discussion says that any finite word belongs to one set of $\Pi_3$, so that the density can be estimated at it. A
-# word of $l < 3$ bits does not say which: its cylinder is made of several. Here $\rho(l)$ is its fair mass.
+# word of $l < 3$ bits does not say which: its cylinder is made of several. To lie in one cell, any two
+# sequences $x$ and $y$ that start with the word must share their first three bits.
 
 # %%
+share = "forall j in 1..{}: x[j] = y[j]".format
+extensions = [bits("x"), bits("y"), "l in 1..oo", share("l")]
 enough = Claim(
     "density.disc.finite_sequence.corrected",
     "A word lies in one cell if it is long enough",
-    let=let,
+    [*extensions, "l >= 3"],
+    states=share(3),
+    example={"x[j]": 0, "y[j]": 0},
     place="Section 5",
-    uses=["density.open.nesting.corrected", "density.lemma1"],
 )
-enough.argue("A word of `l >= k` bits has one prefix of `k` bits. A shorter one is the union of its extensions")
-enough.step("rho(l)/rho(k) = 2^(k - l) >= 2", given=["0 <= l <= k - 1"], why="Their number is the ratio of the masses")
-enough.argue(
-    "So a word of `l` bits lies in one set of `Pi_k` if `l >= k`, and is otherwise made of `2^(k - l)` of them"
-)
+enough.conclude()
 met = [sum(contains(word, cell) or contains(cell, word) for cell in partition(3)) for word in words_up_to(5)]
 enough.confirm(
     "The cells of depth 3 that each word to length 5 meets",
@@ -163,16 +163,14 @@ tree(
 short = Claim(
     "density.disc.finite_sequence",
     "Every finite word lies in one set of `Pi_3`",
-    ["integer(l)", "l >= 1"],
-    let=let | {"rho_cell": fair().mass(printed[0])},
+    extensions,
+    states=share(3),
+    witness={"l": 1, "x[j]": 0, "y[j]": "indicator(j > 1)"},
     place="Section 5",
 )
-short.step("rho(l) = 2^(-l) and rho_cell = rho(3)", why="The fair masses of a word of `l` bits, and of a cell")
-short.argue("If the word lay in a cell, it would have at most the cell's mass")
+short.step("x[2] != y[2]")
 short.refute(
-    "rho(l) <= rho_cell",
-    at={"l": 1},
-    witness="the word 0, which has more fair mass than any cell",
+    witness="the word 0, with which both 000... and 011... start",
     severity="hypothesis",
     corrected_by="density.disc.finite_sequence.corrected",
     survives="The remark, for words of three bits or more. For a shorter word, use the histogram at its own depth",
@@ -181,9 +179,5 @@ short
 
 # %% [markdown]
 # The [applications](08_applications.ipynb) return to samples whose words have differing lengths.
-#
-# ## What was taken on trust
-#
-# Nothing is cited. The induction on the depth is argued.
 #
 # Next: [Lemma 2](04_lemma_2.ipynb).

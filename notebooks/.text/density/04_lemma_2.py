@@ -30,13 +30,13 @@ import sympy
 
 from binseq_sym import Claim, agree, below
 from binseq_sym.density.cylinders import Point, d2, partition, words_up_to
-from binseq_sym.density.densities import rademacher, ramp, riesz, uniform
+from binseq_sym.density.densities import rademacher, ramp, riesz
+from binseq_sym.density.hypotheses import CELLS, CONTINUOUS, FAIR, INTEGRABLE, POINT, REFERENCE, bits, example, near
 from binseq_sym.density.staircase import flickering
 from binseq_sym.plots import curves
 from binseq_sym.plots.cylinders import steps
 
 b, c, i, k, n, p, r = sympy.symbols("b c i k n p r")
-depth = ["integer(k)", "k >= 0"]
 
 # %% [markdown]
 # ## A case by hand
@@ -48,8 +48,13 @@ depth = ["integer(k)", "k >= 0"]
 # %%
 ones = Point("", "1")
 values = {"f_3": ramp().average("111"), "f_4": ramp().average("1111"), "f": ramp()(ones)}
-by_hand = Claim("density.lemma2.example", "Two cell averages of twice the binary expansion, at 111...", let=values)
-by_hand.step("f_3 = 15/8 and f_4 = 31/16 and f = 2")
+by_hand = Claim(
+    "density.lemma2.example",
+    "Two cell averages of twice the binary expansion, at 111...",
+    let=values,
+    states="f_3 = 15/8 and f_4 = 31/16 and f = 2",
+)
+by_hand.conclude()
 by_hand
 
 # %% [markdown]
@@ -67,25 +72,32 @@ by_hand
 # $g(i)$ the gap between its two values, and $T(k)$ what all the terms after the first $k$ contribute to a cell's
 # average. It also derives a bound $\omega(k)$ on how much $f$ varies within a cell, and from that the Hölder constants
 # in $|f(x) - f(y)| \le L\thinspace d_2(x, y)^\alpha$.
+#
+# Let $Z$ be a random sequence with the law $\lambda$, so that an integral against $\lambda$ is a mean over $Z$. The
+# cell of $x$ has the mass $\lambda_k$, and $f$ has the average $\bar f_k$ over it.
 
 
 # %%
-def names(f):
+def names(f, formula):
     terms = {"t(i, b)": f.term(i, b), "m(i)": f.moment(i), "T(k)": f.tail(k), "omega(k)": f.oscillation(k)}
-    terms["g(i)"] = "t(i, 1) - t(i, 0)"
+    terms |= CELLS | {"g(i)": "t(i, 1) - t(i, 0)", "f(y)": formula}
     return terms | {"alpha": f.holder.exponent, "L": f.holder.constant, "B": f.bound, "d_2(n)": d2.at(n)}
 
 
-bit = ["0 <= b <= 1", "i >= 1"]
-sloped = Claim("density.eq3.5.ramp", "The ramp", [*depth, "0 < p < 1"], let=names(ramp(p)), place="equation 3.5")
+bit, point = ["0 <= b <= 1", "i >= 1"], [bits("x"), "k in 1..oo"]
+coin, added = ["iid(Z)", "Z[1] ~ Bernoulli(p)", "0 < p < 1"], "sum(t(i, y[i]), i, 1, oo)"
+result = "E[f_Z] = 1 and abs(fbar[k] - f_x) <= omega(k) = L*d_2(k + 1)^alpha"
+termwise = "Dominated convergence", "a cell's average keeps the first `k` terms, and has each later one's mean"
+integrated = "E[f_Z] = T(0) and abs(fbar[k] - f_x) <= omega(k)"
+family = {"states": result, "example": {"x[j]": 1, "k": 1}, "place": "equation 3.5"}
+sloped = Claim("density.eq3.5.ramp", "The ramp", [*coin, *point], let=names(ramp(p), added), **family)
 sloped.step("t(i, b) = b*2^(-i)/p and m(i) = (1 - p)*t(i, 0) + p*t(i, 1)")
-sloped.step("T(k) = sum(m(i), i, k + 1, oo) = 2^(-k) and T(0) = 1", why="So the total mass is 1")
-sloped.step("0 <= t(i, b) and abs(t(i, b) - m(i)) <= g(i)", given=bit)
-sloped.step("sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha and B = omega(0)")
-sloped.step("alpha = 1 and L = 2/p")
-sloped.argue(
-    "So the ramp is a density, with `alpha = 1` and `L = 2/p`, and its cell averages are within `omega(k)` of it"
-)
+sloped.step("T(k) = sum(m(i), i, k + 1, oo) = 2^(-k) and T(0) = 1", by="only")
+sloped.step("0 <= t(i, b) and abs(t(i, b) - m(i)) <= g(i)", given=bit, by="only")
+sloped.step("sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha and B = omega(0)", by="only")
+sloped.step("alpha = 1 and L = 2/p", by="only")
+sloped.cite(*termwise, admits=integrated)
+sloped.conclude(by=["only", 2, 4, 6])
 sloped
 
 # %%
@@ -93,61 +105,49 @@ weights = ["0 < r < 1", "c >= 0", "c*r <= 1 - r"]
 series = Claim(
     "density.eq3.5.rademacher",
     "The Rademacher series",
-    [*depth, *weights],
-    let=names(rademacher(c, r)),
-    place="equation 3.5",
+    [*FAIR, *point, *weights],
+    let=names(rademacher(c, r), f"1 + {added}"),
+    **family,
 )
-series.step("t(i, b) = c*r^i*(2*b - 1) and m(i) = (t(i, 0) + t(i, 1))/2 = 0 and T(k) = 1", why="So the total mass is 1")
-series.step("t(i, 0) = -t(i, 1) and B = 1 + sum(t(i, 1), i, 1, oo)", why="So its values run from `2 - B` to `B`")
-series.step("2 - B = (1 - r - c*r)/(1 - r) >= 0")
-series.step("abs(t(i, b) - m(i)) <= g(i)", given=bit)
-series.step("sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha")
-series.step("alpha = -log(r)/log(2) and L = 2*c/(1 - r)")
-series.argue(
-    "So the series is a density, with `alpha = -log(r)/log(2)` and `L = 2*c/(1 - r)`, and its cell averages are within"
-    " `omega(k)` of it"
-)
+series.step("t(i, b) = c*r^i*(2*b - 1) and m(i) = (t(i, 0) + t(i, 1))/2 = 0 and T(k) = 1")
+series.step("t(i, 0) = -t(i, 1) and B = 1 + sum(t(i, 1), i, 1, oo)", "So its values run from `2 - B` to `B`", by="only")
+series.step("2 - B = (1 - r - c*r)/(1 - r) >= 0", by="only")
+series.step("abs(t(i, b) - m(i)) <= g(i)", given=bit, by="only")
+series.step("sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha", by="only")
+series.step("alpha = -log(r)/log(2) and L = 2*c/(1 - r)", by="only")
+series.cite(*termwise, admits=integrated)
+series.conclude(by=["only", 5, 7])
 series
 
 # %%
-product = Claim("density.eq3.5.riesz", "The Riesz product", depth, let=names(riesz()), place="equation 3.5")
-product.step(
-    "t(i, b) = 1 + (2*b - 1)/2^i and m(i) = (t(i, 0) + t(i, 1))/2 = 1 and T(k) = 1", why="So the total mass is 1"
-)
-product.step("0 < t(i, b) <= exp(2^(-i))", given=bit)
-product.step("exp(sum(2^(-i), i, 1, oo)) = B", why="So no product of some of the factors exceeds `B`")
-product.step("abs(t(i, b) - m(i)) <= g(i)", given=bit, why="Changing one factor moves `f` by at most `B` times this")
-product.step("B*sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha")
-product.step("alpha = 1 and L = 4*exp(1)")
-product.argue(
-    "So the product is a density, with `alpha = 1` and `L = 4*exp(1)`, and its cell averages are within"
-    " `omega(k)` of it"
-)
+multiplied = names(riesz(), "exp(sum(log(t(i, y[i])), i, 1, oo))")
+product = Claim("density.eq3.5.riesz", "The Riesz product", [*FAIR, *point], let=multiplied, **family)
+product.step("t(i, b) = 1 + (2*b - 1)/2^i and m(i) = (t(i, 0) + t(i, 1))/2 = 1 and T(k) = 1")
+product.step("0 < t(i, b) <= exp(2^(-i))", given=bit, by="only")
+product.step("exp(sum(2^(-i), i, 1, oo)) = B", "So no product of some of the factors exceeds `B`", by="only")
+product.step("abs(t(i, b) - m(i)) <= g(i)", "Changing one factor moves `f` by at most `B` times this", bit, by="only")
+product.step("B*sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha", by="only")
+product.step("alpha = 1 and L = 4*exp(1)", by="only")
+product.cite(*termwise, admits=integrated)
+product.conclude(by=["only", 5, 7])
 product
 
 # %% [markdown]
 # The paper defines the density by (3.5), as the limit of $\mu(C)/\lambda(C)$ along the cells of $x$. For these
-# families, that gives back the formula at every point.
+# families, the ratio is within $\omega(k)$ of the formula, so it gives that back at every point.
 
 # %%
 bounds = {f"omega_{j}(k)": f.oscillation(k) for j, f in enumerate([ramp(p), rademacher(c, r), riesz()], 1)}
 ratio = Claim(
     "density.eq3.5",
-    "The ratio of the masses tends to the density",
+    "The ratio of the masses tends to the density: each bound on its error tends to 0",
     ["0 < p < 1", *weights],
     let=bounds,
+    states=" and ".join(f"({name} -> 0 as k -> oo)" for name in bounds),
     place="equation 3.5",
     uses=["density.eq3.5.ramp", "density.eq3.5.rademacher", "density.eq3.5.riesz"],
 )
-ratio.cite(
-    "Dominated convergence",
-    "each density is a bounded limit of its partial sums or products, so it integrates term by term",
-)
-ratio.step("limit(omega_1(k), k, oo) = limit(omega_3(k), k, oo) = 0", why="The bounds of the ramp and of the product")
-ratio.step("limit(omega_2(k), k, oo) = 0", why="That of the series")
-ratio.argue(
-    "So for the ramp, the Rademacher series and the Riesz product, the ratio (3.5) tends to `f(x)` at every `x`"
-)
+ratio.conclude(by="only")
 
 densities = [ramp(), ramp("1/3"), rademacher(2, "1/4"), rademacher("1/4", "3/4"), riesz()]
 points = [Point("", "0"), ones, Point("", "01"), Point("10", "011")]
@@ -189,53 +189,79 @@ steps(averages, y="cell average $f_k(x)$", description="Three densities' cell av
 # %% [markdown]
 # ## The proof's two displays
 #
-# Write $\ell = \lambda(C)$, $I = \int_C f\thinspace d\lambda$ and $y = f(x)$. Both displays have
-# $|I - y|/\ell$ on their left, where $|I/\ell - y|$ is meant. To prove what is meant, let $P$ and $M$ be the integrals
-# over $C$ of the positive and negative parts of $f - y$.
+# The cell of $x$ has the indicator $C$, and $f$ has the integral $I$ over it.
+# Both displays have $|I - f(x)|/\lambda_k$ on their left, where $|I/\lambda_k - f(x)|$ is meant.
 
 # %%
-parts = {"I": "y*ell + P - M"}
-signs = ["ell > 0", "P >= 0", "M >= 0"]
+setting = [*REFERENCE, *POINT, *INTEGRABLE]
+in_cell = [*setting, "k in 1..oo"]
+let = CELLS | {"C": "indicator(Z[1..k] = x[1..k])", "I": "E[f_Z*C]"}
+common = {"let": let, "example": example("Z", "x", "f")}
+spread, close = "E[abs(f_Z - f_x)*C]/lambda[k]", near("k", "<= epsilon")
 meant = Claim(
-    "density.lemma2.display.corrected", "The first display, as meant", signs, let=parts, place="proof of Lemma 2"
+    "density.lemma2.display.corrected",
+    "The first display, as meant",
+    in_cell,
+    states=f"abs(I/lambda[k] - f_x) <= {spread}",
+    place="proof of Lemma 2",
+    **common,
 )
-meant.step(
-    "I = integral(2*t, t, 0, 1) and P = integral(2*t - y, t, y/2, 1) and M = integral(y - 2*t, t, 0, y/2)",
-    given=["ell = 1", "y = 1/2", "P = 9/16", "M = 1/16"],
-    why="For example, for the fair ramp over the whole space",
-)
-meant.step("abs(I/ell - y) <= (P + M)/ell", why="`P + M` is the integral of `abs(f(t) - y)` over the cell")
+meant.step("lambda[k] > 0 and I/lambda[k] - f_x = E[(f_Z - f_x)*C]/lambda[k]")
+meant.step("abs(E[(f_Z - f_x)*C]) <= E[abs((f_Z - f_x)*C)] = E[abs(f_Z - f_x)*C]")
+meant.conclude(by=["only", 1, 2])
 meant
 
 # %%
 last = Claim(
     "density.lemma2.final_display.corrected",
     "The last display, as meant",
-    [*signs, "P + M <= epsilon*ell"],
-    let=parts,
+    [*in_cell, close],
+    states="abs(I/lambda[k] - f_x) <= epsilon",
     place="proof of Lemma 2",
+    uses=["density.lemma2.display.corrected"],
+    let=let,
+    example=[*example("Z", "x", "f"), {"epsilon": 1}],
 )
-last.step("abs(I/ell - y) <= epsilon", why="The hypothesis holds if `abs(f(t) - y) <= epsilon` throughout the cell")
+last.step("Z[1..k] = x[1..k] implies abs(f_Z - f_x) <= epsilon")
+last.step("E[abs(f_Z - f_x)*C] <= E[epsilon*C] = epsilon*lambda[k]")
+last.conclude()
 last
 
 # %% [markdown]
-# As printed, they fail for the simplest density of all. If $f = 1$, the right sides are 0 and $\epsilon$, and the left
-# is $2^k - 1$.
+# As printed, they fail for the simplest density of all. If $f = 1$ against the fair coin, the right sides are 0 and
+# $\epsilon$, and the left is $2^k - 1$.
 
 # %%
-flat = uniform()
-cell = {"ell": flat.reference.mass_by_count(k, 0), "y": flat(ones), "omega": flat.oscillation(k)}
-cell |= {"f_k": flat.tail(k), "I": "f_k*ell"}
-left = "abs(I - y)/ell"
-slip = {"witness": "`f = 1` against the fair coin", "severity": "slip"}
-display = Claim("density.lemma2.display", "The first display, as printed", depth, let=cell, place="proof of Lemma 2")
-display.step(
-    "omega = 0", why="`f` varies by at most `omega` in a cell of depth `k`, so the printed right side is `omega`"
+tosses = Claim(
+    "density.fair-cells",
+    "The cells of the fair coin",
+    [*FAIR, bits("x")],
+    let=CELLS,
+    states="forall k in 1..oo: lambda[k] = 2^(-k)",
+    example=[*FAIR, {"x[j]": 1}],
 )
-display.step(f"{left} = 2^k - 1", why="The printed left side")
+with tosses.suppose("k in 1..oo"):
+    tosses.step("forall j in 1..k: P[Z[j] = x[j]] = 1/2")
+    tosses.step("lambda[k] = prod(P[Z[j] = x[j]], j, 1, k) = 2^(-k)", by="independent.word")
+tosses.conclude()
+tosses
+
+# %%
+left, flat = "abs(I - f_x)/lambda[k]", {"x[j]": 1, "f(t)": 1, "k": 3}
+printed = {"let": let, "place": "proof of Lemma 2", "uses": ["density.fair-cells"]}
+slip = {"witness": "`f = 1` against the fair coin", "severity": "slip", "by": ["only", 1, 2]}
+masses = "forall n in 1..oo: lambda[n] = 2^(-n)"
+display = Claim(
+    "density.lemma2.display",
+    "The first display, as printed",
+    in_cell,
+    states=f"{left} <= {spread}",
+    witness=[*FAIR, flat],
+    **printed,
+)
+display.step(masses, by=["only", tosses])
+display.step(f"{left} = 7 and {spread} = 0", by=["only", 1])
 display.refute(
-    f"{left} <= omega",
-    at={"k": 3},
     corrected_by="density.lemma2.display.corrected",
     survives="The whole proof, once only the integral is divided by the cell's mass",
     **slip,
@@ -246,13 +272,14 @@ display
 final = Claim(
     "density.lemma2.final_display",
     "The last display, as printed",
-    [*depth, "epsilon > omega"],
-    let=cell,
-    place="proof of Lemma 2",
+    [*in_cell, near("k", "< epsilon")],
+    states=f"{left} <= epsilon",
+    witness=[*FAIR, flat | {"epsilon": "1/2"}],
+    **printed,
 )
+final.step(masses, by=["only", tosses])
+final.step(f"{left} = 7", by=["only", 1])
 final.refute(
-    f"{left} <= epsilon",
-    at={"k": 3, "epsilon": "1/2"},
     corrected_by="density.lemma2.final_display.corrected",
     same_fault_as="density.lemma2.display",
     survives="The whole proof, with the same repair",
@@ -267,30 +294,23 @@ final
 # within $\epsilon$ of $f(x)$. From depth $s$ on, the whole cell is among them.
 
 # %%
-rate = "L*2^(-alpha*(k + 1))"
 lemma = Claim(
     "density.lemma2",
     "Cell averages converge at a point of continuity",
-    ["L >= 0", "alpha > 0"],
-    assume="`f` is integrable and continuous at `x`, and each cell has positive mass. For the rate, `f` is Hölder"
-    " with constant `L` and exponent `alpha`",
-    let={"d_2(n)": d2.at(n)},
+    [*setting, *CONTINUOUS],
+    states="fbar[k] -> f_x as k -> oo",
     place="Lemma 2",
-    uses=["density.lemma1", "density.lemma2.final_display.corrected"],
+    uses=["density.lemma2.final_display.corrected"],
+    **common,
 )
-lemma.step(
-    "d_2(n) <= d_2(k + 1) <= d_2(s + 1)",
-    given=["s <= k", "n >= k + 1"],
-    why="A point of the cell first leaves `x` at some `n > k`, so from depth `s` on it shares `s` bits with `x`",
-)
-lemma.argue("By the last display, the average is then within `epsilon` of `f(x)`, for any `epsilon > 0`")
-lemma.step(
-    f"L*d_2(n)^alpha <= L*d_2(k + 1)^alpha = {rate}",
-    given=["n >= k + 1"],
-    why="For a Hölder density, this serves as `epsilon` at depth `k`",
-)
-lemma.step(f"limit({rate}, k, oo) = 0")
-lemma.argue(f"So the cell average `f_k(x)` tends to `f(x)`, and for a Hölder density `abs(f_k(x) - f(x)) <= {rate}`")
+within = "abs(fbar[k] - f_x) <= epsilon"
+with lemma.suppose("epsilon > 0"):
+    lemma.obtain("s", f"s in 1..oo and {near('s', '< epsilon')}")
+    lemma.step(close, given=["k in s..oo"])
+    lemma.step(f"forall k in s..oo: {within}")
+    lemma.step(f"eventually k: {within}", by=["only", 3])
+lemma.step(f"forall epsilon > 0: eventually k: {within}", by=["only", 4])
+lemma.conclude(by=["only", 5, {"limit.definition": {"x[k]": "fbar[k]", "L": "f_x"}}])
 lemma.note("The lemma introduces an integrable `g`, and means `f`")
 lemma.note(
     "The proof sets the distance of `t` from `x` equal to `2^(-s)`. It is less: sharing `s` bits is being nearer than"
@@ -299,6 +319,26 @@ lemma.note(
 lemma.note(
     "If `f` is defined by (3.5), the conclusion is that definition. The lemma has content when `f` is given first"
 )
+lemma
+
+# %% [markdown]
+# To share $s$ bits with $x$ is to lie within the distance $d_2(s + 1)$ of it. So a Hölder condition at $x$ reads as
+# below, and gives an $\epsilon$ for each depth.
+
+# %%
+rate = "L*2^(-alpha*(k + 1))"
+holder = Claim(
+    "density.lemma2.holder",
+    "The bias of a Hölder density",
+    [*in_cell, f"forall s in 1..oo: {near('s', '<= L*d_2(s + 1)^alpha')}"],
+    let=let | {"d_2(n)": d2.at(n)},
+    states=f"abs(fbar[k] - f_x) <= {rate}",
+    example=[*example("Z", "x", "f"), {"L": 1, "alpha": 1}],
+    place="Lemma 2",
+    uses=["density.lemma2.final_display.corrected"],
+)
+holder.step(near("k", "<= L*d_2(k + 1)^alpha"), by="only")
+holder.conclude(by=["only", 1, {last: {"epsilon": "L*d_2(k + 1)^alpha"}}])
 
 # %% [markdown]
 # For each test density we find the worst bias at each depth. It is at one end of a cell, since no term is smaller at 1
@@ -310,12 +350,12 @@ worst = {
     for f in densities
 }
 limits = [(f.holder.constant * 2 ** (-f.holder.exponent * (m + 1))).evalf(20) for f in densities for m in range(6)]
-lemma.confirm("Each plotted bias is under its bound", below([bias.values() for bias in worst.values()], limits, 18))
-lemma.confirm(
+holder.confirm("Each plotted bias is under its bound", below([bias.values() for bias in worst.values()], limits, 18))
+holder.confirm(
     "For the fair ramp it is half the bound, so the rate is exact",
     agree(worst[densities[0]].values(), [limit / 2 for limit in limits[:6]], 18),
 )
-lemma.confirm(
+holder.confirm(
     "For the series with `r = 1/4`, each bit divides it by `2^2`",
     agree([bias * 4**m for m, bias in worst[densities[2]].items()], ["2/3"] * 6, 18),
 )
@@ -329,7 +369,7 @@ curves(
 )
 
 # %%
-lemma
+holder
 
 # %% [markdown]
 # The steepest line has $\alpha = 2$. On the real line such a function would be constant. Here it is not, so a histogram
@@ -338,23 +378,30 @@ lemma
 # ## Continuity is not necessary
 #
 # Let $f$ be $1/2$ or $3/2$ according as the bit after the first 1 is a 0 or a 1, and let $f = 1$ at $x = 000\ldots$.
-# Call its value $h(n, b)$ after $n$ zeros, a 1 and a bit $b$. Every cell around $x$ holds both values, in equal shares.
+# The sequence $w(n, b)$ starts with $n$ zeros, a 1 and a bit $b$, and $h(y, b)$ says whether $y$ does so for some $n$.
+# Against the fair coin, every cell around $x$ holds both values, in equal shares.
 
 # %%
-f, zeros = flickering(), Point("", "0")
+starts = "{0}[1..{1} + 2] = w({1}, b)[1..{1} + 2]".format
+flicker = let | {"x[j]": 0, "w(n, b)[j]": "if(j = n + 1, 1, if(j = n + 2, b, 0))"}
+flicker |= {"h(y, b)": f"indicator(exists n in 0..oo: {starts('y', 'n')})", "f(y)": "1 + (h(y, 1) - h(y, 0))/2"}
+f = flickering()
 converse = Claim(
     "density.lemma2.converse",
     "Cell averages can converge at a point of discontinuity",
-    depth,
-    let={"h(n, b)": f.height(n, b), "rho(k)": f.reference.mass_by_count(k, 0), "A(k)": f.run_average(k), "y": f(zeros)},
+    [*FAIR, "k in 1..oo"],
+    let=flicker | {"v[j]": "w(k, 1)[j]"},
+    states="fbar[k] = 1 and f_x = 1 and (forall j in 1..k: v[j] = x[j]) and f(v[1..oo]) = 3/2",
+    example=[*FAIR, {"k": 1}],
     place="Lemma 2",
+    uses=["density.fair-cells"],
 )
-converse.step("abs(h(k, 0) - y) = abs(h(k, 1) - y) = 1/2", why="With `y = f(x)`. So `f` is not continuous at `x`")
-converse.step(
-    "sum(rho(n + 2)*(h(n, 0) + h(n, 1)), n, k, oo)/rho(k) = A(k) = y = 1",
-    why="Its average `A(k)` over the cell of `k` zeros. At depth 0 this is its total mass",
-)
-converse.argue("So this density's cell averages equal `f(x)` at every depth, at a point `x` where it is not continuous")
+converse.argue("A sequence has one first 1, and `x` has none", admits="f_x = 1 and f(v[1..oo]) = 3/2")
+converse.argue("Sum over the place of the first 1: the next bit is as often 0 as 1", admits="I = lambda[k]")
+converse.step("lambda[k] = 2^(-k)", by=["only", {tosses: {"x[j]": 0}}])
+converse.step("forall j in 1..k: v[j] = x[j]", "So `f` is not continuous at `x`", by="only")
+converse.step("fbar[k] = 1", by=["only", 2, 3])
+converse.conclude(by=["only", 1, 4, 5])
 converse.note("The paper says that the lemma characterises the points of convergence. It gives a sufficient condition")
 heights = {cell: f.average(cell) for cell in partition(8)}
 pooled = [sum(heights["0" * m + rest] for rest in partition(8 - m)) / 2 ** (8 - m) for m in range(7)]
@@ -369,8 +416,4 @@ steps(
 converse
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# Dominated convergence is cited. We used that an integral is linear and keeps inequalities.
-#
 # Next: [Theorem 2](05_theorem_2.ipynb).

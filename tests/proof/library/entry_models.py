@@ -38,6 +38,7 @@ SIMULATED = (
 WORK = 2_000_000  # numbers that one try may compute, on average
 POISSON = stats.poisson(2).cdf(np.arange(30))
 SOURCES = {
+    "B": lambda point, n, p, outcome: stats.binom.ppf(point.space.uniform(np.float64(1), outcome), n, p),
     "H": lambda point, i, outcome: np.where(point.space.uniform(i, outcome) > 0.75, HUGE, 1.0),
     "U": lambda point, i, outcome: point.space.uniform(i, outcome),
     "N": lambda point, i, outcome: special.ndtri(point.space.uniform(i, outcome)),

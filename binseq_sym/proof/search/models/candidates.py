@@ -182,10 +182,9 @@ class Candidates:
         """Where an equation among the hypotheses would hold, if it were linear in the variable."""
         for part in subterms(*self.hypotheses):
             if part.op == "=" and name in part.free:
-                gap = put(
-                    add(part.args[0], neg(part.args[1])), {n: ONE for n in part.free if n.endswith("#") and n[0] != "@"}
-                )
-                with suppress(OutOfReach):
+                bound = {n: ONE for n in part.free if n.endswith("#") and n[0] != "@"}
+                with suppress(OutOfReach):  # a bound function cannot be given a number
+                    gap = put(add(part.args[0], neg(part.args[1])), bound)
                     at = [
                         self._closed(put(gap, {name: x}), model) if gap.free - {name} <= model.values.keys() else None
                         for x in (ZERO, ONE)

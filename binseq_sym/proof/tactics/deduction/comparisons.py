@@ -18,6 +18,7 @@ from binseq_sym.proof.tactics.deduction.chains import chain
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, GLANCE, Context, simple_rules
 from binseq_sym.proof.tactics.deduction.integrals import add_symmetry, change_variables
 from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator
+from binseq_sym.proof.tactics.deduction.sequences import by_limit_laws
 from binseq_sym.proof.tactics.deduction.shapes import (
     is_plain,
     is_unknown,
@@ -41,7 +42,7 @@ def prove_relation(context: Context, goal: Term, effort: int) -> Theorem | None:
         return found
     parts = rules.targets(context, goal)
     rules.instantiate(context, rules.from_library("always", *parts), parts, GLANCE)
-    if effort == FULL and (found := by_enclosure(goal)):
+    if effort == FULL and (found := by_enclosure(goal) or by_limit_laws(context, goal)):
         return found
     if not unknowns(goal) and (found := algebra(context, goal, min(effort, BRIEF))):
         return found

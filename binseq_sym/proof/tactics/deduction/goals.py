@@ -27,6 +27,7 @@ from binseq_sym.proof.tactics.deduction import (
     existence,
     laws,
     rules,
+    sequences,
     termwise,
     values,
 )
@@ -107,6 +108,8 @@ def _by_form(context: Context, goal: Term, effort: int) -> Theorem | None:
             return (found and context.settle(inside.close(found))) or _by_rules(context, goal, effort)
         case "exists":
             found = _by_elimination(context, goal) or _by_rules(context, goal, effort)
+            if not found and sequences.is_eventual(goal):
+                found = sequences.from_the_latest_start(context, goal, min(effort, BRIEF))
             return found or existence.by_witness(context, goal, effort)
         case "defined":
             return _defined(context, goal, effort)
@@ -250,7 +253,8 @@ def _bounded(context: Context, goal: Term) -> Theorem | None:
 def _by_contradiction(context: Context, goal: Term, effort: int) -> Theorem | None:
     opposite = negation(goal)
     inside = context.supposing(opposite)
-    found = _by_absurdity(inside, goal, effort) or _by_absurd_step(inside, goal, opposite)
+    found = _by_false_consequence(context, goal, effort) or _by_absurdity(inside, goal, effort)
+    found = found or _by_absurd_step(inside, goal, opposite)
     return found and context.settle(logic.cases(opposite, inside.close(found), logic.assume(goal)))
 
 
@@ -262,6 +266,16 @@ def _by_absurd_step(context: Context, goal: Term, supposed: Term) -> Theorem | N
             settled = context.settle(theorem, GLANCE)
             if settled and (found := arithmetic.algebra(context, FALSE, GLANCE, facts=[settled])):
                 return logic.absurd(found, goal)
+    return None
+
+
+def _by_false_consequence(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The goal, under the hypothesis of its opposite, which is known to imply something false."""
+    for fact in list(context.facts.values()):
+        if fact.conclusion.op == "implies" and fact.conclusion.args[0] is negation(goal):
+            for consequence in logic.separate(logic.consequent(fact)):
+                if denial := context.prove(negation(consequence.conclusion), min(effort, BRIEF)):
+                    return logic.contradiction(consequence, denial, goal)
     return None
 
 

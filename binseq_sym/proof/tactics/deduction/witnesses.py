@@ -77,10 +77,10 @@ def _guesses(context: Context, goal: Term) -> Iterator[Term]:
     for root in roots:
         yield from (root, add(root, ONE), add(root, num(-1)), make("form", add(root, ONE), value="floor"))
     yield from NUMBERS[:3]
-    starts = [start for fact in facts if (start := _start(fact))]
+    starts = _starts(context)
     yield from starts
     if starts[1:]:
-        yield add(ONE, *(template("abs(u)", start) for start in starts))
+        yield latest_start(context)
     names = [var(name) for name in sorted(goal.free - heads) if "@" not in name]
     for name in names:
         yield from (
@@ -166,6 +166,15 @@ def _bounds(context: Context, body: Term, x: Term) -> Iterator[Term]:
         for choice in islice(product(*ends), 4) if leaves else ():
             if t.value not in (bound := logic.replaced(side, dict(zip(leaves, choice, strict=True)))).free:
                 yield bound
+
+
+def latest_start(context: Context) -> Term:
+    """A number from which on each fact about all large integers applies."""
+    return add(ONE, *(template("abs(u)", start) for start in dict.fromkeys(_starts(context)) if start is not ONE))
+
+
+def _starts(context: Context) -> list[Term]:
+    return [start for fact in list(context.facts.values())[::-1] if (start := _start(fact.conclusion))]
 
 
 def _start(fact: Term) -> Term | None:
