@@ -3,7 +3,7 @@
 import pytest
 import sympy
 
-from binseq_sym import check, evaluate
+from binseq_sym import Claim, Derivation, check, evaluate
 
 
 def checked(statement, hypotheses="", **options):
@@ -151,3 +151,11 @@ def test_an_argument_of_the_wrong_type_is_bad_input(options):
     if "numerical" not in options and options != {"at": None}:
         with pytest.raises(ValueError):
             evaluate("x", **{"at": {"x": 1}} | options)
+
+
+def test_a_definition_cannot_share_the_name_of_an_abstract_function_in_a_derived_formula():
+    let, given = {"f(z)": Derivation().integrand, "gamma(u)": "0"}, ["0 < a < 1", "0 < k < n"]
+    with pytest.raises(ValueError, match="gamma has a definition, and is also an abstract function"):
+        check("f(z) > 0", given, let=let)
+    with pytest.raises(ValueError, match="gamma has a definition, and is also an abstract function"):
+        Claim("two", "Two gammas", given, let=let, states="gamma(z) = 0 and f(z) > 0")

@@ -55,6 +55,7 @@ def refuse_captures(scope: Scope, typed: Sequence[Term], free_in: Callable[[str]
 
     definitions = scope.mentioned(typed)
     bodies = [*map(scope.without_order, typed), *(body for _, body in definitions)]
+    _refuse_redefined(scope, bodies)
     binding = [(b.value, b.args[0], f"the variable of the {_noun(b)}") for b in _binders(bodies)]
     binding += [
         (p.value, body, f"a parameter of {head_parts(head)[0]}")
@@ -68,6 +69,17 @@ def refuse_captures(scope: Scope, typed: Sequence[Term], free_in: Callable[[str]
             raise ValueError(
                 f"{name} is {role}, and also a free variable of {function}: "
                 f"make it a parameter of {function} if they are the same, or else rename one"
+            )
+
+
+def _refuse_redefined(scope: Scope, terms: Sequence[Term]) -> None:
+    """A sympy formula keeps its abstract functions, so a definition of the same name would be a second function."""
+    for function in (part.value for part in subterms(*terms) if isinstance(part.value, Abstract)):
+        head, body = scope.definitions.get(function.name, (None, None))
+        if head and body and head.args and (body.value is not function or body.args != head.args):
+            raise ValueError(
+                f"{function.name} has a definition, and is also an abstract function in a sympy formula: "
+                "give that formula as text, by str(), if they are the same, or else rename one"
             )
 
 

@@ -16,8 +16,8 @@
 # # The phase transition: two intervals fail, and three suffice
 #
 # Cut the line into $S$ intervals, the same for every unit, and record only which one each latent variable falls in.
-# Remark 3 says that the correlation can be estimated if and only if $S \ge 3$. **It holds**, under Condition C and
-# for a continuous positive noise density, which we add as in Theorem 2.
+# Remark 3 says that the correlation can be estimated if and only if $S \ge 3$. **It holds**, under Condition C. As
+# before, we read the densities' support on the whole line as their being positive.
 #
 # The paper gives no estimator for $S > 3$. We give one that attains the Cramér-Rao bound, and show that with normal
 # noise a fine partition is as good as the latent variables themselves.
@@ -117,8 +117,8 @@ ordered = "forall j, k in 1..S - 1: j < k implies t[j] < t[k]"
 root_n = "sqrt(n)*(ahat_n - a_star) = O_p(1, n)"
 remark = Claim(
     "correlation.rem3",
-    "The correlation is estimable if and only if `S >= 3`, for a continuous positive `p`",
-    [*two, *QUANTILE, "continuous(p)", "0 < a_star < 1", "S in 3..oo", ordered],
+    "The correlation is estimable if and only if `S >= 3`",
+    [*two, *QUANTILE, "0 < a_star < 1", "S in 3..oo", ordered],
     let=BITS | errs | cut,
     states=f"({inconsistent}) and {root_n}",
     example=example | NORMAL_QUANTILE | {"t[j]": "j", "S": 3},
