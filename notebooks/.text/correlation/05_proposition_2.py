@@ -269,6 +269,7 @@ with expansion.suppose("t_1 <= t <= t_2"):
 bounds = " and ".join(SMOOTH).replace("B", "B + 1")
 expansion.step(bounds, by=["only", 1, 2])
 expansion.conclude(by=["only", {3: {"t_1": "x_Y - 1", "t_2": "x_Y + 1"}}, {local: {"r(t)": 1, "B": "B + 1"}}])
+expansion.note("We take `p` to be positive and continuous. Condition B gives the density a continuous version")
 
 # %% [markdown]
 # ### Against the exact likelihood

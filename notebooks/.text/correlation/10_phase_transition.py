@@ -367,7 +367,7 @@ limit.confirm(
 
 # %% [markdown]
 # The figure adds thresholds step by step, at $a^\ast = 1/2$: from $\pm 1$ to 73 of them, an eighth apart. A dozen
-# intervals get most of the way, and also makes the variance depend less on the factor.
+# intervals get most of the way, and also make the variance depend less on the factor.
 
 # %%
 nested = [np.arange(-end, end + h, h) for end, h in [(1, 2), (1, 1), (2, 1), (2.5, 0.5), (3.5, 0.25), (4.5, 0.125)]]

@@ -79,7 +79,7 @@ each = "forall k, l in 1..m: x[k, l] = indicator(k != l)*{}".format
 kinds = [each(1), f"sum(u[k], k, 1, m) = 0 and {each('(u[k] + u[l])')}", "forall k in 1..m: d[k] = 0"]
 spectrum = Claim(
     "correlation.eq2.spectrum",
-    "The eigenvalues of (2)",
+    "Three eigenvalues of (2)",
     vector,
     let=entry | eigenvalues | acts,
     states=" and ".join(f"(({kind}) implies y = lambda_{n}*x[i, j])" for n, kind in enumerate(kinds)),
@@ -202,7 +202,7 @@ outside = " and ".join(f"({case} implies eventually m: {scaled} < 0)" for case, 
 signs = "lambda_0 >= 0 and lambda_1 >= 0 and lambda_2 >= 0"
 valid = Claim(
     "correlation.eq2",
-    "When (2) is a covariance",
+    "When the three eigenvalues of (2) are non-negative for every `m`",
     let=eigenvalues,
     states=f"{outside} and (a > (1 + b)/2 implies lambda_2 < 0) and ({region} and m >= 4 implies {signs})",
     place="equation 2",
@@ -213,6 +213,7 @@ for case, scaled in negative.items():
     valid.step(f"eventually m: {scaled} < 0", given=[case], by=["only", 1, {"limit.below": {"x[m]": scaled, "c": "0"}}])
 valid.step(signs, given=[region, "m >= 4"], why="Conversely", by="only")
 valid.conclude(by=["only", 2, 3, 4])
+valid.note("So that is when (2) is a covariance. That it has no other eigenvalue is counted above, and not by machine")
 valid.note("The paper states no range for the two correlations")
 inside = [("0.01", "0.01"), ("0.49", 0), ("0.6", "0.5"), ("0.94", "0.9")]
 outside = [("0.2", "-0.2"), ("0.2", "0.4"), ("0.51", 0), ("0.96", "0.9")]

@@ -156,7 +156,7 @@ averaged = {
 }
 expect = Claim(
     "correlation.prop1.expect",
-    "Proposition 1 holds in expectation",
+    "Proposition 1 holds in expectation, if the divergence `D` is finite",
     [*MODEL, "0 < a < 1", "0 < a_star < 1", "defined(D)"],
     let=BITS | line_6 | divergence | gap_bound | averaged,
     states="(forall n in 1..oo: 0 <= ell - M(a)[n] <= B(n)) and (M(a)[n] -> ell as n -> oo)",

@@ -328,7 +328,7 @@ floor
 # %%
 bayes = Claim(
     "correlation.ext.bayes-error",
-    "The limit of the Bayes error, for a normal factor and any noise",
+    "The limit of the Bayes error, for a normal factor, `tau = 0` and any noise",
     [*MODEL, *given, "tau = 0"],
     let=gaussian | crossing,
     states=f"({falls}) and (e[n] -> e_W as n -> oo) and 0 < e_W = H(w_1)",

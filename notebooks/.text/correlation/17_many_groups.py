@@ -19,8 +19,9 @@
 # daily use: it is Vasicek's model of a year's defaults, and the probit model with a random intercept. There the data
 # are $m$ groups, each with a factor of its own, and the likelihood is a product of $m$ terms like (5).
 #
-# We show that **a group's information is bounded, however many bits it has**, and that the error of the estimate falls
-# as $1/\sqrt m$. So more groups help, and larger ones soon stop helping.
+# We show that, for a normal factor, **a group's information is bounded, however many bits it has**. The error of the
+# estimate falls as $1/\sqrt m$: we prove that for endless groups, and simulate it for finite ones. So more groups help,
+# and larger ones soon stop helping.
 
 # %%
 import numpy as np
@@ -116,7 +117,7 @@ normal_factor = LIKELIHOOD | {
 ceiling = "(2 + a*tau^2)/(4*a^2*(1 - a)^2)"
 bounded = Claim(
     "correlation.ext.groups.information",
-    "The information in one group is bounded",
+    "For a normal factor, the information in one group is bounded",
     [*noise, "0 < a < 1", "n in 1..oo"],
     let=normal_factor,
     states=f"I_n <= {ceiling}",

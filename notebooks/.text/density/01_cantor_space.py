@@ -306,7 +306,7 @@ zero
 # %%
 alike = Claim(
     "density.setup.unique_measure.corrected",
-    "Probabilities with no atoms are isomorphic: a one-to-one map carries each to length",
+    "A continuous, increasing distribution function carries its law to length",
     ["random(V)", "continuous(F)", "increasing(F)", "forall t: F(t) = P[V <= t]", "0 < r < 1"],
     states="P[F(V) <= r] = r",
     example=["V ~ Normal(0, 1)", {"F(t)": "Phi(t)"}],
@@ -768,7 +768,7 @@ cover = [
 ]
 whole_space = Claim(
     "density.hausdorff.choice",
-    "On the whole space, Hausdorff measure is half the Lebesgue measure",
+    "The whole space has the Hausdorff measure `1/2`",
     [*FAIR, *cover, "n in 0..oo"],
     let={"D(n)": d2.at(n), "total": "sum(D(k[i] + 1), i, 1, oo)"},
     states="total >= 1/2 = sum(D(n + 1), w, words(n))",
