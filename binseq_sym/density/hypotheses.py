@@ -70,8 +70,8 @@ def example(*names: str) -> list[str | dict[str, str | int]]:
     return ["iid(U)", "U[1] ~ Bernoulli(1/2)", {head: values[head] for head in values if head[0] in names or not names}]
 
 
-#: The j-th binary digit of a number, and the uniform density.
-DIGITS = {"digit(u, j)": "indicator(floor(2^j*u) > 2*floor(2^(j - 1)*u))", "flat(t)": "indicator(0 < t < 1)"}
+#: The j-th binary digit of a number, by Rademacher's function, and the uniform density.
+DIGITS = {"digit(u, j)": "indicator(sin(2^j*pi*u) < 0)", "flat(t)": "indicator(0 < t < 1)"}
 #: A case of the model with the fair coin as both laws. Each sequence is the digits of a uniform number.
 TOSSES = [
     "iid(U)",

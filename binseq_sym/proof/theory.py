@@ -296,11 +296,13 @@ def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule], goal: Term) 
     """Each hint is taken in turn as it stands. One that cannot be, since it owes a premise, is left to the search."""
     context = goals.start(assumptions)
     for hint in hints:
+        # A claim at values for all its variables is surely wanted, so its hypotheses are worth any effort.
+        effort = FULL if ("claim", hint.title) in hint.theorem.sources and not hint.variables else BRIEF
         if hint.is_textbook and hint.variables:
             context.search.hints.append(hint)
         elif implication := _as_implication(context, hint, goal):
             context.proved[in_order(implication.conclusion)] = implication
-        elif theorem := rules.instance(context, hint, hint.namesakes, BRIEF, report=True) or _for_all(context, hint):
+        elif theorem := rules.instance(context, hint, hint.namesakes, effort, report=True) or _for_all(context, hint):
             for known in (theorem, *_sides_exist(theorem)):
                 context.add(known)
             for x in hint.namesakes.values() if len(hint.variables) == 1 else ():

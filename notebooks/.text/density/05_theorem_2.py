@@ -19,10 +19,10 @@
 # point $x$ has a *cell*: the sequences that share its first $k$ bits. If $n$ of the sample lie in that cell, the
 # histogram (4.1) is
 #
-# $$f_N(x) = \frac{n}{N \lambda}.$$
+# $$f_N(x) = \frac{n}{N \lambda_k}.$$
 #
-# Here and below $\mu$ and $\lambda$ stand for the two masses of the cell. We write $f$ for $f(x)$, $f_k = \mu/\lambda$
-# for the cell's average, and $a = N\lambda$. Theorem 2 says that, where the density is continuous, the mean squared
+# Here $\mu_k$ and $\lambda_k$ are the two masses of the cell. We write $\bar f_k = \mu_k/\lambda_k$ for the cell's
+# average, and $a_k = 2^k\lambda_k$. Theorem 2 says that, where the density is continuous, the mean squared
 # error tends to 0 if and only if $a \to \infty$.
 #
 # **The theorem holds wherever $f(x) > 0$. But under the fair coin $a = 2^k \cdot 2^{-k} = 1$ for every $k$, so it says
@@ -36,15 +36,14 @@ import numpy as np
 from sympy import Rational, Symbol
 
 from binseq_sym import Claim, agree, averages, decays, evaluate
-from binseq_sym.density import Cell, Point, all_samples, bernoulli, fair, histogram, partition, ramp, uniform
+from binseq_sym.density import Cell, Point, all_samples, bernoulli, histogram, partition, ramp, uniform
 from binseq_sym.density import hypotheses as model
+from binseq_sym.density.hypotheses import FAIR, MODEL, TOSSES
 from binseq_sym.density.staircase import vanishing
 from binseq_sym.plots import curves, table
 from binseq_sym.plots.histograms import histograms
 
 cell, k = Cell(), Symbol("k")
-let = {"f_k": "mu/lambda", "a": "N*lambda", "M": cell.mean, "V": cell.variance, "MSE": cell.mse("f")}
-given = ["integer(N)", "N >= 1", "lambda > 0", "0 <= mu <= 1"]
 
 # %% [markdown]
 # ## A case by hand
@@ -62,17 +61,15 @@ estimates = [histogram(words, depth=2, exact=True).density("00") for words, _ in
 # halves the cell, which goes on holding one sequence on average.
 
 # %%
-coin = {"N": "2^k", "lambda": fair().mass("0") ** k}
 hand = Claim(
     "density.thm2.by-hand",
     "For fair tosses the error grows with the sample",
-    ["integer(k)", "k >= 1"],
-    let=let | coin | {"mu": "lambda", "f": 1, "f_N": cell.estimate("n")},
+    ["k in 1..oo", "n ~ Binomial(2^k, 2^(-k))"],
+    states="E[(n - 1)^2] = 1 - 2^(-k)",
     place="Section 4",
 )
-hand.step("a = 1 and f_N = n", why="The estimate is the count")
-hand.step("MSE = (81 + 54 + 4*12 + 9)/256", given=["k = 2"], why="From the binomial law, as derived below")
-hand.step("MSE = 1 - 2^(-k)")
+hand.step("E[(n - 1)^2] = (81 + 54 + 4*12 + 9)/256", given=["k = 2"])
+hand.conclude(by="only")
 errors = [(value - 1) ** 2 for value in estimates]
 hand.confirm("The mean over the 256 samples", agree(sum(errors) / 256, Cell.of(uniform(), "00", 4).mse(1), 30))
 hand
@@ -80,8 +77,9 @@ hand
 # %% [markdown]
 # ## The exact error
 #
-# Each sequence lies in the cell with chance $\mu$, so the count is binomial. `Cell` derives the mean $M$, the variance
-# $V$ and the mean squared error from that. To test it with no binomial law, we also run the estimator on every sample
+# A sequence $Z$ has the law $\lambda$, and $X_{i,j}$ is bit $j$ of sequence $i$ of the sample. The histogram of $N$
+# sequences at depth $k$ is $\hat f(N, k)$. Each lies in the cell with chance $\mu_k$, so the count is binomial, and the
+# mean and variance follow from that. To test them with no binomial law, we also run the estimator on every sample
 # of four words of two bits, for a *ramp*: three times the binary expansion, against a coin with $P(1) = 1/3$.
 
 # %%
@@ -96,6 +94,11 @@ def mean_of(function):
 
 
 # %%
+sized = [*(hypothesis for hypothesis in MODEL if hypothesis not in model.CONTINUOUS), "N in 1..oo", "k in 1..oo"]
+let = model.HISTOGRAM | model.DIGITS
+let |= {"f_N": "fhat(N, k)", "MSE[k]": "E[(fhat(2^k, k) - f_x)^2]", "a[k]": "2^k*lambda[k]"}
+let |= {"J[k]": "E[f_Z*indicator(Z[1..k] = x[1..k])]"}
+common = {"let": let, "example": model.example(), "place": "Theorem 2"}
 binomial = Claim(
     "density.count",
     "The count in a cell is binomial",
@@ -111,74 +114,86 @@ binomial.conclude()
 binomial
 
 # %%
+inside = "indicator(X[i, 1..k] = w)"
 whole = Claim(
     "density.eq4.1.integral",
-    "The histogram integrates to 1",
-    given,
-    let={"f_N": cell.estimate("n"), "F_N": "n/N"},
+    "The histogram of any sample integrates to 1",
+    [*model.REFERENCE, model.SAMPLE[1], "N in 1..oo", "k in 1..oo", "forall w in words(k): lambda(w) > 0"],
+    let={"lambda(w)": "P[Z[1..k] = w]", "n(w)": f"sum({inside}, i, 1, N)", "f_N(w)": "n(w)/(N*lambda(w))"},
+    states="sum(f_N(w)*lambda(w), w, words(k)) = 1",
+    example=[*FAIR, {"X[i, j]": 1, "k": 1, "N": 1}],
     place="equation 4.1",
 )
-whole.step("f_N = F_N/lambda and f_N*lambda = n/N", why="It is (4.1), and this is its integral over one cell")
-whole.argue("Each sequence lies in just one cell, so the counts sum to `N`, and the histogram integrates to 1")
+one_cell = {"probability.total": {"X[j]": "X[i, j]", "n": "k"}}
+whole.step(f"sum({inside}, w, words(k)) = 1", "Each sequence lies in one cell", ["i in 1..N"], by=["only", one_cell])
+whole.step(f"sum(n(w), w, words(k)) = sum(sum({inside}, w, words(k)), i, 1, N)", by=["only", "sum.swap"])
+whole.step("sum(n(w), w, words(k)) = N", by=["only", 1, 2])
+whole.conclude(by=["only", 3])
 integrals = [sum(found.density(word) * skewed.reference.mass(word) for word in partition(2)) for found, _ in runs]
 whole.confirm("On every sample", agree(integrals, [1] * len(runs), 30))
 whole.note("The sequences must be identically distributed as well as independent, and `mu` a probability")
 whole
 
 # %%
+second = Claim(
+    "density.thm2.variance2",
+    "The mean and the variance",
+    sized,
+    states="E[f_N] = fbar[k] and Var[f_N] = E[f_N]/(N*lambda[k]) - E[f_N]^2/N",
+    uses=["density.count"],
+    **common,
+)
+second.step("E[B/c] = N*p/c and Var[B/c] = N*p*(1 - p)/c^2", given=["B ~ Binomial(N, p)", "c > 0"], by="only")
+second.step("lambda[k] > 0 and mu[k] = J[k]", by="only")
+second.step(
+    "E[f_N] = mu[k]/lambda[k] and Var[f_N] = mu[k]*(1 - mu[k])/(N*lambda[k]^2)",
+    by=["only", binomial, 2, {1: {"B": "count(N, k)", "p": "mu[k]", "c": "N*lambda[k]"}}],
+)
+second.conclude("The second of the proof's two displays", by=["only", 2, 3])
+second.confirm("Over every sample", agree(mean_of(lambda value: (value - example.mean) ** 2), example.variance, 30))
+second
+
+# %%
 mean = Claim(
     "density.remark1",
     "The mean of the histogram",
-    given,
-    let=let | {"G(s)": cell.generating("s")},
-    assume="The density is continuous at `x`",
-    place="Remark 1",
-    uses=["density.lemma2"],
+    MODEL,
+    states="(forall N, k in 1..oo: E[fhat(N, k)] = fbar[k]) and (E[fhat(2^k, k)] -> f_x as k -> oo)",
+    uses=["density.thm2.variance2", "density.lemma2"],
+    **common | {"place": "Remark 1"},
 )
-mean.step("M = G'(1)/(N*lambda) = f_k", given=["mu < 1"], why="`G(s)` is the mean of `s^n`")
-mean.step("M = f_k", why="Also for a cell that has all the mass")
-mean.argue("So the mean of `f_N(x)` is the cell's average `f_k`, which by Lemma 2 tends to `f(x)`")
+mean.step("forall N, k in 1..oo: E[fhat(N, k)] = fbar[k]")
+mean.step("eventually k: E[fhat(2^k, k)] = fbar[k]", by=["only", 1])
+mean.conclude(by=["only", 1, 2, "density.lemma2"])
 mean.confirm("The mean over every sample", agree(mean_of(lambda value: value), skewed.average("11"), 30))
 biases = {2**j: Cell.of(skewed, top.word(j), 2**j).bias(skewed(top)) for j in (4, 8, 12, 16)}
 mean.confirm("For the ramp at 111..., the bias is `-2/N`", decays(biases, 1, -2))
 mean
 
 # %%
-second = Claim(
-    "density.thm2.variance2",
-    "The variance",
-    given,
-    let=let | {"G(s)": cell.generating("s")},
-    place="Theorem 2",
-)
-second.step("V = (G''(1) + G'(1) - G'(1)^2)/a^2", given=["mu < 1"], why="`G(s)` is the mean of `s^n`")
-second.step("V = M/(N*lambda) - M^2/N", why="The second of the proof's two displays")
-second.confirm("Over every sample", agree(mean_of(lambda value: (value - example.mean) ** 2), example.variance, 30))
-second
-
-# %%
+exact = common | {"uses": ["density.thm2.variance2"]}
 bound = Claim(
-    "density.thm2.variance_bound",
-    "A bound on the variance",
-    given,
-    let=let | {"B": "M/(N*lambda)"},
-    place="Theorem 2",
+    "density.thm2.variance_bound", "A bound on the variance", sized, states="Var[f_N] <= E[f_N]/(N*lambda[k])", **exact
 )
-bound.step("B - V = M^2/N")
-bound.step("0 <= V <= B")
+bound.conclude(by=["only", second])
 bound
 
 # %%
-split = Claim("density.thm2.decomposition", "Bias and variance", given, let=let, place="Theorem 2")
-split.step("MSE = (M - f)^2 + V", why="Each of the three is derived on its own")
-split.step("MSE = (f_k - f)^2 + f_k/a - f_k^2/N")
+split = Claim(
+    "density.thm2.decomposition",
+    "Bias and variance",
+    sized,
+    states="E[(f_N - f_x)^2] = E[f_N - f_x]^2 + Var[f_N] = (fbar[k] - f_x)^2 + fbar[k]/(N*lambda[k]) - fbar[k]^2/N",
+    **exact,
+)
+split.conclude(by=["only", second])
 squared_error = mean_of(lambda value: (value - skewed(top)) ** 2)
 split.confirm("Over every sample, at 111...", agree(squared_error, example.mse(skewed(top)), 30))
 split
 
 # %% [markdown]
 # That formula is the whole story. Its first term tends to 0 by Lemma 2, and its last because $N$ grows. **What is left
-# is $f_k/a$.**
+# is $\bar f_k/a_k$.**
 #
 # ### An erratum: the first display of the variance
 #
@@ -186,24 +201,50 @@ split
 # whenever the cell expects more than one sequence. Nothing rests on it.
 
 # %%
-mended = Claim("density.thm2.variance1.corrected", "The first display, mended", given, let=let, place="Theorem 2")
-mended.step("V = mu/(N*lambda^2) - mu^2/(N*lambda^2)")
+display = "Var[f_N] = J[k]/(N*lambda[k]^2) - J[k]^2/{}".format
+mended = Claim(
+    "density.thm2.variance1.corrected", "The first display, mended", sized, states=display("(N*lambda[k]^2)"), **exact
+)
+mended.conclude(by=["only", second])
 mended
 
+# %% [markdown]
+# Our counterexamples need a sample of fair sequences. The binary digits of independent uniform numbers are one. Digit
+# $j$ of $u$ is 1 where $\sin(2^j \pi u) < 0$.
+
 # %%
-last = Cell.of(ramp(), "111", size=8)
+masses = "forall n in 1..oo: lambda[n] = 2^(-n)"
+digits = Claim(
+    "density.digits",
+    "The digits of a uniform number are fair tosses",
+    TOSSES[:2],
+    let=let | TOSSES[2],
+    states=" and ".join([*FAIR, masses]),
+    uses=["density.fair-cells"],
+)
+in_digits = {"uniform.digits": {"X": "U[1]", "Y[j]": "Z[j]", "f(t)": "flat(t)"}}
+digits.step(" and ".join(FAIR), by=["only", in_digits])
+digits.conclude(by=["only", 1, {"density.fair-cells": {"Z[j]": "Z[j]", "x[j]": 1}}])
+digits
+
+# %%
 slip = Claim(
     "density.thm2.variance1",
     "The first display of the variance",
-    given,
-    let=let | {"W": "mu/(N*lambda^2) - mu^2/lambda^2"},
+    sized,
+    let=let,
+    states=display("lambda[k]^2"),
+    witness=[*TOSSES, {"N": 2, "k": 1}],
     place="Theorem 2",
+    uses=["density.digits", "density.thm2.variance1.corrected"],
 )
-slip.step("W = (1 - N*mu)*f_k/a and V - W = f_k^2*(1 - 1/N)", why="`W` is the display as printed")
+slip.step(masses, by=["only", digits])
+slip.step(
+    "J[k] = 1/2 and Var[f_N] = 1/2", "The printed value is 0", by=["only", 1, {mended: TOSSES[2] | {"N": 2, "k": 1}}]
+)
 slip.refute(
-    "V = W",
-    at={"N": last.size, "mu": last.mass, "lambda": last.reference},
-    witness="the cell [111], for twice the binary expansion against the fair coin",
+    witness="two fair sequences, in two cells",
+    by=["only", 1, 2],
     severity="slip",
     corrected_by="density.thm2.variance1.corrected",
     survives="The bound that follows it, and the second display",
@@ -213,18 +254,50 @@ slip
 # %% [markdown]
 # ## The theorem
 #
-# In each limit below, $k \to \infty$ with $N = 2^k$, and the density is continuous at $x$.
+# With $N = 2^k$, one statement covers every case: the mean squared error tends to 0 just when $\bar f_k/a_k$ does.
 
 # %%
-setting = {"assume": "`N = 2^k` grows, and the density is continuous at `x`", "place": "Theorem 2"}
-known = ["density.remark1", "density.thm2.decomposition"]
-small = ["0 < epsilon <= 1", "abs(f_k - f) <= epsilon"]
-enough = Claim("density.thm2.sufficiency", "The condition is sufficient", given, let=let, uses=known, **setting)
-ceiling = "epsilon^2 + (f + epsilon)*epsilon"
-enough.step(f"0 <= MSE <= {ceiling}", given=[*small, "a >= 1/epsilon"])
-enough.step(f"limit({ceiling}, epsilon, 0) = 0")
-enough.argue("If `a` tends to infinity, then for each `epsilon` the hypotheses of step 1 hold from some `k` on")
-enough.argue("Hence if `N*lambda` tends to infinity, the mean squared error of `f_N(x)` tends to 0")
+theorem = Claim(
+    "density.thm2",
+    "Theorem 2",
+    MODEL,
+    states="MSE[k] - fbar[k]/a[k] -> 0 as k -> oo",
+    uses=["density.thm2.decomposition", "density.lemma2"],
+    **common,
+)
+rest = "(fbar[k] - f_x)^2 - fbar[k]^2/2^k"
+theorem.step(f"MSE[k] - fbar[k]/a[k] = {rest}", given=["k in 1..oo"], by=["only", {split: {"N": "2^k"}}])
+theorem.step(f"{rest} -> 0 as k -> oo", by=["only", "density.lemma2"])
+theorem.conclude(by=["only", 1, 2])
+theorem
+
+# %% [markdown]
+# The printed theorem joins two conditions. Both can be met, most simply if every sequence is $111\ldots$
+
+# %%
+grows, vanishes, inverse = (f"{limit} as k -> oo" for limit in ("a[k] -> oo", "MSE[k] -> 0", "1/a[k] -> 0"))
+ones = ["iid(U)", "U[1] ~ Bernoulli(1)", model.example()[2]]
+infinite, reciprocal = ({f"limit.{name}": {"x[k]": "a[k]"}} for name in ("infinite", "reciprocal"))
+met = Claim(
+    "density.thm2.example", "A case of the theorem", ones[:2], let=let | ones[2], states=f"({grows}) and ({vanishes})"
+)
+met.step("P[U[1] = 1] = 1")
+met.step("forall i in 1..oo: U[i] = 1", by={"iid.surely": {"X[i]": "U[i]", "C(t)": "t = 1"}})
+with met.suppose("k in 1..oo"):
+    met.step("Z[1..k] = x[1..k] and forall i in 1..oo: X[i, 1..k] = x[1..k]", by=["only", 2])
+    met.step("lambda[k] = 1 and count(2^k, k) = sum(1, i, 1, 2^k)", by=["only", 3])
+    met.step("1/a[k] = 2^(-k) and fhat(2^k, k) = f_x and MSE[k] = 0", by=["only", 4])
+met.step(inverse, by=["only", 5, {"limit.equal": {"x[k]": "1/a[k]", "y[k]": "2^(-k)", "L": 0}}])
+met.step(vanishes, by=["only", 5, {"limit.equal": {"x[k]": "MSE[k]", "y[k]": 0, "L": 0}}])
+met.conclude(by=["only", 4, 6, 7, infinite])
+met
+
+# %%
+halves = common | {"example": ones, "uses": ["density.thm2", "density.lemma2", "density.thm2.example"]}
+enough = Claim("density.thm2.sufficiency", "The condition is sufficient", [*MODEL, grows], states=vanishes, **halves)
+enough.step(inverse, by=["only", reciprocal])
+enough.step("fbar[k]/a[k] -> 0 as k -> oo", by=["only", 1, "density.lemma2"])
+enough.conclude(by=["only", 2, theorem])
 enough.note(
     "The introduction says that the usual condition, `N` times a cell's volume tending to infinity, does not work here."
     " It is this very condition. Only its version with the diameter `d_1` fails"
@@ -233,45 +306,99 @@ enough.note("The paper calls it important for consistency that the measures have
 enough
 
 # %% [markdown]
-# For the converse the paper notes that $V \le f_k/a$ and $V \to 0$, and concludes that $f_k/a \to 0$. An upper bound
-# cannot give that, but the exact variance does.
+# For the converse the paper notes that the variance is at most $\bar f_k/a_k$ and tends to 0, and concludes that
+# $\bar f_k/a_k \to 0$. An upper bound cannot give that, but the exact variance does.
 
 # %%
 needed = Claim(
     "density.thm2.necessity",
     "The condition is necessary where the density is positive",
-    [*given, "f > 0"],
-    let=let | {"a_0": "f/(2*epsilon*(1 + 4*f^2))"},
-    uses=known,
-    **setting,
+    [*MODEL, "f_x > 0", vanishes],
+    states=grows,
+    **halves,
 )
-needed.step("f_k/a <= MSE + f_k^2/N")
-needed.step("a >= a_0", given=["f/2 <= f_k <= 2*f", "f_k/a <= epsilon + f_k^2/N", "1/N <= epsilon"])
-needed.step("limit(a_0, epsilon, 0, right) = oo")
-needed.argue("If `MSE` tends to 0, then for each `epsilon` the hypotheses of step 2 hold from some `k` on")
-needed.argue("Hence where `f(x) > 0`, the mean squared error tends to 0 only if `N*lambda` tends to infinity")
-needed.note("The printed proof deduces this from an upper bound on the variance, which says nothing of `a`", gap=True)
+needed.step("fbar[k]/a[k] -> 0 as k -> oo", by=["only", theorem])
+needed.step("eventually k: fbar[k] > 0", by=["only", "density.lemma2"])
+needed.step(inverse, by=["only", 1, 2, "density.lemma2"])
+needed.conclude(by=["only", 3, infinite])
+needed.note(
+    "The printed proof of the necessity deduces that `N*lambda` tends to infinity from an upper bound on the variance,"
+    " which says nothing of it. The exact variance closes the gap",
+    gap=True,
+)
 needed
 
 # %% [markdown]
-# It does need $f(x) > 0$. Twice the binary expansion is a continuous density against the fair coin, and is 0 at
-# $000\ldots$
+# It does need $f(x) > 0$. Twice the first bit is a continuous density against the fair coin, and is 0 at $000\ldots$
+# To sample from it, toss the coin and set the first bit to 1.
 
 # %%
-bottom = Point("", "0")
+given_one = "P[W[1..k] = y[1..k]] = E[2*Z[1]*indicator(Z[1..k] = y[1..k])]"
+first_bit = Claim(
+    "density.first-bit",
+    "The density of fair tosses after a first 1",
+    FAIR,
+    let={"W[j]": "if(j = 1, 1, Z[j])", "C": "indicator(Z[1..k] = y[1..k])"},
+    states=f"forall k in 1..oo: forall y[]: {given_one}",
+)
+with first_bit.suppose("k in 1..oo"):
+    each = {"X[j]": "Z[j]", "Y[j]": "W[j]", "g(j, t)": "if(j = 1, 1, t)", "n": "k"}
+    first_bit.step("independent(W[1..k])", by=["only", {"independent.each": each}])
+    for V in "WZ":
+        term = f"P[{V}[j] = y[j]]"
+        factored = {"independent.word": {"X[j]": f"{V}[j]", "x[j]": "y[j]", "n": "k", "m": "k"}}
+        first_bit.step(
+            f"P[{V}[1..k] = y[1..k]] = prod({term}, j, 1, k) = P[{V}[1] = y[1]]*prod({term}, j, 2, k)",
+            by=["only", 1, factored, {"prod.first": {"f(j)": term, "a": 1, "b": "k"}}],
+        )
+    first_bit.step("prod(P[W[j] = y[j]], j, 2, k) = prod(P[Z[j] = y[j]], j, 2, k)", by="only")
+    first_bit.step("Z[1..k] = y[1..k] implies Z[1] = y[1]", by="only")
+    first_bit.step("E[2*Z[1]*C] = E[2*y[1]*C] = 2*y[1]*P[Z[1..k] = y[1..k]]", by=["only", 5])
+    first_bit.step("2*y[1]*P[Z[1] = y[1]] = P[W[1] = y[1]]", by="only")
+    first_bit.step(given_one, by=["only", 2, 3, 4, 6, 7])
+first_bit.conclude(by=["only", 8])
+first_bit
+
+# %%
+at_zero = let | {"f(y)": "2*y[1]", "x[j]": 0}
+drawn_so = {"Z[j]": "digit(U[1], j)", "X[i, j]": "if(j = 1, 1, digit(U[i], j))"}
+sampled = Claim(
+    "density.first-bit.sample",
+    "A sample from it",
+    TOSSES[:2],
+    let=at_zero | drawn_so,
+    states=" and ".join([*FAIR, *model.DENSITY]),
+    uses=["density.first-bit"],
+)
+sampled.step(" and ".join(FAIR), by=["only", in_digits])
+sampled.conclude(by=["only", 1, {first_bit: {"Z[j]": "Z[j]"}}])
+sampled
+
+# %%
 zero = Claim(
     "density.thm2.necessity_at_zero",
     "At a zero of the density the condition is not necessary",
-    ["k >= 1"],
-    let=let | coin | {"mu": ramp().tail(k) * coin["lambda"], "f": ramp()(bottom)},
+    [*FAIR, *model.SAMPLE, *model.DENSITY],
+    let=at_zero,
+    states=f"({model.CONTINUOUS[0]}) and f_x = 0 and forall k in 1..oo: a[k] = 1 and MSE[k] = 0",
+    example=[*TOSSES[:2], drawn_so],
     place="Theorem 2",
+    uses=["density.first-bit.sample", "density.count", "density.fair-cells"],
 )
-falling = "2^(-k) + 4^(-k) - 8^(-k)"
-zero.step(f"f = 0 and f_k = 2^(-k) and MSE = {falling}")
-zero.step(f"a = 1 and limit({falling}, k, oo) = 0")
-zero.argue("So at a point of continuity the mean squared error can tend to 0 while `N*lambda = 1`")
-exact = [Cell.of(ramp(), bottom.word(j), 2**j).mse(0) for j in (1, 2, 3)]
-zero.confirm("From the cells' own masses, for `k` up to 3", agree(exact, ["5/8", "19/64", "71/512"], 30))
+with zero.suppose("epsilon > 0"):
+    zero.step(model.near("1", "< epsilon"), by="only")
+    zero.step(f"exists s in 1..oo: {model.near('s', '< epsilon')}", by=["only", 1])
+with zero.suppose("k in 1..oo"):
+    zero.step("Z[1..k] = x[1..k] implies f_Z = 0", by="only")
+    zero.step("mu[k] = J[k] = 0 and lambda[k] = 2^(-k)", by=["only", 3, {"density.fair-cells": {"x[j]": 0}}])
+    zero.step("E[(B/c)^2] = 0", given=["B ~ Binomial(N, p)", "p = 0", "c > 0"], by="only")
+    no_count = {binomial: {"N": "2^k", "x[j]": 0}, 5: {"B": "count(2^k, k)", "N": "2^k", "p": "mu[k]", "c": "a[k]"}}
+    zero.step("a[k] = 1 and MSE[k] = 0", by=["only", 4, no_count])
+zero.conclude(by=["only", 2, 6])
+zero.confirm(
+    "For twice the binary expansion, too, it falls at 000...: it is `2^(-k) + 4^(-k) - 8^(-k)`, for `k` up to 3",
+    agree([Cell.of(ramp(), "0" * j, 2**j).mse(0) for j in (1, 2, 3)], ["5/8", "19/64", "71/512"], 30),
+)
 zero.note(
     "This is no erratum: Section 3.4 defines continuity only for positive functions, and read so, Theorem 2 is true"
 )
@@ -280,41 +407,23 @@ zero
 # %% [markdown]
 # A zero of the density is no guarantee, though. Against the coin with $P(1) = 1/3$, let $f = \frac98 (\frac34)^j$ on
 # the sequences that start with exactly $j$ ones. It falls to 0 at $111\ldots$, but $a$ falls faster.
+# The package derives the two masses of the cell, and $n$ is its count.
 
 # %%
-slow, thirds = vanishing(), {"N": "2^k", "lambda": vanishing().reference.mass("1") ** k}
+slow = vanishing()
+thirds = {"lambda": slow.reference.mass("1") ** k, "fbar": slow.run_average(k), "mu": "fbar*lambda", "f": slow(top)}
 worse = Claim(
     "density.thm2.diverges_at_zero",
     "At a zero of the density the error can also diverge",
-    ["k >= 1"],
-    let=let | thirds | {"mu": slow.run_average(k) * thirds["lambda"], "f": slow(top)},
+    ["k in 1..oo", "n ~ Binomial(2^k, mu)"],
+    let=thirds | {"a": "2^k*lambda"},
+    states="f = 0 and E[(n/a - f)^2] >= (9/8)^k",
     place="Theorem 2",
 )
-worse.step("f = 0 and f_k = (3/4)^k and a = (2/3)^k")
-rising = "(9/8)^k"
-worse.step(f"MSE >= f_k/a = {rising}")
-worse.step(f"limit({rising}, k, oo) = oo")
-worse.argue("So at a point of continuity where the density is 0, the mean squared error can tend to infinity")
+worse.step("f = 0 and fbar = (3/4)^k and a = (2/3)^k")
+worse.step("E[(n/a - f)^2] = fbar/a + fbar^2*(1 - 2^(-k))", by="only")
+worse.conclude(by=["only", 1, 2])
 worse
-
-# %% [markdown]
-# One statement covers every case.
-
-# %%
-theorem = Claim(
-    "density.thm2",
-    "Theorem 2",
-    given,
-    let=let,
-    uses=["density.thm2.sufficiency", "density.thm2.necessity"],
-    **setting,
-)
-theorem.step("abs(MSE - f_k/a) <= (f_k - f)^2 + f_k^2/N", why="The right side tends to 0")
-theorem.argue(
-    "So the mean squared error tends to 0 if and only if `f_k/a` does."
-    " Where `f(x) > 0`, that is if and only if `N*lambda` tends to infinity"
-)
-theorem
 
 # %% [markdown]
 # ## Under the fair coin, the limit is Poisson
@@ -322,21 +431,28 @@ theorem
 # With $a = 1$ the histogram is a count of rare events, and its noise never shrinks.
 
 # %%
+fairly = ["density.digits", "density.fair-cells"]
+under_fair = {"let": let, "example": TOSSES}
+counted, in_law = "count(2^k, k)", "count(2^k, k) -> Y in law as k -> oo"
 poisson = Claim(
     "density.ext.poisson-limit",
     "Under the fair coin the histogram tends to a Poisson variable",
-    ["N >= 1", "0 <= s <= 1"],
-    let=let | {"lambda": "1/N", "f_N": cell.estimate("n"), "G(mu, N)": cell.generating("s")},
-    assume="`lambda` is the fair coin, `N = 2^k` grows, and the density is continuous at `x`",
-    uses=["density.remark1", "density.thm2.by-hand"],
+    [*MODEL, *FAIR, "Y ~ Poisson(f_x)"],
+    states=f"(forall k in 1..oo: fhat(2^k, k) = {counted}) and ({in_law}) and (MSE[k] -> f_x as k -> oo)",
+    uses=[*fairly, "density.count", "density.lemma2", "density.thm2"],
+    **under_fair,
 )
-poisson.step("f_N = n and mu = f_k/N", why="So the mean of `s^f_N` is `G(f_k/N, N)`")
-poisson.step("limit(G(c/N, N), N, oo) = exp(c*(s - 1))", given=["c >= 0"])
-poisson.step("G'(mu, N) <= 0", given=["0 <= mu < 1"])
-poisson.argue("Since `G` is monotone and `f_k` tends to `f`, `G(f_k/N, N)` is squeezed to the limit `exp(f*(s - 1))`")
-poisson.cite("Continuity theorem for generating functions", "that limit generates the Poisson law of mean `f`")
-poisson.step("MSE - f = (f_k - f) + (f_k - f)^2 - f_k^2/N", why="Each term tends to 0")
-poisson.argue("Hence `f_N(x)` tends in law to a Poisson variable of mean `f(x)`, and its mean squared error to `f(x)`")
+poisson.step("forall k in 1..oo: lambda[k] = 2^(-k) and mu[k] = J[k] = fbar[k]/2^k", by=["only", "density.fair-cells"])
+poisson.step("2^k*mu[k] -> f_x as k -> oo", by=["only", 1, "density.lemma2"])
+poisson.step(
+    "mu[k] -> 0 as k -> oo",
+    by=["only", 1, "density.lemma2", {"limit.equal": {"x[k]": "mu[k]", "y[k]": "fbar[k]/2^k", "L": 0}}],
+)
+poisson.step(f"{counted} ~ Binomial(2^k, mu[k])", given=["k in 1..oo"], by=["only", {binomial: {"N": "2^k"}}])
+rare = {"X[n]": "count(2^n, n)", "k[n]": "2^n", "p[n]": "mu[n]", "m": "f_x", "Y": "Y"}
+poisson.step(in_law, by=["only", 2, 3, 4, {"poisson-limit": rare}])
+poisson.step("fbar[k]/a[k] -> f_x as k -> oo", by=["only", 1, "density.lemma2"])
+poisson.conclude(by=["only", 1, 5, 6, theorem])
 
 # %% [markdown]
 # Take twice the binary expansion at $111\ldots$, where $f = 2$.
@@ -361,13 +477,13 @@ rng = np.random.default_rng(1)
 samples = {j: ramp().sample(rng, 2**j, j) for j in (3, 6, 9)}
 panels = {f"$N = {2**j}$, depth {j // part}": histogram(samples[j], j // part) for part in (1, 3) for j in samples}
 drawn = [found.density(word) for found in panels.values() for word in partition(found.depth)]
-counted = [
+recounted = [
     (samples[j][:, : j // part] == [*map(int, word)]).all(axis=1).mean() * 2 ** len(word)
     for part in (1, 3)
     for j in samples
     for word in partition(j // part)
 ]
-poisson.confirm("Each bar of the figure, counted afresh", agree(drawn, counted, 14))
+poisson.confirm("Each bar of the figure, counted afresh", agree(drawn, recounted, 14))
 histograms(panels, truth=ramp())
 
 # %%
@@ -377,60 +493,94 @@ poisson
 # ### An erratum: convergence in probability
 #
 # After the theorem the paper concludes that $f_N(x) \to f(x)$ in probability at every point of continuity, with no
-# condition. Here is what is true.
+# condition. It needs the theorem's own.
 
 # %%
+consistent = "fhat(2^k, k) -> f_x in probability as k -> oo"
 when = Claim(
     "density.post.in_probability.corrected",
-    "When the histogram converges in probability",
-    given,
-    let=let | {"P_0": cell.chance(0)},
-    assume=setting["assume"],
+    "The histogram converges in probability if `N*lambda` tends to infinity",
+    [*MODEL, grows],
+    let=let,
+    states=consistent,
+    example=ones,
     place="Section 4",
-    uses=["density.remark1", "density.thm2.sufficiency"],
+    uses=["density.thm2.sufficiency", "density.thm2.example"],
 )
-when.cite(
-    "Markov's inequality",
-    "it converges if `a` tends to infinity, since then the mean squared error tends to 0;"
-    " and if `f = 0`, since it is not negative and its mean tends to 0",
-)
-few, concave = "N*mu <= 2*f*A", "log(1 - mu) >= -2*mu"
-when.step(
-    few,
-    given=["a <= A", "f_k <= 2*f"],
-    why="Otherwise `f > 0`, and `a` is under some `A` for infinitely many `k`. Along those, `mu` tends to 0",
-)
-when.step(concave, given=["mu <= 1/2"])
-when.step("log(P_0) >= -4*f*A", given=["mu <= 1/2", concave, few], why="`P_0` is the chance of an empty cell")
-when.argue("An empty cell makes the estimate 0. So along those `k` it is off by `f` with a chance that stays above 0")
-when.argue("Hence `f_N(x)` tends to `f(x)` in probability if and only if `f(x) = 0` or `N*lambda` tends to infinity")
+when.conclude(by=["only", enough, {"in-probability.mean-square": {"X[k]": "fhat(2^k, k)", "X": "f_x"}}])
 when
+
+# %% [markdown]
+# Where the density is positive, nothing less will do. A cell that expects few sequences is often empty, and the
+# estimate is then 0.
+
+# %%
+empty = Claim(
+    "density.post.empty-cell",
+    "A light cell is often empty",
+    ["B ~ Binomial(N, p)", "N*p <= b", "N >= 2*b > 0", "c > 0", "y > 0"],
+    states="P[abs(B/c - y) > y/2] >= exp(-2*b)",
+)
+empty.step("p <= 1/2 and log(1 - p) >= -2*p")
+empty.step("P[abs(B/c - y) > y/2] >= P[B = 0] = (1 - p)^N >= exp(-2*b)")
+empty.conclude()
+empty
+
+# %%
+only_if = Claim(
+    "density.post.in_probability.necessity",
+    "Where the density is positive, it converges in probability only then",
+    [*MODEL, "f_x > 0"],
+    let=let | {"Q[k]": "P[abs(fhat(2^k, k) - f_x) > f_x/2]", "b": "2*f_x*(abs(C) + 1)"},
+    states=f"({consistent}) implies ({grows}) and ({inverse})",
+    example=model.example(),
+    uses=["density.count", "density.lemma2", "density.post.empty-cell"],
+)
+at_depth = {binomial: {"N": "2^k"}}
+in_cell = {"B": counted, "N": "2^k", "p": "mu[k]", "c": "a[k]", "y": "f_x", "b": "b"}
+only_if.step("defined(fhat(2^k, k))", given=["k in 1..oo"], by=["only", at_depth])
+with only_if.suppose("k in 1..oo", "fbar[k] < 2*f_x", "2*b/2^k < 1"):
+    only_if.step("2^k*mu[k] = 2^k*J[k] = a[k]*fbar[k] <= b", given=["a[k] <= C"], by="only")
+    only_if.step("Q[k] >= exp(-2*b)", given=["a[k] <= C"], by=["only", 2, at_depth, {empty: in_cell}])
+    only_if.step("a[k] <= C implies Q[k] >= exp(-2*b)", by=["only", 3])
+    only_if.step("a[k] > C", given=["Q[k] < exp(-2*b)"], by=["only", 4])
+only_if.step("(eventually k: fbar[k] < 2*f_x) and eventually k: 2*b/2^k < 1", by=["only", "density.lemma2"])
+with only_if.suppose(consistent):
+    tail = {"in-probability.random": {"X[k]": "fhat(2^k, k)", "X": "f_x", "epsilon": "f_x/2"}}
+    only_if.step("Q[k] -> 0 as k -> oo", by=["only", 1, tail])
+    only_if.step("eventually k: Q[k] < exp(-2*b)", by=["only", 7])
+    only_if.step("eventually k: a[k] > C", by=["only", 6, 8, 5])
+    only_if.step(grows, by=["only", 9])
+    only_if.step(f"({grows}) and ({inverse})", by=["only", 10, reciprocal])
+only_if.conclude(by=["only", 11])
+only_if
 
 # %%
 flat = Cell("N", 1 / cell.size, 1 / cell.size)
 always = Claim(
     "density.post.in_probability",
     "The histogram converges in probability at every point of continuity",
-    let={"f_N": flat.estimate("n"), "P": 1 - flat.chance(1)},
+    MODEL,
+    let=let | {"q(N)": 1 - flat.chance(1)},
+    states=consistent,
+    witness=TOSSES,
     place="Section 4",
-    uses=["density.thm2.by-hand"],
+    uses=["density.digits", "density.post.in_probability.necessity"],
 )
-always.step(
-    "abs(f_N - 1) >= 1",
-    given=["integer(n)", "n != 1"],
-    why="For fair tosses `f = 1` is continuous, and the error is 1 or more with the chance `P` that `n != 1`",
-)
-always.step("limit(P, N, oo) = 1 - exp(-1)")
+always.step(masses, by=["only", digits])
+always.step("1/a[k] -> 1 as k -> oo", by=["only", 1, {"limit.equal": {"x[k]": "1/a[k]", "y[k]": 1, "L": 1}}])
+always.step(f"({consistent}) implies ({grows}) and ({inverse})", by=["only", 1, only_if])
+always.step("limit(q(N), N, oo) = 1 - exp(-1)", "This is the chance that the estimate is off by 1 or more", by="only")
 always.refute(
-    "limit(P, N, oo) = 0",
-    witness="the fair coin as both measures, at any point: the estimate is off by 1 or more with a chance near 63%",
-    severity="error",
+    witness="the fair coin as both measures: the estimate is off by 1 or more with a chance near 63%",
+    severity="hypothesis",
     corrected_by="density.post.in_probability.corrected",
     main=True,
     survives="Theorem 2, the convergence of the mean, and consistency almost everywhere against a biased coin",
+    by=["only", 1, 2, 3],
 )
 missed = Rational(sum(1 for error in errors if error >= 1), 256)
-always.confirm("`P` for the case by hand", agree(missed, 1 - flat.chance(1).subs("N", 4), 30))
+always.confirm("`q(4)` for the case by hand", agree(missed, 1 - flat.chance(1).subs("N", 4), 30))
 always.note("Section 4 chooses `N = 2^k` so that `1/N` matches a cell's mass. That match is what breaks consistency")
 always
 
@@ -439,32 +589,30 @@ always
 #
 # The paper allows other reference measures, and it would be wrong to say that its estimator never works. Against a coin
 # with $P(1) = p \ne 1/2$, each bit of $x$ multiplies $a$ by $r_1 = 2p$ or by $r_0 = 2(1 - p)$. A typical sequence has
-# more of the likelier bit, so its cell is heavy.
+# more of the likelier bit, so its cell is heavy. But every cylinder has a point $x$ that ends in the rarer bit for
+# ever. By Theorem 2, where the density is continuous and positive, the histogram is consistent at the first kind of
+# point and not at the second.
 
 # %%
 biased = bernoulli(Symbol("p"))
 factors = {"r_0": 2 * biased.mass("0"), "r_1": 2 * biased.mass("1"), "D": "p*log(r_1) + (1 - p)*log(r_0)"}
+weight = {"a(y, k)": "2^k*P[Z[1..k] = y[1..k]]"}
+heavy, light = "a(Z[1..oo], k) -> oo almost surely as k -> oo", "a(x[1..oo], k) -> 0 as k -> oo"
+rarer = [model.bits("x"), "s in 1..oo", "forall j in s..oo: x[j] = indicator(p < 1/2)"]
 typical = Claim(
     "density.ext.consistency-set",
-    "Against a biased coin it is consistent almost everywhere, and fails on a dense set",
-    ["0 < p < 1", "p != 1/2"],
-    let=factors,
-    assume="`lambda` is a coin of bias `p`, `N = 2^k` grows, and the density is continuous and positive",
-    uses=["density.thm2"],
+    "Against a biased coin the condition holds almost everywhere, and fails on a dense set",
+    ["iid(Z)", "Z[1] ~ Bernoulli(p)", "0 < p < 1", "p != 1/2", *rarer],
+    let=factors | weight,
+    states=f"({heavy}) and ({light})",
+    example={"p": "1/3", "x[j]": 1, "s": 1},
 )
-typical.cite(
-    "Strong law of large numbers",
-    "`log(a)` is a sum of `k` independent terms of mean `D`, so for almost every `x`, `log(a)/k` tends to `D`",
-)
-tangent = "log(r) > 1 - 1/r"
-typical.step(tangent, given=["r > 0", "r != 1"])
-typical.step("0 < r_0 != 1 and 0 < r_1 != 1", why="So that holds for both factors")
-typical.step(
-    "D > 0", given=[tangent.replace("r", r) for r in ("r_0", "r_1")], why="So `a` tends to infinity at those points"
-)
-typical.step("0 < min(r_0, r_1) < 1", why="But where `x` ends in the rarer bit for ever, `a` tends to 0")
-typical.argue("Every cylinder has such a point, and a null set of `lambda` is one of `mu`")
-typical.argue("So against a biased coin the histogram is consistent almost everywhere, and inconsistent on a dense set")
+typical.step("log(r) > 1 - 1/r", given=["r > 0", "r != 1"], by="only")
+typical.step("D > 0", by=["only", {1: [{"r": "r_0"}, {"r": "r_1"}]}])
+typical.step("0 < min(r_0, r_1) < 1", by="only")
+typical.cite("Strong law of large numbers", "`log(a)` is a sum of `k` independent terms of mean `D`", admits=heavy)
+typical.argue("From position `s` on, each bit of `x` multiplies `a` by the smaller factor", admits=light)
+typical.conclude(by=["only", 4, 5])
 
 # %% [markdown]
 # With $p = 1/3$ and $f = 1$, the histogram is consistent where the long-run share of ones is under
@@ -494,22 +642,22 @@ curves(paths, x="depth $k$, with $N = 2^k$", y="mean squared error", log="y")
 typical
 
 # %% [markdown]
-# No choice of reference measure rescues every point.
+# No choice of reference measure rescues every point. A continuous density is positive on some cylinder. Start there,
+# and always take the lighter half: that leads to a point where $f > 0$ and $a$ is bounded.
 
 # %%
+lighter = f"exists y[]: ({model.bits('y')}) and y[1..s] = x[1..s]"
+lighter += " and forall k in s..oo: a(y[1..oo], k) <= a(x[1..oo], s)"
 nowhere = Claim(
     "density.ext.lighter-half",
-    "No reference measure makes it consistent everywhere",
-    ["N >= 1", "lambda_0 > 0", "lambda_1 > 0", "lambda = lambda_0 + lambda_1"],
-    assume="`N = 2^k` grows, every cylinder has a positive reference mass, and the density is continuous",
-    uses=["density.post.in_probability.corrected"],
+    "For any reference measure, the condition fails somewhere in each cylinder",
+    [*model.REFERENCE, *rarer[:2]],
+    let=weight,
+    states=lighter,
+    example=model.example("Z", "x"),
 )
-nowhere.step("2*N*min(lambda_0, lambda_1) <= N*lambda", why="Going to a cell's lighter half does not raise `a`")
-nowhere.argue(
-    "The density is positive on some cylinder. Start there, and always take the lighter half."
-    " That leads to a point where `f(x) > 0` and `a` is bounded"
-)
-nowhere.argue("So for any reference measure and continuous density, at some `x` the histogram is inconsistent")
+nowhere.step("2^(k + 1)*min(u, v) <= 2^k*(u + v)", "`u` and `v` are the masses of a cell's two halves", by="only")
+nowhere.argue("Choose each bit after the first `s` so as to go to the lighter half", admits=lighter)
 nowhere
 
 # %% [markdown]
@@ -522,23 +670,22 @@ nowhere
 repair = Claim(
     "density.ext.repair",
     "With a third of the depth it is consistent",
-    ["k >= 1"],
-    let=let | coin | {"N": "8^k", "mu": "c*lambda"},
-    assume="`lambda` is the fair coin, `N = 8^k` grows, and the density is continuous at `x`",
-    uses=["density.remark1"],
+    [*MODEL, *FAIR],
+    states="E[(fhat(2^(3*k), k) - f_x)^2] -> 0 as k -> oo",
+    uses=[*fairly, "density.lemma2", "density.thm2.decomposition"],
+    **under_fair,
 )
-repair.step("f_k = c and a = 4^k and MSE <= (c - f)^2 + c/4^k")
-repair.argue(
-    "Since `f_k` tends to `f(x)`, with `N = 8^k` and the fair coin the mean squared error tends to 0 at every point of"
-    " continuity"
+error = "(fbar[k] - f_x)^2 + fbar[k]/4^k - fbar[k]^2/8^k"
+repair.step(
+    f"E[(fhat(2^(3*k), k) - f_x)^2] = {error}",
+    given=["k in 1..oo"],
+    by=["only", "density.fair-cells", {split: {"N": "2^(3*k)"}}],
 )
+repair.step(f"{error} -> 0 as k -> oo", by=["only", "density.lemma2"])
+repair.conclude(by=["only", 1, 2])
 repair
 
 # %% [markdown]
-# ## What was taken on trust
-#
-# Markov's inequality, the strong law and the continuity theorem are cited. Prose carries each inequality to its limit.
-# Lemma 2 is proved in [the previous notebook](04_lemma_2.ipynb), and [a later one](07_free_depth.ipynb) finds the best
-# depth.
+# [A later notebook](07_free_depth.ipynb) finds the best depth.
 #
 # Next: [Theorem 3](06_theorem_3.ipynb).
