@@ -19,9 +19,10 @@
 # out is a theorem that it quotes from Nishiura: if $\mu$ and $\nu$ are finite and have no atoms, and $\mu$ is positive,
 # then some homeomorphism $h$ moves $\mu$ to a measure $h\mu$ against which $\nu$ has a density of at most some $c$.
 #
-# **The theorem holds, if "positive" means positive on every cylinder.** We have not seen Nishiura's book, so we prove
-# it. Then we write down such an $h$ for the coin with chance $1/3$, which the paper does not. What the theorem cannot
-# do is supply the density that the paper goes on to estimate, since $h$ depends on the unknown law.
+# **The theorem holds, if "positive" means positive on every cylinder.** We have not seen Nishiura's book, so we give
+# an argument of our own, with two stated gaps. Then we write down such an $h$ for the coin with chance $1/3$, which the
+# paper does not. What the theorem cannot do is
+# supply the density that the paper goes on to estimate, since $h$ depends on the unknown law.
 
 # %%
 from itertools import pairwise
