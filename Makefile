@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The order in which a proof is sought follows the order of sets, and a stored output names the proof that was found.
+export PYTHONHASHSEED := 0
 # Each file records that .venv has what one group of targets needs.
 READY_TO_RUN := .venv/ready-to-run
 READY := .venv/ready
@@ -10,8 +12,12 @@ READY_FOR_LAB := .venv/ready-for-lab
 verify: $(READY_TO_RUN)
 	$(BIN)/binseq verify
 
+# The notebooks go first, and leave their claims for the tests of the whole suite: see conftest.py.
+test: export BINSEQ_KEPT_RUNS := $(CURDIR)/.venv/kept-runs
 test: $(READY)
-	$(BIN)/pytest -n auto
+	rm -rf "$$BINSEQ_KEPT_RUNS" && mkdir "$$BINSEQ_KEPT_RUNS"
+	$(BIN)/pytest -n auto notebooks
+	$(BIN)/pytest -n auto --ignore notebooks
 
 # BENCH="table jobs --seed 1" passes arguments; BENCH=--help lists them.
 bench: $(READY)

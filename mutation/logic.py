@@ -10,7 +10,7 @@ import random
 import re
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +68,20 @@ def _changed(arguments: dict[str, Any], choice: random.Random) -> tuple[str, str
     return kind, old, new
 
 
+def _prove_only(wanted: set[str]) -> None:
+    """Skip the steps of every other claim that has `states`. A proof needs just the statements that it uses."""
+
+    def skipping(method: Callable[..., Any]) -> Callable[..., Any]:
+        def step(claim: Claim, *arguments: Any, **keywords: Any) -> Any:
+            needed = claim.record.id in wanted or not claim.record.states
+            return method(claim, *arguments, **keywords) if needed else None
+
+        return step
+
+    for name in ("step", "conclude", "obtain", "argue", "cite", "support", "confirm", "refute"):
+        setattr(Claim, name, skipping(getattr(Claim, name)))
+
+
 def _attempt(plant: Plant, cells: Sequence[str], names: dict[str, Any]) -> int:
     """Run the cells with the error in the claim, as far as its proof goes."""
     make = Claim.__init__
@@ -91,12 +105,14 @@ def _attempt(plant: Plant, cells: Sequence[str], names: dict[str, Any]) -> int:
 def main() -> int:
     cells, plants = read(Path(sys.argv[1])).cells, json.load(sys.stdin)
     names: dict[str, Any] = {"__name__": "__main__"}
+    _prove_only(wanted := set())
     for number, cell in enumerate(cells):
         made = re.findall(r'Claim\(\s*"([^"]+)"', cell)
         for plant in [plant for plant in plants if plant[0] in made]:
             plants.remove(plant)
             if not (child := os.fork()):
                 signal.setitimer(signal.ITIMER_PROF, SECONDS)
+                wanted.add(plant[0])
                 os._exit(_attempt(plant, cells[number:], names))
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             print(json.dumps(OUTCOMES.get(code, "an exception")), flush=True)

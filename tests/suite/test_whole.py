@@ -29,8 +29,8 @@ NUMBERED = {
 
 
 @pytest.fixture(scope="module")
-def report():
-    return build_report(run_all(select([]), for_print=True))
+def report(suite_runs):
+    return build_report(suite_runs)
 
 
 @pytest.fixture(scope="module")
@@ -129,9 +129,14 @@ def test_every_fragment_fits_the_narrowest_article(book, compiled):
     assert compiled(moved | {"main.tex": main.encode()})[1] == []
 
 
-def test_the_book_has_each_figure_as_a_vector_one(report, book):
+def test_the_book_has_each_figure(report, book):
     shown = [figure for run in report.runs if run.records for figure in figures(run)]
-    assert len(shown) == sum(name.endswith(".pdf") for name in book) > 0
+    assert len(shown) == sum(name.endswith(".png") for name in book) > 0
+
+
+def test_a_run_for_print_gives_the_book_vector_figures():
+    (run,) = run_all(select(["correlation/lemma_1"]), for_print=True)
+    assert len(list(figures(run))) == sum(name.endswith(".pdf") for name in sources(build_report([run]))) > 0
 
 
 def test_the_book_typesets_every_formula_of_the_notebooks_own_words(book):

@@ -119,6 +119,7 @@ async def _kernel(folder: Path, scratch: Path) -> AsyncIterator[NotebookClient]:
     """Start a kernel, and kill it at the end. nbclient's `setup_kernel` would take over Ctrl-C for this one alone."""
     # An empty IPYTHONDIR keeps the user's start-up files out, and the inline back end opens no window.
     own = {"IPYTHONDIR": str(scratch / ".ipython"), "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+    own["PYTHONHASHSEED"] = os.environ.get("PYTHONHASHSEED", "0")  # so that each run finds the same proofs
     with _transport(scratch) as transport:
         # With no folder to search, the native name can only mean ipykernel in sys.executable.
         specs = KernelSpecManager(kernel_dirs=[])
