@@ -377,35 +377,48 @@ holder
 #
 # ## Continuity is not necessary
 #
-# Let $f$ be $1/2$ or $3/2$ according as the bit after the first 1 is a 0 or a 1, and let $f = 1$ at $x = 000\ldots$.
-# The sequence $w(n, b)$ starts with $n$ zeros, a 1 and a bit $b$, and $h(y, b)$ says whether $y$ does so for some $n$.
-# Against the fair coin, every cell around $x$ holds both values, in equal shares.
+# Let $f$ be 0 on the sequences whose share of ones tends to 0, and 1 on all others. By the strong law the fair coin
+# almost never gives such a sequence, so every cell average is 1, which is also the value at $x = 111\ldots$. Yet each
+# cell of $x$ holds one: the sequence $v(s)$ of $s$ ones and then zeros.
 
 # %%
-starts = "{0}[1..{1} + 2] = w({1}, b)[1..{1} + 2]".format
-flicker = let | {"x[j]": 0, "w(n, b)[j]": "if(j = n + 1, 1, if(j = n + 2, b, 0))"}
-flicker |= {"h(y, b)": f"indicator(exists n in 0..oo: {starts('y', 'n')})", "f(y)": "1 + (h(y, 1) - h(y, 0))/2"}
-f = flickering()
+share = "sum({}[j], j, 1, n)/n".format
+sparse = {"x[j]": 1, "f(y)": f"1 - indicator({share('y')} -> 0 as n -> oo)", "v(s)[j]": "if(j <= s, 1, 0)"}
 converse = Claim(
     "density.lemma2.converse",
     "Cell averages can converge at a point of discontinuity",
-    [*FAIR, "k in 1..oo"],
-    let=flicker | {"v[j]": "w(k, 1)[j]"},
-    states="fbar[k] = 1 and f_x = 1 and (forall j in 1..k: v[j] = x[j]) and f(v[1..oo]) = 3/2",
-    example=[*FAIR, {"k": 1}],
+    FAIR,
+    let=CELLS | sparse,
+    states=f"E[f_Z] = 1 and (fbar[k] -> f_x as k -> oo) and not ({CONTINUOUS[0]})",
+    example=FAIR,
     place="Lemma 2",
     uses=["density.fair-cells"],
 )
-converse.argue("A sequence has one first 1, and `x` has none", admits="f_x = 1 and f(v[1..oo]) = 3/2")
-converse.argue("Sum over the place of the first 1: the next bit is as often 0 as 1", admits="I = lambda[k]")
-converse.step("lambda[k] = 2^(-k)", by=["only", {tosses: {"x[j]": 0}}])
-converse.step("forall j in 1..k: v[j] = x[j]", "So `f` is not continuous at `x`", by="only")
-converse.step("fbar[k] = 1", by=["only", 2, 3])
-converse.conclude(by=["only", 1, 4, 5])
+converse.step(f"({share('Z')} -> 1/2 as n -> oo) and ({share('x')} -> 1 as n -> oo)", by="only")
+converse.step("f_Z = 1 and f_x = 1", by=["only", 1])
+converse.step(masses, by=["only", {tosses: {"x[j]": 1}}])
+converse.step("forall k in 1..oo: fbar[k] = 1", by=["only", 2, 3])
+averaged = {"x[k]": "fbar[k]", "y[k]": 1, "L": 1}
+converse.step("E[f_Z] = 1 and (fbar[k] -> f_x as k -> oo)", by=["only", 2, 4, {"limit.equal": averaged}])
+with converse.suppose("s in 1..oo"):
+    converse.step("forall n in s..oo: sum(v(s)[j], j, 1, n) = s", by="only")
+    converse.step(f"{share('v(s)')} -> 0 as n -> oo", by=["only", 6])
+    converse.step("f(v(s)[1..oo]) = 0", by=["only", 7])
+    converse.step(f"({bits('v(s)')}) and v(s)[1..s] = x[1..s]", by="only")
+    converse.step(f"not ({near('s', '< 1')})", "Take `v(s)` for `y`", by=["only", 2, 8, 9])
+converse.conclude(by=["only", 5, 10])
 converse.note("The paper says that the lemma characterises the points of convergence. It gives a sufficient condition")
+
+# %% [markdown]
+# A change on a null set would make that density continuous. No such change helps the one below, which we check only at
+# the depths plotted. It is $1/2$ or $3/2$ according as the bit after the first 1 is a 0 or a 1, and it is 1 at
+# $000\ldots$. Every cell around that point holds both values, in equal shares.
+
+# %%
+f = flickering()
 heights = {cell: f.average(cell) for cell in partition(8)}
 pooled = [sum(heights["0" * m + rest] for rest in partition(8 - m)) / 2 ** (8 - m) for m in range(7)]
-converse.confirm("The plotted cells, pooled into those of 0 to 6 zeros", agree(pooled, [1] * 7, 100))
+converse.confirm("The flickering density has mean 1 on the cells of 0 to 6 zeros", agree(pooled, [1] * 7, 100))
 steps(
     {"": {"depth 2": {cell: f.average(cell) for cell in partition(2)}, "depth 8": heights}},
     y="cell average $f_k(x)$",
