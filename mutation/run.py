@@ -168,7 +168,7 @@ def try_claims(options: argparse.Namespace) -> tuple[dict[str, list[Mutant]], di
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--packages", type=int, default=50, metavar="COUNT", help="errors in the papers' packages")
     parser.add_argument("--notebooks", type=int, default=150, metavar="COUNT", help="errors in the notebooks")
     parser.add_argument("--library", type=int, default=100, metavar="COUNT", help="errors in the library of theorems")
