@@ -43,7 +43,7 @@
 #
 # | | Where | Severity | False as printed | True |
 # |---|---|---|---|---|
-# | 1 | [Density, Section 4](density/05_theorem_2.ipynb) | error | The histogram converges in probability wherever the density is continuous | It does if $N\lambda \to \infty$, for the cell's reference mass $\lambda$ |
+# | 1 | [Density, Section 4](density/05_theorem_2.ipynb) | hypothesis | The histogram converges in probability wherever the density is continuous | It does if $N\lambda \to \infty$, for the cell's reference mass $\lambda$ |
 # | 2 | [Correlation, Condition B](correlation/02_conditions.ipynb) | error | The Laplace noise meets it | It does except at 0, and both propositions still hold |
 # | 3 | [Correlation, proof of Theorem 1](correlation/07_theorem_1.ipynb) | error | The larger of two errors is at least their sum; so the risk is at least $R(\delta) e^{-D}/2$ | Half their sum; so $R(\delta) e^{-D}/4$ |
 # | 4 | [Correlation, Section 2.1](correlation/01_model.ipynb) | hypothesis | Every model with (1) and (3) has the form (4) | Every normal one with mean 0 does |

@@ -388,7 +388,7 @@ corrected
 # %%
 erratum = Claim(
     "correlation.prop2.argmax",
-    "The peak of the term, at any threshold",
+    "The term of (7) is largest at the printed `a`, whatever the threshold",
     [*given, "Y != 0"],
     let=peaked,
     states="P_n(a) <= P_n(a_0)",

@@ -253,7 +253,7 @@ slip = {"witness": "`f = 1` against the fair coin", "severity": "slip", "by": ["
 masses = "forall n in 1..oo: lambda[n] = 2^(-n)"
 display = Claim(
     "density.lemma2.display",
-    "The first display, as printed",
+    "The first bound on the error of a cell average",
     in_cell,
     states=f"{left} <= {spread}",
     witness=[*FAIR, flat],
@@ -271,7 +271,7 @@ display
 # %%
 final = Claim(
     "density.lemma2.final_display",
-    "The last display, as printed",
+    "The last bound on the error of a cell average",
     [*in_cell, near("k", "< epsilon")],
     states=f"{left} <= epsilon",
     witness=[*FAIR, flat | {"epsilon": "1/2"}],

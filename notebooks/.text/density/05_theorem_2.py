@@ -54,7 +54,7 @@ cell, k = Cell(), Symbol("k")
 
 # %%
 estimates = [histogram(words, depth=2, exact=True).density("00") for words, _ in all_samples(uniform(), 4, 2)]
-{value: estimates.count(value) for value in range(5)}
+table({"samples": {value: estimates.count(value) for value in range(5)}}, index="estimate")
 
 # %% [markdown]
 # So the mean squared error is $(81 + 54 + 4 \cdot 12 + 9)/256 = 3/4$. More data do not help: each doubling of $N$ also
@@ -230,7 +230,7 @@ digits
 # %%
 slip = Claim(
     "density.thm2.variance1",
-    "The first display of the variance",
+    "The variance of the histogram, as first displayed",
     sized,
     let=let,
     states=display("lambda[k]^2"),
@@ -259,7 +259,7 @@ slip
 # %%
 theorem = Claim(
     "density.thm2",
-    "Theorem 2",
+    "Theorem 2, through the exact error: it gives both halves where `f_x > 0`",
     MODEL,
     states="MSE[k] - fbar[k]/a[k] -> 0 as k -> oo",
     uses=["density.thm2.decomposition", "density.lemma2"],
@@ -423,6 +423,7 @@ worse = Claim(
 worse.step("f = 0 and fbar = (3/4)^k and a = (2/3)^k")
 worse.step("E[(n/a - f)^2] = fbar/a + fbar^2*(1 - 2^(-k))", by="only")
 worse.conclude(by=["only", 1, 2])
+worse.note("The two masses are the package's. That they are those of a density continuous at `x` is not checked here")
 worse
 
 # %% [markdown]
@@ -493,7 +494,7 @@ poisson
 # ### An erratum: convergence in probability
 #
 # After the theorem the paper concludes that $f_N(x) \to f(x)$ in probability at every point of continuity, with no
-# condition. It needs the theorem's own.
+# condition. Where the density is positive, it needs the theorem's own.
 
 # %%
 consistent = "fhat(2^k, k) -> f_x in probability as k -> oo"
