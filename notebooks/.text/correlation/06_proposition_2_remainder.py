@@ -29,25 +29,31 @@ from math import isqrt
 
 import numpy as np
 from scipy.integrate import fixed_quad
-from scipy.stats import binom
 
 from binseq_sym import Claim, Derivation, agree, below, decays
 from binseq_sym.correlation.cases import CASES, Case
-from binseq_sym.correlation.hypotheses import CONDITION_A, CONDITION_B, LOGISTIC, SAMPLE, SETTING, SMOOTH, TERM, scaled
-from binseq_sym.correlation.symbolic.unknowns import ANY_PHASE, FACTOR_DENSITY
+from binseq_sym.correlation.hypotheses import (
+    CONDITION_A,
+    CONDITION_B,
+    LOGISTIC,
+    QUANTILE,
+    SAMPLE,
+    SETTING,
+    SMOOTH,
+    TERM,
+    scaled,
+)
 from binseq_sym.plots import curves, table
 
 printed = {
     "w(z)": "gamma(z + tau/sqrt(a))",
     "D(z)": "F_n(z_star) - F_n(z)",
     "K": "-F_n''(z_star)",
-    "epsilon": "-F_n''(z_star)/(2*kappa_a)",
+    "epsilon": "K/(2*kappa_a)",
     "Delta(s)": "F_n(z_star) - F_n(z_star - s)",
     "E(x)": "sqrt(pi)*erf(sqrt(x))",
 }
-abstract = {"F_n": ANY_PHASE, "gamma": FACTOR_DENSITY}
 given = ["0 < a < 1", "kappa_a > 0", "F_n''(z_star) < 0"]
-bounds = "`0 < Abar < 1`; everywhere, `abs(gamma'(z)) <= L_gamma` and `abs(F_n'''(z)) <= kappa_a` (Conditions A and B)"
 phase = ["differentiable(F_n, 3)", "F_n'(z_star) = 0"]
 curved = [*phase, *given[1:], "forall t: abs(F_n'''(t)) <= kappa_a"]
 weight = ["0 < a < 1", "positive(gamma)", *CONDITION_A]
@@ -102,6 +108,11 @@ def across(formula, shares=("1/100", "1/3", "2/3", "99/100")):
 def along(formula, **more):
     """The formula in each model, at each n."""
     return [value(case, formula, n=n, k=3 * n // 10, **more) for case in cases for n in sizes]
+
+
+def without(*names):
+    """The definitions, with these names left as variables."""
+    return {name: formula for name, formula in printed.items() if name not in names}
 
 
 def ids(names):
@@ -179,22 +190,41 @@ steady
 # ## The tail, (20)
 #
 # Beyond the window the depth is at least $\Delta(\epsilon)$, its value at the window's end. That is at least
-# $\delta = K^3/(16\kappa_a^2)$, so the tail is exponentially small. By (19), $\delta$ has a positive limit almost
-# surely, so the bound below gives $J_1 = O_p(1/n)$. That last remark is not part of the checked statement.
+# $\delta = K^3/(16\kappa_a^2)$, so the tail is exponentially small. The order in probability comes later, with the
+# sample.
 
 # %%
 printed |= {"delta": "K^3/(16*kappa_a^2)"}
+deep = "Delta(epsilon) >= delta and Delta(-epsilon) >= delta and delta > 0"
+edges = Claim(
+    "correlation.appC.depth",
+    "The depth at both ends of the window",
+    [*curved, "K = -F_n''(z_star)"],
+    let=without("K"),
+    states=deep,
+    example=parabola | {"kappa_a": 1, "K": 1},
+    uses=ids("eq22 eq25"),
+)
+for name, end in [("s", "z_star - epsilon"), ("u", "z_star + epsilon")]:
+    form = f"abs({name} - z_star) <= epsilon and D({end}) = -F_n''({name})*epsilon^2/2"
+    edges.obtain(name, form, by=["only", {taylor: {"z": end}}])
+    edges.step(f"D({end}) >= delta > 0", by=["only", {steady: {"z": name}}])
+edges.conclude(by=["only", 2, 4])
+edges
+
+# %%
 rises = "forall s, t: s <= t <= z_star implies F_n(s) <= F_n(t)"
 beyond = "integral({}, z, -oo, z_star - epsilon)".format
+printed |= {"J_1": beyond("exp(-n*D(z))*w(z)")}
 tail = Claim(
-    "correlation.eq20",
+    "correlation.eq20.bound",
     "The tail is at most a multiple of `1/n`",
-    [*curved, rises, *weight[:2], "integral(gamma(z), z, -oo, oo) = 1", "n >= 1"],
-    let=printed | {"J_1": beyond("exp(-n*D(z))*w(z)"), "e_n": "exp(-n*Delta(epsilon))"},
+    [*curved, "K = -F_n''(z_star)", rises, *weight[:2], "integral(gamma(z), z, -oo, oo) = 1", "n >= 1"],
+    let=without("K") | {"e_n": "exp(-n*Delta(epsilon))"},
     states="0 <= J_1 <= e_n <= 1/(n*delta)",
-    example=parabola | {"kappa_a": 1, "gamma(t)": "phi(t)"},
-    place="equation 20",
-    uses=ids("eq22 eq25"),
+    example=parabola | {"kappa_a": 1, "K": 1, "gamma(t)": "phi(t)"},
+    place="Appendix C",
+    uses=ids("appC.depth"),
 )
 tail.step(
     "integral(w(z), z, -oo, oo) = 1",
@@ -207,14 +237,9 @@ tail.step(
 tail.step(f"{beyond('w(z)')} <= 1", by=["only", 2])
 tail.step("forall z < z_star - epsilon: 0 < exp(-n*D(z))*w(z) <= e_n*w(z)", why="`F_n` rises up to the peak", by="only")
 tail.step(f"0 <= J_1 <= {beyond('e_n*w(z)')} = e_n*{beyond('w(z)')}", by=["only", 3, 4])
-tail.obtain(
-    "s",
-    "z_star - epsilon <= s <= z_star and Delta(epsilon) = -F_n''(s)*epsilon^2/2",
-    by=["only", {taylor: {"z": "z_star - epsilon"}}],
-)
-tail.step("Delta(epsilon) >= delta > 0", by=["only", {steady: {"z": "s"}}])
+tail.step("Delta(epsilon) >= delta > 0", by=["only", edges])
 tail.step("exp(-n*u) <= 1/(n*v)", given=["u >= v > 0"], by="only")
-tail.conclude(by=["only", 3, 5, 7, {8: {"u": "Delta(epsilon)", "v": "delta"}}])
+tail.conclude(by=["only", 3, 5, 6, {7: {"u": "Delta(epsilon)", "v": "delta"}}])
 tail.note("The printed bound has a stray dot before its integrand")
 j_1 = along("integral(exp(-n*D(z))*w(z), z, z_star - 9, z_star - epsilon)", digits=10)
 chain = [j_1, along("exp(-n*Delta(epsilon))"), along("exp(-n*delta)"), along("1/(n*delta)")]
@@ -229,7 +254,7 @@ tail
 # function of $z$.
 
 # %%
-printed |= {"eta(z)": "w(z)/F_n'(z)*sqrt(D(z))", "h_0": "gamma(z_star + tau/sqrt(a))/sqrt(-2*F_n''(z_star))"}
+printed |= {"eta(z)": "w(z)/F_n'(z)*sqrt(D(z))", "h_0": "gamma(z_star + tau/sqrt(a))/sqrt(2*K)"}
 start = Claim(
     "correlation.eq23",
     "The value of `h` at the peak",
@@ -423,7 +448,8 @@ third
 # ## The window's integral, (21) and (27)
 #
 # So $|h'(\tilde z)|\sqrt{\tilde z} \le M = B_1 + B_2$. The paper prints (21) before it knows this, but needs it there:
-# it is what makes $h'$ integrable at 0. First we settle $E$, and its tail $V$.
+# it is what makes $h'$ integrable at 0. We define $h$ by $h(D(z)) = \eta(z)$ in the window, and $h(0) = h_0$.
+# First we settle $E$, and its tail $V$.
 
 # %%
 printed |= {"V(x)": "sqrt(pi)*erfc(sqrt(x))", "V_hi(x)": "sqrt(2*pi)*exp(-x/2)"}
@@ -433,11 +459,11 @@ incomplete = Claim(
     "The tail of `E`",
     ["x >= 0"],
     let=printed,
-    states=f"{kernel('x', 'oo')} <= V_hi(x)",
+    states=f"{kernel(0, 'x')} = E(x) and {kernel('x', 'oo')} = V(x) <= V_hi(x)",
     place="Appendix C",
 )
-incomplete.step(f"{kernel(0, 'x')} = E(x) and {kernel('x', 'oo')} = V(x)", given=["x > 0"])
-incomplete.step(f"{kernel('x', 'oo')} = V(x)", given=["x = 0"])
+for case in ("x > 0", "x = 0"):
+    incomplete.step(f"{kernel(0, 'x')} = E(x) and {kernel('x', 'oo')} = V(x)", given=[case])
 incomplete.step("erfc(s) <= sqrt(2)*exp(-s^2/2)", given=["s >= 0"], by="only")
 incomplete.step("V(x) <= V_hi(x)", by=["only", {3: {"s": "sqrt(x)"}}])
 incomplete.conclude()
@@ -446,40 +472,48 @@ incomplete.confirm("From `x = 0` to 1000", below(*tails, digits=19))
 incomplete
 
 # %%
-printed |= {"M": "B_1 + B_2", "I_side(s)": "h_0/sqrt(n)*E(n*Delta(s))"}
+over = "integral({}, ztilde, 0, Delta(epsilon))".format
+slice_ = "exp(-n*ztilde)*h'(t*ztilde)*sqrt(ztilde)"
+printed |= {
+    "M": "B_1 + B_2",
+    "I_side(n, s)": "h_0/sqrt(n)*E(n*Delta(s))",
+    "J_2": "integral(exp(-n*D(z))*w(z), z, z_star - epsilon, z_star)",
+    "R_hi": "2*M/n",
+}
+with_h = {
+    "given": [*curved, *weight, "n >= 1", "function(h)", "h(0) = h_0", f"forall z: {left} implies h(D(z)) = eta(z)"],
+    "let": printed | {"R": f"integral({over(slice_)}, t, 0, 1)"},
+    "example": bell | {"tau": 0, "h(t)": "exp(-t)/(2*sqrt(pi))"},
+}
 window = Claim(
     "correlation.eq21",
     "The window is a Gaussian part and a rest",
-    [*given, "n >= 1"],
-    let=abstract | printed,
-    assume=bounds,
+    states="J_2 = I_side(n, epsilon) + R",
     place="equation 21",
-    uses=ids("lemma1.ii eq23 eq24 eq26 appC.bound-a appC.bound-b appC.incgamma"),
+    uses=ids("appC.depth"),
+    **with_h,
 )
+entire, main = "exp(-n*ztilde)*h(ztilde)/sqrt(ztilde)", "h_0*exp(-n*ztilde)/sqrt(ztilde)"
+rest = "exp(-n*ztilde)*(h(ztilde) - h_0)/sqrt(ztilde)"
+window.step("Delta(epsilon) > 0", by=["only", {edges: {"K": "K"}}])
 window.step(
-    "exp(-n*D(z))*eta(z)/sqrt(D(z))*abs(D'(z)) = exp(n*(F_n(z) - F_n(z_star)))*w(z)",
-    given=["F_n'(z) > 0", "D(z) > 0"],
-    why="`ztilde = D(z)` falls from `Delta(epsilon)` to 0, so `J_2` is the integral of `exp(-n*ztilde)*g(ztilde)`",
-)
-window.step(
-    "h(ztilde)/sqrt(ztilde) = h(0)/sqrt(ztilde) + sqrt(ztilde)*(h(ztilde) - h(0))/ztilde"
-    " and diff(h(t*ztilde)/ztilde, t) = h'(t*ztilde)",
-    given=["function(h)", "ztilde > 0"],
+    "exp(-n*D(z))*eta(z)/sqrt(D(z))*abs(D'(z)) = exp(-n*D(z))*w(z)", given=["F_n'(z) > 0", "D(z) > 0"], by="only"
 )
 window.cite(
-    "Fundamental theorem of calculus",
-    "`h` is continuous at 0, and `abs(h'(u)) <= M/sqrt(u)` is integrable."
-    " So `g(ztilde) = h(0)/sqrt(ztilde) + sqrt(ztilde)*integral(h'(t*ztilde), t, 0, 1)`",
+    "Integration by substitution",
+    "`ztilde = D(z)` falls from `Delta(epsilon)` to 0 across the window",
+    admits=f"J_2 = {over(entire)}",
 )
-window.step(
-    "h_0*integral(exp(-n*ztilde)/sqrt(ztilde), ztilde, 0, Delta(epsilon)) = I_side(epsilon)",
-    given=["Delta(epsilon) > 0"],
+window.cite(
+    "The fundamental theorem of calculus, and Fubini's theorem",
+    "`h` is continuous at 0 by (23), and `abs(h'(u)) <= M/sqrt(u)` is integrable."
+    " So `h(ztilde) - h_0 = ztilde*integral(h'(t*ztilde), t, 0, 1)`, and the two integrals may be swapped",
+    admits=f"{over(rest)} = R",
 )
-window.cite("Fubini's theorem", "the same bound lets the two integrals of the other term be swapped")
-window.argue(
-    "Hence `J_2 = I_side(epsilon) + R`, where"
-    " `R = integral(integral(exp(-n*ztilde)*h'(t*ztilde)*sqrt(ztilde), ztilde, 0, Delta(epsilon)), t, 0, 1)`"
-)
+window.step("integral(c*exp(-n*u)/sqrt(u), u, 0, x) = c/sqrt(n)*E(n*x)", given=["x > 0"], by="only")
+window.step(f"{over(main)} = I_side(n, epsilon)", by=["only", 1, {5: {"c": "h_0", "x": "Delta(epsilon)"}}])
+window.step(f"{over(entire)} = {over(main)} + {over(rest)}", by=["only", 1, 3, 4, 6])
+window.conclude(by=["only", 3, 4, 6, 7])
 
 # %% [markdown]
 # To test this we compute $R$ from the printed formula (24). With $t\tilde z = D(z)$, one of its two integrals is a
@@ -496,42 +530,58 @@ def gauss(case, formula, width, n):
 
 
 rests = [gauss(case, inner, "epsilon", n) for case in cases for n in sizes]
-j_2 = "integral(exp(-n*D(z))*w(z), z, z_star - epsilon, z_star)"
-window.confirm("`R` is the difference", agree(rests, along(f"{j_2} - I_side(epsilon)", digits=10), digits=8))
+window.confirm("`R` is the difference", agree(rests, along("J_2 - I_side(n, epsilon)", digits=10), digits=8))
 window
 
 # %%
-printed |= {"R_hi": "2*M/n"}
+double = Claim(
+    "correlation.eq27.integral",
+    "The double integral of a slope that is at most `m/sqrt(u)`",
+    ["n >= 1", "x > 0", "m >= 0", "function(h)", "forall 0 < u < x: abs(h'(u))*sqrt(u) <= m"],
+    let={"f(t, u)": "exp(-n*u)*h'(t*u)*sqrt(u)"},
+    states="abs(integral(integral(f(t, u), u, 0, x), t, 0, 1)) <= 2*m/n",
+    example={"h(t)": 0},
+)
+with double.suppose("0 < t < 1"):
+    with double.suppose("0 < u < x"):
+        double.step("abs(h'(t*u))*sqrt(t*u) <= m", by="only")
+        double.step("abs(f(t, u)) <= m/sqrt(t)*exp(-n*u)", by=["only", 1])
+    double.step("integral(m/sqrt(t)*exp(-n*u), u, 0, x) = m/sqrt(t)*(1 - exp(-n*x))/n <= m/(n*sqrt(t))", by="only")
+    inner_bound = {"integral-distance": {"f(u)": "f(t, u)", "g(u)": 0, "h(u)": "m/sqrt(t)*exp(-n*u)", "a": 0, "b": "x"}}
+    double.step("abs(integral(f(t, u), u, 0, x)) <= m/(n*sqrt(t))", by=["only", 2, 3, inner_bound])
+double.step("integral(m/(n*sqrt(t)), t, 0, 1) = 2*m/n", by="only")
+outer = {"f(t)": "integral(f(t, u), u, 0, x)", "g(t)": 0, "h(t)": "m/(n*sqrt(t))", "a": 0, "b": 1}
+double.conclude(by=["only", 4, 5, {"integral-distance": outer}])
+double
+
+# %%
 small = Claim(
     "correlation.eq27",
-    "The rest is of order `1/n`",
-    [*given, "n >= 1", "L_gamma > 0"],
-    let=abstract | printed,
-    assume=bounds,
+    "The rest is at most a multiple of `1/n`",
+    states="abs(R) <= R_hi",
     place="equation 27",
-    uses=ids("eq19 eq21 eq24 eq26 appC.bound-b"),
+    uses=ids("appC.depth eq27.integral eq24 eq26 appC.bound-a appC.bound-b"),
+    **with_h,
 )
-small.step("abs(q_1 + q_2) <= M", given=["abs(q_1) <= B_1", "abs(q_2) <= B_2"], why="By (24), (26) and (b)")
-small.step(
-    "abs(exp(-n*ztilde)*v*sqrt(ztilde)) <= m*exp(-n*ztilde)/sqrt(t)",
-    given=["0 < t <= 1", "ztilde > 0", "abs(v)*sqrt(t*ztilde) <= m"],
-    why="So `v = h'(t*ztilde)` and `m = M` may be put in",
-)
-small.step("(B_1 + B_2)*integral(1/sqrt(t), t, 0, 1)*integral(exp(-n*ztilde), ztilde, 0, oo) = R_hi")
+small.step("Delta(epsilon) > 0", by=["only", {edges: {"K": "K"}}])
 small.argue(
-    "So the double integral of (21) has `abs(R) <= R_hi`. By (19), `M` has a finite limit almost surely."
-    " Hence `R = O_p(1/n)`"
+    "Each such `u` is `D(z)` for one `z` in the window, where (24), (26), (a) and (b) apply",
+    given=["0 < u < Delta(epsilon)"],
+    admits="abs(h'(u))*sqrt(u) <= M",
 )
+small.step("M >= 0", by=["only", 1, {2: {"u": "Delta(epsilon)/2"}}])
+small.conclude(by=["only", 1, 2, 3, {double: {"x": "Delta(epsilon)", "m": "M"}}])
 small.confirm("The computed `R` obeys the bound", below(np.abs(rests), along("R_hi"), digits=8))
 
 # %% [markdown]
+# By (19), $M$ has a finite limit almost surely, so $R = O_p(1/n)$; that remark is not part of the checked statement.
 # The order is exact: $nR$ tends to twice the value of (24) at the peak, as the table shows. The constant $M$ is
 # generous. At these $n$, the part of $J_2$ more than $16/\sqrt n$ from the peak is far below the last digit.
 
 # %%
 large = [10**3, 10**5, 10**7, 10**9]
 exact = {
-    c: {n: gauss(c, "exp(-n*D(z))*w(z)", "16/sqrt(n)", n) - value(c, "I_side(epsilon)", n=n) for n in large}
+    c: {n: gauss(c, "exp(-n*D(z))*w(z)", "16/sqrt(n)", n) - value(c, "I_side(n, epsilon)", n=n) for n in large}
     for c in cases
 }
 limits = {c: value(c, "2*(Q_1(z_star - 10^-9) + Q_2(z_star - 10^-9))", digits=10) for c in cases}
@@ -561,71 +611,170 @@ curves(
 small
 
 # %% [markdown]
-# ## Both sides of the peak
+# ## At the observed mean, and (20)
 #
-# The paper treats the right side by "similar arguments". A reflection makes it the same argument.
+# From here on $F_n$, $z^\ast$ and $U$ are those derived from the model, and $\kappa_a = c_a^3 B$. At any mean strictly
+# between 0 and 1, this $F_n$ is a phase of the kind studied above, and its $\delta$ is a function $d$ of the mean.
 
 # %%
-printed |= {"I": "I_side(epsilon) + I_side(-epsilon)", "S_hi": "2*(exp(-n*delta) + R_hi)"}
-mirror = {"Fhat(z)": "F_n(2*z_star - z)", "what(z)": "w(2*z_star - z)"}
-both = Claim(
-    "correlation.appC.both-sides",
-    "The scaled likelihood is `I`, to order `1/n`",
-    [*given, "n >= 1", "L_gamma > 0"],
-    let=abstract | printed | mirror,
-    assume=bounds,
-    place="Appendix C",
-    uses=ids("lemma1.i lemma1.iv eq18 eq20 eq21 eq27"),
+printed |= {"K_0(m)": "c_a^2*p(G_inv(1 - m))^2/(m*(1 - m))", "d(m)": "K_0(m)^3/(16*kappa_a^2)"}
+fixed = scaled(Derivation()) | printed | {"kappa_a": constants["kappa_a"], "K": "K_0(Abar)"}
+noise = ["increasing(G)", "forall t: 0 < G(t) < 1", "positive(p)", "forall t: G'(t) = p(t)"]
+regular = [*noise, *QUANTILE, *CONDITION_B, "B > 0", "0 < a < 1"]
+logistic = {name: LOGISTIC[name] for name in ("G(t)", "p(t)", "G_inv(u)", "B")}
+mixed = "0 < Abar < 1"
+shape = Claim(
+    "correlation.appC.phase",
+    "The model's phase meets the hypotheses above",
+    [*(fact for fact in regular if fact != noise[3]), mixed, "G'(x) = p(x)"],
+    let=fixed | {"x": "G_inv(1 - Abar)"},
+    states="F_n'(z_star) = 0 and -F_n''(z_star) = K > 0 and (forall t: abs(F_n'''(t)) <= kappa_a)",
+    example=logistic | {"Abar": "1/2"},
+    uses=ids("lemma1.iii"),
 )
-both.step(
-    "Fhat''(z_star) = -K and what(z_star) = w(z_star) and Fhat(z_star) - Fhat(z_star - s) = Delta(-s)"
-    " and Fhat'''(z) = -F_n'''(2*z_star - z) and what'(z) = -w'(2*z_star - z)",
-    why="The mirror images have the same peak and bounds, and so the same `epsilon`, `delta`, `h_0` and `M`",
+shape.step("F_n'(z_star) = 0 and -F_n''(z_star) = K > 0", by="only")
+shape.conclude(by=["only", 1, "correlation.lemma1.iii"])
+shape
+
+# %%
+low = "Delta(epsilon) >= d(Abar) and Delta(-epsilon) >= d(Abar) and d(Abar) > 0"
+own = {name: name for name in ("F_n(t)", "z_star", "kappa_a", "K")}
+floor = Claim(
+    "correlation.appC.depth.model",
+    "So its window is at least `d(Abar)` deep",
+    [*regular, mixed],
+    let=fixed,
+    states=low,
+    example=logistic,
+    uses=ids("appC.depth appC.phase"),
 )
-twice = "2*m"
-both.step(
-    f"abs((x + I_side(epsilon)) + (y + I_side(-epsilon)) - I) <= {twice}",
-    given=["abs(x) <= m", "abs(y) <= m", "Delta(epsilon) > 0", "Delta(-epsilon) > 0"],
-    why="`x` and `y` are the values of `J_1 + R` on the two sides",
+floor.conclude(by=["only", shape, {edges: own}])
+floor
+
+# %% [markdown]
+# Now let the bits come from the model. Their mean tends to $U$, which is inside $(0, 1)$, and $d$ is continuous and
+# positive there. Under Conditions A and B, that is all we need to turn each bound into an order in probability.
+
+# %%
+observed = {
+    "given": [*SETTING, *CONDITION_A, *CONDITION_B, "B > 0"],
+    "let": fixed | SAMPLE,
+    "example": [LOGISTIC | {"a_star": "1/2"}, "a = 1/2"],
+}
+facts = Claim(
+    "correlation.appC.setting",
+    "What the model gives",
+    states=" and ".join(f"({fact})" for fact in (*noise[:2], noise[3], "0 < U < 1", "G_inv(1 - U) = x_Y"))
+    + f" and eventually n: {mixed}",
+    uses=ids("prop1.cdf eq18 eq19.values"),
+    **observed,
 )
-both.step(f"S_hi = {twice}", given=["m = exp(-n*delta) + R_hi"], why="By (20) and (27), this `m` serves")
-both.argue(
-    "So `abs(S_n - I) <= S_hi` whenever `0 < Abar < 1`, which by (18) has a probability that tends to 1."
-    " Hence `S_n = I + O_p(1/n)`"
+facts.step("increasing(G) and forall t: 0 < G(t) < 1", by=["only", "correlation.prop1.cdf"])
+facts.step("G'(t) = p(t)", by=["only", {"density.derivative": {"X": "Y[1]", "f(t)": "p(t)"}}])
+facts.step("0 < U < 1 and G_inv(1 - U) = x_Y", by=["only", "correlation.eq19.values"])
+inside = {"surely.inside": {"X[n]": "Abar", "X": "U", "a": 0, "b": 1}}
+facts.step(f"eventually n: {mixed}", by=["only", 3, "correlation.eq18", inside])
+facts.conclude(by=["only", 1, 2, 3, 4])
+facts
+
+# %%
+tight = Claim(
+    "correlation.appC.depth.sample",
+    "The window does not flatten as `n` grows",
+    states="1/d(Abar) = O_p(1, n)",
+    uses=ids("eq18 appC.setting"),
+    **observed,
 )
-whole, right = "L_n*exp(-n*F_n(z_star))", "integral(exp(-n*D(z))*w(z), z, z_star, z_star + 9)"
-sums = np.sum([j_1, along(j_2, digits=10), along(right, digits=10)], axis=0)
-both.confirm("`J_1`, `J_2` and the right side add up to the exact `S_n`", agree(sums, along(whole), digits=9))
-both.confirm(
-    "The right side is within `S_hi/2` of `I_side(-epsilon)`",
-    below(along(f"abs({right} - I_side(-epsilon))", digits=8), along("S_hi/2"), digits=8),
+tight.step("0 < U < 1 and increasing(G)", by=["only", facts])
+inverse = {"continuous.inverse": {"f(t)": "G(t)", "g(t)": "G_inv(t)", "a": 0, "b": 1}}
+with tight.suppose("0 < u < 1"):
+    tight.step("continuous(G_inv, 1 - u)", by=["only", 1, inverse])
+    tight.step("continuous(1/d(m), m, u)", by=["only", 2])
+mapping = {"limit.mapping": {"L": "U", "x[n]": "Abar", "g(t)": "1/d(t)"}}
+tight.step("1/d(Abar) -> 1/d(U) as n -> oo", by=["only", 1, {3: {"u": "U"}}, "correlation.eq18", mapping])
+tight.step("1/d(Abar) -> 1/d(U) in probability as n -> oo", by=["only", 4])
+tight.conclude(by=["only", 5, {"tight.probability": {"X[n]": "1/d(Abar)", "X": "1/d(U)"}}])
+tight
+
+
+# %%
+def in_the_end(claim, line, step):
+    """What a step shows of each sample whose bits are not all alike holds for all large n."""
+    carry = {"limit.eventually": {"A(n)": mixed, "B(n)": line}}
+    return claim.step(f"eventually n: {line}", by=["only", facts, step, carry])
+
+
+def under(claim, term, cap, tight_cap, hints):
+    """A term is O_p(1/n) if the hints put n times its size under a cap that is O_p(1)."""
+    line = f"abs(n*{term}) <= {cap}"
+    each = claim.step(f"{mixed} implies {line}", given=["n in 1..oo"], by=["only", *hints])
+    finally_under = {"tight.finally": {"X[n]": f"n*{term}", "Y[n]": cap}}
+    claim.conclude(by=["only", in_the_end(claim, line, each), tight_cap, finally_under])
+
+
+# %%
+thin = "abs(n*J_1) <= 1/d(Abar)"
+far = Claim(
+    "correlation.eq20.model",
+    "The bound on the tail, for the model's phase",
+    [*regular, "positive(gamma)", "integral(gamma(z), z, -oo, oo) = 1", "n >= 1"],
+    let=fixed | {"l(u)": "Abar*log(1 - u) + (1 - Abar)*log(u)"},
+    states=f"{mixed} implies {thin}",
+    example=logistic | {"gamma(t)": "phi(t)"},
+    uses=ids("eq20.bound appC.phase"),
 )
-error = f"{whole} - I"
-both.confirm("The exact likelihood obeys the bound", below(along(f"abs({error})"), along("S_hi"), digits=19))
-both.confirm(
-    "The two rests cancel, so that the error is in fact of order `n^(-3/2)`",
-    decays([{n: value(c, error, n=n, k=3 * n // 10) for n in large} for c in cases], order="3/2"),
+with far.suppose(mixed):
+    far.step("l(v) <= l(u)", given=["1 - Abar <= u <= v < 1"], by="only")
+    with far.suppose("s <= t <= z_star"):
+        far.step("1 - Abar = G(G_inv(1 - Abar)) <= G(-c_a*t) <= G(-c_a*s)", by="only")
+        far.step("F_n(s) <= F_n(t)", by=["only", 2, {1: {"u": "G(-c_a*t)", "v": "G(-c_a*s)"}}])
+    far.step(rises, by=["only", 3])
+    far.step(
+        "F_n'(z_star) = 0 and -F_n''(z_star) = K > 0 and (forall t: abs(F_n'''(t)) <= kappa_a)", by=["only", shape]
+    )
+    far.step("0 <= J_1 <= 1/(n*delta)", by=["only", 4, 5, {tail: own}])
+    far.step(thin, by=["only", 5, 6])
+far.conclude(by=["only", 7])
+far
+
+# %%
+order = Claim(
+    "correlation.eq20",
+    "The tail is of order `1/n`",
+    states="n*J_1 = O_p(1, n)",
+    place="equation 20",
+    uses=ids("appC.setting appC.depth.sample eq20.model"),
+    **observed,
 )
-both
+under(order, "J_1", "1/d(Abar)", tight, [facts, {far: {"Abar": "Abar"}}])
+order
 
 # %% [markdown]
 # ## From the mean to its limit, (28)
 #
-# It remains to replace $\bar A$ by its limit $U$, and each $E$ by $\sqrt\pi$. The errors are $I_1$ and $I_2$. From
-# here on $F_n$, $z^\ast$ and $U$ are those derived from the model, and $x$ and $y$ stand for $n\Delta(\pm\epsilon)$.
+# The two windows together give the paper's $I$, and (28) says that $I$ is the printed term $P$, to order $1/n$. To get
+# from one to the other, replace $\bar A$ by its limit $U$, and each $E$ by $\sqrt\pi$. The errors are $I_1$ and $I_2$.
 
 # %%
+unless_alike = "if(0 < Abar and Abar < 1, {}, 0)".format
 printed |= {
-    "x_Y": "(tau - sqrt(a_star)*Y)/sqrt(1 - a_star)",
+    "x_Y": SAMPLE["x_Y"],
     "c_tau": "(sqrt(1 - a_star) - sqrt(1 - a))*tau/sqrt(a*(1 - a_star))",
     "P": "gamma(sqrt(a_star/(1 - a_star))/c_a*Y + c_tau)/c_a*sqrt(2*pi*(1 - G(x_Y))*G(x_Y)/(n*p(x_Y)^2))",
     "H(u)": "sqrt(u*(1 - u))*gamma(-G_inv(1 - u)/c_a + tau/sqrt(a))/p(G_inv(1 - u))",
-    "I_1(x, y)": "(H(Abar) - H(1 - G(x_Y)))*(E(x) + E(y))/(c_a*sqrt(2*n))",
-    "I_2(x, y)": "H(1 - G(x_Y))*(V(x) + V(y))/(c_a*sqrt(2*n))",
+    "e(n, x, y)": "(E(n*x) + E(n*y))/(c_a*sqrt(2*n))",
+    "v(n, x, y)": "(V(n*x) + V(n*y))/(c_a*sqrt(2*n))",
+    "Delta_l": "Delta(epsilon)",
+    "Delta_r": "Delta(-epsilon)",
+    "I": unless_alike("h_0/sqrt(n)*(E(n*Delta_l) + E(n*Delta_r))"),
+    "I_1": unless_alike("(H(Abar) - H(U))*e(n, Delta_l, Delta_r)"),
+    "I_2": unless_alike("H(U)*v(n, Delta_l, Delta_r)"),
+    "P_n": TERM["P_n"].replace("y(a)", TERM["y(a)"]),
+    "c_1": "sqrt(2*pi)/c_a",
+    "c_2": "4*sqrt(pi)/c_a",
 }
-derived = Derivation().names
-truth = ["0 < a < 1", "0 < a_star < 1", "n >= 1", "0 < Abar < 1"]
-depths = "n*Delta(epsilon), n*Delta(-epsilon)"
+fixed = printed | fixed
+observed["let"] = fixed | SAMPLE
 
 
 def typical(formula, sizes):
@@ -638,106 +787,210 @@ def listed(formula):
     return [list(column.values()) for column in typical(formula, [25, 100, 225])]
 
 
+sizes_of = Claim(
+    "correlation.appC.brackets",
+    "The brackets of `I_1` and `I_2`",
+    ["0 < a < 1", "n >= 1", "x >= r", "y >= r", "r > 0"],
+    let=fixed,
+    states="0 <= n*e(n, x, y) <= c_1*sqrt(n) and 0 <= n*v(n, x, y) <= c_2/r and e(n, x, y) + v(n, x, y) = c_1/sqrt(n)",
+    uses=ids("appC.incgamma"),
+)
+sizes_of.step("0 <= n*e(n, x, y) <= c_1*sqrt(n)", why="Each `E` is from 0 to `sqrt(pi)`", by="only")
+with sizes_of.suppose("s >= r"):
+    sizes_of.step("exp(-n*s/2) <= 2/(n*r)", by="only")
+    sizes_of.step("0 <= V(n*s) <= V_hi(n*s) <= 2*sqrt(2*pi)/(n*r)", by=["only", 2, {incomplete: {"x": "n*s"}}])
+sizes_of.step("0 <= n*v(n, x, y) <= c_2/(r*sqrt(n)) <= c_2/r", by=["only", {3: [{"s": "x"}, {"s": "y"}]}])
+sizes_of.step("e(n, x, y) + v(n, x, y) = c_1/sqrt(n)", by="only")
+sizes_of.conclude(by=["only", 1, 4, 5])
+sizes_of
+
+# %% [markdown]
+# Next come the printed identity and bounds. We add two lines for later use: a bound on $I_1$ with no absolute value on
+# its right, and the distance from $I$ to Laplace's term $T_n$, through the term $P_n$ of (7).
+
 # %%
-printed |= {"c_1": "2*sqrt(pi)/(c_a*sqrt(2*n))", "miss(t)": "2*exp(-2*t^2)"}
+shift = "sqrt(n)*(H(Abar) - H(U))"
+split, bound_1, bound_2 = (
+    "n*(I - P) = n*I_1 - n*I_2",
+    f"abs(n*I_1) <= abs(c_1*({shift}))",
+    "abs(n*I_2) <= c_2*H(U)*(1/d(Abar))",
+)
+cap, total = f"c_1*({shift})", "n*(T_n - P_n) - (n*I_1 - n*I_2)"
+square = f"1 + ({cap})*({cap})"
+lines = [split, f"abs(n*I_1) <= {square}", bound_2, f"n*(T_n - I) = {total}"]
+centre = ["positive(gamma)", "0 < a_star < 1", "n >= 1", "0 < U < 1", "G_inv(1 - U) = x_Y"]
+bare = ["function(G)", "function(G_inv)", "positive(p)", "0 < a < 1", "B > 0"]
+errors = Claim(
+    "correlation.appC.errors",
+    "The two errors and a bound on each, for any depths of at least `d(Abar)`",
+    [*bare, *centre, mixed, "Delta_l >= d(Abar)", "Delta_r >= d(Abar)"],
+    let={name: formula for name, formula in fixed.items() if name not in ("Delta_l", "Delta_r")},
+    states=" and ".join([*lines, bound_1]),
+    example={"G(t)": "1/2", "G_inv(t)": 0, "p(t)": 1, "tau": 0, "Y": 0, "a": "1/2", "Abar": "1/2", "B": 2},
+    uses=ids("appC.brackets"),
+)
+e, v = "e(n, Delta_l, Delta_r)", "v(n, Delta_l, Delta_r)"
+errors.step("d(Abar) > 0 and H(U) > 0 and h_0 = H(Abar)/(c_a*sqrt(2))", by="only")
+errors.step("P = H(U)*(c_1/sqrt(n))", by="only")
+errors.step(f"I = H(Abar)*{e} and I_1 = (H(Abar) - H(U))*{e} and I_2 = H(U)*{v}", by=["only", 1])
+at_depths = {sizes_of: {"x": "Delta_l", "y": "Delta_r", "r": "d(Abar)"}}
+errors.step("n*(i - q) = n*j - n*l", given=["i = h*s", "j = (h - u)*s", "l = u*t", "q = u*c", "s + t = c"], by="only")
+parts = {"i": "I", "j": "I_1", "l": "I_2", "q": "P", "h": "H(Abar)", "u": "H(U)", "s": e, "t": v, "c": "c_1/sqrt(n)"}
+errors.step(split, by=["only", 1, 2, 3, at_depths, {4: parts}])
+for line in (bound_1, bound_2):
+    errors.step(line, by=["only", 1, at_depths])
+errors.step("u <= 1 + s*s", given=["u <= abs(s)"], by="only")
+errors.step(lines[1], by=["only", 6, {8: {"u": "abs(n*I_1)", "s": cap}}])
+errors.step("P_n = P", why="The terms of (7) and (28). So Laplace's term `T_n` can be compared with `I`", by="only")
+errors.step("n*(t - i) = n*(t - q) - s", given=["n*(i - r) = s", "q = r"], by="only")
+errors.step(lines[3], by=["only", 5, 10, {11: {"t": "T_n", "i": "I", "q": "P_n", "r": "P", "s": "n*I_1 - n*I_2"}}])
+errors.conclude(by=["only", 5, 6, 7, 9, 12])
+errors
+
+# %%
+pieces = Claim(
+    "correlation.appC.pieces",
+    "The model's depths are such",
+    [*regular, *centre],
+    let=fixed,
+    states=" and ".join(f"({mixed} implies {line})" for line in lines),
+    example=logistic | {"tau": 0, "Y": 0},
+    uses=ids("appC.depth.model appC.errors"),
+)
+with pieces.suppose(mixed):
+    pieces.step(low, by=["only", floor])
+    for line in lines:
+        pieces.step(line, by=["only", 1, {errors: {"Delta_l": "Delta_l", "Delta_r": "Delta_r"}}])
+pieces.conclude(by=["only", 2, 3, 4, 5])
+pieces.confirm("The identity", agree(listed("I - P"), listed("I_1 - I_2"), digits=18))
+for name, line in [("I_1", bound_1), ("I_2", bound_2)]:
+    pieces.confirm(f"The bound on `{name}`", below(*map(listed, line.split(" <= ")), digits=19))
+pieces
+
+# %% [markdown]
+# By Hoeffding's inequality and the slope of $H$, [the notebook on Proposition 2](05_proposition_2.ipynb) shows that
+# $H(\bar A) - H(U) = O_p(n^{-1/2})$. That settles $I_1$.
+
+# %%
+sampled = {pieces: {"Abar": "Abar", "Y": "Y"}}
+near_peak = {"t_1": "x_Y - 1", "t_2": "x_Y + 1"}
 moved = Claim(
     "correlation.appC.I1",
     "Moving the mean costs `O_p(1/n)`",
-    truth,
-    let=derived | printed | {"s": "G_inv(1 - u)", "r": "-s/c_a + tau/sqrt(a)"},
-    assume="Conditions A and B",
+    states="n*I_1 = O_p(1, n)",
     place="Appendix C",
-    uses=ids("eq18 appC.incgamma"),
+    uses=ids("prop2.moved appC.setting appC.pieces"),
+    **observed,
 )
-moved.step(
-    "I_1(x, y) = c_1*(H(Abar) - H(U))*(E(x) + E(y))/(2*sqrt(pi))",
-    given=["x >= 0", "y >= 0"],
-    why="Each `E` is from 0 to `sqrt(pi)`, so `abs(I_1) <= c_1*abs(H(Abar) - H(U))`",
-)
-moved.step("H'(u)/H(u) = (1 - 2*u)/(2*u*(1 - u)) + gamma'(r)/(c_a*gamma(r)*p(s)) + p'(s)/p(s)^2", given=["0 < u < 1"])
-moved.argue(
-    "Condition A bounds `gamma'(r)`, and Condition B makes `p'(s)` continuous. So near `U`, which is inside (0, 1),"
-    " `H` has some Lipschitz constant `L_H`, which depends on `Y` alone"
-)
-moved.cite(
-    "Hoeffding's inequality",
-    "given `Y` the bits are independent, so `abs(Abar - U) > t/sqrt(n)` has probability at most `miss(t)`",
-)
-moved.step("c_1*L_H*t/sqrt(n) = sqrt(2*pi)*L_H*t/(c_a*n) and limit(miss(t), t, oo) = 0")
-moved.argue("Outside that event, `abs(I_1) <= sqrt(2*pi)*L_H*t/(c_a*n)` for large `n`. Hence `I_1 = O_p(1/n)`")
-moved.note("The printed proof calls `H` continuously differentiable. Condition A makes it Lipschitz, which is enough")
-moved.confirm("The bound on `I_1`", below(listed(f"abs(I_1({depths}))"), listed("c_1*abs(H(Abar) - H(U))"), digits=19))
-levels, ones = [0.25, 0.5, 1, 2, 4], np.arange(901)
-misses = [binom.pmf(ones, 900, 0.5)[abs(ones - 450) > 30 * t].sum() for t in levels]
-moved.confirm(
-    "Hoeffding's bound, against the law of 900 fair bits",
-    below(misses, [value(cases[0], "miss(t)", t=t) for t in levels], digits=10),
-)
+moved.step(SMOOTH[1], by=["only", facts])
+moved.step(f"{shift} = O_p(1, n)", by=["only", {1: near_peak}, {"correlation.prop2.moved": {"r(t)": 1}}])
+moved.step(f"c_1*({shift}) = O_p(1, n)", by=["only", 2, {"tight.product": {"X[n]": "c_1", "Y[n]": shift}}])
+moved.step(f"{square} = O_p(1, n)", by=["only", 3, {"tight.product": {"X[n]": cap, "Y[n]": cap}}])
+under(moved, "I_1", square, 4, [facts, sampled])
+moved.note("The printed proof calls `H` continuously differentiable. Condition A gives it a slope, which is enough")
 moved
 
 # %%
-printed |= {"c_2": "H(U)/(c_a*sqrt(2*n))"}
 cut = Claim(
     "correlation.appC.I2",
     "Completing the integrals costs `O_p(1/n)`",
-    truth,
-    let=derived | printed,
-    assume=bounds,
+    states="n*I_2 = O_p(1, n)",
     place="Appendix C",
-    uses=ids("eq19 eq20 appC.incgamma"),
+    uses=ids("appC.setting appC.depth.sample appC.pieces"),
+    **observed,
 )
-cut.step("I_2(x, y) = c_2*(V(x) + V(y)) and c_2 > 0", given=["x >= 0", "y >= 0"])
-cut.step(
-    "V_hi(x) + V_hi(y) <= 2*V_hi(n*d)",
-    given=["x >= n*d", "y >= n*d"],
-    why="As in (20), `d` may be `delta`, which has a positive limit almost surely",
-)
-cut.step("limit(n*V_hi(n*d), n, oo) = 0", given=["d > 0"])
-cut.argue("So `0 < I_2 <= 2*c_2*V_hi(n*delta)`, and `n*I_2` tends to 0 almost surely. Hence `I_2 = O_p(1/n)`")
+cut.step("c_2*H(U) = O_p(1, n)", by=["only", facts, "tight.constant"])
+product = {"tight.product": {"X[n]": "c_2*H(U)", "Y[n]": "1/d(Abar)"}}
+cut.step("c_2*H(U)*(1/d(Abar)) = O_p(1, n)", by=["only", 1, tight, product])
+under(cut, "I_2", "c_2*H(U)*(1/d(Abar))", 2, [facts, sampled])
 cut.note(
     "The printed proof calls the limits of `Delta(epsilon)` and `Delta(-epsilon)` non-degenerate."
     " It needs them to be positive, and they are"
 )
-cut.confirm("The bound on `I_2`", below(listed(f"I_2({depths})"), listed("2*c_2*V_hi(n*delta)"), digits=19))
 cut
 
-# %% [markdown]
-# Together they give (28), whose printed term is $P$.
-
 # %%
-needed = ("epsilon", "Delta(s)", "E(x)", "h_0")
-halves = {"kappa_a": "B*c_a^3", "I": "h_0/sqrt(n)*(E(n*Delta(epsilon)) + E(n*Delta(-epsilon)))"}
 last = Claim(
     "correlation.eq28",
     "`I` is the leading term, to order `1/n`",
-    [*SETTING, *CONDITION_A, *CONDITION_B, "B > 0"],
-    let=scaled(Derivation()) | SAMPLE | TERM | {name: printed[name] for name in needed} | halves,
-    states="I = P_n + O_p(1/n, n)",
-    example=[LOGISTIC | {"a_star": "1/2"}, "a = 1/2"],
+    states="I = P + O_p(1/n, n)",
     place="equation 28",
-    uses=ids("prop2.term"),
+    uses=ids("appC.setting appC.pieces appC.I1 appC.I2"),
+    **observed,
 )
-with last.suppose("t_1 <= t <= t_2"):
-    last.step("G'(t) = p(t)", by=["only", {"density.derivative": {"X": "Y[1]", "f(t)": "p(t)"}}])
-last.step(SMOOTH[1], by=["only", 1])
-last.step(
-    "n*(T_n - P_n) = O_p(1, n)",
-    why="Moving the mean to its limit",
-    by=["only", {2: {"t_1": "x_Y - 1", "t_2": "x_Y + 1"}}, {"correlation.prop2.term": {"r(t)": 1}}],
-)
-last.argue("Completing each `E` to `sqrt(pi)` is exponentially cheap, as for `I_2`", admits="n*(I - T_n) = O_p(1, n)")
-last.conclude(by=["only", 3, 4, {"errors-add": {"r[n]": "n", "X[n]": "I", "Y[n]": "T_n", "Z[n]": "P_n"}}])
+last.step(f"{mixed} implies {split}", given=["n in 1..oo"], by=["only", facts, sampled])
+in_the_end(last, split, 1)
+last.step("n*I_1 - n*I_2 = O_p(1, n)", by=["only", moved, cut])
+alike = {"tight.ends-alike": {"X[n]": "n*(I - P)", "Y[n]": "n*I_1 - n*I_2"}}
+last.step("n*(I - P) = O_p(1, n)", by=["only", 2, 3, alike])
+last.step("n*(P - P) = O_p(1, n)", by=["only", facts, {"tight.equal": {"X[n]": "n*(P - P)", "Y[n]": 0}}])
+last.conclude(by=["only", 4, 5, {"errors-add": {"r[n]": "n", "X[n]": "I", "Y[n]": "P", "Z[n]": "P"}}])
 last.note(
     "The printed proof calls (28) equivalent to `I_1 - I_2 = O_p(1/n)`. When all the bits agree the two differ by `P`,"
     " but that event's probability tends to 0"
 )
-last.confirm("The identity", agree(listed("I - P"), listed(f"I_1({depths}) - I_2({depths})"), digits=18))
 predicted = [column[1] for column in typical("sqrt(2*pi*U*(1 - U))*H'(U)/c_a", [1])]
 last.confirm(
     "For a typical sample, `n*(I - P)` tends to `sqrt(2*pi*U*(1 - U))*H'(U)/c_a`",
     decays(typical("I - P", [10**4, 10**6, 10**8, 10**10]), order=1, constant=predicted),
 )
 last
+
+# %% [markdown]
+# ## Both sides of the peak
+#
+# The paper treats the right side by "similar arguments", and so finds $S_n = I + O_p(1/n)$. A reflection makes it the
+# same argument.
+
+# %%
+mirror = Claim(
+    "correlation.appC.mirror",
+    "The mirror images have the same peak and bounds",
+    ["0 < a < 1", "differentiable(F_n, 3)", "differentiable(gamma)"],
+    let=printed | {"Fhat(z)": "F_n(2*z_star - z)", "what(z)": "w(2*z_star - z)"},
+    states="Fhat''(z_star) = -K and what(z_star) = w(z_star) and Fhat(z_star) - Fhat(z_star - s) = Delta(-s)"
+    " and Fhat'''(z) = -F_n'''(2*z_star - z) and what'(z) = -w'(2*z_star - z)",
+)
+mirror.conclude(why="So they have the same `epsilon`, `delta`, `h_0` and `M`")
+mirror
+
+# %% [markdown]
+# By (20) and (27), the two sides together should then miss $I$ by at most $S_{hi}$, and we test that. The proof below
+# takes another road, which avoids the gaps of (21) and (27): $S_n$ is near
+# [Laplace's term](18_error_bound.ipynb) $T_n$, that is near $P$, and $I_1$ and $I_2$ lead from $P$ to $I$.
+
+# %%
+printed |= {"S_hi": "2*(exp(-n*delta) + R_hi)"}
+both = Claim(
+    "correlation.appC.both-sides",
+    "The scaled likelihood is `I`, to order `1/n`",
+    states="S_n = I + O_p(1/n, n)",
+    place="Appendix C",
+    uses=ids("laplace.sample prop2.term appC.setting appC.pieces appC.I1 appC.I2"),
+    **observed,
+)
+both.step(SMOOTH[1], by=["only", facts])
+for name, error in [("laplace.sample", "S_n - T_n"), ("prop2.term", "T_n - P_n")]:
+    both.step(f"n*({error}) = O_p(1, n)", by=["only", {1: near_peak}, {f"correlation.{name}": {"r(t)": 1}}])
+both.step(f"{total} = O_p(1, n)", by=["only", 3, moved, cut])
+both.step(f"{mixed} implies {lines[3]}", given=["n in 1..oo"], by=["only", facts, sampled])
+in_the_end(both, lines[3], 5)
+both.step("n*(T_n - I) = O_p(1, n)", by=["only", 4, 6, {"tight.ends-alike": {"X[n]": "n*(T_n - I)", "Y[n]": total}}])
+both.conclude(by=["only", 2, 7, {"errors-add": {"r[n]": "n", "X[n]": "S_n", "Y[n]": "T_n", "Z[n]": "I"}}])
+whole, right = "L_n*exp(-n*F_n(z_star))", "integral(exp(-n*D(z))*w(z), z, z_star, z_star + 9)"
+sums = np.sum([j_1, along("J_2", digits=10), along(right, digits=10)], axis=0)
+both.confirm("`J_1`, `J_2` and the right side add up to the exact `S_n`", agree(sums, along(whole), digits=9))
+both.confirm(
+    "The right side is within `S_hi/2` of `I_side(n, -epsilon)`",
+    below(along(f"abs({right} - I_side(n, -epsilon))", digits=8), along("S_hi/2"), digits=8),
+)
+error = f"{whole} - I"
+both.confirm("The exact likelihood obeys the bound", below(along(f"abs({error})"), along("S_hi"), digits=19))
+both.confirm(
+    "The two rests cancel, so that the error is in fact of order `n^(-3/2)`",
+    decays([{n: value(c, error, n=n, k=3 * n // 10) for n in large} for c in cases], order="3/2"),
+)
+both
 
 # %% [markdown]
 # Next: [Theorem 1](07_theorem_1.ipynb).
