@@ -68,40 +68,131 @@ by_hand
 # | Rademacher series | $1 + c \sum r^i s_i$, where $cr \le 1 - r$ | The fair coin |
 # | Riesz product | $\prod (1 + 2^{-i} s_i)$ | The fair coin |
 #
-# Each is a sum or a product of terms $t(i, x_i)$. The package integrates it term by term: $m(i)$ is a term's mean,
-# $g(i)$ the gap between its two values, and $T(k)$ what all the terms after the first $k$ contribute to a cell's
-# average. It also derives a bound $\omega(k)$ on how much $f$ varies within a cell, and from that the Hölder constants
-# in $|f(x) - f(y)| \le L\thinspace d_2(x, y)^\alpha$.
+# Each is a sum or a product of terms $t(i, x_i)$. A term has the mean $m(i)$, and $g(i)$ is the gap between its two
+# values. The package derives a bound $\omega(k)$ on how much $f$ varies within a cell, and from that the Hölder
+# constants in $|f(x) - f(y)| \le L\thinspace d_2(x, y)^\alpha$.
 #
 # Let $Z$ be a random sequence with the law $\lambda$, so that an integral against $\lambda$ is a mean over $Z$. The
-# cell of $x$ has the mass $\lambda_k$, and $f$ has the average $\bar f_k$ over it.
+# cell of $x$ has the indicator $C$ and the mass $\lambda_k$, and $f$ has the average $\bar f_k$ over it.
+#
+# Three facts serve all the families. Two are about a series $S$ whose terms have a summable bound $u(i)$: within a cell
+# it varies by at most the later gaps, and its mean is the sum of its terms' means.
+
+# %%
+bit, point = ["0 <= b <= 1", "i >= 1"], [bits("x"), "k in 1..oo"]
+coin, added = ["iid(Z)", "Z[1] ~ Bernoulli(p)", "0 < p < 1"], "sum(t(i, y[i]), i, 1, oo)"
+summable = ["function(t)", "function(u)", "forall i in 1..oo: -u(i) <= t(i, 0) <= t(i, 1) <= u(i)", "U < oo"]
+sums = {"S(y)": added, "U": "sum(u(i), i, 1, oo)", "g(i)": "t(i, 1) - t(i, 0)"}
+zero, later = {"t(i, b)": 0, "u(i)": 0}, "sum({}, i, k + 1, oo)".format
+
+
+def compared(*terms, bound="u(i)"):
+    return {"sum.dominated": [{"f(i)": term, "g(i)": bound, "a": 1} for term in terms]}
+
+
+varies = Claim(
+    "density.series.variation",
+    "How much a series varies within a cell",
+    [*summable, *point, bits("y"), "y[1..k] = x[1..k]"],
+    let=sums,
+    states=f"abs(S(y[1..oo]) - S(x[1..oo])) <= {later('g(i)')}",
+    example=zero | {"x[j]": 1, "y[j]": 1, "k": 1},
+)
+tx, ty = "t(i, x[i])", "t(i, y[i])"
+varies.step(f"forall i in 1..oo: abs({tx}) <= u(i) and abs({ty}) <= u(i)", by="only")
+varies.step("S(x[1..oo]) < oo and S(y[1..oo]) < oo", by=["only", 1, compared(tx, ty)])
+varies.step(
+    f"sum(g(i), i, 1, oo) = sum(g(i), i, 1, k) + {later('g(i)')}", by=["only", compared("g(i)", bound="2*u(i)")]
+)
+varies.step(f"sum({ty}, i, 1, k) = sum({tx}, i, 1, k)", by="only")
+varies.step(f"S(y[1..oo]) - S(x[1..oo]) = {later(ty)} - {later(tx)}", by=["only", 2, 4, "sum.split"])
+for one, other in [(tx, ty), (ty, tx)]:
+    varies.step(f"{later(one)} - {later(other)} = {later(f'{one} - {other}')} <= {later('g(i)')}", by=["only", 3, 5])
+varies.conclude(by=["only", 5, 6, 7])
+varies
+
+# %%
+partial = {"R[n]": "sum(t(i, Z[i]), i, 1, n)", "S_Z": "S(Z[1..oo])"}
+dominated, M = "(R[n] -> S_Z as n -> oo) and (forall n in 1..oo: abs(R[n]) <= U)", "sum(m(i), i, 1, oo)"
+termwise = Claim(
+    "density.series.mean",
+    "The mean of a series, term by term",
+    [*coin, *summable],
+    let=sums | partial | {"m(i)": "(1 - p)*t(i, 0) + p*t(i, 1)"},
+    states=f"{dominated} and E[S_Z] = {M}",
+    example=zero | {"p": "1/2"},
+)
+termwise.step("forall i in 1..oo: abs(t(i, Z[i])) <= u(i) and abs(m(i)) <= u(i)")
+termwise.step(f"S_Z < oo and {M} < oo", by=["only", 1, compared("t(i, Z[i])", "m(i)")])
+with termwise.suppose("n in 1..oo"):
+    termwise.step("abs(R[n]) <= sum(abs(t(i, Z[i])), i, 1, n) <= sum(u(i), i, 1, n)", by=["only", 1])
+    termwise.step("U - sum(u(i), i, 1, n) = sum(u(i), i, n + 1, oo) >= 0", by=["only", "sum.split"])
+termwise.step(dominated, by=["only", 2, 3, 4, "series.limit"])
+passage = {"dominated-convergence": {"X[n]": "R[n]", "X": "S_Z", "Y": "U"}}
+termwise.step("E[R[n]] -> E[S_Z] as n -> oo", by=["only", 5, passage])
+termwise.step("forall n in 1..oo: E[R[n]] = sum(E[t(i, Z[i])], i, 1, n) = sum(m(i), i, 1, n)", by="only")
+same = {"limit.equal": {"x[n]": "E[R[n]]", "y[n]": "sum(m(i), i, 1, n)", "L": M}}
+termwise.step(f"E[R[n]] -> {M} as n -> oo", by=["only", 2, 7, "series.limit", same])
+termwise.conclude(by=["only", 5, 6, 8])
+termwise
+
+# %% [markdown]
+# The third is that a bound which holds throughout a cell holds for the average over it.
+
+# %%
+inside, cell = "Z[1..k] = x[1..k]", {"C": "indicator(Z[1..k] = x[1..k])"}
+kept = Claim(
+    "density.coin-average",
+    "An average over a coin's cell keeps a bound",
+    [*coin, *point, "random(F)", "integrable(F)", f"{inside} implies abs(F - a) <= epsilon"],
+    let=CELLS | cell,
+    states="abs(E[F*C]/lambda[k] - a) <= epsilon",
+    example={"x[j]": 1, "k": 1, "p": "1/2", "F": "Z[1]", "a": 0, "epsilon": 1},
+)
+kept.step("forall j in 1..oo: P[Z[j] = x[j]] > 0", by="only")
+kept.step("lambda[k] = prod(P[Z[j] = x[j]], j, 1, k) > 0", by=["only", 1, "independent.word"])
+kept.step("(a - epsilon)*lambda[k] = E[(a - epsilon)*C] <= E[F*C]", by="only")
+kept.step("E[F*C] <= E[(a + epsilon)*C] = (a + epsilon)*lambda[k]", by="only")
+kept.conclude(by=["only", 2, 3, 4])
+kept
 
 
 # %%
 def names(f, formula):
-    terms = {"t(i, b)": f.term(i, b), "m(i)": f.moment(i), "T(k)": f.tail(k), "omega(k)": f.oscillation(k)}
-    terms |= CELLS | {"g(i)": "t(i, 1) - t(i, 0)", "f(y)": formula}
-    return terms | {"alpha": f.holder.exponent, "L": f.holder.constant, "B": f.bound, "d_2(n)": d2.at(n)}
+    terms = CELLS | {"t(i, b)": f.term(i, b), "m(i)": f.moment(i), "g(i)": sums["g(i)"], "f(y)": formula}
+    return terms | {
+        "omega(k)": f.oscillation(k),
+        "alpha": f.holder.exponent,
+        "L": f.holder.constant,
+        "d_2(n)": d2.at(n),
+    }
 
 
-bit, point = ["0 <= b <= 1", "i >= 1"], [bits("x"), "k in 1..oo"]
-coin, added = ["iid(Z)", "Z[1] ~ Bernoulli(p)", "0 < p < 1"], "sum(t(i, y[i]), i, 1, oo)"
 result = "E[f_Z] = 1 and abs(fbar[k] - f_x) <= omega(k) = L*d_2(k + 1)^alpha"
-termwise = "Dominated convergence", "a cell's average keeps the first `k` terms, and has each later one's mean"
-integrated = "E[f_Z] = T(0) and abs(fbar[k] - f_x) <= omega(k)"
-family = {"states": result, "example": {"x[j]": 1, "k": 1}, "place": "equation 3.5"}
+facts = ["density.series.variation", "density.series.mean", "density.coin-average"]
+family = {"states": result, "example": {"x[j]": 1, "k": 1}, "place": "equation 3.5", "uses": facts}
+own, in_the_cell = {"t(i, b)": "t(i, b)", "u(i)": "t(i, 1)"}, [bits("y"), "y[1..k] = x[1..k]"]
+
+
+def averaged_over_the_cell(claim, mean, by, chance):
+    """The last steps for each family: `f` varies by at most `omega(k)` in the cell, so its average is that near."""
+    each = claim.step("abs(f(y[1..oo]) - f_x) <= omega(k)", given=in_the_cell, by=["only", *by])
+    every = claim.step(near("k", "<= omega(k)"), by=["only", each])
+    at_x = claim.step("f_x < oo", "Take `x` for `y`", by=["only", every])
+    at_z = claim.step(f"{inside} implies abs(f_Z - f_x) <= omega(k)", by=["only", every])
+    averaging = {kept: {"F": "f_Z", "a": "f_x", "epsilon": "omega(k)", "p": chance}}
+    return claim.step("abs(fbar[k] - f_x) <= omega(k)", by=["only", mean, at_x, at_z, averaging])
+
+
 sloped = Claim("density.eq3.5.ramp", "The ramp", [*coin, *point], let=names(ramp(p), added), **family)
-sloped.step("t(i, b) = b*2^(-i)/p and m(i) = (1 - p)*t(i, 0) + p*t(i, 1)")
-sloped.step("T(k) = sum(m(i), i, k + 1, oo) = 2^(-k) and T(0) = 1", by="only")
-sloped.step("0 <= t(i, b) and abs(t(i, b) - m(i)) <= g(i)", given=bit, by="only")
-sloped.step("sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha and B = omega(0)", by="only")
-sloped.step("alpha = 1 and L = 2/p", by="only")
-sloped.cite(*termwise, admits=integrated)
-sloped.conclude(by=["only", 2, 4, 6])
+sloped.step("t(i, b) = b*2^(-i)/p >= 0 and alpha = 1 and L = 2/p", given=bit, by="only")
+sloped.step(f"sum(t(i, 1), i, 1, oo) = 1/p and {later('g(i)')} = omega(k) = L*d_2(k + 1)^alpha", by="only")
+sloped.step(f"E[f_Z] = {M} = 1", by=["only", 2, {termwise: own}])
+sloped.conclude(by=["only", 2, 3, averaged_over_the_cell(sloped, 3, [2, {varies: own}], "p")])
 sloped
 
 # %%
-weights = ["0 < r < 1", "c >= 0", "c*r <= 1 - r"]
+weights, fair = ["0 < r < 1", "c >= 0", "c*r <= 1 - r"], {"p": "1/2"}
 series = Claim(
     "density.eq3.5.rademacher",
     "The Rademacher series",
@@ -109,27 +200,51 @@ series = Claim(
     let=names(rademacher(c, r), f"1 + {added}"),
     **family,
 )
-series.step("t(i, b) = c*r^i*(2*b - 1) and m(i) = (t(i, 0) + t(i, 1))/2 = 0 and T(k) = 1")
-series.step("t(i, 0) = -t(i, 1) and B = 1 + sum(t(i, 1), i, 1, oo)", "So its values run from `2 - B` to `B`", by="only")
-series.step("2 - B = (1 - r - c*r)/(1 - r) >= 0", by="only")
-series.step("abs(t(i, b) - m(i)) <= g(i)", given=bit, by="only")
-series.step("sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha", by="only")
+series.step("t(i, b) = c*r^i*(2*b - 1) and m(i) = (t(i, 0) + t(i, 1))/2 = 0")
+series.step("sum(t(i, 1), i, 1, oo) = c*r/(1 - r) <= 1", "So `f` is never negative", by="only")
+series.step(f"{later('g(i)')} = omega(k) = L*d_2(k + 1)^alpha", by="only")
 series.step("alpha = -log(r)/log(2) and L = 2*c/(1 - r)", by="only")
-series.cite(*termwise, admits=integrated)
-series.conclude(by=["only", 5, 7])
+series.step("E[sum(t(i, Z[i]), i, 1, oo)] = 0", by=["only", 2, {termwise: own | fair}])
+series.step("E[f_Z] = 1", by=["only", 5])
+series.conclude(by=["only", 3, 6, averaged_over_the_cell(series, 6, [2, 3, {varies: own}], "1/2")])
 series
 
+# %% [markdown]
+# The product is $e^S$, where $S$ is the series of its factors' logarithms $l(i, x_i)$. No factor is under $1/2$, so the
+# maximum in $l$ only serves to define it for all real arguments.
+
 # %%
-multiplied = names(riesz(), "exp(sum(log(t(i, y[i])), i, 1, oo))")
+logs = {"l(i, b)": "log(max(t(i, b), 1/2))", "S(y)": "sum(l(i, y[i]), i, 1, oo)", "R[n]": "sum(l(i, Z[i]), i, 1, n)"}
+logs |= {"S_Z": "S(Z[1..oo])", "S_x": "S(x[1..oo])", "S_y": "S(y[1..oo])"}
+multiplied = logs | names(riesz(), "exp(sum(l(i, y[i]), i, 1, oo))")
 product = Claim("density.eq3.5.riesz", "The Riesz product", [*FAIR, *point], let=multiplied, **family)
-product.step("t(i, b) = 1 + (2*b - 1)/2^i and m(i) = (t(i, 0) + t(i, 1))/2 = 1 and T(k) = 1")
-product.step("0 < t(i, b) <= exp(2^(-i))", given=bit, by="only")
-product.step("exp(sum(2^(-i), i, 1, oo)) = B", "So no product of some of the factors exceeds `B`", by="only")
-product.step("abs(t(i, b) - m(i)) <= g(i)", "Changing one factor moves `f` by at most `B` times this", bit, by="only")
-product.step("B*sum(g(i), i, k + 1, oo) = omega(k) = L*d_2(k + 1)^alpha", by="only")
-product.step("alpha = 1 and L = 4*exp(1)", by="only")
-product.cite(*termwise, admits=integrated)
-product.conclude(by=["only", 5, 7])
+of_logs, halved, top = {"t(i, b)": "l(i, b)", "u(i)": "2*2^(-i)"}, {"h": "2^(-i)"}, "2^(-i) - 4^(-i)/4"
+product.step("t(i, b) = 1 + (2*b - 1)/2^i and alpha = 1 and L = 4*exp(1) and omega(k) = L*d_2(k + 1)^alpha", by="only")
+product.step("forall i in 1..oo: l(i, 0) = log(1 - 2^(-i)) and l(i, 1) = log(1 + 2^(-i))", by="only")
+product.step("-2*h <= log(1 - h) <= log(1 + h) <= h - h^2/4", given=["0 < h <= 1/2"], by="only")
+product.step(f"-2*2^(-i) <= l(i, 0) <= l(i, 1) <= {top}", given=["i in 1..oo"], by=["only", {3: halved}, 2])
+product.step(f"forall i in 1..oo: l(i, 0) <= {top} and l(i, 1) <= {top}", by=["only", 4])
+bounded = "(R[n] -> S_Z as n -> oo) and (forall n in 1..oo: abs(R[n]) <= 2)"
+product.step(bounded, by=["only", 4, {termwise: of_logs | fair}])
+passage = {"dominated-convergence": {"X[n]": "exp(R[n])", "X": "f_Z", "Y": "exp(2)"}}
+product.step("E[exp(R[n])] -> E[f_Z] as n -> oo", by=["only", 6, passage])
+product.step("forall i in 1..oo: E[exp(l(i, Z[i]))] = 1", by=["only", 2])
+factors = {"independent.generating": {"t": 1, "g(i, b)": "l(i, b)", "X[i]": "Z[i]", "m": "n", "n": "n"}}
+product.step("E[exp(R[n])] = prod(E[exp(l(i, Z[i]))], i, 1, n) = 1", given=["n in 1..oo"], by=["only", 8, factors])
+product.step("E[f_Z] = 1", by=["only", 7, 9, {"limit.equal": {"x[n]": "E[exp(R[n])]", "y[n]": 1, "L": 1}}])
+product.step("log(1 + h) - log(1 - h) <= 13*h/6", given=["0 < h <= 1/4"], by="only")
+product.step("forall i in 2..oo: l(i, 1) - l(i, 0) <= 13*2^(-i)/6", by=["only", 2, {11: halved}])
+near_exp = ["a <= 11/12", "b <= 11/12", "abs(a - b) <= 13*h/6"]
+product.step("abs(exp(a) - exp(b)) <= exp(11/12)*abs(a - b) <= 2*exp(1)*h", given=near_exp, by="only")
+gaps = later("l(i, 1) - l(i, 0)")
+with product.suppose(*in_the_cell):
+    product.step(f"abs(S_y - S_x) <= {gaps}", by=["only", 4, {varies: of_logs}])
+    product.step(f"{gaps} <= {later('13*2^(-i)/6')} = 13*2^(-k)/6", by=["only", 12, 14])
+    for z in "xy":
+        termed = product.step(f"forall i in 1..oo: l(i, {z}[i]) <= {top}", by=["only", 5])
+        product.step(f"S_{z} <= sum({top}, i, 1, oo) = 11/12", by=["only", 14, termed])
+exponentiated = [14, 15, 17, 19, {13: {"a": "S_y", "b": "S_x", "h": "2^(-k)"}}]
+product.conclude(by=["only", 1, 10, averaged_over_the_cell(product, 10, exponentiated, "1/2")])
 product
 
 # %% [markdown]
@@ -189,13 +304,13 @@ steps(averages, y="cell average $f_k(x)$", description="Three densities' cell av
 # %% [markdown]
 # ## The proof's two displays
 #
-# The cell of $x$ has the indicator $C$, and $f$ has the integral $I$ over it.
+# Let $I$ be the integral of $f$ over the cell of $x$.
 # Both displays have $|I - f(x)|/\lambda_k$ on their left, where $|I/\lambda_k - f(x)|$ is meant.
 
 # %%
 setting = [*REFERENCE, *POINT, *INTEGRABLE]
 in_cell = [*setting, "k in 1..oo"]
-let = CELLS | {"C": "indicator(Z[1..k] = x[1..k])", "I": "E[f_Z*C]"}
+let = CELLS | cell | {"I": "E[f_Z*C]"}
 common = {"let": let, "example": example("Z", "x", "f")}
 spread, close = "E[abs(f_Z - f_x)*C]/lambda[k]", near("k", "<= epsilon")
 meant = Claim(
