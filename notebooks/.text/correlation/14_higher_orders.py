@@ -26,6 +26,7 @@
 # %%
 from binseq_sym import Claim, Derivation, agree, decays, laplace_coefficient
 from binseq_sym.correlation.cases import CASES
+from binseq_sym.correlation.hypotheses import scaled
 from binseq_sym.plots import curves, table
 
 derived = Derivation()
@@ -129,24 +130,42 @@ first = {
     "v(u)": "u*(1 - u)*m(u)",
 }
 closed = "(1/(Abar*(1 - Abar)) - 1)/12 + v''(Abar)/(2*m(Abar))"
+leading = Claim(
+    "correlation.ext.first-coefficient",
+    "The first coefficient, for any densities",
+    [*given, "n >= 1"],
+    let=derived.names | first,
+)
+leading.step("F_n'(z_star) = 0 and A > 0 and T_n = gamma(z_0)*sqrt(2*pi/(n*A))", why="So the rescaling is right")
+leading.step(f"K_1 = {closed}")
+leading
+
+# %% [markdown]
+# For the series to order 4, $G$ needs twelve derivatives at the peak, and $\gamma$ ten. The mean is fixed as $n$ grows,
+# so that (5) is taken at $k = n\bar A$.
+
+# %%
+rescaled = {f"f{j}": "F_n" + "'" * j + f"(z_star)/sqrt(A)^{j}" for j in range(5, 11)}
+rescaled |= {f"g{j}": "gamma" + "'" * j + f"(z_0)/(gamma(z_0)*sqrt(A)^{j})" for j in range(3, 9)}
+rescaled |= {f"K_{j}": C[f"C_{j}"] for j in range(2, 5)}
+smooth = ["defined(G" + "'" * 12 + "(G_inv(1 - Abar)))", "defined(gamma" + "'" * 10 + "(z_0))"]
+expansion = "S_n/T_n = 1 + K_1/n + K_2/n^2 + K_3/n^3 + K_4/n^4 + O(1/n^5, n, oo)"
+lemma = ["lemma1.i", "lemma1.ii", "lemma1.iv"]
 series = Claim(
     "correlation.ext.higher-orders",
     "The likelihood to order 4",
-    [*given, "n >= 1"],
-    let=derived.names | first,
-    assume="`p` is smooth near `G_inv(1 - Abar)`, and `gamma` near `z_0`; `Abar` is fixed as `n` grows",
-    uses=["correlation.ext.coefficients", *(f"correlation.lemma1.{part}" for part in ("i", "ii", "iv"))],
+    [*given, *smooth],
+    let=derived.names | scaled(derived) | first | rescaled | {"k": "n*Abar"},
+    states=expansion,
+    uses=[f"correlation.{name}" for name in ("ext.coefficients", "ext.first-coefficient", *lemma)],
 )
-series.step("F_n'(z_star) = 0 and A > 0 and T_n = gamma(z_0)*sqrt(2*pi/(n*A))")
+series.step("F_n'(z_star) = 0", by="only")
+series.step("T_n > 0", given=["n >= 1"], by="only")
 series.cite(
     "Laplace's method",
     "`F_n` has one peak (Lemma 1) and `gamma` is integrable, so all but a neighbourhood of the peak is exponentially"
     " small. Inside it, the Taylor series may be integrated term by term, which gives the `C_j` after rescaling",
-)
-series.step(f"K_1 = {closed}", why="The first coefficient, for any densities")
-series.argue(
-    "With that `K_1`, and each `K_j` the rescaled `C_j`,"
-    " `L_n*exp(-n*F_n(z_star))/T_n = 1 + K_1/n + K_2/n^2 + K_3/n^3 + K_4/n^4 + O(1/n^5)`"
+    admits=expansion,
 )
 
 # %% [markdown]
@@ -189,8 +208,8 @@ for j in range(5):
         f"The remainder after order {j} is asymptotic to `K_{j + 1}/n^{j + 1}`",
         decays(R[j].values(), order=j + 1, constant=[K[case][j + 1] for case in CASES]),
     )
-scaled = [{n: n ** (j + 1) * R[j][normal][n] for n in sizes} | {"predicted": K[normal][j + 1]} for j in range(5)]
-table({f"`n^{j + 1}*R_{j}`": column for j, column in enumerate(scaled)})
+products = [{n: n ** (j + 1) * R[j][normal][n] for n in sizes} | {"predicted": K[normal][j + 1]} for j in range(5)]
+table({f"`n^{j + 1}*R_{j}`": column for j, column in enumerate(products)})
 
 # %% [markdown]
 # The table and the figure are of Case 1. Each term gains a factor of $n$.
@@ -216,28 +235,30 @@ series
 
 # %%
 one_side = {"V(z)": "log(1 - (1 - exp(-sqrt(2)*c_a*z))^2)/2 - log(2)", "A": "2*c_a^2", "b": "sqrt(2)*c_a^3"}
+kinked = Derivation(noise="laplace")
 kink = Claim(
     "correlation.ext.kink",
     "The error of the leading term at a kink",
-    ["0 < a < 1", "Abar = 1/2", "n >= 1"],
-    let=Derivation(noise="laplace").names | one_side | {"J(t)": "-(t^2 + 2)/exp(t^2/2)"},
-    assume="The noise is Laplace, and `gamma` is positive and smooth near `tau/sqrt(a)`",
+    ["0 < a < 1", "Abar = 1/2", "defined(gamma'(tau/sqrt(a)))"],
+    let=kinked.names | scaled(kinked) | one_side | {"k": "n/2", "J(t)": "-(t^2 + 2)/exp(t^2/2)"},
+    states="limit(sqrt(n)*(S_n/T_n - 1), n, oo) = sqrt(2/pi)",
     uses=["correlation.lemma1.i", "correlation.lemma1.ii"],
 )
-kink.step("z_star = 0 and F_n(-z) = F_n(z) and T_n = gamma(tau/sqrt(a))*sqrt(2*pi/(n*A))")
+kink.step("z_star = 0 and F_n(-z) = F_n(z) and T_n = gamma(tau/sqrt(a))*sqrt(2*pi/(n*A))", given=["n >= 1"])
 kink.step("F_n(z) = V(z)", given=["z >= 0"], why="On one side the phase is smooth")
 kink.step("V'(0) = 0 and V''(0) = -A and V'''(0)/6 = b", why="So its cubic term is `b*abs(z)^3`")
-kink.cite(
-    "Watson's lemma, on each side of the peak",
-    "the terms in the slope of `gamma` cancel. So, with `S_n = L_n*exp(-n*F_n(z_star))`, the error `S_n/T_n - 1`"
-    " is `O(1/n)` plus the mean of `n*b*abs(z)^3` under the normal law with variance `1/(n*A)`",
-)
 kink.step(
     "t^3*phi(t) = diff(J(t), t)/sqrt(2*pi) and limit(J(t), t, oo) - J(0) = 2",
     why="So for a standard normal `t`, the mean of `abs(t)^3` is `4/sqrt(2*pi)`",
 )
-kink.step("n*b/sqrt(n*A)^3*(4/sqrt(2*pi)) = sqrt(2/(pi*n))", why="The mean of the cubic term")
-kink.argue("So `limit((S_n/T_n - 1)/sqrt(2/(pi*n)), n, oo) = 1`, whatever `a`, `tau` and `gamma` are")
+kink.cite(
+    "Watson's lemma, on each side of the peak",
+    "the terms in the slope of `gamma` cancel. So to first order, `S_n/T_n - 1` is the mean of `n*b*abs(z)^3` under the"
+    " normal law with variance `1/(n*A)`",
+    admits="limit(sqrt(n)*(S_n/T_n - 1), n, oo) = b/sqrt(A)^3*(4/sqrt(2*pi))",
+)
+kink.step("b/sqrt(A)^3*(4/sqrt(2*pi)) = sqrt(2/pi)", why="Whatever `a`, `tau` and `gamma` are", by="only")
+kink.conclude(by=["only", 5, 6])
 
 # %% [markdown]
 # The table shows $\sqrt n\thinspace(S_n/T_n - 1)$ in Case 3. `Model.expansion` refuses this point.
