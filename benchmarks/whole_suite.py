@@ -54,8 +54,6 @@ def commands() -> None:
 
 
 COMPARISONS = {
-    "verify": Comparison(
-        "The whole of `binseq verify`", "25 notebooks that import sympy and matplotlib", 1 / 12, verify
-    )
+    "verify": Comparison("The whole of `binseq verify`", "25 notebooks that import sympy and matplotlib", 1 / 9, verify)
 }
 COSTS = {"commands": commands}
