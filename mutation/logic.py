@@ -35,6 +35,8 @@ Plant = tuple[str, str]
 def sample(root: Path, count: int, seed: int) -> dict[str, list[Plant]]:
     """By notebook, plants in claims that CLAIMS.md lists as proved."""
     claims = sorted(set(_PROVED.findall((root / "CLAIMS.md").read_text(encoding="utf-8"))))
+    declared = {path: read(root / path).declared for path in {path for _, path in claims}}
+    claims = [(id, path) for id, path in claims if id in declared[path]]  # the cell that makes it must spell its id
     plants: dict[str, list[Plant]] = {}
     for number, (id, path) in enumerate(random.Random(seed).choices(claims, k=count)):
         plants.setdefault(path, []).append((id, f"{seed} {number}"))
