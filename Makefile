@@ -17,7 +17,7 @@ test: export BINSEQ_KEPT_RUNS := $(CURDIR)/.venv/kept-runs
 test: $(READY)
 	rm -rf "$$BINSEQ_KEPT_RUNS" && mkdir "$$BINSEQ_KEPT_RUNS"
 	$(BIN)/pytest -n auto notebooks
-	$(BIN)/pytest -n auto --ignore notebooks
+	$(BIN)/pytest -n auto tests binseq_sym README.md docs
 
 # BENCH="table jobs --seed 1" passes arguments; BENCH=--help lists them.
 bench: $(READY)

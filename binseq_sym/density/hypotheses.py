@@ -7,12 +7,36 @@ X[i, j] is bit j of sequence i of the sample, and x[j] is bit j of the point at 
 
 
 def bits(name: str) -> str:
-    """That the family of this name is a binary sequence, as a formula."""
+    """That the family of this name is a binary sequence, as a formula.
+
+    Parameters
+    ----------
+    name : str
+        The family, such as "x".
+
+    Returns
+    -------
+    str
+        The hypothesis.
+    """
     return f"forall j in 1..oo: {name}[j] = 0 or {name}[j] = 1"
 
 
 def near(depth: str, bound: str) -> str:
-    """That abs(f(y) - f(x)) meets a bound, such as "< epsilon", for all y that share `depth` bits with x."""
+    """That abs(f(y) - f(x)) meets a bound, for all y that share their first bits with x.
+
+    Parameters
+    ----------
+    depth : str
+        How many bits they share, as a formula.
+    bound : str
+        A relation and its right side, such as "< epsilon".
+
+    Returns
+    -------
+    str
+        The hypothesis.
+    """
     return f"forall y[]: ({bits('y')}) and y[1..{depth}] = x[1..{depth}] implies abs(f(y[1..oo]) - f_x) {bound}"
 
 

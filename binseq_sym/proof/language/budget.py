@@ -86,8 +86,11 @@ def metered() -> Iterator[None]:
 
 
 @contextmanager
-def share(fraction: float) -> Iterator[None]:
-    """Let the block use a fraction of a whole budget, and abandon it quietly if it needs more."""
+def share(fraction: float, keep_rest: bool = False) -> Iterator[None]:
+    """Let the block use a fraction of a whole budget, and abandon it quietly if it needs more.
+
+    A query to z3 is paid for once it ends, so it can overdraw the share. With `keep_rest`, the rest does not pay that.
+    """
     meter = _METER.get()
     if meter is None:
         raise RuntimeError("a share needs a budget")
@@ -99,4 +102,4 @@ def share(fraction: float) -> Iterator[None]:
         if not held:
             raise
     finally:
-        meter.left += held
+        meter.left = held + (max(meter.left, 0) if keep_rest and held else meter.left)

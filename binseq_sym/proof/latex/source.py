@@ -16,7 +16,7 @@ from binseq_sym.proof.latex.typeset import Typesetter
 
 
 @locked
-def latex(item: Any, given: Iterable[Any] = (), *, let: Mapping[str, Any] | None = None) -> str:
+def latex(item: object, given: Iterable[Any] = (), *, let: Mapping[str, Any] | None = None) -> str:
     r"""The LaTeX of a claim, a step or a formula, to paste into a manuscript.
 
     A claim comes as a theorem and its proof. A sympy formula is first tidied: the names of `let` are folded back in,
