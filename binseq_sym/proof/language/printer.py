@@ -149,7 +149,7 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
             return _product(args)
         case "pow":
             base = tex(args[0], _ATOM)
-            raised = (args[0].op == "var" and "^" in base) or _is_log_of_several(args[0])
+            raised = (args[0].op == "var" and "^" in base) or _is_log_of_several(args[0]) or _is_mean_of_sum(args[0])
             return f"{_bracketed(base) if raised else base}^{{{tex(args[1])}}}"
         case "call" if term.value.name == "factorial":
             inner = tex(args[0], _ATOM)
@@ -184,6 +184,11 @@ def tex(term: Term, level: int = _IMPLIES) -> str:
 def _is_log_of_several(term: Term) -> bool:
     """Whether a power after it might be taken for part of its argument, as in log(1 - p)^n."""
     return term.op == "call" and term.value.name == "log" and term.args[0].op not in ("var", "num", "const", "item")
+
+
+def _is_mean_of_sum(term: Term) -> bool:
+    """Whether a power after it might be taken inside, as in E[X - m]^2."""
+    return term.op == "moment" and term.value == "E" and term.args[0].op == "add"
 
 
 def _operand(body: Term, variable: str) -> str:
@@ -308,7 +313,8 @@ def _is_slice(term: Term) -> bool:
 
 def _item(term: Term) -> str:
     head, *indices = term.args
-    if _is_slice(term) and any(map(_is_slice, subterms(head, *indices[:-1]))):  # written out, each level would double
+    inner = (part.args for part in subterms(head, *indices[:-1]) if _is_slice(part))
+    if _is_slice(term) and any(any(map(_is_slice, subterms(*args))) for args in inner):  # each level doubles the length
         indices[-1] = make("apply", *indices[-1].args, value="range")
     elif _is_slice(term):
         return _run(indices[-1], lambda index: tex(make("item", head, *indices[:-1], index)))

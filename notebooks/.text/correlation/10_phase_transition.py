@@ -64,8 +64,8 @@ hand
 # $n$ and the bits, and $e_j$ is its error when the correlation is $a_j$.
 
 # %%
-errs = {f"e_{j}[n]": f"T(n, A(a{j})[1..n]) - a{j}" for j in (1, 2)}
-misses = "forall n in 1..oo: P[abs(e_1[n]) > {0}] + P[abs(e_2[n]) > {0}] >= 2*({0})".format
+errs = {f"e_{j}(n)": f"T(n, A(a{j})[1..n]) - a{j}" for j in (1, 2)}
+misses = "forall n in 1..oo: P[abs(e_1(n)) > {0}] + P[abs(e_2(n)) > {0}] >= 2*({0})".format
 inconsistent = f"exists epsilon > 0: {misses('epsilon')}"
 two = [*MODEL, *CONDITION_C, "0 < a1 < a2 < 1", "function(T)"]
 example = NORMAL | {"gamma(t)": "exp(-abs(t))/2"}
@@ -75,7 +75,7 @@ fails = Claim(
     two,
     let=BITS
     | errs
-    | {"R(t)": "abs(t)/(1 + abs(t))", "p_1[n]": "P[abs(e_1[n]) > r/4]", "p_2[n]": "P[abs(e_2[n]) > r/4]"},
+    | {"R(t)": "abs(t)/(1 + abs(t))", "p_1(n)": "P[abs(e_1(n)) > r/4]", "p_2(n)": "P[abs(e_2(n)) > r/4]"},
     states=inconsistent,
     example=example,
     place="Remark 3",
@@ -92,11 +92,11 @@ fails.step("R(abs(t)) <= r/4 + indicator(abs(t) > r/4)", by="only")
 with fails.suppose("n in 1..oo"):
     for j in (1, 2):
         fails.step(
-            f"E[R(abs(e_{j}[n]))] <= E[r/4 + indicator(abs(e_{j}[n]) > r/4)] = r/4 + p_{j}[n]",
-            by=["only", {3: {"t": f"e_{j}[n]"}}],
+            f"E[R(abs(e_{j}(n)))] <= E[r/4 + indicator(abs(e_{j}(n)) > r/4)] = r/4 + p_{j}(n)",
+            by=["only", {3: {"t": f"e_{j}(n)"}}],
         )
-    fails.step("max(E[R(abs(e_1[n]))], E[R(abs(e_2[n]))]) >= r", by="only")
-    fails.step("p_1[n] + p_2[n] >= r/2", by=["only", 4, 5, 6])
+    fails.step("max(E[R(abs(e_1(n)))], E[R(abs(e_2(n)))]) >= r", by="only")
+    fails.step("p_1(n) + p_2(n) >= r/2", by=["only", 4, 5, 6])
 fails.step(misses("r/4"), by=["only", 7])
 fails.conclude(by=["only", 8])
 fails

@@ -64,7 +64,8 @@ class Relations(Operators):
         """The relation or the words that follow one or more terms. A single term may have none."""
         start, left = self.next, subjects[-1]
         if self.take("is", "are") or self.next.text in ("iid", "independent"):
-            return self._described(subjects)
+            denied = not subjects[1:] and self.take("not")
+            return make("not", self._described(subjects)) if denied else self._described(subjects)
         if self.next.text not in (*RELATIONS, r"\in", r"\notin", r"\sim", r"\to", r"\xrightarrow", r"\overset"):
             return self.expected("a relation") if subjects[1:] else left
         slot = var("#") if subjects[1:] or _is_several(left) else self.as_number(left, start)
@@ -277,6 +278,8 @@ class Relations(Operators):
             r"\lfloor",
             r"\lceil",
             r"\frac",
+            r"\min",
+            r"\max",
             "-",
         )
         high = (self.take(","), self.number())[1] if more else INFINITY

@@ -260,6 +260,8 @@ class Statements(Relations):
         place = self.at
         self.symbol(powers=False)
         following, self.at = self.next, place
+        if following.text == "is":  # it opens the body, as in "for all t, f is continuous at t"
+            return False
         return following.kind in ("end", "word") or following.text in (",", ":", "}", ".", r"\quad", *_QUANTIFIERS)
 
     def _restricts(self) -> bool:
