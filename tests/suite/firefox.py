@@ -42,6 +42,10 @@ class Tab:
         assert (reply["id"], reply["type"]) == (self.sent, "success"), reply
         return reply["result"]
 
+    async def close(self):
+        """In the tab's own loop, since a test that ran notebooks has left the thread with none."""
+        self.socket.close()
+
     def goto(self, url):
         self.send("browsingContext.navigate", context=self.context, url=url, wait="complete")
 
@@ -71,6 +75,6 @@ def opened(program):
                 Thread(target=browser.stderr.read, daemon=True).start()  # lest a full pipe stop it
                 tab = Tab(runner, address)
                 yield tab
-                tab.socket.close()
+                runner.run(tab.close())
             finally:
                 browser.terminate()
