@@ -48,7 +48,7 @@ from binseq_sym.proof.language.terms import (
     var,
 )
 
-REAL, FUNCTION, FAMILY = "a real variable", "a function", "a family"
+REAL, FAMILY = "a real variable", "a family"
 _TERM = re.compile(r"(.+?)(?:_|(?=\d))(\d+|[A-Za-z])")  # x_i, x_1 and x1 all look like terms of a family
 
 

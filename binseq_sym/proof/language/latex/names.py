@@ -6,8 +6,8 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from binseq_sym.proof.language.printer import tex
 from binseq_sym.proof.language.terms import BINDERS, Term, subterms, var
+from binseq_sym.proof.language.tex_printer import tex
 
 
 @lru_cache(maxsize=4096)

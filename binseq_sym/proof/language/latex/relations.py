@@ -7,6 +7,7 @@ from binseq_sym.proof.language.latex.operators import Operators
 from binseq_sym.proof.language.latex.tokens import NotScalar, Token
 from binseq_sym.proof.language.latex.values import ORDERS
 from binseq_sym.proof.language.parser import PREDICATES, PROPERTIES
+from binseq_sym.proof.language.print_forms import is_slice
 from binseq_sym.proof.language.terms import (
     INFINITIES,
     INFINITY,
@@ -41,10 +42,6 @@ def joined(parts: list[Term], word: str = "and") -> Term:
     return make(word, *parts) if parts[1:] else parts[0]
 
 
-def _is_several(term: Term) -> bool:
-    return term.op == "item" and term.args[-1].op == "range"
-
-
 def at_index(item: Term, index: Term) -> Term | None:
     """A term of a family, with this for its last index."""
     return item.with_args([*item.args[:-1], index]) if item.op == "item" else None
@@ -68,14 +65,14 @@ class Relations(Operators):
             return make("not", self._described(subjects)) if denied else self._described(subjects)
         if self.next.text not in (*RELATIONS, r"\in", r"\notin", r"\sim", r"\to", r"\xrightarrow", r"\overset"):
             return self.expected("a relation") if subjects[1:] else left
-        slot = var("#") if subjects[1:] or _is_several(left) else self.as_number(left, start)
+        slot = var("#") if subjects[1:] or is_slice(left) else self.as_number(left, start)
         said = self._relation(slot, restricting)
-        if slot is left or (_is_several(left) and said.op in ("=", "!=") and _is_several(said.args[1])):
+        if slot is left or (is_slice(left) and said.op in ("=", "!=") and is_slice(said.args[1])):
             return substitute(said, {"#": left})
         parts = []
         for subject in subjects:
             whole = subject in self.tuples or not self.hypothesis
-            if _is_several(subject) and not (said.op in ("=", "!=") and said.args[1].op == "var" and whole):
+            if is_slice(subject) and not (said.op in ("=", "!=") and said.args[1].op == "var" and whole):
                 index = var(next(name for name in "ijkl#" if name not in said.free | subject.free))
                 each = substitute(said, {"#": subject.with_args([*subject.args[:-1], index])})
                 parts.append(make("quantifier", each, make("member", index, subject.args[-1]), index, value="forall"))
@@ -308,7 +305,7 @@ class Relations(Operators):
         if word == "continuous" and self.take("at"):
             point = [self.number(), *([self.number()] if self.take("=") else [])]
             return self._predicate(word, [*subjects, *point])
-        if word in ("iid", "independent") and len(subjects) == 1 and _is_several(subjects[0]):
+        if word in ("iid", "independent") and len(subjects) == 1 and is_slice(subjects[0]):
             head, *indices = subjects[0].args
             if len(indices) == 1 and (word == "iid" or indices[0].args[1] is INFINITY):
                 subjects = [head]
