@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from binseq_sym.cli.output import printable
+
 if TYPE_CHECKING:
     from binseq_sym.audit.grading import Finding
 
@@ -36,7 +38,7 @@ def audit(
         print(json.dumps(found.to_json(), indent=2))
     else:
         for finding in found.findings:
-            print("".join(c if c.isprintable() else repr(c)[1:-1] for c in _line(finding)))
+            print(printable(_line(finding)))
         words = {"needs": "in need of a hypothesis", "definition": "that claim nothing"}
         counts = ", ".join(f"{count:,} {words.get(kind, kind)}" for kind, count in found.counts.items())
         print(f"{len(found.findings):,} link{'s' * (len(found.findings) != 1)}: {counts}.")

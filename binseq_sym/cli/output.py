@@ -104,7 +104,7 @@ class Job:
             files[self.output] = self._csv(blocks, size)
         write_files(files)
         for note in notes:
-            print("binseq: note:", "".join(c if c.isprintable() else repr(c)[1:-1] for c in note), file=sys.stderr)
+            print("binseq: note:", printable(note), file=sys.stderr)
         if not printed:
             print(
                 summary,
@@ -119,6 +119,11 @@ class Job:
                 rows = list(map(",".join, zip(*map(cells, columns.values()), strict=True)))
                 yield "\n".join([*[",".join(columns)] * (not done), *rows, ""]).encode()
                 show((done := done + len(rows)) / size)
+
+
+def printable(line: str) -> str:
+    """With each control character escaped, so that a user's file cannot drive the terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
 
 
 def cells(values: "NDArray[Any]", digits: int = 10) -> list[str]:

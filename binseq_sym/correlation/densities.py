@@ -7,14 +7,14 @@ from binseq_sym.numeric.formula.evaluate import X
 __all__ = ["Distribution", "X", "distribution"]
 
 
-def distribution(name: str) -> Distribution:
+def distribution(name: str | Distribution) -> Distribution:
     """A density with mean 0 and variance 1.
 
     Parameters
     ----------
-    name : str
+    name : str or Distribution
         "normal", "logistic", "laplace", "gumbel", "t(NU)" with 2 < NU <= 1000, or a formula in z. A formula is shifted
-        and scaled to mass 1, mean 0 and variance 1.
+        and scaled to mass 1, mean 0 and variance 1. A `Distribution` is returned as it is.
 
     Returns
     -------
@@ -34,6 +34,8 @@ def distribution(name: str) -> Distribution:
     >>> distribution("1/cosh(z)").spread.evalf(12)
     1.57079632679
     """
+    if isinstance(name, Distribution):
+        return name
     if not is_formula(text := str(name).strip().lower()):
         return from_name(text)
     # Imported here, so that a named density does not load the checker's parser.

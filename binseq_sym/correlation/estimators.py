@@ -9,13 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.correlation.likelihood.mle import mle
 from binseq_sym.correlation.model import MAX_N, Model, correlation
 from binseq_sym.correlation.thresholds import (
     Floats,
     as_counts,
-    as_density,
     as_factors,
     as_thresholds,
     cuts,
@@ -175,7 +174,7 @@ def intervals(counts: ArrayLike, thresholds: Thresholds, noise: str | Distributi
     >>> print(intervals([80, 420, 420, 80], thresholds=[-1, 0, 1]).value.round(4))
     0.4935
     """
-    density, taus, counts = as_density(noise), as_thresholds(thresholds), as_counts(counts, "counts")
+    density, taus, counts = distribution(noise), as_thresholds(thresholds), as_counts(counts, "counts")
     if len(taus) < 2:
         raise ValueError(ONE_THRESHOLD)
     if counts.shape[-1:] != (len(taus) + 1,):
@@ -252,7 +251,7 @@ def asymptotic_variance(
     x = cuts(a, as_factors(y), taus)
     # Measured from the cut that is nearest the noise's centre, the projection cancels little.
     run = taus - taus[abs(x).argmin(axis=-1), None]
-    weight, _ = _slope_weights(as_density(noise), x, run, run)
+    weight, _ = _slope_weights(distribution(noise), x, run, run)
     return np.where(weight > 0, 4 * (1 - a) ** 3 / weight, np.inf)
 
 

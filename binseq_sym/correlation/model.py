@@ -71,8 +71,7 @@ class Model:
     """
 
     def __init__(self, noise: str | Distribution = "normal", factor: str | Distribution = "normal", tau: Number = 0):
-        self.noise = noise if isinstance(noise, Distribution) else distribution(noise)
-        self.factor = factor if isinstance(factor, Distribution) else distribution(factor)
+        self.noise, self.factor = distribution(noise), distribution(factor)
         self.tau = rational(tau, "tau")
         if abs(self.tau) > MAX_THRESHOLD:
             raise ValueError("tau must be from -10^18 to 10^18")

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.correlation.estimators import Thresholds
 from binseq_sym.correlation.model import MAX_CELLS, MAX_N, correlation
-from binseq_sym.correlation.thresholds import Floats, as_density, as_factors, as_thresholds, cuts, log_sides
+from binseq_sym.correlation.thresholds import Floats, as_factors, as_thresholds, cuts, log_sides
 from binseq_sym.numeric.exact import Number, whole
 
 Seed = int | np.random.Generator
@@ -56,7 +56,7 @@ def counts(
     a, n, taus = float(correlation(a)), whole(n, "n", 1, MAX_N), as_thresholds(thresholds)
     rng, factors = draw_factors(seed, size, len(taus) + 1, factor, y)
     # The units above a threshold are a binomial share of those above the one before.
-    passing = np.minimum(np.diff(log_sides(as_density(noise), cuts(a, factors, taus))[1], prepend=0), 0)
+    passing = np.minimum(np.diff(log_sides(distribution(noise), cuts(a, factors, taus))[1], prepend=0), 0)
     above = [np.full(len(factors), n)]
     for log_chance in passing.T:
         # Drawing the rarer side keeps a chance's digits when it is near 1.
@@ -97,7 +97,7 @@ def latent(
     """
     a, n = float(correlation(a)), whole(n, "n", 1, MAX_CELLS)
     rng, factors = draw_factors(seed, size, n, factor, y)
-    return np.sqrt(1 - a) * as_density(noise).sample(rng, (len(factors), n)) + np.sqrt(a) * factors[:, None]
+    return np.sqrt(1 - a) * distribution(noise).sample(rng, (len(factors), n)) + np.sqrt(a) * factors[:, None]
 
 
 def draw_factors(
@@ -120,7 +120,7 @@ def draw_factors(
     size = whole(size, "size", 1, MAX_CELLS // width)
     rng = seed if isinstance(seed, np.random.Generator) else np.random.default_rng(whole(seed, "seed", 0, 2**128))
     if y is None:
-        return rng, as_density(factor).sample(rng, size)
+        return rng, distribution(factor).sample(rng, size)
     if (given := as_factors(y)).shape not in ((), (size,)):
         raise ValueError("y must be one number, or one for each sample")
     return rng, np.broadcast_to(given, size)

@@ -5,17 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from binseq_sym.correlation.densities import Distribution, distribution
+from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.model import MAX_N, MAX_THRESHOLD
 from binseq_sym.distributions.base import Floats
 from binseq_sym.distributions.inversion import float_quantiles
 from binseq_sym.numeric.exact import rational
 from binseq_sym.numeric.lock import locked
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST
-
-
-def as_density(density: str | Distribution) -> Distribution:
-    return density if isinstance(density, Distribution) else distribution(density)
 
 
 def as_thresholds(values: Any) -> Floats:
@@ -66,6 +62,7 @@ def log_chances(density: Distribution, x: Floats) -> Floats:
 
     Each is a difference of the two smaller tails, so it keeps its digits however far out it is.
 
+    >>> from binseq_sym.correlation.densities import distribution
     >>> np.exp(log_chances(distribution("normal"), np.array([0.0, 30.0])))
     array([5.00000000e-001, 5.00000000e-001, 4.90671393e-198])
     """
@@ -96,6 +93,7 @@ def quantile(density: Distribution, below: ArrayLike, above: ArrayLike) -> Float
 
     Examples
     --------
+    >>> from binseq_sym.correlation.densities import distribution
     >>> quantile(distribution("t(5)"), [0, 1, 39], [1, 1, 1]).round(6)
     array([    -inf, 0.      , 1.991164])
     """

@@ -13,13 +13,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, rel_entr
 
-from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.densities import Distribution, distribution
 from binseq_sym.correlation.factor_means import ORDERS, TOLERANCE, edges, mean_over_factor, rule
 from binseq_sym.correlation.model import MAX_N, correlation
 from binseq_sym.correlation.thresholds import (
     Floats,
     as_counts,
-    as_density,
     as_thresholds,
     cuts,
     log_chances,
@@ -69,7 +68,7 @@ class Trinary:
     def __init__(
         self, thresholds: Iterable[Number], noise: str | Distribution = "normal", factor: str | Distribution = "normal"
     ) -> None:
-        self.thresholds, self.noise, self.factor = as_thresholds(thresholds), as_density(noise), as_density(factor)
+        self.thresholds, self.noise, self.factor = as_thresholds(thresholds), distribution(noise), distribution(factor)
         if len(self.thresholds) != 2:
             raise ValueError("the trinary model needs two thresholds")
 

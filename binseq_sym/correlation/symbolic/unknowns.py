@@ -35,5 +35,3 @@ FACTOR_DENSITY = Abstract(
     continuous=True,
     meaning="`gamma` is a positive, continuous density",
 )
-# For the steps that need nothing of F_n but what Lemma 1 has already shown.
-ANY_PHASE = Abstract("F_n", examples=("-u^2/2", "u - exp(u)"), continuous=True, meaning="`F_n` is a smooth function")
