@@ -9,7 +9,15 @@ import pandas as pd
 from binseq_sym.correlation import estimators
 from binseq_sym.correlation.daily_errors import daily_errors
 from binseq_sym.correlation.model import Model
-from binseq_sym.correlation.returns import LESSER_SPLITS, checked, describe_jumps, from_prices, jumps, like_splits
+from binseq_sym.correlation.returns import (
+    LESSER_SPLITS,
+    checked,
+    describe_jumps,
+    from_prices,
+    jumps,
+    like_splits,
+    stock_columns,
+)
 from binseq_sym.correlation.thresholds import Floats
 
 THRESHOLDS = (-0.5, 0.5)
@@ -21,7 +29,7 @@ CELLS = 2**18
 """Work goes in blocks of this many prices, so that it needs little memory beyond the table's own."""
 
 
-def standardised_returns(prices: pd.DataFrame, window: int = 100) -> pd.DataFrame:
+def standardised_returns(prices: pd.DataFrame, window: int = 100, *, keep_jumps: bool = False) -> pd.DataFrame:
     """Standardise each log return by the mean and the standard deviation of the returns before it.
 
     Parameters
@@ -32,6 +40,8 @@ def standardised_returns(prices: pd.DataFrame, window: int = 100) -> pd.DataFram
         dropped.
     window : int
         How many returns standardise the next one: 2 or more.
+    keep_jumps : bool
+        Keep overnight changes that look like splits, as in `daily_estimates`.
 
     Returns
     -------
@@ -41,12 +51,22 @@ def standardised_returns(prices: pd.DataFrame, window: int = 100) -> pd.DataFram
 
     Examples
     --------
-    >>> prices = pd.DataFrame({"A": [1, 2, 1, 4]}, index=pd.date_range("2024-01-01", periods=4))
+    >>> prices = pd.DataFrame({"A": [100, 110, 100, 121]}, index=pd.date_range("2024-01-01", periods=4))
     >>> standardised_returns(prices, window=2)
                        A
     2024-01-04  1.414214
     """
-    return standardise(from_prices(checked(prices)), window)
+    return standardise(_log_returns(prices, keep_jumps), window)
+
+
+def _log_returns(prices: pd.DataFrame, keep_jumps: bool) -> pd.DataFrame:
+    returns = from_prices(checked(prices))
+    if not keep_jumps and (where := jumps(returns)).any(axis=None):
+        warnings.warn(f"{describe_jumps(returns, where)}. Each is a gap, unless keep_jumps=True", stacklevel=3)
+        returns = returns.mask(where)
+    if not keep_jumps and (where := like_splits(returns, LESSER_SPLITS)).any(axis=None):
+        warnings.warn(f"{describe_jumps(returns, where)}. Each is kept", stacklevel=3)
+    return returns
 
 
 def standardise(returns: pd.DataFrame, window: int = 100) -> pd.DataFrame:
@@ -120,13 +140,7 @@ def daily_estimates(
         return estimates(standardise(checked(log_returns, "return"), window))
     if prices is None or log_returns is not None:
         raise ValueError("give either prices or log_returns")
-    returns = from_prices(checked(prices))
-    if not keep_jumps and (where := jumps(returns)).any(axis=None):
-        warnings.warn(f"{describe_jumps(returns, where)}. Each is a gap, unless keep_jumps=True", stacklevel=2)
-        returns = returns.mask(where)
-    if not keep_jumps and (where := like_splits(returns, LESSER_SPLITS)).any(axis=None):
-        warnings.warn(f"{describe_jumps(returns, where)}. Each is kept", stacklevel=2)
-    return estimates(standardise(returns, window))
+    return estimates(standardise(_log_returns(prices, keep_jumps), window))
 
 
 def estimates(returns: pd.DataFrame, window: int | None = None) -> pd.DataFrame:
@@ -155,6 +169,7 @@ def estimates(returns: pd.DataFrame, window: int | None = None) -> pd.DataFrame:
        n   full  trinary  binary
     0  4  0.333     0.45     0.0
     """
+    returns = stock_columns(returns, "standardised return")
     if (window := returns.attrs.get("window") if window is None else window) is not None:
         _check_window(window)
     x = returns.to_numpy(dtype=float)

@@ -8,6 +8,7 @@ from scipy.special import stdtrit
 
 from binseq_sym.correlation.daily import CELLS, FLAT
 from binseq_sym.correlation.estimators import LEVEL
+from binseq_sym.correlation.returns import checked
 from binseq_sym.correlation.thresholds import Floats
 
 BLOCKS = 20
@@ -55,8 +56,8 @@ def period_correlation(log_returns: pd.DataFrame) -> PeriodCorrelation:
     Parameters
     ----------
     log_returns : DataFrame
-        A row a day, in order, and a column a stock, with NaN for a gap. A stock is left out if it has under three
-        returns, or if they are all equal.
+        A row a day in any order, and a column a stock, with NaN for a gap. The dates are its index, or a column `date`.
+        A stock is left out if it has under three returns, or if they are all equal.
 
     Returns
     -------
@@ -65,7 +66,7 @@ def period_correlation(log_returns: pd.DataFrame) -> PeriodCorrelation:
     Raises
     ------
     ValueError
-        If a return is infinite or is no number.
+        If a return is infinite or is no number, if a column is no stock, or if the table holds prices.
 
     Examples
     --------
@@ -74,7 +75,7 @@ def period_correlation(log_returns: pd.DataFrame) -> PeriodCorrelation:
     >>> round(found.value, 2), round(found.low, 2), round(found.high, 2)
     (0.5, 0.44, 0.55)
     """
-    x = log_returns.to_numpy(dtype=float)
+    x = checked(log_returns, "return").to_numpy()
     # For each day: how many standardised returns it has, their sum, and the sum of their squares.
     sums, used = np.zeros((3, len(x))), []
     for stocks in np.array_split(np.arange(x.shape[1]), x.size // CELLS + 1):
@@ -95,8 +96,6 @@ def period_correlation(log_returns: pd.DataFrame) -> PeriodCorrelation:
 
 def _standardised(x: Floats) -> tuple[Floats, np.ndarray]:
     """The columns that can be standardised over the period, standardised; and which those are."""
-    if np.isinf(x).any():
-        raise ValueError("a return must be a finite number, or NaN for a gap")
     count = np.isfinite(x).sum(axis=0)
     x = x - np.nansum(x, axis=0) / count
     spread = np.sqrt(np.nansum(x**2, axis=0) / count)

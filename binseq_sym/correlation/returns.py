@@ -9,6 +9,8 @@ SPLIT, LESSER_SPLITS = 3 / 2, (4 / 3, 5 / 4)
 """Smaller ratios that are usual. Real falls are often as large as the lesser ones, so those are only pointed out."""
 NEAR, RARE = 2.5, 10
 """A fall is like a split if it is within NEAR of the stock's standard deviations of the ratio, and is RARE of them."""
+MANY_DAYS = 20
+"""So many returns are never all large gains."""
 CLOSES = ("adj close", "close")
 PIVOT = "give a row a day and a column a stock, as DataFrame.pivot makes them, with the dates in the index"
 
@@ -66,14 +68,20 @@ def _stocks(prices: pd.DataFrame) -> pd.DataFrame:
     return prices
 
 
-def checked(prices: pd.DataFrame, what: str = "price") -> pd.DataFrame:
-    """A table of prices, or of returns, as doubles in order of date, without the rows that have none."""
+def stock_columns(prices: pd.DataFrame, what: str) -> pd.DataFrame:
+    """The stocks of a user's table, each a column of numbers. `what` names one of those, for an error's message."""
     if not isinstance(prices, pd.DataFrame):
         raise ValueError(f"the {what}s must be a pandas DataFrame, with a row a day and a column a stock")
     prices = _stocks(prices).infer_objects()
     for stock, kind in prices.dtypes.items():
         if kind.kind not in "iuf":
             raise ValueError(f"the column {stock!r} does not hold numbers: {PIVOT}")
+    return prices
+
+
+def checked(prices: pd.DataFrame, what: str = "price") -> pd.DataFrame:
+    """A table of prices, or of returns, as doubles in order of date, without the rows that have none."""
+    prices = stock_columns(prices, what)
     days = prices.index
     if days.inferred_type == "string":
         # Text such as 01/02/2024 would be sorted wrongly, and in silence.
@@ -88,5 +96,13 @@ def checked(prices: pd.DataFrame, what: str = "price") -> pd.DataFrame:
     if (bad := (values <= least) | np.isinf(values)).any():
         i, j = np.unravel_index(bad.argmax(), bad.shape)
         raise ValueError(f"the {what} of {prices.columns[j]} on {days[i]} is {values[i, j]:g}, not a {wanted} number")
+    if what == "return" and len(values) >= MANY_DAYS and np.fmin.reduce(values, axis=None, initial=np.inf) > 0:
+        _refuse_prices(values)
     table, traded = pd.DataFrame(values, days, prices.columns, copy=False), ~np.isnan(values).all(axis=1)
     return (table if traded.all() else table[traded]).sort_index()
+
+
+def _refuse_prices(positive: np.ndarray) -> None:
+    """Interest is always positive too, but it is small."""
+    if (positive > np.log(JUMP)).sum() > (positive <= np.log(JUMP)).sum():
+        raise ValueError("these returns are all positive and large, as prices are: give numpy.log(prices).diff()")

@@ -62,7 +62,7 @@ def rebuild(source: Path, folder: Path) -> list[Path]:
         raise ValueError(f"there is no folder {folder}")
     if any(path.exists() and path.samefile(source) for path in (folder / DAYS, folder / RETURNS)):
         raise ValueError(f"the results would overwrite {source}: choose another folder")
-    returns = standardised_returns(closes(source))
+    returns = standardised_returns(closes(source), keep_jumps=True)  # as in the paper
     tables = {
         folder / DAYS: estimates(returns).join(normality(returns)),
         folder / RETURNS: returns.iloc[middles(len(returns), SHOWN)],

@@ -58,7 +58,7 @@ def test_blocks_change_nothing(monkeypatch):
 
 def test_returns_that_do_not_vary_cannot_be_standardised():
     prices = pd.DataFrame({"halted": [1, 900, 3, 7, 7, 7, 7, 7, 8], "bond": 1.01 ** np.arange(9)})
-    found = standardised_returns(prices, 3)
+    found = standardised_returns(prices, 3, keep_jumps=True)
     assert found["halted"].isna().tolist() == [False, False, False, True, True]
     assert found["bond"].isna().all()
 
@@ -126,3 +126,26 @@ def test_a_split_is_a_gap_in_one_return_unless_it_is_kept():
     pd.testing.assert_frame_equal(found, daily_estimates(window=5, log_returns=returns))
     assert (found["n"] < PRICES.shape[1]).sum() == 6
     assert daily_estimates(split, 5, keep_jumps=True)["full"].min() < -10
+
+
+def test_the_two_halves_treat_a_split_as_the_whole_does():
+    split = PRICES.copy()
+    split.iloc[10:, 0] /= 2
+    with pytest.warns(UserWarning, match="Each is a gap") as warned:
+        halves, whole = estimates(standardised_returns(split, 5)), daily_estimates(split, 5)
+    pd.testing.assert_frame_equal(halves, whole)
+    assert [warning.filename for warning in warned] == [__file__] * 2
+    assert standardised_returns(split, 5, keep_jumps=True).min(axis=None) < -10
+
+
+def test_a_column_of_dates_is_no_standardised_return():
+    returns = standardised_returns(PRICES, 5)
+    pd.testing.assert_frame_equal(estimates(returns.reset_index()), estimates(returns), check_freq=False)
+    with pytest.raises(ValueError, match="DataFrame"):
+        estimates(returns.to_numpy())
+
+
+def test_prices_do_not_pass_for_returns():
+    with pytest.raises(ValueError, match="as prices are"):
+        daily_estimates(log_returns=PRICES, window=5)
+    assert daily_estimates(log_returns=PRICES / 10**6, window=5)["n"].min() == 5

@@ -49,3 +49,18 @@ def test_too_little_data():
     assert np.isnan(period_correlation(pd.DataFrame({"A": [1, 2, 4], "B": [1, 1, 1]})).value)
     with pytest.raises(ValueError, match="finite"):
         period_correlation(pd.DataFrame([[1, np.inf]]))
+
+
+def test_only_the_stocks_count_and_the_days_are_put_in_order():
+    returns = pd.DataFrame(latent(0.4, 6, 80, seed=1), pd.date_range("2024-01-01", periods=80, name="date"))
+    expected = pytest.approx(vars(period_correlation(returns)))
+    assert vars(period_correlation(returns.reset_index())) == expected
+    assert vars(period_correlation(returns.sample(frac=1, random_state=1))) == expected
+    for table, cause in (
+        (returns.assign(Volume=range(80)), "'Volume' is not a stock"),
+        (returns.rename_axis("day").reset_index(), "'day' does not hold numbers"),
+        (100 + returns, "as prices are"),
+        (returns.to_numpy(), "DataFrame"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            period_correlation(table)
