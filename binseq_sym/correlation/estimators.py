@@ -276,6 +276,8 @@ def binary(k: ArrayLike, n: ArrayLike, model: Model) -> Estimate:
     >>> binary(k=[0, 2, 5, 20], n=[10, 10, 10, 63], model=Model()).value.round(4)
     array([   nan, 0.3564, 0.    , 0.1672])
     """
+    if not isinstance(model, Model):
+        raise ValueError('model must be a Model, such as Model(noise="logistic")')
     k, n = np.broadcast_arrays(as_counts(k, "k"), as_counts(n, "n"))
     if (k > n).any():
         raise ValueError("k must be at most n")

@@ -6,11 +6,13 @@ Two edges have the correlation a if they share a node, and b if not.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import sympy
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize.elementwise import find_root
+from scipy.sparse import issparse
 from scipy.special import chndtrix, ndtr, ndtri, owens_t
 from sympy import Expr, Symbol, sqrt
 
@@ -165,7 +167,7 @@ def ratio(adjacency: ArrayLike) -> RatioEstimate:
 
     Parameters
     ----------
-    adjacency : array_like
+    adjacency : array_like or scipy.sparse matrix
         A symmetric matrix of 0 and 1, on 4 to 10,000 nodes. The diagonal is ignored.
 
     Returns
@@ -220,9 +222,10 @@ def _limit_variance(r: float, share: float) -> float:
 
 
 def _links(adjacency: ArrayLike) -> NDArray[np.bool_]:
-    given = np.asarray(adjacency)
-    if given.ndim != 2 or given.shape[0] != given.shape[1] or not 4 <= len(given) <= MAX_NODES:
+    given: Any = adjacency if issparse(adjacency) else np.asarray(adjacency)
+    if given.ndim != 2 or given.shape[0] != given.shape[1] or not 4 <= given.shape[0] <= MAX_NODES:
         raise ValueError(f"an adjacency matrix is square, with 4 to {MAX_NODES:,} nodes")
+    given = given.toarray() if issparse(given) else given
     if given.dtype.kind not in "biuf" or not ((given == 0) | (given == 1)).all() or (given != given.T).any():
         raise ValueError("an adjacency matrix is symmetric, and holds only 0 and 1")
     links = given.astype(bool)

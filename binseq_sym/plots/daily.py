@@ -26,6 +26,8 @@ def daily(estimates: pd.DataFrame) -> Picture:
     Picture
         The figure. An estimate below -1 is drawn at -1, as a triangle.
     """
+    if not isinstance(estimates, pd.DataFrame) or not set(PANELS) <= set(estimates.columns):
+        raise ValueError(f"give a table with the columns {', '.join(PANELS)}, as daily_estimates returns")
     days = pd.to_datetime(estimates.index).to_numpy()
 
     def paint(figure: Figure) -> None:

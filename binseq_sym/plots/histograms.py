@@ -35,6 +35,8 @@ def histograms(panels: Histogram | Mapping[str, Histogram], truth: Density | Non
     Picture
     """
     titled = {_title(panels): panels} if isinstance(panels, Histogram) else panels
+    if not (isinstance(titled, Mapping) and titled and all(isinstance(one, Histogram) for one in titled.values())):
+        raise ValueError("give what histogram(words) returns, or a mapping of titles to such")
 
     def paint(figure: Figure) -> None:
         columns = min(len(titled), 3)

@@ -46,7 +46,11 @@ def table(columns: Mapping[Any, Mapping[Any, SupportsFloat]], index: str = "`n`"
     `10^6` | 0.333
     limit | 0.250
     """
-    keys = dict.fromkeys(key for column in columns.values() for key in column)
+    if not all(hasattr(column, "keys") for column in columns.values()):
+        raise ValueError("each column is a mapping from a row's label to a number, as in {10: 0.5, 100: 0.25}")
+    keys = dict.fromkeys(key for column in columns.values() for key in column.keys())  # noqa: SIM118  of a Series too
+    if short := [heading for heading, column in columns.items() if len(column) < len(keys)]:
+        raise ValueError(f"all columns have the same rows, and {short[0]!r} lacks some")
     body = [[_label(key), *(f"{float(column[key]):#.{digits}g}" for column in columns.values())] for key in keys]
     return Table([[index, *map(str, columns)], *body])
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.integrate import quad
+from scipy.sparse import csr_array
 from scipy.special import ndtr, ndtri
 
 from binseq_sym import averages
@@ -118,3 +119,8 @@ def test_the_intervals_cover_and_the_correction_removes_the_bias(adjacent, disjo
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_a_sparse_matrix_is_a_graph_too():
+    dense = graph("0.3", "0.1", m=40, seed=1)
+    assert ratio(csr_array(dense)) == ratio(dense)

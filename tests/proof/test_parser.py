@@ -51,6 +51,11 @@ def test_a_name_is_not_suggested_for_itself():
     [
         ("sqrt(x = 2", r"expected '\)' but found '=', at character 8"),
         ("2 x = 1", r"a product needs \*"),
+        ("|x| >= x", r"write abs\(x\)"),
+        ("n! >= 1", r"write factorial\(n\)"),
+        (r"\frac{1}{2} < 1", "LaTeX goes between dollars"),
+        ("x > 0, y > 0", "join statements by `and`"),
+        ("E(X) = 0", "square brackets"),
         ("x + 1", "expected one of"),
         ("", "found the end"),
         ("sqr(x) = 1", "did you mean sqrt"),

@@ -74,6 +74,8 @@ STATEMENTS = (
 _SPELLINGS = {"\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u2212": "-", "\u00b7": "*", "\u00d7": "*", "**": "^"}
 _SPELLINGS |= {"\u221e": "oo", "\u03c0": "pi", "\u2192": "->", "==": "="}
 _SYNONYMS = {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
+_HINTS = {"(": "a product needs *", "|": "for |x|, write abs(x)", "!": "for n!, write factorial(n)"}
+_HINTS |= dict.fromkeys("\\{", "LaTeX goes between dollars")
 NAME = r"[A-Za-z][A-Za-z0-9_]*"
 _TOKEN = re.compile(
     rf"(?P<number>(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?)|(?P<name>{NAME}'*|[\u221e\u03c0])"
@@ -158,8 +160,10 @@ class _Parser:
 
     def expected(self, what: str) -> NoReturn:
         found = repr(self.next.text) if self.next.text else "the end"
-        hint = " (a product needs *)" if self.next.kind in ("name", "number") or self.next.text == "(" else ""
-        self.fail(f"expected {what} but found {found}{hint}", self.next)
+        hint = _HINTS.get("(" if self.next.kind in ("name", "number") else self.next.text)
+        if self.next.text == "," and what == "an operator":
+            hint = "join statements by `and`"
+        self.fail(f"expected {what} but found {found}" + f" ({hint})" * bool(hint), self.next)
 
     @contextmanager
     def deeper(self, levels: int = 1) -> Iterator[None]:

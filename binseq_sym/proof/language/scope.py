@@ -11,7 +11,7 @@ from binseq_sym.proof.language.abstract import Abstract, with_properties
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.functions import BUILTINS
 from binseq_sym.proof.language.latex import Context
-from binseq_sym.proof.language.parser import FORMS, MAX_ORDER, PREDICATES, STATEMENTS, template
+from binseq_sym.proof.language.parser import FORMS, MAX_ORDER, MOMENTS, PREDICATES, STATEMENTS, template
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.terms import (
     BINDERS,
@@ -93,6 +93,8 @@ class Scope:
         names = [*BUILTINS, *FORMS, *NOTATION, *self.definitions]
         if name in NOTATION:
             return ValueError(f"{name}(...) is part of the language of statements, but cannot be used here")
+        if name in MOMENTS:
+            return ValueError(f"{name} is not a known function: write {name}[...], with square brackets, or define it")
         near = [other for other in names if other.lower() == name.lower()] or get_close_matches(name, names, 1, 0.8)
         hint = f"did you mean {near[0]}?" if near else f"define it by `let`, or add the hypothesis function({name})"
         return ValueError(f"{name} is not a known function: {hint}")
