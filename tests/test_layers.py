@@ -9,12 +9,13 @@ import pytest
 import binseq_sym
 
 ROOT = Path(binseq_sym.__file__).parent
-BASE = {"progress", "staging"}
+BASE = {"blas", "progress", "staging"}
 GENERAL = BASE | {"numeric", "proof"}
 PAPERS = GENERAL | {"distributions", "correlation", "density"}
 
 # A module obeys the rule of each folder that it is in. It may always import from the folder that the rule is for.
 MAY_IMPORT = {
+    "blas": set(),
     "progress": set(),
     "staging": set(),
     "numeric": BASE,

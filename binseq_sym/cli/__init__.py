@@ -1,6 +1,7 @@
 """The `binseq` command: one thin module for each subcommand, which imports what it needs only when it runs."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -8,6 +9,7 @@ from typing import Annotated
 import typer
 
 import binseq_sym
+from binseq_sym.blas import ONE_THREAD
 from binseq_sym.cli import audit, check, density, derive, estimate, export, index, likelihood, notebooks, verify
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -61,6 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     int
         The exit status: 0 when all is as stated, 1 when not, 2 for bad input.
     """
+    if arguments is None:  # the process is ours, and has not yet loaded numpy
+        os.environ.update(ONE_THREAD | os.environ)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no Greek
     try:

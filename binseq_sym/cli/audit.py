@@ -1,6 +1,7 @@
 """`binseq audit`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,7 +31,7 @@ def audit(
         int | None, typer.Option(min=1, max=256, metavar="N", help="The number of processes. By default, one a core.")
     ] = None,
 ) -> None:
-    """Grade each link of each displayed formula in a LaTeX manuscript."""
+    """Grade each link of each display in a LaTeX manuscript."""
     from binseq_sym.audit import report
 
     found = report.audit(file, given or [], budget, jobs or -1)
@@ -42,6 +43,8 @@ def audit(
         words = {"needs": "in need of a hypothesis", "definition": "that claim nothing"}
         counts = ", ".join(f"{count:,} {words.get(kind, kind)}" for kind, count in found.counts.items())
         print(f"{len(found.findings):,} link{'s' * (len(found.findings) != 1)}: {counts}.")
+    if not found.findings:
+        print(f"binseq: note: {file} has no display. A formula between single dollars is not read", file=sys.stderr)
     raise typer.Exit(0 if found.passes(strict) else 1)
 
 

@@ -47,7 +47,10 @@ def density(
     encoding: Encoding = None,
     example: Annotated[bool, typer.Option("--example", help="Use Seattle's wet days, which ship.")] = False,
 ) -> None:
-    """Estimate the density of binary words by a histogram on cylinders, with confidence intervals."""
+    """Estimate the density of binary words by a histogram.
+
+    Its cells are cylinders, and each has a confidence interval.
+    """
     from binseq_sym.data import SEATTLE
     from binseq_sym.data.words import read_words
     from binseq_sym.density import BadWord, clopper_pearson, histogram, measure

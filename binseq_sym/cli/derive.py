@@ -22,7 +22,9 @@ def derive(
     digits: Annotated[int, typer.Option(metavar="D", help="Significant digits of each number, up to 50.")] = 12,
     latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX fragment, which needs only amsmath.")] = False,
 ) -> None:
-    """Print F_n, z*, Laplace's series, the KL bound and the conditions for a noise and a factor.
+    """Print the correlation paper's results for your densities.
+
+    They are F_n, z*, Laplace's series, the KL bound and the conditions.
 
     A parameter that is left out stays symbolic. Given numbers, the results are held against the exact likelihood.
     """

@@ -52,7 +52,10 @@ def estimate(
     encoding: Encoding = None,
     example: Annotated[bool, typer.Option("--example", help="Use the made-up prices that ship.")] = False,
 ) -> None:
-    """Estimate each day's correlation between stocks: from their returns, from three classes, and from their signs."""
+    """Estimate each day's correlation between stocks.
+
+    It is estimated from their returns, from three classes, and from their signs.
+    """
     from binseq_sym.data import EXAMPLE_PRICES
     from binseq_sym.data.prices import price_files, read_prices
     from binseq_sym.data.reading.table import listed

@@ -19,7 +19,7 @@ def export(
         typer.Option(metavar="FILE.md", help="A Markdown file to publish with the site. Repeat it for more."),
     ] = None,
 ) -> None:
-    """Run notebooks, and write their claims as a LaTeX book."""
+    """Run notebooks, and write their claims as a book or a site."""
     from binseq_sym.cli import terminal
     from binseq_sym.suite import export_folder, site
     from binseq_sym.suite.latex import book, pdf

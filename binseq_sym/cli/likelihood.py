@@ -30,7 +30,10 @@ def likelihood(
     ] = None,
     certified: Annotated[bool, typer.Option("--certified", help="Print proved lower and upper bounds.")] = False,
 ) -> None:
-    """Print the exact log-likelihood of K ones in N bits: one value, or a curve over the correlation as CSV."""
+    """Print the exact log-likelihood of K ones in N bits.
+
+    It is one value, or a curve over the correlation as CSV.
+    """
     from binseq_sym.correlation.model import Model
     from binseq_sym.numeric.decimals import decimals
 

@@ -10,4 +10,5 @@ def notebooks(folder: Annotated[Path, typer.Argument(metavar="DIR", help="No fil
     """Copy the suite's notebooks into a folder."""
     from binseq_sym.suite.runner.catalogue import copy_suite
 
-    print(*copy_suite(folder), sep="\n")
+    copies = [path for path in copy_suite(folder) if path.suffix == ".ipynb"]
+    print(f"Copied {len(copies)} notebooks to {folder}. Start at {copies[0]}")

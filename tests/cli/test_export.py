@@ -96,6 +96,18 @@ def test_only_the_markdown_files_that_are_named_are_published(binseq, write):
     assert published() == (set(), ["diary", "notes"])
 
 
+def test_a_copy_of_the_manual_is_published_as_the_package_has_it(binseq, write):
+    links = new_markdown_cell("[ours](binseq-docs/reference/notebook-tools.md), [yours](binseq-docs/diary.md)")
+    write("n.ipynb", 'Claim("c", "proved")', links)
+    Path("binseq-docs/reference").mkdir(parents=True)
+    for name in ("reference/notebook-tools.md", "diary.md"):
+        Path("binseq-docs", name).write_text("PRIVATE")
+    outcome = binseq("export", "n.ipynb", "-o", "site", "--html")
+    assert re.findall(r"(\w+)\.md is linked to", outcome.err) == ["diary"]
+    assert "Tools for notebooks" in Path("site/docs/notebook-tools.html").read_text(encoding="utf-8")
+    assert not any(b"PRIVATE" in path.read_bytes() for path in Path("site").rglob("*.html"))
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -1,10 +1,13 @@
 """The command line as a whole: help, version, bad arguments, and the small commands."""
 
+import os
 import subprocess
 import sys
 from importlib.metadata import version
 
 import pytest
+
+from binseq_sym.cli import main
 
 
 def test_help_imports_nothing_heavy():
@@ -12,6 +15,17 @@ def test_help_imports_nothing_heavy():
     words = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"verify", "export", "notebooks", "check", "likelihood"} < set(words)
     assert not {"sympy", "numpy", "nbclient"} & set(words)
+
+
+def test_help_cuts_no_command_short(binseq):
+    assert "..." not in binseq("--help").out.partition("Commands:")[2]
+
+
+def test_the_command_takes_one_blas_thread_unless_told_otherwise(monkeypatch):
+    monkeypatch.setattr(os, "environ", {"MKL_NUM_THREADS": "4"})
+    monkeypatch.setattr(sys, "argv", ["binseq", "--version"])
+    assert main() == 0
+    assert (os.environ["OPENBLAS_NUM_THREADS"], os.environ["MKL_NUM_THREADS"]) == ("1", "4")
 
 
 def test_version(binseq):
@@ -45,7 +59,7 @@ def test_a_bad_argument_gets_one_line_and_status_2(binseq, suite, tmp_path, argu
 
 
 def test_notebooks_are_copied_but_never_over_a_file(binseq, suite, tmp_path):
-    assert binseq("notebooks", "mine").status == 0
+    assert binseq("notebooks", "mine").out == f"Copied 4 notebooks to mine. Start at mine{os.sep}00_overview.ipynb\n"
     mine, last = tmp_path / "mine", "guides/01_start.ipynb"
     assert len(list(mine.rglob("*.ipynb"))) == 4
     assert (mine / last).read_bytes() == (suite / last).read_bytes()

@@ -69,7 +69,8 @@ class Links:
         path, _, fragment = address.partition("#")
         source = _file(path, page) if path else page.source
         if source and source.suffix.lower() == ".md" and source not in self.pages:
-            if source == SUITE.parent / TABLE or source.parts[-2:] == (MANUAL, TABLE):
+            source = _original(source)
+            if source == SUITE.parent / TABLE:
                 tag["href"] = relative(CLAIMS, page.name)  # this run's, in place of the stored one
                 return
             if source.is_relative_to(SUITE.parent / "docs"):
@@ -112,6 +113,15 @@ def relative(name: str, page: str, anchor: str = "") -> str:
     return quote(posixpath.relpath(f"/{name}", posixpath.dirname(f"/{page}"))) + (
         f"#{quote(anchor, ':')}" if anchor else ""
     )
+
+
+def _original(page: Path) -> Path:
+    """The package's own page, if this is `binseq notebooks`' copy of one. The copy may hold private notes."""
+    for folder in (folder for folder in page.parents if folder.name == MANUAL):
+        place = page.relative_to(folder)
+        if (original := SUITE.parent / (TABLE if place == Path(TABLE) else "docs" / place)).is_file():
+            return original
+    return page
 
 
 def _file(address: str, page: Page) -> Path | None:
