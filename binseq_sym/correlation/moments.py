@@ -1,6 +1,8 @@
 """Exact moments of latent variables, which are polynomials in independent ones."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import sympy
 from sympy import Expr, Matrix, Symbol
@@ -43,22 +45,43 @@ def expectation(polynomial: Expr, laws: Laws) -> Expr:
     >>> expectation((x + 2 * y) ** 2, {x: STANDARD, y: (1, 3)})
     13
     """
+    return sympy.Add(*(term.coefficient * term.mean for term in _terms(polynomial, laws)))
+
+
+class _Term(NamedTuple):
+    """A coefficient times a product of powers. The mean is that of the product."""
+
+    coefficient: Expr
+    powers: Counter[Symbol]
+    mean: Expr
+
+
+def _terms(polynomial: Expr, laws: Laws) -> list[_Term]:
     polynomial = sympy.sympify(polynomial, strict=True)
     used = [variable for variable in laws if polynomial.has(variable)]
     if not used:
-        return polynomial
+        return [_Term(polynomial, Counter(), sympy.S.One)]
     if not polynomial.is_polynomial(*used):
         raise ValueError("moments give the mean of a polynomial only")
-    expanded = sympy.Poly(polynomial, *used)
-    for variable in used:
-        if expanded.degree(variable) > len(laws[variable]):
-            raise ValueError(f"this needs {expanded.degree(variable)} moments of {variable}")
-    return sympy.Add(
-        *(
-            coefficient * sympy.Mul(*(laws[v][power - 1] for v, power in zip(used, powers, strict=True) if power))
-            for powers, coefficient in expanded.terms()
-        )
-    )
+    terms = []
+    for exponents, coefficient in sympy.Poly(polynomial, *used).terms():
+        powers = +Counter(dict(zip(used, exponents, strict=True)))
+        terms.append(_Term(coefficient, powers, _moment(powers, laws)))
+    return terms
+
+
+def _moment(powers: Counter[Symbol], laws: Laws) -> Expr:
+    for variable, power in powers.items():
+        if power > len(laws[variable]):
+            raise ValueError(f"this needs {power} moments of {variable}")
+    return sympy.Mul(*(laws[variable][power - 1] for variable, power in powers.items()))
+
+
+def _covariance(first: list[_Term], second: list[_Term], laws: Laws) -> Expr:
+    """Two terms with no variable in common are independent, and add nothing."""
+    pairs = ((s, t) for s in first for t in second if not s.powers.keys().isdisjoint(t.powers))
+    parts = (s.coefficient * t.coefficient * (_moment(s.powers + t.powers, laws) - s.mean * t.mean) for s, t in pairs)
+    return sympy.expand(sympy.Add(*parts))
 
 
 @locked
@@ -77,9 +100,10 @@ def covariance(first: Expr, second: Expr, laws: Laws) -> Expr:
     sympy.Expr
         The exact covariance, expanded.
     """
-    return sympy.expand(expectation(first * second, laws) - expectation(first, laws) * expectation(second, laws))
+    return _covariance(_terms(first, laws), _terms(second, laws), laws)
 
 
+@locked
 def covariance_matrix(variables: Sequence[Expr], laws: Laws) -> Matrix:
     """The covariance of each pair of several polynomials in independent variables.
 
@@ -95,7 +119,8 @@ def covariance_matrix(variables: Sequence[Expr], laws: Laws) -> Matrix:
     sympy.Matrix
         A row and a column for each.
     """
-    return Matrix([[covariance(first, second, laws) for second in variables] for first in variables])
+    expanded = [_terms(variable, laws) for variable in variables]
+    return Matrix([[_covariance(first, second, laws) for second in expanded] for first in expanded])
 
 
 def units(n: int, noise: Sequence[Expr | int] = STANDARD) -> tuple[list[Expr], dict[Symbol, Sequence[Expr | int]]]:

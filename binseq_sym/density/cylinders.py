@@ -107,7 +107,7 @@ def expansion(word: str) -> Expr:
     sympy.Rational
         A number in [0, 1).
     """
-    return sympy.Add(*(digit(position, int(bit)) for position, bit in enumerate(checked_word(word), 1)))
+    return sympy.Rational(int(f"0{checked_word(word)}", 2), 2 ** len(word))
 
 
 @dataclass(frozen=True)
@@ -182,7 +182,8 @@ class Point:
     @property
     def expansion(self) -> Expr:
         """The number in [0, 1] whose binary digits are the point's bits."""
-        return self.fold(digit)
+        cycles = sympy.Rational(int(self.period, 2), 2 ** len(self.period) - 1)
+        return expansion(self.prefix) + cycles / 2 ** len(self.prefix)
 
 
 def first_difference(x: Point, y: Point) -> int | None:

@@ -4,7 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binseq_sym.density.cylinders import Point, contains, d1, d2, expansion, first_difference, partition, words_up_to
+from binseq_sym.density.cylinders import (
+    Point,
+    contains,
+    d1,
+    d2,
+    digit,
+    expansion,
+    first_difference,
+    partition,
+    words_up_to,
+)
 
 words = st.text("01", max_size=6)
 points = st.builds(Point, words, st.text("01", min_size=1, max_size=5))
@@ -61,3 +71,9 @@ def test_partition_and_nesting():
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@given(st.text("01", max_size=8), st.text("01", min_size=1, max_size=4))
+def test_an_expansion_is_the_sum_of_its_digits(prefix, period):
+    assert Point(prefix, period).expansion == Point(prefix, period).fold(digit)
+    assert expansion(prefix) == sum(digit(i, int(bit)) for i, bit in enumerate(prefix, 1))
