@@ -73,9 +73,9 @@ class Links:
             if source == SUITE.parent / TABLE:
                 tag["href"] = relative(CLAIMS, page.name)  # this run's, in place of the stored one
                 return
-            if source.is_relative_to(SUITE.parent / "docs"):
+            if _is_manual(source):
                 self.add_markdown(source)
-            else:
+            elif not _is_manual(page.source):
                 self.left_out.add(source)
         if source is None or source not in self.pages:
             tag.name, tag.attrs = "span", {"class": "absent", "title": "Not part of this export"}
@@ -113,6 +113,10 @@ def relative(name: str, page: str, anchor: str = "") -> str:
     return quote(posixpath.relpath(f"/{name}", posixpath.dirname(f"/{page}"))) + (
         f"#{quote(anchor, ':')}" if anchor else ""
     )
+
+
+def _is_manual(page: Path) -> bool:
+    return page.is_relative_to(SUITE.parent / "docs")
 
 
 def _original(page: Path) -> Path:
