@@ -56,7 +56,7 @@ class Symbols(ABC):
 
     def __init__(self, source: str, names: Names, hypothesis: bool = False, surveying: bool = False) -> None:
         self.source, self.names, self.hypothesis, self.surveying = source, names, hypothesis, surveying
-        self.tokens, self.at = tokenize(source), 0
+        self.tokens, self.at = list(tokenize(source)), 0
         self.depth, self.indexing = 0, 0
         self.bound: list[str] = []
         self.tuples: set[Term] = set()  # several terms of a family, which stood in brackets as one object
@@ -91,7 +91,8 @@ class Symbols(ABC):
 
     def skip(self, *phrases: str) -> str:
         """The first of these runs of tokens that comes next. Blanks part the tokens of a run."""
-        found = next((phrase for phrase in phrases if self.sees(*phrase.split())), "")
+        first = self.next.text
+        found = next((phrase for phrase in phrases if phrase.startswith(first) and self.sees(*phrase.split())), "")
         self.at += len(found.split())
         return found
 

@@ -6,6 +6,7 @@ pylatexenc splits the source. Blanks that TeX ignores are ignored here too, and 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream, LatexWalkerParseError
@@ -101,8 +102,9 @@ def marks(source: str) -> Iterator[tuple[str, int]]:
             yield text, token.pos
 
 
-def tokenize(source: str) -> list[Token]:
-    """The tokens of text in which formulas stand between dollars."""
+@lru_cache(maxsize=4096)
+def tokenize(source: str) -> tuple[Token, ...]:
+    """The tokens of text in which formulas stand between dollars. A hypothesis is read anew with each statement."""
     found = list(marks(source))
     for text, start in found:
         if text.startswith("%"):
@@ -115,7 +117,7 @@ def tokenize(source: str) -> list[Token]:
             tokens.append(replace(token, text=r"\end{cases}"))
         elif not (tokens and token.text == tokens[-1].text == r"\quad"):
             tokens.append(token)
-    return _without_empty_groups(tokens)
+    return tuple(_without_empty_groups(tokens))
 
 
 def place_in(source: str, start: int) -> str:
