@@ -22,7 +22,9 @@ BOOKKEEPING = (
 def trusted_files() -> dict[str, list[Path]]:
     """The files that a proof trusts, by part."""
     proof = PACKAGE / "proof"
-    kernel, language = (sorted((proof / name).rglob("[!_]*.py")) for name in ("kernel", "language"))
+    kernel, language = (
+        sorted(path for path in (proof / name).rglob("*.py") if line_count(path) > 1) for name in ("kernel", "language")
+    )
     return {
         "The kernel": kernel,
         "The language": language,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from binseq_sym.correlation import estimators
-from binseq_sym.correlation.daily_errors import daily_errors
+from binseq_sym.correlation.daily_errors import daily_errors, tail_sums
 from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.returns import (
     LESSER_SPLITS,
@@ -173,7 +173,7 @@ def estimates(returns: pd.DataFrame, window: int | None = None) -> pd.DataFrame:
     if (window := returns.attrs.get("window") if window is None else window) is not None:
         _check_window(window)
     x = returns.to_numpy(dtype=float)
-    days = pd.concat(map(_moments, np.array_split(x, x.size // CELLS + 1)), ignore_index=True)
+    days = pd.concat([_moments(part, window) for part in np.array_split(x, x.size // CELLS + 1)], ignore_index=True)
     n, positive = days["n"].to_numpy(), (x > 0).sum(axis=1)
     low, high = (x <= THRESHOLDS[0]).sum(axis=1), (x > THRESHOLDS[1]).sum(axis=1)
     trinary = estimators.trinary(np.column_stack([low, n - low - high, high]), THRESHOLDS)
@@ -194,8 +194,8 @@ def estimates(returns: pd.DataFrame, window: int | None = None) -> pd.DataFrame:
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def _moments(x: Floats) -> pd.DataFrame:
-    """Each row's count, equation 11, mean and excess kurtosis."""
+def _moments(x: Floats, window: int | None) -> pd.DataFrame:
+    """Each row's count, equation 11, mean and excess kurtosis, and its `tail_sums`."""
     if np.isinf(x).any():
         raise ValueError("a standardised return must be a finite number, or NaN for a gap")
     present = ~np.isnan(x)
@@ -207,4 +207,5 @@ def _moments(x: Floats) -> pd.DataFrame:
     kurtosis = (
         (n * (n + 1) / (n - 1) * np.vecdot(squares, squares) / variance**2 - 3 * (n - 1) ** 2) / (n - 2) / (n - 3)
     )
-    return pd.DataFrame({"n": n, "full": 1 - variance, "mean": mean, "kurtosis": np.where(n > 3, kurtosis, np.nan)})
+    columns = {"n": n, "full": 1 - variance, "mean": mean, "kurtosis": np.where(n > 3, kurtosis, np.nan)}
+    return pd.DataFrame(columns | tail_sums(squares, n, window))

@@ -27,6 +27,10 @@ HISTORY = 250
 """The days, up to and including the current one, on which the weight of the tails is measured."""
 MAX_KURTOSIS = 6
 """The most that is allowed for in the factor: that of t(5). One crash would leave the window no degrees of freedom."""
+MAX_SQUARE = 3
+"""In measuring the tails, a square counts for at most so many windows. One bad price would outweigh a year."""
+_MEAN_LOG_CHI2 = -np.euler_gamma - np.log(2)
+"""The mean of the logarithm of a standard normal's square."""
 _INFINITE = 10**7
 """So many degrees of freedom are as good as infinitely many."""
 
@@ -77,7 +81,7 @@ def daily_errors(days: pd.DataFrame, trinary: Estimate, cut: float, window: int 
     ----------
     days : DataFrame
         A row a day, in order. The columns `n`, `mean` and `kurtosis` (the excess over a normal's) describe its
-        standardised returns, and `full` is 1 less their variance.
+        standardised returns, and `full` is 1 less their variance. It also has the columns of `tail_sums`.
     trinary : Estimate
         Each day's estimate from three classes, with its sampling error.
     cut : float
@@ -92,7 +96,7 @@ def daily_errors(days: pd.DataFrame, trinary: Estimate, cut: float, window: int 
         than `MIN_WINDOW`.
     """
     n, mean, full = (days[name].to_numpy(dtype=float) for name in ("n", "mean", "full"))
-    variance = 1 - full
+    variance = (1 - full) / _tail_inflation(days)
     df = _INFINITE if window is None else window - 1 if window >= MIN_WINDOW else np.nan
     inflation = 1 + 1 / (df + 1)  # subtracting the window's mean adds this much variance
 
@@ -112,16 +116,56 @@ def daily_errors(days: pd.DataFrame, trinary: Estimate, cut: float, window: int 
     spread = 1 - trinary.value
     blur = 1 / (2 * _stock_df(spread, df))
     class_theta = spread * (1 - blur) / (inflation + cut**2 * blur / spread)
-    # The classes assume normal noise. Any other shape biases them, which shows as a lasting gap from the variance.
+    by_classes = _NoiseShare(class_theta, 2 * (spread / trinary.error) ** 2 + 2, window_df)
+    # The classes assume normal noise. Any other shape biases them, by an amount that changes with the common move. It
+    # shows as gaps from the variance that are one-sided or too large. The error is then also judged by the variance.
     gap = np.log(class_theta / theta) - 1 / by_variance.sample_df
-    by_classes = _NoiseShare(class_theta / np.exp(_lasting(gap)), 2 * (spread / trinary.error) ** 2 + 2, window_df)
+    chance = 2 / by_classes.sample_df - 1 / by_variance.sample_df  # a bound on the variance of a gap
+    biased = (abs(_t_statistic(gap)) > 2) | (_t_statistic(np.log(gap**2 / chance) - _MEAN_LOG_CHI2) > 2)
+    trinary_se = by_classes.error(trinary.value)
     return {
         "full_se": by_variance.error(full),
-        "trinary_se": by_classes.error(trinary.value),
+        "trinary_se": np.where(biased, np.maximum(trinary_se, by_variance.error(trinary.value)), trinary_se),
         "corrected": 1 - theta / (1 + 2 * np.maximum(1 - theta, 0) ** 2 / df),  # the mean of 1/(1 - a + a V)
         "corrected_low": by_variance.limit((1 - LEVEL) / 2),
         "corrected_high": by_variance.limit((1 + LEVEL) / 2),
     }
+
+
+def tail_sums(squares: Floats, n: Floats, window: int | None) -> dict[str, Floats]:
+    """Each day's sum of squared deviations, and what it would be if they were normal.
+
+    A heavy-tailed stock's variance in a window is more often too small, and dividing by it inflates the returns. That
+    can be measured with no law assumed. By symmetry, a day's share of the squares of W + 1 days has the mean 1/(W + 1),
+    so z^2/(1 + z^2/W) has one mean whatever the tails. Of normal returns, z^2 exceeds that by a factor 1 + 3 E[z^2]/W.
+
+    Parameters
+    ----------
+    squares : ndarray
+        A row a day: each standardised return's squared distance from the day's mean, with 0 for a gap.
+    n : ndarray
+        The number of returns on each day.
+    window : int or None
+        How many returns gave each standard deviation. None if those were known exactly.
+
+    Returns
+    -------
+    dict of ndarray
+        `squares` and `normal_squares`.
+    """
+    size = window or np.inf
+    squares = np.minimum(squares, MAX_SQUARE * size)
+    total, damped = squares.sum(axis=1), (squares / (1 + squares / size)).sum(axis=1)
+    # A normal sample's mean fourth power is 3 (n - 1)/(n + 1) times the square of its mean square.
+    return {"squares": total, "normal_squares": damped * (1 + 3 * (n - 1) / (n + 1) * total / np.maximum(n, 1) / size)}
+
+
+def _tail_inflation(days: pd.DataFrame) -> Floats:
+    """The factor by which the recent days' tails inflate the variance, beyond what a normal's would."""
+    recent = days[["n", "squares", "normal_squares"]].rolling(HISTORY, min_periods=1).sum()
+    # The noise makes only its own share of a stock's variance.
+    share = np.minimum(recent["squares"] / recent["n"], 1)
+    return 1 + np.fmax(share * (recent["squares"] / recent["normal_squares"] - 1), 0).to_numpy()
 
 
 def _stock_df(theta: Floats, df: float) -> Floats:
@@ -152,8 +196,7 @@ def _beyond_chance(kurtosis: pd.Series, size: pd.Series) -> Floats:
     return (kurtosis - np.sqrt(24 / size)).to_numpy()
 
 
-def _lasting(values: Floats) -> Floats:
-    """The mean of the recent days' values, moved two standard errors towards 0."""
+def _t_statistic(values: Floats) -> Floats:
+    """The mean of the recent days' values, over its standard error."""
     recent = pd.Series(values).rolling(HISTORY, min_periods=5)
-    mean = recent.mean().fillna(0).to_numpy()
-    return np.sign(mean) * np.fmax(abs(mean) - 2 * recent.sem().to_numpy(), 0)
+    return (recent.mean() / recent.sem()).to_numpy()

@@ -42,6 +42,27 @@ def test_heavy_tails_widen_the_intervals():
     assert covered(daily_estimates(log_returns=pd.DataFrame(returns / 100)), 0.3)[0] > 0.9
 
 
+@pytest.mark.parametrize(("law", "window"), [("t(5)", 20), ("t(5)", 100), ("laplace", 20), ("normal", 20)])
+def test_heavy_tails_do_not_bias_the_corrected_estimate(law, window):
+    returns = latent(0.1, 800, 1500, seed=1, noise=law)
+    found = daily_estimates(log_returns=pd.DataFrame(returns / 100), window=window)
+    assert abs(found.corrected.mean() - 0.1) < 0.015
+    assert covered(found, 0.1)[0] > 0.92
+
+
+@pytest.mark.parametrize("law", ["t(5)", "laplace", "gumbel"])
+def test_the_trinary_error_includes_the_bias_from_noise_that_is_not_normal(law):
+    returns = latent(0.4, 800, 1500, seed=2, noise=law, factor=law)
+    assert covered(daily_estimates(log_returns=pd.DataFrame(returns / 100)), 0.4)[2] > 0.92
+
+
+def test_one_bad_price_hardly_moves_the_later_days():
+    returns = pd.DataFrame(latent(0.3, 60, 500, seed=1))
+    clean = estimates(returns, 100)
+    returns.iloc[300, 0] = 1000
+    assert abs(estimates(returns, 100).corrected - clean.corrected)[301:].max() < 0.02
+
+
 def test_with_no_window_the_interval_is_the_chi_squared_one():
     found = estimates(pd.DataFrame([[-1.0, 0.0, 0.5, 1.0]])).iloc[0]
     expected = 1 - (1 - found.full) * 3 / chi2.ppf([0.025, 0.975], 3)
