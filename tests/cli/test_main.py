@@ -69,3 +69,9 @@ def test_notebooks_are_copied_but_never_over_a_file(binseq, suite, tmp_path):
     (mine / last).write_text("edited")
     assert binseq("notebooks", "mine").status == 2
     assert [path.read_text() for path in mine.rglob("*.ipynb")] == ["edited"]
+
+
+def test_an_audit_says_when_it_found_no_display(binseq, tmp_path):
+    (tmp_path / "paper.tex").write_text("Only $1 + 1 = 3$, in the line.")
+    outcome = binseq("audit", "paper.tex")
+    assert outcome.out.startswith("0 links") and "has no display" in outcome.err

@@ -160,3 +160,8 @@ def test_the_full_error_is_exact_for_a_law_with_the_samples_moments():
     samples = list(product(law, repeat=len(x)))
     chances, values = np.array([np.prod([law[unit] for unit in sample]) for sample in samples]), full(samples).value
     assert full(x).error ** 2 == pytest.approx(chances @ values**2 - (chances @ values) ** 2, rel=1e-12)
+
+
+def test_the_name_of_a_density_is_no_model():
+    with pytest.raises(ValueError, match="must be a Model"):
+        binary(3, 10, "normal")
