@@ -211,9 +211,15 @@ class Distribution(ABC):
     def log_tails(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:
         """The function x -> (log G(x), log(1 - G(x))), which is right far into either tail."""
 
-    def quick_logs(self, arithmetic: Balls) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
-        """`log_pdf` and `log_tails` for narrow balls, which may give a wide ball or NaN wherever they would be slow."""
-        return self.log_pdf(arithmetic), self.log_tails(arithmetic)
+    def quick_log_pdf(self, arithmetic: Balls, start: Any, slope: Any, offset: Any) -> Callable[[Any], Any]:
+        """w -> log p(start + slope w) + offset on narrow balls. It may be wide, or NaN, wherever it would be slow."""
+        function = self.log_pdf(arithmetic)
+        return lambda w: function(start + slope * w) + offset
+
+    def quick_log_kernel(self, arithmetic: Balls, zeros: Any, ones: Any) -> Callable[[Any], Any]:
+        """Likewise, w -> zeros log G(w) + ones log(1 - G(w))."""
+        tails = self.log_tails(arithmetic)
+        return lambda w: zeros * (logs := tails(w))[0] + ones * logs[1]
 
     @abstractmethod
     def log_pdf_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
@@ -244,6 +250,11 @@ class Distribution(ABC):
     @abstractmethod
     def cusps(self) -> list[bool]:
         """For each kink, whether log p has no analytic continuation across it from some side."""
+
+    @property
+    def breaks(self) -> list[bool]:
+        """For each kink, whether p itself may not be analytic there. At the zero of x^2, only log p is not."""
+        return [True] * len(self.kinks)
 
     @abstractmethod
     def bumps(self, arithmetic: Multiprecision | Balls) -> list[Bump]:

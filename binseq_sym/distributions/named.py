@@ -17,7 +17,7 @@ from sympy import Abs, EulerGamma, Expr, Piecewise, Rational, S, erfinv, exp, lo
 from binseq_sym.distributions.base import Distribution, Floats, U, cached
 from binseq_sym.numeric.arithmetic import DOUBLES, Backend, Multiprecision, compiled, multiprecision
 from binseq_sym.numeric.ball_arithmetic import Balls
-from binseq_sym.numeric.curvature import Curvature
+from binseq_sym.numeric.curvature import Curvature, Mirrored, curvature_of
 from binseq_sym.numeric.exact import rational
 from binseq_sym.numeric.formula.evaluate import X, value
 from binseq_sym.numeric.formula.pieces import SmoothPiece, pieces
@@ -138,8 +138,11 @@ class NamedDistribution(Distribution):
 
     @cached
     def curvatures(self, piece: int | None) -> tuple[Curvature, ...]:
+        if piece is None and self.kinks:
+            raise ValueError("a density with a kink is analytic only on its pieces")
         left, right = self.logarithms(_SIDES[piece] or -1), self.logarithms(_SIDES[piece] or 1)
-        return tuple(Curvature.of(*pair, X) for pair in zip(left, right, strict=True))
+        density, below, above = (curvature_of(*pair, X) for pair in zip(left, right, strict=True))
+        return density, below, Mirrored(below) if piece is None and self.symmetric else above
 
 
 def joined_at_zero(

@@ -109,7 +109,9 @@ def to_mpf(x: Any) -> mpmath.mpf:
 
 
 def log_of(x: Any) -> float:
-    """log x as a double, for a positive mpf of any size."""
+    """log x as a double, for a positive double, or an mpf of any size."""
+    if type(x) is float:
+        return math.log(x)
     _, mantissa, exponent, _ = x._mpf_
     return math.log(int(mantissa)) + exponent * math.log(2)
 

@@ -13,9 +13,8 @@ import numpy as np
 import sympy
 from flint import arb, ctx
 
-from binseq_sym.numeric.arbs import normal_cdf, rounded_ball
-from binseq_sym.numeric.compiler import Compiled, Program
-from binseq_sym.numeric.formula.ball_functions import FUNCTIONS
+from binseq_sym.numeric.arbs import rounded_ball
+from binseq_sym.numeric.compiler import Compiled
 from binseq_sym.numeric.formula.evaluate import BallProgram, constant
 
 
@@ -29,6 +28,8 @@ class Balls:
         return ctx.workprec(self.bits)
 
     def number(self, value: Any) -> Any:
+        if type(value) in (arb, int):
+            return arb(value)
         if isinstance(value, sympy.Expr):
             return constant(value, self.bits)
         if not isinstance(value, Fraction):
@@ -55,21 +56,7 @@ class Balls:
         return BallProgram(formulas, symbols).bind(self.number)
 
 
-class RealBalls(Balls):
-    """For a quadrature's nodes: formulas are compiled to Arb's own methods, with no test for a complex argument."""
-
-    def compile(self, formulas: Sequence[sympy.Expr], symbols: Sequence[sympy.Symbol]) -> Callable[..., Compiled]:
-        with self.precision():
-            scale, half, far = -1 / arb(2).sqrt(), arb(0.5), arb(-1000)
-
-        def cdf(x: Any) -> Any:
-            return (x * scale).erfc() * half if x > far else normal_cdf(x)
-
-        functions = FUNCTIONS | {"exp": arb.exp, "log": arb.log, "log1p": arb.log1p, "Phi": cdf}
-        return Program(formulas, symbols, functions).bind(self.number)
-
-
-_balls, real_balls = lru_cache(maxsize=64)(Balls), lru_cache(maxsize=64)(RealBalls)
+_balls = lru_cache(maxsize=64)(Balls)
 
 
 def balls(bits: float) -> Balls:

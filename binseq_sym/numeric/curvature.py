@@ -1,51 +1,27 @@
-"""Proved bounds on -Re f'' over rectangles of the complex plane, for the logarithm f of a density or a tail.
+"""Proved bounds on how fast the logarithm f of a density or a tail can rise off the real line.
 
-Off the real line, Re f(x + iy) <= f(x) + y^2/2 sup(-Re f''). That is the centred form on which every error bound rests.
+Re f(x + iy) <= f(x) + y^2/2 sup(-Re f''). That is the centred form on which every error bound rests.
 """
 
 import heapq
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 import sympy
 from flint import acb, arb, ctx
 
-from binseq_sym.numeric.arbs import magnitude, normal_cdf, rounded_ball
+from binseq_sym.numeric.arbs import magnitude, rounded_ball
 from binseq_sym.numeric.arithmetic import compiled
 from binseq_sym.numeric.ball_arithmetic import Balls, balls
+from binseq_sym.numeric.elementary_curvature import ElementaryCurvature
 from binseq_sym.numeric.exact import rational
-from binseq_sym.numeric.special import (
-    Phi,
-    StudentCdf,
-    disc,
-    in_small_exponential,
-    mills_remainder,
-    student_cdf,
-    student_pdf,
-)
+from binseq_sym.numeric.special import StudentCdf, disc, in_small_exponential, student_cdf, student_pdf
 
 INFINITY = arb.pos_inf()
 TIGHT = 0.2
 """The share of a tile's bound that may be overestimate, before the tile is quartered."""
-
-
-def normal_log_curvature(z: Any) -> Any:
-    """(log Phi)'' = -h (z + h) on a complex ball, where h = phi / Phi."""
-    root = (2 * arb.pi()).sqrt()
-    if z.real < -1.5:
-        # In these terms nothing cancels, however far out the ball is.
-        v = 1 / ((rest := mills_remainder(-z)) - z)
-        return v * (rest - v) - 1
-    density = (-z * z / 2).exp() / root
-    if z.real > 3:
-        ratio = density / (1 - density / (z + 1 / (z + mills_remainder(z))))
-        return -ratio * (z + ratio)
-    centre, offset = z.mid(), z - z.mid()
-    cdf = normal_cdf(centre)
-    ratio, central = density / (cdf + offset * density), (-centre * centre / 2).exp() / (root * cdf)
-    return tightened_enclosure(-ratio * (z + ratio), offset, central, -centre, -1)
 
 
 def student_log_curvature(z: Any, nu: Fraction) -> Any:
@@ -88,16 +64,12 @@ def gumbel_log_curvature(z: Any) -> Any:
 def _second_derivative(f: sympy.Expr, x: sympy.Symbol, side: int) -> tuple[Any, tuple[sympy.Expr, ...]]:
     """A function and the formulas of its arguments, which give f'' without cancellation where x has the sign `side`."""
     forms: list[tuple[sympy.Expr, sympy.Expr, Any]] = []
-    for atom in f.atoms(Phi, StudentCdf, sympy.exp):
+    for atom in f.atoms(StudentCdf, sympy.exp):
         u = atom.args[-1]
         if atom.func is sympy.exp:
             forms.append((1 - sympy.exp(-atom), u, gumbel_log_curvature))
         else:
-            curvature = (
-                normal_log_curvature
-                if atom.func is Phi
-                else partial(student_log_curvature, nu=rational(atom.args[0], "nu"))
-            )
+            curvature = partial(student_log_curvature, nu=rational(atom.args[0], "nu"))
             forms += [(atom, u, curvature), (1 - atom, -u, curvature)]
     for tail, u, curvature in forms:
         if f == sympy.log(tail) and not (slope := u.diff(x)).has(x):
@@ -117,31 +89,49 @@ def square(scale: int, i: int, j: int) -> Any:
     return acb(arb(2 * i + 1, 1), arb(2 * j + 1, 1)) * arb((1, scale - 1))
 
 
-class Curvature:
-    """Bounds for one analytic function f, given `enclose(scale, i, j)`, which encloses f'' on a `square`.
+class Curvature(Protocol):
+    def bound(self, start: Any, end: Any, height: Any, slack: Any) -> Any:
+        """A number K with -f''(x) <= K and Re f(x + iy) <= f(x) + K y^2/2, for start <= x <= end and |y| <= height.
 
-    The squares' bounds depend on nothing else and are remembered. If f'' is `constant`, one square serves for all.
+        If it is finite, exp(f) is analytic there. So is f, unless it is a tail's: a tail is only raised to whole
+        powers, and so may have zeros. An overestimate of `slack` is not worth more work.
+        """
+
+
+def curvature_of(left: sympy.Expr, right: sympy.Expr, x: sympy.Symbol) -> Curvature:
+    """For an analytic function, with a formula that suits Re x < 0 and another that suits Re x > 0.
 
     >>> x = sympy.Symbol("x")
-    >>> cauchy = Curvature.of(-sympy.log(1 + x**2), -sympy.log(1 + x**2), x)
+    >>> cauchy = curvature_of(-sympy.log(1 + x**2), -sympy.log(1 + x**2), x)
     >>> [float(cauchy.bound(arb(-1), arb(1), arb(height), arb(0))) < 5 for height in (0.25, 1)]
     [True, False]
     """
 
-    def __init__(self, enclose: Callable[[int, int, int], Any], constant: bool = False) -> None:
-        self.second_derivative_on_square, self.constant = enclose, constant
+    def enclose(scale: int, i: int, j: int) -> Any:
+        formula, side = (left, -1) if i < 0 else (right, 1)
+        return _on_balls(formula, x, side, balls(ctx.prec))(square(scale, i, j))
+
+    return ElementaryCurvature.of(left, x) or TiledCurvature(enclose)
+
+
+class Mirrored(NamedTuple):
+    """For f(-x), given the bounds for f. The two tails of a symmetric density then share their squares."""
+
+    original: Curvature
+
+    def bound(self, start: Any, end: Any, height: Any, slack: Any) -> Any:
+        return self.original.bound(-end, -start, height, slack)
+
+
+class TiledCurvature:
+    """Bounds for one analytic function f, given `enclose(scale, i, j)`, which encloses f'' on a `square`.
+
+    The squares' bounds depend on nothing else and are remembered.
+    """
+
+    def __init__(self, enclose: Callable[[int, int, int], Any]) -> None:
+        self.second_derivative_on_square = enclose
         self._tile = lru_cache(maxsize=1 << 14)(self._measure)
-
-    @classmethod
-    def of(cls, left: sympy.Expr, right: sympy.Expr, x: sympy.Symbol) -> "Curvature":
-        """For a function with one formula for Re x < 0 and another for Re x > 0."""
-
-        def enclose(scale: int, i: int, j: int) -> Any:
-            formula, side = (left, -1) if i < 0 else (right, 1)
-            return _on_balls(formula, x, side, balls(ctx.prec))(square(scale, i, j))
-
-        # The normal's and Laplace's logarithms are polynomials, which need no squares.
-        return cls(enclose, left == right and bool(left.is_polynomial(x)) and not left.diff(x, 2).has(x))
 
     def _measure(self, scale: int, i: int, j: int) -> tuple[Any, int, int, int, Any]:
         """On a square: a lower bound of Re f'', and its excess over `TIGHT`."""
@@ -152,12 +142,7 @@ class Curvature:
             return value.real.lower(), scale, i, j, (value.real.rad() - TIGHT * abs(value.real.mid())).mid()
 
     def bound(self, start: Any, end: Any, height: Any, slack: Any) -> Any:
-        """An upper bound of -Re f'' on [start, end] + [-height, height] I. If it is finite, f is analytic there.
-
-        Squares are quartered, the worst first, until the overestimate is under `slack` or they are small.
-        """
-        if self.constant:
-            return -self._tile(0, 0, 0)[0]
+        """Squares are quartered, the worst first, until the overestimate is under `slack` or they are small."""
         # The function is real on the real line, so by symmetry only the upper half need be covered.
         longest = magnitude(end - start + height)
         finest = max(min(magnitude(height), longest - 1) - 4, longest - 8)

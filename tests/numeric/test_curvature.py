@@ -7,10 +7,10 @@ import pytest
 import sympy
 from flint import acb, arb, ctx
 
-from binseq_sym.correlation.densities import X, distribution
+from binseq_sym.correlation.densities import distribution
 from binseq_sym.numeric.arbs import normal_cdf
 from binseq_sym.numeric.ball_arithmetic import balls
-from binseq_sym.numeric.curvature import Curvature, gumbel_log_curvature, normal_log_curvature, student_log_curvature
+from binseq_sym.numeric.curvature import gumbel_log_curvature, student_log_curvature
 from binseq_sym.numeric.special import student_cdf
 
 
@@ -29,7 +29,6 @@ def second(function, z):
 @pytest.mark.parametrize(
     ("bend", "function", "span"),
     [
-        (normal_log_curvature, lambda z: mpmath.erfc(-z / mpmath.sqrt(2)), (-9, 7)),
         (partial(student_log_curvature, nu=Fraction(2)), lambda z: 1 + z / mpmath.sqrt(2 + z * z), (-20, 9)),
         (gumbel_log_curvature, lambda z: mpmath.expm1(-mpmath.exp(z)), (-8, 3)),
     ],
@@ -52,7 +51,6 @@ def student(nu):
 
 
 CDFS = {
-    "normal": lambda z: mpmath.erfc(-z / mpmath.sqrt(2)) / 2,
     "logistic": lambda z: 1 / (1 + mpmath.exp(-z * mpmath.pi / mpmath.sqrt(3))),
     "gumbel": lambda z: mpmath.exp(-mpmath.exp(-z * mpmath.pi / mpmath.sqrt(6) - mpmath.euler)),
     "t(4)": lambda z: 0.5 + z * (z * z + 3) / (2 * (z * z + 2) ** 1.5),
@@ -61,7 +59,7 @@ CDFS = {
 
 
 def curvature(name, which):
-    return Curvature.of(*(distribution(name).logarithms(side)[which] for side in (-1, 1)), X)
+    return distribution(name).curvatures(None)[which]
 
 
 @pytest.mark.parametrize("name", CDFS)
@@ -71,13 +69,13 @@ def test_the_bound_on_a_rectangle_is_true_and_not_far_above(name, start, end, he
     for which, function in ((1, cdf), (2, lambda z: 1 - cdf(z))):
         points = [mpmath.mpc(x, y) for x in mpmath.linspace(start, end, 6) for y in (0, height / 2, -height)]
         values = [second(function, z) for z in points]
-        seen, size = float(max(-value.real for value in values)), float(max(map(abs, values)))
+        seen, size = arb(max(-value.real for value in values)), float(max(map(abs, values)))
         assert seen <= curvature(name, which).bound(arb(start), arb(end), arb(height), arb(0)) < seen + size + 0.3
 
 
 @pytest.mark.parametrize(
     ("name", "which", "centre", "height"),
-    [("normal", 1, 1.916, 2.82), ("logistic", 1, 0, 1.733), ("t(4)", 0, 0, 1.415), ("t(7.5)", 2, 0, 2.346)],
+    [("logistic", 1, 0, 1.733), ("t(4)", 0, 0, 1.415), ("t(7.5)", 2, 0, 2.346)],
 )
 def test_a_rectangle_that_holds_a_zero_or_a_pole_has_no_bound(name, which, centre, height):
     bounds = curvature(name, which)

@@ -4,19 +4,29 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from operator import mul
-from typing import Any, TypeVar
+from functools import cache, partial
+from itertools import compress
+from operator import add, mul
+from typing import Any, TypeVar, cast
 
-from flint import arb
+from flint import arb, ctx
 
 from binseq_sym.correlation.densities import Distribution
-from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, log_kernel, scaled_integrand, sharpness
+from binseq_sym.correlation.likelihood.integrand import (
+    Weight,
+    at_nodes,
+    kernel_bump,
+    log_kernel,
+    scaled_integrand,
+    sharpness,
+)
 from binseq_sym.correlation.likelihood.integrand_bounds import Bounds
 from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of, multiprecision
-from binseq_sym.numeric.ball_arithmetic import Balls, balls, real_balls
+from binseq_sym.numeric.ball_arithmetic import Balls, balls
+from binseq_sym.numeric.ball_vectors import ball_vectors
 from binseq_sym.numeric.exact import MAX_DIGITS
 from binseq_sym.numeric.quadrature.plan import Plan
-from binseq_sym.numeric.quadrature.shared_nodes import integrate
+from binseq_sym.numeric.quadrature.shared_nodes import WeightedSum, integrate, integrate_sums
 from binseq_sym.numeric.quadrature.survey import Bump, Survey
 
 T = TypeVar("T")
@@ -29,6 +39,11 @@ NEAR, LIGHTEST = 12, 50
 """A survey is skipped if the modes are within NEAR widths, and the mass within exp(LIGHTEST) of its upper bound."""
 SURVEY_CUTOFF = 10
 """A survey that only seeks the highest peak need not look far below it."""
+DOUBLE_RANGE, DOUBLE_CUTOFF = 10**6, 250
+"""A survey is in doubles if its logarithms, and its places over their widths, are within DOUBLE_RANGE. Below
+DOUBLE_CUTOFF even the heaviest tail dies away within the range of doubles."""
+SURVEY_ERROR = arb((1, -15))
+"""The error that a survey's logarithms may have."""
 FORMULA_LEAST_N, FORMULA_INTERVALS = 200, 400
 """Bounds on a formula are costly where the kernel is broad. So unless a proof is asked for, halving takes over if n is
 below FORMULA_LEAST_N, or once the plan has FORMULA_INTERVALS intervals."""
@@ -43,6 +58,10 @@ class TooFewBits(Exception):
 
     def __init__(self, size: Any) -> None:
         self.size = size
+
+
+def _radius(node: tuple[Any, ...]) -> float:
+    return float(node[0].rad()) if node[0].is_finite() else math.inf
 
 
 def cutoff_for(places: int) -> float:
@@ -63,10 +82,12 @@ def with_enough_bits(
     Bits go to the places, to the whole part of logarithms up to `size`, and to cancellation in
     z = (tau - sqrt(1 - a) w) / sqrt(a). `lost` more go to a density's narrow features.
     """
-    cancelled = math.log2((1 + abs(tau)) / min((a * (1 - a) for a in correlations if a), default=1)) / 2
+    far = math.log2(abs(tau.numerator) + tau.denominator) - math.log2(tau.denominator)
+    tops = ((a.numerator * (a.denominator - a.numerator), a.denominator) for a in correlations if a)
+    cancelled = far + max((math.log2(bottom) - math.log2(top) / 2 for top, bottom in tops), default=0)
     size = multiprecision(64).number(64 * n + 4096)
     while True:
-        bits = (cutoff_for(places) + log_of(size)) / math.log(2) + cancelled + math.log2(1 + abs(tau)) / 2
+        bits = (cutoff_for(places) + log_of(size)) / math.log(2) + cancelled
         try:
             return compute(multiprecision(bits + lost + GUARD_BITS), size)
         except TooFewBits as shortage:
@@ -107,35 +128,64 @@ class Integral:
         log_weight = Weight.of(self.factor, self.a, self.tau, arithmetic).logarithm(arithmetic)
         return lambda w: (kernel(w), log_weight(w))
 
-    def quick_terms(self, arithmetic: Multiprecision, cutoff: float, floor: Any = -math.inf) -> Terms:
-        """`terms` on balls, in a third of the time for a formula.
-
-        Those serve where the integrand's error would be over exp(-cutoff) of itself, and over exp(floor).
-        """
-        fast, careful, zeros, ones = balls(arithmetic.bits), self.terms(arithmetic), arb(self.n - self.k), arb(self.k)
-        tails, density = self.noise.quick_logs(fast)[1], self.factor.quick_logs(fast)[0]
-        weight, widest = Weight.of(self.factor, self.a, self.tau, fast), arb(-cutoff).exp().mid()
-        shift, slope, jacobian = weight.shift, 1 / weight.loading, -weight.loading.log()
-
-        def terms(w: Any) -> tuple[Any, ...]:
-            below, above = tails(w)
-            kernel, log_weight = zeros * below + ones * above, density((shift - w) * slope) + jacobian
-            error = (total := kernel + log_weight).rad()
-            if not (total.is_finite() and (error < widest or (error < 1 and total + error.log() < floor))):
-                return tuple(arb.neg_inf() if x == -math.inf else arb(x) for x in careful(arithmetic.number(w)))
-            return kernel, log_weight
-
-        return terms
-
-    def survey(self, arithmetic: Multiprecision, size: Any, cutoff: float, terms: Terms | None = None) -> Survey:
+    def quick_terms(self, arithmetic: Balls, unit: Any = 0) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
+        """A function of narrow balls for each of `terms`, with `unit` taken from the second. See `quick_log_pdf`."""
         weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
-        bumps = [
-            [kernel_bump(self.noise, self.n, self.k, arithmetic), *self.noise.landmarks(arithmetic)],
-            weight.bumps,
-        ]
-        survey = Survey(terms or self.terms(arithmetic), bumps, cutoff, arithmetic)
+        slope = 1 / weight.loading
+        return (
+            self.noise.quick_log_kernel(arithmetic, arb(self.n - self.k), arb(self.k)),
+            self.factor.quick_log_pdf(arithmetic, weight.shift * slope, -slope, slope.log() - unit),
+        )
+
+    def weighted_sum(self, arithmetic: Multiprecision, unit: Any, allowed: Any) -> WeightedSum:
+        """Of the integrand over exp(unit), on balls. mpmath serves wherever they would err by more than `allowed`."""
+        kernel, log_weight = self.quick_terms(balls(arithmetic.bits), arb(unit))
+        careful = cache(partial(self.terms, arithmetic))
+
+        def carefully(w: Any) -> Any:
+            height = sum(careful()(arithmetic.number(w)), -unit)
+            return arb(0) if height == -math.inf else arb(height).exp()
+
+        def total(points: Any, weights: Any) -> Any:
+            terms = list(map(mul, map(arb.exp, map(add, map(kernel, points), map(log_weight, points))), weights))
+            if (found := sum(terms, arb(0))).rad() < allowed:
+                return found
+            spent, found = arb(0), arb(0)
+            for term, w, weight in sorted(zip(terms, points, weights, strict=True), key=_radius):
+                found += term if (spent := spent + term.rad()) < allowed else carefully(w) * weight
+            return found
+
+        return total
+
+    def survey(self, arithmetic: Multiprecision, size: Any, cutoff: float) -> Survey:
+        """In doubles where those resolve the integrand, and otherwise in mpmath."""
+        with (fast := balls(arithmetic.bits)).precision():
+            noise = [kernel_bump(self.noise, self.n, self.k, fast), *self.noise.landmarks(fast)]
+            groups = noise, Weight.of(self.factor, self.a, self.tau, fast).bumps
+            (quick_kernel, quick_weight), careful = self.quick_terms(fast), cache(partial(self.terms, arithmetic))
+
+            tallest, top = -min(width for _, width in groups[1]).log(), arb.neg_inf()
+
+            def surveyed(number: Callable[[Any], Any]) -> Survey:
+                def terms(w: Any) -> tuple[Any, ...]:
+                    nonlocal top
+                    kernel, weight = quick_kernel(x := arb(w)), quick_weight(x)
+                    if (height := kernel + weight).rad() < SURVEY_ERROR and height.is_finite():
+                        top = top.max(height)
+                    # Far out, a formula's tail is costly. A bound will do if no weight could make up for it.
+                    elif weight.rad() < SURVEY_ERROR and weight.is_finite() and kernel + tallest < top - cutoff - 50:
+                        kernel = kernel.upper()
+                    else:
+                        kernel, weight = careful()(arithmetic.number(w))
+                    return number(kernel), number(weight)
+
+                return Survey(terms, [[Bump(*map(number, bump)) for bump in row] for row in groups], cutoff, arithmetic)
+
+            plain = all(1 + abs(centre) < DOUBLE_RANGE * width for group in groups for centre, width in group)
+            if not (plain and cutoff < DOUBLE_CUTOFF and (survey := surveyed(float)).size < DOUBLE_RANGE):
+                survey = surveyed(arithmetic.number)
         if survey.size > size:
-            raise TooFewBits(survey.size)
+            raise TooFewBits(arithmetic.number(survey.size))
         return survey
 
     def plan(self, arithmetic: Balls, size: Any, cutoff: float, must_prove: bool = True) -> Plan:
@@ -169,17 +219,17 @@ class Integral:
 
     def total(self, plan: Plan, arithmetic: Balls) -> Any:
         """The sum that `plan` prescribes, over exp(plan.unit)."""
-        unit, total = plan.unit, arb(0)
-        weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
+        total, weight = arb(0), cast(Bounds, plan.f).weight
         for start, end in plan.closed:
-            total += weight.mass(start, end, unit)
+            total += weight.mass(start, end, plan.unit)
         for rule, depth in plan.rules:
-            nodes, weights, scale = rule.rule(arithmetic)
             # A piece whose mass is exp(-depth) of the whole needs that many fewer bits.
             bits = arithmetic.bits - BITS_STEP * int(min(depth, plan.cutoff) / math.log(2) / BITS_STEP)
-            with (coarse := real_balls(bits)).precision():
-                values = list(map(scaled_integrand(self.noise, weight, self.n, self.k, unit, coarse), nodes))
-            total += scale * sum(map(mul, values, weights), arb(0))
+            with ctx.workprec(bits):
+                part = rule.apply(
+                    at_nodes(self.noise, weight, self.n, self.k, plan.unit, ball_vectors(bits)), arithmetic
+                )
+            total += part
         return total
 
     def planned(self, arithmetic: Multiprecision, size: Any, cutoff: float) -> Any:
@@ -200,22 +250,18 @@ class Integral:
         It is kept beside the plan, which takes over 10 times as long on a formula with a cusp or a zero.
         """
         weight = Weight.of(self.factor, self.a, self.tau, arithmetic)
-        kinks = [*self.noise.kink_points(arithmetic), *weight.kinks]
-        if self.closed_form:
-            survey = self.survey(arithmetic, size, cutoff)
-            integrand = scaled_integrand(self.noise, weight, self.n, self.k, survey.top, arithmetic)
-            return survey.top + arithmetic.log(integrate(integrand, survey.parts_with_mass(kinks), cutoff, arithmetic))
-
-        def number(ball: Any) -> Any:
-            return arithmetic.number(-math.inf) if ball == arb.neg_inf() else arithmetic.make(ball._mpf_)
-
+        kinks = list(
+            compress(self.noise.kink_points(arithmetic) + weight.kinks, self.noise.breaks + self.factor.breaks)
+        )
         with (nodes := balls(arithmetic.bits)).precision():
-            rough = self.quick_terms(arithmetic, SURVEY_CUTOFF)
-            survey = self.survey(arithmetic, size, cutoff, lambda w: tuple(map(number, rough(arb(w)))))
-            parts, unit = survey.parts_with_mass(kinks), -arb(survey.top)
-            terms = self.quick_terms(arithmetic, cutoff + MARGIN, arb(survey.floor))
-            total = integrate(lambda w: sum(terms(w), unit).exp(), parts, cutoff, arithmetic, nodes=nodes)
-        return survey.top + arithmetic.log(total)
+            survey = self.survey(arithmetic, size, cutoff)
+            parts, top = survey.parts_with_mass(kinks), arithmetic.number(survey.top)
+            if self.closed_form:
+                total = integrate(scaled_integrand(self.noise, weight, self.n, self.k, top), parts, cutoff, arithmetic)
+            else:
+                allowed = arb(survey.highest_peak()[1] - survey.top - cutoff).exp() / (8 * len(parts))
+                total = integrate_sums(self.weighted_sum(arithmetic, top, allowed), parts, cutoff, arithmetic, nodes)
+        return top + arithmetic.log(total)
 
 
 def log_likelihood(

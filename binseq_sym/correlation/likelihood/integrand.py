@@ -5,10 +5,12 @@ which does not depend on n or k. Both are handled as logarithms.
 """
 
 import math
-from collections.abc import Callable
+from bisect import bisect
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 from typing import Any
 
 import sympy
@@ -18,8 +20,11 @@ from binseq_sym.distributions.inversion import newton_quantile
 from binseq_sym.distributions.named import joined_at_zero
 from binseq_sym.numeric.arithmetic import Backend, Multiprecision, family, multiprecision
 from binseq_sym.numeric.ball_arithmetic import Balls
+from binseq_sym.numeric.ball_vectors import BallVectors, Vector
 from binseq_sym.numeric.quadrature.survey import Bump
 
+OVERLAP = 1.5
+"""Without a kink, either side's formula is true everywhere. This far past 0 it loses only a few bits."""
 _PARAMETERS = sympy.symbols("zeros ones shift slope offset", real=True)
 
 
@@ -63,8 +68,9 @@ class Weight:
 
     @classmethod
     def of(cls, factor: Distribution, a: Fraction, tau: Fraction, arithmetic: Multiprecision | Balls) -> "Weight":
-        number, sqrt = arithmetic.number, arithmetic.sqrt
-        return cls(factor, number(tau) / sqrt(number(1 - a)), sqrt(number(a / (1 - a))), arithmetic)
+        number, sqrt, rest = arithmetic.number, arithmetic.sqrt, a.denominator - a.numerator
+        shift = number(tau) * sqrt(number(a.denominator) / rest)
+        return cls(factor, shift, sqrt(number(a.numerator) / rest), arithmetic)
 
     @property
     def bumps(self) -> list[Bump]:
@@ -116,17 +122,38 @@ def _product(noise: Distribution, factor: Distribution, used: tuple[bool, bool],
     return half(-1), half(1)
 
 
-def scaled_integrand(
-    noise: Distribution, weight: Weight, n: int, k: int, unit: Any, arithmetic: Backend
-) -> Callable[[Any], Any]:
-    """w -> the integrand over exp(unit), in `arithmetic`: the weight's own, or the same with fewer bits."""
-    if not (noise.closed_form and weight.factor.closed_form):
-        # The weight's own precision is kept, since a formula would be integrated afresh for another.
-        own = weight.arithmetic
-        tails, log_weight = noise.log_tails(own), weight.logarithm(own)
-        return lambda w: arithmetic.exp(log_kernel(tails(w), n - k, k) + log_weight(w) - unit)
+def _halves(noise: Distribution, weight: Weight, n: int, k: int, unit: Any, arithmetic: Backend) -> list[Any]:
+    """The integrand over exp(unit) for w < 0 and for w > 0, compiled for `arithmetic`. It needs closed forms."""
     slope = 1 / weight.loading
     values = arithmetic.number(n - k), arithmetic.number(k), weight.shift, slope, arithmetic.log(slope) - unit
-    left, right = (half(*values) for half in _product(noise, weight.factor, (k < n, k > 0), arithmetic))
-    function, zero = joined_at_zero(left, right, arithmetic), arithmetic.number(0)
-    return lambda w: (left if w < zero else right if w > zero else function)(w)[0]
+    return [half(*values) for half in _product(noise, weight.factor, (k < n, k > 0), arithmetic)]
+
+
+def scaled_integrand(noise: Distribution, weight: Weight, n: int, k: int, unit: Any) -> Callable[[Any], Any]:
+    """w -> the integrand over exp(unit), in the weight's arithmetic: mpmath's, if the densities have closed forms."""
+    arithmetic = weight.arithmetic
+    if noise.closed_form and weight.factor.closed_form:
+        left, right = _halves(noise, weight, n, k, unit, arithmetic)
+        function = joined_at_zero(left, right, arithmetic)
+        return lambda w: function(w)[0]
+    tails, log_weight = noise.log_tails(arithmetic), weight.logarithm(arithmetic)
+    return lambda w: arithmetic.exp(log_kernel(tails(w), n - k, k) + log_weight(w) - unit)
+
+
+def at_nodes(
+    noise: Distribution, weight: Weight, n: int, k: int, unit: Any, arithmetic: BallVectors
+) -> Callable[[Vector], Iterable[Any]]:
+    """`scaled_integrand` in balls, at the ascending nodes of a rule. They must lie on one side of any kink."""
+    if not (noise.closed_form and weight.factor.closed_form):
+        # The weight's own precision is kept, since a formula would be integrated afresh for another.
+        return partial(map, scaled_integrand(noise, weight, n, k, unit))
+    left, right = _halves(noise, weight, n, k, unit, arithmetic)
+
+    def values(nodes: Vector) -> Iterable[Any]:
+        first, last = nodes[0], nodes[-1]
+        if noise.kinks or first > -OVERLAP or last < OVERLAP:
+            return (left if first + last < 0 else right)(nodes)[0]
+        middle = bisect(nodes, 0)
+        return chain(left(nodes[:middle])[0], right(nodes[middle:])[0])
+
+    return values

@@ -4,8 +4,10 @@ It uses two facts of a density: where its maxima may be, and that it is analytic
 """
 
 import math
+from copy import copy
+from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb
 
@@ -16,62 +18,77 @@ from binseq_sym.numeric.ball_arithmetic import Balls
 Pieces = tuple[int | None, int | None]
 
 
+class _Sample(NamedTuple):
+    """An exact point, and there the logarithms of the kernel, the weight, their product, and the odds G / (1 - G)."""
+
+    point: Any
+    kernel: Any
+    weight: Any
+    height: Any
+    odds: Any
+
+
 class Bounds:
     """The logarithm H of the integrand, in balls. An end of None is infinite.
 
     `pieces` picks, for the noise and the factor, the piece whose formula is continued. None is the true function.
     """
 
-    def __init__(
-        self, noise: Distribution, weight: Weight, n: int, k: int, arithmetic: Balls, pieces: Pieces = (None, None)
-    ) -> None:
-        self.noise, self.weight, self.n, self.k, self.arithmetic, self.pieces = noise, weight, n, k, arithmetic, pieces
+    def __init__(self, noise: Distribution, weight: Weight, n: int, k: int, arithmetic: Balls) -> None:
+        self.noise, self.weight, self.n, self.k, self.arithmetic = noise, weight, n, k, arithmetic
         self.kinks = noise.kink_points(arithmetic) + weight.kinks
-        self._tails, self._weight = noise.log_tails(arithmetic, pieces[0]), weight.logarithm(arithmetic, pieces[1])
-        self._samples: dict[Any, tuple[Any, Any, Any]] = {}
-        self._branches = {pieces: self}
         shares = [(arb(count) / n).log() for count in (n - k, k)]
         self._kernel_top = log_kernel((shares[0], shares[1]), n - k, k)
         self._mode_odds = shares[0] - shares[1] if 0 < k < n else arb.neg_inf() if k else arb.pos_inf()
+        self._branches: dict[Pieces, Bounds] = {(None, None): self}
+        self._continue((None, None))
+
+    def _continue(self, pieces: Pieces) -> None:
+        self.pieces, self._samples = pieces, dict[int, _Sample]()
+        self._tails = self.noise.log_tails(self.arithmetic, pieces[0])
+        self._weight = self.weight.logarithm(self.arithmetic, pieces[1])
+
+    @cached_property
+    def _weight_peaks(self) -> list[tuple[Any, Any]]:
+        """The factor's `peak_bounds`, in w."""
+        shift, loading = self.weight.shift, self.weight.loading
+        return [
+            (shift - loading * z, top - loading.log()) for z, top in self.weight.factor.peak_bounds(self.arithmetic)
+        ]
 
     @property
     def cusps(self) -> list[Any]:
         """The kinks across which a formula has no continuation."""
         return list(compress(self.kinks, self.noise.cusps + self.weight.factor.cusps))
 
-    def _sample(self, w: Any) -> tuple[Any, Any, Any]:
-        """At an exact point: the logarithms of the kernel, the weight, and the odds G / (1 - G)."""
-        key = w.man_exp()
-        if key not in self._samples:
-            tails = self._tails(w)
-            self._samples[key] = log_kernel(tails, self.n - self.k, self.k), self._weight(w), tails[0] - tails[1]
-        return self._samples[key]
+    def _sample(self, w: Any) -> _Sample:
+        # An end is passed on as one object, and hashing its digits would cost a fifth as much as a sample does.
+        if (sample := self._samples.get(id(w))) is None:
+            below, above = tails = self._tails(w)
+            kernel, weight = log_kernel(tails, self.n - self.k, self.k), self._weight(w)
+            sample = self._samples[id(w)] = _Sample(w, kernel, weight, kernel + weight, below - above)
+        return sample
 
     def height(self, w: Any) -> Any:
-        kernel, weight, _ = self._sample(w)
-        return kernel + weight
+        return self._sample(w).height
 
     def _kernel_ceiling(self, start: Any, end: Any) -> Any:
         """The kernel rises until the odds are (n - k) / k, and then falls."""
-        if start is not None and (self.k == self.n or self._sample(start)[2] > self._mode_odds):
-            return self._sample(start)[0]
-        if end is not None and (self.k == 0 or self._sample(end)[2] < self._mode_odds):
-            return self._sample(end)[0]
+        if start is not None and (self.k == self.n or self._sample(start).odds > self._mode_odds):
+            return self._sample(start).kernel
+        if end is not None and (self.k == 0 or self._sample(end).odds < self._mode_odds):
+            return self._sample(end).kernel
         return self._kernel_top
 
     def ceiling(self, start: Any, end: Any) -> Any:
-        factor, shift, loading = self.weight.factor, self.weight.shift, self.weight.loading
+        factor = self.weight.factor
         continued = self.pieces[1] is not None and not factor.monotone_past_kinks
         if continued and self._factor_piece(start, end) != self.pieces[1]:
             return arb.pos_inf()
-        weight, low, high = (
-            self._sample(start)[1].max(self._sample(end)[1]),
-            (shift - end) / loading,
-            (shift - start) / loading,
-        )
-        for place, top in factor.peak_bounds(self.arithmetic):
-            if not (high < place or place < low):
-                weight = weight.max(top - loading.log())
+        weight = self._sample(start).weight.max(self._sample(end).weight)
+        for place, top in self._weight_peaks:
+            if not (end < place or place < start):
+                weight = weight.max(top)
         return self._kernel_ceiling(start, end) + weight + factor.oscillation
 
     def curvature(self, start: Any, end: Any, reach: Any) -> Any:
@@ -88,12 +105,15 @@ class Bounds:
         return total
 
     def branch(self, start: Any, end: Any) -> "Bounds | None":
+        if not self.kinks:
+            return self
         noise, factor = _piece(start, end, self.kinks[: len(self.noise.kinks)]), self._factor_piece(start, end)
         if noise is None or factor is None:
             return None
         pieces = noise if self.noise.kinks else None, factor if self.weight.factor.kinks else None
         if pieces not in self._branches:
-            self._branches[pieces] = Bounds(self.noise, self.weight, self.n, self.k, self.arithmetic, pieces)
+            self._branches[pieces] = copy(self)
+            self._branches[pieces]._continue(pieces)
         return self._branches[pieces]
 
     def _factor_piece(self, start: Any, end: Any) -> int | None:
@@ -112,7 +132,7 @@ class Bounds:
         if lowest is None:
             return arb.nan()
         # 1 - K <= -log K. The bound must be positive, to have a logarithm.
-        shortfall = abs(self._sample(lowest)[0]).upper().max(arb((1, -4 * self.arithmetic.bits)))
+        shortfall = abs(self._sample(lowest).kernel).upper().max(arb((1, -4 * self.arithmetic.bits)))
         return shortfall.log() + self.weight.log_mass_bound(start, end)
 
 

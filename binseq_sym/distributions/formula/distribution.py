@@ -3,17 +3,19 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import sympy
-from flint import arb, arb_series, ctx
+from flint import acb, arb, arb_series, ctx
 from numpy.typing import ArrayLike
 from sympy import Expr, S
 
 from binseq_sym.distributions.base import Distribution, Floats, cached
 from binseq_sym.distributions.formula.log_curvature import LogCurvatures
 from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
+from binseq_sym.distributions.formula.quick_logs import QuickLogs
 from binseq_sym.distributions.formula.standardised import ScaledDensity
 from binseq_sym.distributions.formula.symmetry import axis_of_symmetry
 from binseq_sym.distributions.formula.validation import read
@@ -24,7 +26,7 @@ from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.curvature import Curvature
 from binseq_sym.numeric.formula.ball_functions import Constant
 from binseq_sym.numeric.formula.cancellation import cancelled
-from binseq_sym.numeric.formula.evaluate import X, constant
+from binseq_sym.numeric.formula.evaluate import X, constant, value
 from binseq_sym.numeric.formula.pieces import BITS, SmoothPiece, cusps, zeros
 from binseq_sym.numeric.interpolant import Interpolant, graded_mesh
 from binseq_sym.numeric.lock import locked
@@ -105,9 +107,15 @@ class FormulaDistribution(Distribution):
             return self._on_balls(ScaledDensity.log_tails, arithmetic.bits, piece)
         return self._in_mpmath(ScaledDensity.near_log_tails, arithmetic)
 
-    def quick_logs(self, arithmetic: Balls) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
-        scaled = self.scaled(arithmetic.bits)
-        return scaled.quick_log_pdf, scaled.quick_log_tails
+    @cached
+    def _quick(self, bits: int) -> QuickLogs:
+        return QuickLogs(self.scaled(bits), bits)
+
+    def quick_log_pdf(self, arithmetic: Balls, start: Any, slope: Any, offset: Any) -> Callable[[Any], Any]:
+        return self._quick(arithmetic.bits).log_pdf(start, slope, offset)
+
+    def quick_log_kernel(self, arithmetic: Balls, zeros: Any, ones: Any) -> Callable[[Any], Any]:
+        return self._quick(arithmetic.bits).log_kernel(zeros, ones)
 
     def log_pdf_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
         return np.maximum(self._log_pdf_fit(x, rest), LOWEST)
@@ -141,6 +149,15 @@ class FormulaDistribution(Distribution):
         pieces = self.cover.pieces
         points = [constant(point, BITS) for piece in pieces for point in (*cusps(piece), *zeros(piece))]
         return [any(map(piece.ends()[0].overlaps, points)) for piece in pieces[1:]]
+
+    @cached_property
+    def breaks(self) -> list[bool]:
+        def analytic(piece: SmoothPiece) -> bool:
+            near = arb(0, arb((1, -BITS // 2)))
+            return bool(value(piece.formula, acb(piece.ends()[0] + near, near)).is_finite())
+
+        with ctx.workprec(BITS):
+            return [not (u.formula == v.formula and analytic(v)) for u, v in pairwise(self.cover.pieces)]
 
     @cached
     def bumps(self, arithmetic: Multiprecision | Balls) -> list[Bump]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from flint import acb, arb, ctx
 
 from binseq_sym.distributions.formula.standardised import ScaledDensity
-from binseq_sym.numeric.curvature import Curvature, square, tightened_enclosure
+from binseq_sym.numeric.curvature import TiledCurvature, square, tightened_enclosure
 
 
 class _SquareBounds(NamedTuple):
@@ -30,7 +30,7 @@ class LogCurvatures:
         self._square = lru_cache(maxsize=1 << 14)(self._measure)
         self._foot = lru_cache(maxsize=1 << 14)(self._tails_at_foot)
         functions = self._density, partial(self._tail, 0), partial(self._tail, 1)
-        self.curvatures = tuple(Curvature(partial(self._precisely, function)) for function in functions)
+        self.curvatures = tuple(TiledCurvature(partial(self._precisely, function)) for function in functions)
 
     def _precisely(self, function: Any, scale: int, i: int, j: int) -> Any:
         with ctx.workprec(self.scaled.work + i.bit_length()):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, count
 from typing import Any
 
-from flint import arb, ctx
+from flint import arb, arb_poly, ctx
 
 from binseq_sym.distributions.formula.monotone_cells import MonotoneCover
 from binseq_sym.distributions.formula.power_tails import PowerTail
@@ -79,16 +79,20 @@ class Masses:
             sums = [total + part for total, part in zip(sums, parts, strict=True)]
         self.mass, shift = sums[0], sums[1] / sums[0]
         self.centre, self.spread = origin + shift, (sums[2] / sums[0] - shift * shift).sqrt()
-        self._starts = [panel.ends[0].mid() for panel, _ in self._bulk] + [self._bulk[-1][0].ends[1].mid()]
+        self.starts = [panel.ends[0].mid() for panel, _ in self._bulk] + [self._bulk[-1][0].ends[1].mid()]
         self._sums = {
             -1: list(accumulate(masses, initial=before[0])),
             1: list(accumulate(masses[::-1], initial=after[0]))[-2::-1],
         }
-        self._median = self._starts[bisect([total.mid() for total in self._sums[-1]], self.mass.mid() / 2) - 1]
+        self._median = self.starts[bisect([total.mid() for total in self._sums[-1]], self.mass.mid() / 2) - 1]
+
+    def power_tail(self, z: Any, power: int = 0) -> Any:
+        """`_beyond`, by the series of a tail that falls like a power. NaN where there is none."""
+        return self._powers[1 if z > 0 else -1].beyond(abs(z), power)
 
     def _beyond(self, z: Any, power: int = 0) -> Any:
         """The integral of |x|^power f outwards from an exact point that is outside the cover's cells."""
-        series = self._powers[1 if z > 0 else -1].beyond(abs(z), power)
+        series = self.power_tail(z, power)
         crude = _up_to(self.cover.log_beyond(z, power))
         return series if series.rad() < crude.rad() else crude
 
@@ -121,18 +125,26 @@ class Masses:
         mass = self.summed(z, side)
         return self._far_tail(z, side) if mass is None else mass
 
-    def summed(self, z: Any, side: int, wide: bool = False) -> Any:
-        """A tail from the running sums. None if z is not within one panel, or if it has too few bits unless `wide`."""
-        if not 0 <= (i := bisect(self._starts, z.mid()) - 1) < len(self._bulk):
+    def summed(self, z: Any, side: int) -> Any:
+        """A tail from the running sums. None if z is not within one panel, or if it has too few bits."""
+        if not 0 <= (i := bisect(self.starts, z.mid()) - 1) < len(self._bulk):
             return None
         (panel, exact), rest = self._bulk[i], self._sums[side][i]
         if not (z.is_exact() or panel.ends[0] <= z <= panel.ends[1]):
             return None
-        if wide and exact:
-            return rest + panel.towards(z, side)
         crude = arb(0) if exact else _up_to(panel.ceiling)
         mass = rest + (panel.towards(z, side) if exact else crude)
         return mass if rest.rad() + crude.rad() < mass * self._unit else None
+
+    def tail_series(self, i: int) -> tuple[TaylorPanel, int, Any]:
+        """The panel at `starts`[i], its `side`, and the tail there as a polynomial in the panel's t."""
+        (panel, exact), side = self._bulk[i], self.side(self.starts[i])
+        part = panel.series_towards(side) if exact else arb_poly([_up_to(panel.ceiling)])
+        return panel, side, part + self._sums[side][i]
+
+    def past_bulk(self, side: int) -> Any:
+        """The mass before the first of `starts`, or after the last."""
+        return self._sums[side][0 if side < 0 else -1]
 
     def continued(self, z: Any, piece: int) -> tuple[int, Any]:
         """`tail`, for the analytic continuation of a piece's formula. It is NaN too far past a kink."""

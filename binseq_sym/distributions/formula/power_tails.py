@@ -63,16 +63,20 @@ class _Series:
             raise Unbounded
         with series_precision(ctx.prec, terms):
             series = value(g, arb_series([0, arb((1, -octaves))])) + arb_series([0])
-        self.octaves, coefficients = octaves, series.coeffs()
+        self.octaves, self.terms, coefficients = octaves, terms, series.coeffs()
         self.rest = arb(0, bound * arb((1, 1 - 2 * terms)))
-        self.sums = [
+        sums = [
             arb_poly([c / (self.power - 1 - j + arb(i) / self.root) for i, c in enumerate(coefficients)])
             for j in range(3)
         ]
+        self._truncated = lru_cache(maxsize=64)(lambda j, length: sums[j].truncate(length))
 
     def beyond(self, x: Any, j: int) -> Any:
         excess = self.power - 1 - j
-        return (self.sums[j](arb((1, self.octaves)) / x.root(self.root)) + self.rest / excess) / x**excess
+        ratio = arb((1, self.octaves)) / x.root(self.root)
+        # Each halving of the ratio adds a bit to the two that a term gains, so fewer terms leave the same rest.
+        terms = math.ceil(2 * self.terms / (2 + max(0, -magnitude(ratio))))
+        return (self._truncated(j, terms)(ratio) + self.rest / excess) / x**excess
 
 
 class PowerTail:

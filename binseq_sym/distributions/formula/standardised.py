@@ -69,17 +69,6 @@ class ScaledDensity:
     def log_tails(self, z: Any, piece: int | None = None) -> tuple[Any, ...]:
         return _both(*self.tail(z, piece))
 
-    def quick_log_pdf(self, x: Any) -> Any:
-        """At a narrow ball in x, at any precision, by the formula that holds at its centre."""
-        z = self.centre + self.spread * x
-        return self.cover.form(z.mid())(z) + self.offset
-
-    def quick_log_tails(self, x: Any) -> tuple[Any, ...]:
-        """Likewise, from the running sums. NaN beyond their reach."""
-        z = self.centre + self.spread * x
-        mass = self.masses.summed(z, side := self.masses.side(z), wide=True)
-        return (arb.nan(), arb.nan()) if mass is None else _both(side, mass / self.mass)
-
     def near_log_pdf(self, z: Any) -> tuple[Any]:
         """`log_pdf` at an exact point. Only the ball's centre is reliable."""
         value = self.cover.height(z) + self.offset

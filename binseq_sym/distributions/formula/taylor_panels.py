@@ -103,6 +103,11 @@ class TaylorPanel:
         mass = primitive(t) - ends[0] if side < 0 else ends[1] - primitive(t)
         return mass + (error if abs(t) < 1.0005 else self._error(abs(t).upper()))
 
+    def series_towards(self, side: int) -> Any:
+        """`towards` as a polynomial in t, within the panel."""
+        primitive, ends, error = self._primitive
+        return (primitive - ends[side > 0]) * -side + error
+
     @cached_property
     def mass(self) -> Any:
         _, (first, last), error = self._primitive

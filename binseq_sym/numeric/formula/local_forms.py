@@ -21,7 +21,7 @@ FAR = 3
 
 
 @lru_cache(maxsize=4096)
-def _parts(e: Expr) -> tuple[Expr, Expr]:
+def exponent_and_rest(e: Expr) -> tuple[Expr, Expr]:
     """u and v, where the product `e` is exp(u) v."""
     factors = Mul.make_args(e)
     exponents = [f.args[0] for f in factors if f.func is exp]
@@ -35,14 +35,14 @@ def _parts(e: Expr) -> tuple[Expr, Expr]:
 @lru_cache(maxsize=4096)
 def _product(*factors: Expr) -> Expr:
     """A product with one exponential."""
-    exponents, rests = zip(*map(_parts, factors), strict=True)
-    u, _ = _parts(Mul(*(exp(u, evaluate=False) for u in exponents if u != 0), evaluate=False))
+    exponents, rests = zip(*map(exponent_and_rest, factors), strict=True)
+    u, _ = exponent_and_rest(Mul(*(exp(u, evaluate=False) for u in exponents if u != 0), evaluate=False))
     return Mul(*rests) * exp(u, evaluate=False) if u != 0 else Mul(*rests)
 
 
 @lru_cache(maxsize=4096)
 def _raised(e: Expr, power: Expr) -> Expr:
-    u, rest = _parts(e)
+    u, rest = exponent_and_rest(e)
     return _product(rest**power, exp(Add(*(term * power for term in Add.make_args(u))), evaluate=False))
 
 
@@ -53,7 +53,7 @@ def _positive_factors(e: Expr, at: Any) -> list[tuple[Expr, Expr]]:
 
 
 def _size(e: Expr, at: Any) -> Any:
-    u, rest = _parts(e)
+    u, rest = exponent_and_rest(e)
     size = value(u, at) + abs(value(rest, at)).log()
     return size.mid() if size.is_finite() else arb.neg_inf()
 
@@ -115,7 +115,7 @@ def factored(e: Expr, at: Any) -> Expr:
     if e.is_Pow and e.exp.is_Integer:
         return _raised(factored(e.base, at), e.exp)
     if e.is_Pow:
-        u, rest = _parts(factored(e.base, at))
+        u, rest = exponent_and_rest(factored(e.base, at))
         powers = (base ** (power * e.exp) for base, power in _positive_factors(rest, at))
         return _product(exp(u * e.exp, evaluate=False), *powers)
     if e.func is log:
@@ -125,7 +125,7 @@ def factored(e: Expr, at: Any) -> Expr:
 
 def logarithm(e: Expr, at: Any) -> Expr:
     """log |e|, as a sum that suits the neighbourhood of `at`."""
-    u, rest = _parts(factored(e, at))
+    u, rest = exponent_and_rest(factored(e, at))
     return Add(u, *(power * log(base) for base, power in _positive_factors(rest, at)))
 
 
@@ -144,7 +144,7 @@ def _calls(e: Expr) -> list[Expr]:
 
 def zero_factors(e: Expr, at: Any) -> tuple[Expr, ...]:
     """The exponent of `e` near `at`, and then its other factors. It is 0 only where one of those is."""
-    u, rest = _parts(factored(e, at))
+    u, rest = exponent_and_rest(factored(e, at))
     return u, *Mul.make_args(rest)
 
 

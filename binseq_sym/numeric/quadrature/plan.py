@@ -10,18 +10,26 @@ from typing import Any, Protocol
 from flint import arb
 
 from binseq_sym.numeric.arithmetic import PrecisionError
+from binseq_sym.numeric.ball_arithmetic import Balls
 from binseq_sym.numeric.quadrature.rules import Analytic, Ellipse, Gauss, Strip, Trapezoid, upper_bound
 from binseq_sym.numeric.quadrature.survey import Bump
 
 MAX_INTERVALS = 30_000
 ASPECTS = (6, 4, 2.8, 2, 1.4, 1, 0.7, 0.5)
 """The shapes of ellipse that are tried. A piece that needs a flatter one is halved."""
+ELLIPSE_COST = 20
+"""Bounding one more ellipse takes at least as long as this many nodes."""
+LARGEST_OVERHANG = 256
+"""A larger rule would take longer to compute than it saves."""
+OVERHANG_CUTS = (0.05, 0.2, 0.45)
+"""Where an overhanging rule's ellipse is cut into rectangles, as shares of the way to the window's edge."""
 
 
 class Integrand(Protocol):
     """A positive integrand exp(H) that is analytic between its kinks. An end of None is infinite."""
 
     kinks: list[Any]
+    arithmetic: Balls
 
     def height(self, w: Any) -> Any:
         """H(w)."""
@@ -48,7 +56,7 @@ class Plan:
         """Each rule, with how far its piece's mass is below `unit` in the logarithm."""
         self.closed: list[tuple[Any, Any]] = []
         self.error, self.pieces = arb(0), 0
-        start, end = self._edge(-1), self._edge(1)
+        self.edges = start, end = self._edge(-1), self._edge(1)
         pending = [(None, start), (end, None)]
         if not self._window(start, end):
             pending.append((start, end))
@@ -92,7 +100,7 @@ class Plan:
         if f is None or not f.height(start).max(f.height(end)) + (end - start).log() < floor:
             return False
         # For a Gaussian the best strip is half as wide as the window. Start narrower, in case a singularity is near.
-        reach = (self.peak.width * math.sqrt(self.cutoff)).min((end - start) / 3).mid()
+        reach = (self.peak.width * math.sqrt(1.3 * self.cutoff)).min((end - start) / 2.6).mid()
         best, least = None, 5 * self.cutoff
         for _ in range(4):
             strip = Strip(f, start, end, reach)
@@ -127,7 +135,38 @@ class Plan:
             and (mass := upper_bound(f, start, end, f.curvature(start, end, length / 8)) + length.log()) < floor
         ):
             return self._spend((mass - self.unit).exp())
-        return self._panel(f, start, end, max(float(seen - floor), 1), abs(float(2 * middle - left - right)))
+        need, second_difference = max(float(seen - floor), 1), abs(float(2 * middle - left - right))
+        if (first := start is self.edges[0]) != (end is self.edges[1]):
+            live, edge = (end, start) if first else (start, end)
+            if self._overhang(live, edge, need, second_difference):
+                return True
+        return self._panel(f, start, end, need, second_difference)
+
+    def _overhang(self, live: Any, edge: Any, need: float, second_difference: float) -> bool:
+        """Take Gauss's rule on an interval that runs on past a negligible `edge`, and leave out its nodes there.
+
+        So no nodes crowd at the edge, and one size of rule serves every such piece.
+        """
+        floor, size, span = self.floor, _rounded(2 * self.cutoff), edge - live
+        if size > LARGEST_OVERHANG:
+            return False
+        # The rule gains twice the need. On the ellipse, H rises by about second_difference (aspect stretch)^2 / 2.
+        aspect = math.sinh(need / size)
+        stretch = min(max(math.sqrt(need / max(second_difference, 1e-9)) / aspect, 1.05), 30)
+        cuts = sorted((live + share * span).mid() for share in OVERHANG_CUTS)
+        for _ in range(3):
+            far = (live + stretch * span).mid()
+            if stretch <= 1 or (f := self.f.branch(*(ends := sorted([live, far])))) is None:
+                return False
+            # The integral past the edge, and the terms there, are each at most the rule's length times the supremum.
+            if not (left_out := f.ceiling(*sorted([edge, far])) + (2 * abs(far - live)).log()) < floor + 1:
+                return False
+            if (ellipse := Ellipse(f, ends[0], ends[1], aspect, cuts)).size(floor) <= size:
+                rule = Gauss(ends[0], ends[1], size).within(live.min(edge), live.max(edge), self.f.arithmetic)
+                self.rules.append((rule, 0))
+                return self._spend(ellipse.error(size, self.unit) + (left_out - self.unit).exp())
+            stretch *= 0.75
+        return False
 
     def _panel(self, f: Analytic, start: Any, end: Any, need: float, second_difference: float) -> bool:
         """Take Gauss's rule, if few enough nodes gain `need` in the logarithm. `second_difference` is H's."""
@@ -139,7 +178,7 @@ class Plan:
             return (need + second_difference * aspect**2) / (2 * math.asinh(aspect))
 
         for aspect in ASPECTS[ASPECTS.index(min(ASPECTS, key=guess)) :]:
-            if not guess(aspect) < 0.85 * least:
+            if not guess(aspect) < 0.85 * least - (ELLIPSE_COST if best else 0):
                 break
             ellipse = Ellipse(f, start, end, aspect)
             if (size := ellipse.size(floor)) < least:

@@ -14,8 +14,9 @@ from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
 import numpy as np
+from flint import arb, ctx
 
-from binseq_sym.numeric.arithmetic import Backend, Multiprecision, log_of, multiprecision
+from binseq_sym.numeric.arithmetic import Backend, log_of
 
 
 class Region(Protocol):
@@ -45,12 +46,31 @@ class Window:
 
 
 @dataclass(frozen=True)
+class LongWindow:
+    """A `Window` with long tails. Its nodes are at `centre` + `scale` sinh t, so they thin out beyond `scale`."""
+
+    start: Any
+    end: Any
+    centre: Any
+    scale: Any
+
+    def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
+        density = math.ceil(0.08 * cutoff)
+        low, high = (math.asinh((w - self.centre) / self.scale) * density for w in (self.start, self.end))
+        indices = _new(math.floor(low), math.ceil(high), level)
+        offsets, weights = _sampled(arb.sinh_cosh, (), indices, density << level, arithmetic)
+        start, end, centre, scale = map(arithmetic.number, (self.start, self.end, self.centre, self.scale))
+        kept = slice(*(bisect(offsets, (w - centre) / scale) for w in (start, end)))
+        return offsets[kept] * scale + centre, weights[kept] * scale
+
+
+@dataclass(frozen=True)
 class HalfLine:
     """From a cut at `anchor` to `end`, where the integrand is negligible, as it is within exp(`nearest`) of the cut.
 
     The distance from the cut is `scale` times exp(t - e^-t + e^(t-T)). So the nodes are geometric from the
     integrand's finest scale to its widest, `extent`, and past T = log(extent / scale) + 3 they speed up to cross
-    a polynomial tail. With no `extent` there is only one scale, and log(1 + exp(t - e^-t)) spaces them evenly.
+    a polynomial tail. With no `extent` there is only one scale, and log(1 + exp(t - e^-t / 2)) spaces them evenly.
     """
 
     anchor: Any
@@ -60,7 +80,7 @@ class HalfLine:
     nearest: float
 
     def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
-        (first, last, turn), density = self._grid(cutoff), _density(cutoff)
+        (first, last, turn), density = _grid(self._logarithms, cutoff), _density(cutoff)
         offsets, weights = _sampled(_ray, (turn,), _new(first, last, level), density << level, arithmetic)
         scale = arithmetic.number(self.scale)
         # The grid's last step overshoots `end`, perhaps into a window that another piece counts.
@@ -73,19 +93,26 @@ class HalfLine:
         """In units of `scale`."""
         return abs(self.end - self.anchor) / self.scale
 
-    def _grid(self, cutoff: float) -> tuple[int, int, int | None]:
-        """The first and last indices at level 0, and T."""
-        unit, density = log_of(self.scale), _density(cutoff)
-        low, high = self.nearest - unit, log_of(self._length)
+    @cached_property
+    def _logarithms(self) -> tuple[float, float, int | None]:
+        """Those of the first and last offsets in units of `scale`, and T."""
+        unit = log_of(self.scale)
         turn = None if self.extent is None else max(0, math.ceil(log_of(self.extent) - unit)) + 3
-        if turn is None:
-            high = math.log(math.expm1(math.exp(high)))
-        first = last = 0
-        while _ray_exponent(first / density, turn, math.exp)[0] > low:
-            first -= 1
-        while _ray_exponent(last / density, turn, math.exp)[0] < high:
-            last += 1
-        return first, last, turn
+        return self.nearest - unit, log_of(self._length), turn
+
+
+@lru_cache(maxsize=64)
+def _grid(logarithms: tuple[float, float, int | None], cutoff: float) -> tuple[int, int, int | None]:
+    """A half-line's first and last indices at level 0, and T."""
+    (low, high, turn), density = logarithms, _density(cutoff)
+    if turn is None:
+        high = math.log(math.expm1(math.exp(high)))
+    first = last = 0
+    while _ray_exponent(first / density, turn, math.exp)[0] > low:
+        first -= 1
+    while _ray_exponent(last / density, turn, math.exp)[0] < high:
+        last += 1
+    return first, last, turn
 
 
 @dataclass(frozen=True)
@@ -113,29 +140,30 @@ def _density(cutoff: float) -> int:
 
 
 def _ray_exponent(t: Any, turn: int | None, exp: Callable[[Any], Any]) -> tuple[Any, Any]:
-    """t - e^-t + e^(t - turn), and its derivative."""
-    near, far = exp(-t), 0 if turn is None else exp(t - turn)
+    """t - e^-t + e^(t - turn), or with no turn t - e^-t / 2; and its derivative."""
+    near, far = (exp(-t) / 2, 0) if turn is None else (exp(-t), exp(t - turn))
     return t - near + far, 1 + near + far
 
 
-def _ray(t: Any, fine: Multiprecision, turn: int | None) -> tuple[Any, Any]:
-    exponent, slope = _ray_exponent(t, turn, fine.exp)
-    offset = fine.exp(exponent)
-    return (fine.context.log1p(offset), slope * offset / (1 + offset)) if turn is None else (offset, slope * offset)
+def _ray(t: Any, turn: int | None) -> tuple[Any, Any]:
+    exponent, slope = _ray_exponent(t, turn, arb.exp)
+    offset = exponent.exp()
+    return (offset.log1p(), slope * offset / (1 + offset)) if turn is None else (offset, slope * offset)
 
 
-def _segment(t: Any, fine: Multiprecision) -> tuple[Any, Any]:
+def _segment(t: Any) -> tuple[Any, Any]:
     """x = 1 / (1 + exp(-2 sinh t)): its offset from the nearer of 0 and 1, and dx/dt."""
-    grow = fine.exp(abs(t))
-    offset = 1 / (1 + fine.exp(grow - 1 / grow))
-    return (offset if t < 0 else -offset), offset * (1 - offset) * (grow + 1 / grow)
+    offset = 1 / (1 + (2 * abs(t).sinh()).exp())
+    return (offset if t < 0 else -offset), offset * (1 - offset) * 2 * t.cosh()
 
 
 @lru_cache(maxsize=1 << 15)
 def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithmetic: Backend) -> tuple[Any, Any]:
-    fine = multiprecision(arithmetic.bits)
-    offset, slope = change(fine.number(j) / density, fine, *parameters)
-    return arithmetic.number(offset), arithmetic.number(slope / density)
+    with ctx.workprec(arithmetic.bits + 32):
+        offset, slope = change(arb(j) / density, *parameters)
+        slope /= density
+    with ctx.workprec(arithmetic.bits):
+        return arithmetic.number((+offset).mid()), arithmetic.number((+slope).mid())
 
 
 @lru_cache(maxsize=512)

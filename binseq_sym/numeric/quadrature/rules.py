@@ -3,13 +3,17 @@
 Ends are exact balls.
 """
 
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise, repeat
+from itertools import pairwise
+from operator import mul
 from typing import Any, NamedTuple, Protocol
 
 from flint import arb
 
 from binseq_sym.numeric.ball_arithmetic import Balls
+from binseq_sym.numeric.ball_vectors import Vector
 
 COLUMNS = (-0.7, 0.7)
 """Where an ellipse is cut into the rectangles that cover it, as shares of its major semi-axis."""
@@ -25,7 +29,7 @@ class Analytic(Protocol):
         """An upper bound of H on an interval, which may be crude."""
 
     def curvature(self, start: Any, end: Any, reach: Any) -> Any:
-        """An upper bound of -Re H'' on [start, end] + [-reach, reach] I, finite only if H is analytic there."""
+        """A `Curvature` bound for H on [start, end] + [-reach, reach] I, finite only if exp(H) is analytic there."""
 
 
 def upper_bound(f: Analytic, start: Any, end: Any, curvature: Any) -> Any:
@@ -42,7 +46,7 @@ def upper_bound(f: Analytic, start: Any, end: Any, curvature: Any) -> Any:
 
 
 def _peak(f: Analytic, start: Any, end: Any, reach: Any) -> tuple[Any, Any]:
-    """Upper bounds of Re H on a rectangle, and of its rise from the real line. Not finite unless H is analytic."""
+    """Upper bounds of Re H on a rectangle, and of its rise from the real line. Finite only if exp(H) is analytic."""
     curvature = f.curvature(start, end, reach)
     if not curvature.is_finite():
         return arb.nan(), arb.nan()
@@ -57,11 +61,10 @@ class Trapezoid(NamedTuple):
     end: Any
     size: int
 
-    def rule(self, arithmetic: Balls) -> tuple[list[Any], list[Any], Any]:
-        """The nodes, their weights, and a factor that the weights share."""
+    def apply(self, integrand: Callable[[Vector], Iterable[Any]], arithmetic: Balls) -> Any:
+        """The rule's sum. `integrand` gives the values at ascending nodes."""
         step = (self.end - self.start) / self.size
-        nodes = list(accumulate(repeat(step, self.size - 1), initial=self.start + step / 2))
-        return nodes, [arithmetic.number(1)] * self.size, step
+        return step * sum(integrand(Vector.of(range(self.size), step, self.start + step / 2)), arb(0))
 
 
 class Strip:
@@ -89,25 +92,39 @@ class Gauss(NamedTuple):
     start: Any
     end: Any
     size: int
+    kept: slice = slice(None)
+    """The nodes that are summed."""
 
-    def rule(self, arithmetic: Balls) -> tuple[list[Any], list[Any], Any]:
-        """The nodes, their weights, and a factor that the weights share."""
+    def within(self, start: Any, end: Any, arithmetic: Balls) -> "Gauss":
+        """The same rule without the nodes that are proved to lie outside an interval."""
+        roots = _legendre(self.size, arithmetic)[0]
+        low, high = ((2 * w - self.start - self.end) / (self.end - self.start) for w in (start, end))
+        first, last = bisect(roots, False, key=lambda x: not x < low), bisect(roots, False, key=lambda x: x > high)
+        return self._replace(kept=slice(first, last))
+
+    def apply(self, integrand: Callable[[Vector], Iterable[Any]], arithmetic: Balls) -> Any:
+        """The rule's sum. `integrand` gives the values at ascending nodes."""
         centre, radius = (self.start + self.end) / 2, (self.end - self.start) / 2
         roots, weights = _legendre(self.size, arithmetic)
-        offsets = [radius * root for root in roots]
-        return [centre + x for x in offsets] + [centre - x for x in offsets], 2 * weights, radius
+        return radius * sum(
+            map(mul, integrand(Vector.of(roots[self.kept], radius, centre)), weights[self.kept]), arb(0)
+        )
 
 
 class Ellipse:
-    """Bounds on exp(H) in the ellipse whose foci are the ends, and whose minor axis is `aspect` times their gap."""
+    """Bounds on exp(H) in the ellipse whose foci are the ends, and whose minor axis is `aspect` times their gap.
 
-    def __init__(self, f: Analytic, start: Any, end: Any, aspect: float) -> None:
+    It is covered by rectangles, which meet at `cuts` if those are given. They must ascend, and lie between the ends.
+    """
+
+    def __init__(self, f: Analytic, start: Any, end: Any, aspect: float, cuts: Sequence[Any] = ()) -> None:
         centre, self.radius = (start + end) / 2, (end - start) / 2
         major = (1 + arb(aspect) ** 2).sqrt()
         self.rho = major + aspect
         across, up = major * self.radius, aspect * self.radius
         # Columns follow the outline, so that a singularity near one end does not spoil the bound at the other.
-        edges = [(centre - across).lower(), *((centre + x * across).mid() for x in COLUMNS), (centre + across).upper()]
+        cuts = cuts or [(centre + x * across).mid() for x in COLUMNS]
+        edges = [(centre - across).lower(), *cuts, (centre + across).upper()]
         self.peak = arb.neg_inf()
         for left, right in pairwise(edges):
             gap = (left - centre).max(centre - right).max(arb(0)) / across
@@ -129,7 +146,8 @@ class Ellipse:
 
 @lru_cache(maxsize=256)
 def _legendre(size: int, arithmetic: Balls) -> tuple[list[Any], list[Any]]:
-    """The positive roots of the Legendre polynomial, and their weights."""
+    """The roots of the Legendre polynomial, ascending, and their weights."""
     with arithmetic.precision():
         pairs = [arb.legendre_p_root(size, j, weight=True) for j in range(size // 2)]
+        pairs = [(-root, weight) for root, weight in pairs] + pairs[::-1]
     return [root for root, _ in pairs], [weight for _, weight in pairs]

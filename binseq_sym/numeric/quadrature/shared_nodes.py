@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from operator import mul
 from typing import Any, Protocol
 
 import numpy as np
@@ -24,6 +23,8 @@ CACHED_TERMS = 15_000
 """The most terms that are summed at once. The system would map fresh pages for a larger array, at twice the cost."""
 
 Box = tuple[slice, slice]
+WeightedSum = Callable[[Any, Any], Any]
+"""From nodes and their weights to the sum of an integrand's values times those weights."""
 
 
 @dataclass(frozen=True)
@@ -172,16 +173,12 @@ class _OneIntegral:
 
     first_level = 0
 
-    def __init__(
-        self, integrand: Callable[[Any], Any], cutoff: float, arithmetic: Multiprecision, nodes: Backend
-    ) -> None:
+    def __init__(self, weighted_sum: WeightedSum, cutoff: float, arithmetic: Multiprecision, nodes: Backend) -> None:
         @cache
         def new_terms(part: Part, level: int) -> Any:
             offsets, weights = part.region.rule(level, cutoff, nodes)
-            values = map(integrand, offsets + nodes.number(part.origin) if part.origin else offsets)
-            if nodes is arithmetic:
-                return arithmetic.context.fdot(values, weights)
-            return arithmetic.number(sum(map(mul, values, weights)))
+            points = offsets + nodes.number(part.origin) if part.origin else offsets
+            return arithmetic.number(weighted_sum(points, weights))
 
         self.new_terms = new_terms
         self.total = self.scale = arithmetic.number(0)
@@ -209,11 +206,8 @@ def integrate(
     cutoff: float,
     arithmetic: Multiprecision,
     least: int = 0,
-    nodes: Backend | None = None,
 ) -> Any:
     """One integral, with an estimated error of exp(-cutoff) times the larger of itself and `least`.
-
-    The integrand takes and gives the numbers of `nodes`, which by default is `arithmetic`.
 
     >>> from binseq_sym.numeric.arithmetic import multiprecision
     >>> from binseq_sym.numeric.quadrature.regions import Window
@@ -221,7 +215,23 @@ def integrate(
     >>> round(float(integrate(lambda w: m.exp(-w * w), [Part(0, Window(m.number(-6), m.number(6)))], 34, m) ** 2), 12)
     3.14159265359
     """
-    sums = _OneIntegral(integrand, cutoff, arithmetic, nodes or arithmetic)
+
+    def weighted_sum(points: Any, weights: Any) -> Any:
+        return arithmetic.context.fdot(map(integrand, points), weights)
+
+    return integrate_sums(weighted_sum, parts, cutoff, arithmetic, arithmetic, least)
+
+
+def integrate_sums(
+    weighted_sum: WeightedSum,
+    parts: Sequence[Part],
+    cutoff: float,
+    arithmetic: Multiprecision,
+    nodes: Backend,
+    least: int = 0,
+) -> Any:
+    """`integrate`, for an integrand that takes a whole rule at a time, in the numbers of `nodes`."""
+    sums = _OneIntegral(weighted_sum, cutoff, arithmetic, nodes)
     guess = arithmetic.number(0)
     for level in range(HALVINGS):
         coarse, guess = guess, guess / 2 + sum(sums.new_terms(part, level) for part in parts)

@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 from flint import arb
 
 from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of
-from binseq_sym.numeric.quadrature.regions import HalfLine, Segment, Window
+from binseq_sym.numeric.quadrature.regions import HalfLine, LongWindow, Segment, Window
 from binseq_sym.numeric.quadrature.shared_nodes import Part
 
 MAX_SAMPLES = 20_000
 SLACK = 3
 """How far, in the logarithm, the integrand may rise above the samples that bound it."""
+CORE = 4
+"""A `LongWindow` has even steps for about this many widths of its finest bump."""
 
 
 class Bump(NamedTuple):
@@ -74,7 +76,10 @@ def whole_line(
 
 
 class Survey:
-    """Samples of `terms(w)`, down to exp(-cutoff) of the mass. It gives one f_j(w) for each list of `bumps`."""
+    """Samples of `terms(w)`, down to exp(-cutoff) of the mass. It gives one f_j(w) for each list of `bumps`.
+
+    Where the bumps and the terms are doubles, so are the samples, and they take a tenth of the time.
+    """
 
     def __init__(
         self,
@@ -85,11 +90,13 @@ class Survey:
     ) -> None:
         self.terms, self.groups, self.cutoff, self.arithmetic = terms, bumps, cutoff, arithmetic
         self.bumps = [bump for group in bumps for bump in group]
-        self._balls = [Bump(*map(arb, bump)) for bump in self.bumps]
+        self._doubles = type(self.bumps[0].centre) is float
+        self._bits = 53 if self._doubles else arithmetic.bits
+        self._balls = [] if self._doubles else [Bump(*map(arb, bump)) for bump in self.bumps]
         self._finest, self._widest = log_of(min(bump.width for bump in self.bumps)), extent(self.bumps)
         self.parts: dict[Any, Sequence[Any]] = {}
         self.heights: dict[Any, Any] = {}
-        self.top = arithmetic.number(-math.inf)
+        self.top: Any = -math.inf
         self.argmax = self.bumps[0].centre
         for bump in self.bumps:
             self.height(bump.centre)
@@ -117,13 +124,10 @@ class Survey:
 
     def _scale(self, w: Any) -> Any:
         """The spacing of the walks near `w`. Arb finds it in a fifth of mpmath's time."""
+        if self._doubles:
+            return min([abs(w - centre) + width for centre, width in self.bumps])
         x = arb(w)
         return self.arithmetic.make(min(abs(x - centre) + width for centre, width in self._balls)._mpf_)
-
-    @property
-    def floor(self) -> Any:
-        """The logarithm of a value that would be negligible even if it were added all along the samples."""
-        return self.top - self._depth(max(self.heights) - min(self.heights))
 
     def _negligible(self, height: Any, length: Any) -> bool:
         return float(self.top - height) > self._depth(length)
@@ -166,10 +170,7 @@ class Survey:
                 ratio = (right - w) / (w - left)
                 rise = max((height - before) * max(1, ratio), (height - after) * max(1, 1 / ratio))
                 middle = (w + (right if ratio > 1 else left)) / 2
-                if (
-                    rise > 2 + abs(height) / 2 ** (self.arithmetic.bits // 2) * self._needs_more_bits
-                    and middle not in trio
-                ):
+                if rise > 2 + abs(height) / 2 ** (self._bits // 2) * self._needs_more_bits and middle not in trio:
                     self.height(middle)
                     points.insert(i + (ratio > 1), middle)
                     continue
@@ -180,7 +181,7 @@ class Survey:
     @property
     def _needs_more_bits(self) -> bool:
         """Whether rounding hides the maximum, in which case the caller must retry with more bits."""
-        return bool(self.size > 2 ** (self.arithmetic.bits - 30))
+        return bool(self.size > 2 ** (self._bits - 30))
 
     def highest_peak(self) -> tuple[Bump, Any]:
         """The highest peak, and roughly the logarithm of the mass: that of the heaviest gap between samples."""
@@ -234,13 +235,18 @@ class Survey:
         finest = min((bump.width for bump in inside), default=length)
         # A Gaussian's window is sqrt(8 cutoff) widths long. One much longer than that has more than one scale.
         compact = (crowding := float(length / finest) / (8 * math.sqrt(self.cutoff))) < 1
-        points = cuts(kinks, [] if compact else inside)
+        points, exact = cuts(kinks, [] if compact else inside), self.arithmetic.number
+        if not kinks and inside and length > 6 * (core := CORE * finest):
+            centre = min(inside, key=lambda bump: bump.width).centre
+            if all(core + abs(place - centre) < 1.5 * CORE * width for place, width in inside):
+                return [Part(0, LongWindow(*map(exact, (start, end, centre, core))))]
         # A cut costs about as many nodes as a window does, so one that is fine enough throughout may be cheaper.
         if not kinks and crowding < len(points) + 1:
-            return [Part(0, Window(start, end, max(crowding, 1)))]
+            return [Part(0, Window(exact(start), exact(end), max(crowding, 1)))]
         # The integrand is near its value at a cut only well within the finest width of it.
         nearest = [min(floor - self._around(w, finest / 7), log_of(finest) - 2) - SLACK for w in points]
-        scale, widest = (length / 7, None) if compact else (finest, extent(features))
+        scale, widest = (exact(length / 7), None) if compact else (exact(finest), exact(extent(features)))
+        start, *points, end = map(exact, (start, *points, end))
         return [
             Part(0, HalfLine(points[0], start, scale, widest, nearest[0])),
             *(

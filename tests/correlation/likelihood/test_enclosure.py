@@ -93,8 +93,11 @@ def test_halving_which_uses_no_bounds_agrees(noise, factor, tau, a, count):
     assert enclose(noise, factor, tau, a, *count, digits=12).overlaps(arb(arb(value), "1e-20"))
 
 
-@pytest.mark.parametrize(("name", "n", "k"), [("normal", 10**6, 10**5), ("laplace", 1000, 480), ("t(5)", 20, 0)])
+@pytest.mark.parametrize(
+    ("name", "n", "k"), [("normal", 10**6, 10**5), ("laplace", 1000, 480), ("laplace", 20, 3), ("t(5)", 20, 0)]
+)
 def test_too_few_nodes_give_a_wide_ball_that_still_holds_the_truth(monkeypatch, name, n, k):
+    monkeypatch.setattr(plan, "LARGEST_OVERHANG", 0)
     for region in (Strip, Ellipse):
         monkeypatch.setattr(region, "size", lambda self, floor, size=region.size: 0.6 * size(self, floor))
     integral, arithmetic = Integral(*arguments(name, name, 0, "1/2", n, k)), balls(256)
@@ -104,6 +107,25 @@ def test_too_few_nodes_give_a_wide_ball_that_still_holds_the_truth(monkeypatch, 
     truth = (log_beta(n, k) - made.unit).exp()
     assert not total.overlaps(truth)
     assert arb("1e-40") < made.error and abs(total - truth) < made.error
+
+
+@pytest.mark.parametrize("k", [420, 500, 560])
+@pytest.mark.parametrize("cutoff", [40, 120])
+@pytest.mark.parametrize("sparse", [False, True])
+def test_a_rule_that_overhangs_the_window_has_a_true_error_bound_even_with_too_few_nodes(
+    monkeypatch, k, cutoff, sparse
+):
+    if sparse:
+        monkeypatch.setattr(Ellipse, "size", lambda self, floor: 0)
+        overhang = plan.Plan._overhang
+        monkeypatch.setattr(plan.Plan, "_overhang", lambda *known: overhang(*known[:-1], known[-1] / 16))
+    integral, arithmetic = Integral(*arguments("laplace", "laplace", 0, "1/2", 1000, k)), balls(256)
+    with arithmetic.precision():
+        made = integral.plan(arithmetic, 10**9, cutoff)
+        total = integral.total(made, arithmetic)
+    assert any(len(range(rule.size)[rule.kept]) < rule.size for rule, _ in made.rules)
+    assert abs(total - (log_beta(1000, k) - made.unit).exp()) < made.error
+    assert (made.error > 10 * arb(-cutoff).exp()) == sparse
 
 
 def test_a_ball_that_stays_wide_is_refused_and_the_plain_value_falls_back_on_halving(monkeypatch):

@@ -1,7 +1,7 @@
 import pytest
 
 from binseq_sym.numeric.arithmetic import PrecisionError, multiprecision
-from binseq_sym.numeric.quadrature.regions import HalfLine, Segment, Window
+from binseq_sym.numeric.quadrature.regions import HalfLine, LongWindow, Segment, Window
 from binseq_sym.numeric.quadrature.shared_nodes import Part, integrate
 from binseq_sym.numeric.quadrature.survey import Bump, Survey
 
@@ -17,6 +17,7 @@ def integral(function, *pieces):
     ("function", "piece", "truth"),
     [
         (lambda w: M.exp(-w * w), Window(N(-11), N(12)), M.context.sqrt(M.context.pi)),
+        (lambda w: 1 / (1 + w * w) ** 2, LongWindow(N(-(10**16)), N(10**15), N(0.5), N(4)), M.context.pi / 2),
         (lambda w: M.exp(w), HalfLine(N(0), N(-110), N(8), None, -110), 1),
         (lambda w: w**-3, HalfLine(N(1), N(10) ** 25, N(1), N(1), -110), 0.5),
         (lambda w: 1 / w, Segment(N(1), N(1000), -110), M.log(N(1000))),
@@ -61,3 +62,12 @@ def test_the_survey_finds_both_peaks_of_two_cauchy_bumps():
     )
     assert len(survey.peaks) == 2
     assert abs(value - M.log(M.context.pi * (1 + thin) / thin / ((1 + thin) ** 2 + far**2))) < 1e-40
+
+
+def test_a_survey_in_doubles_gives_parts_that_meet_exactly():
+    def terms(w):
+        return -abs(w - N(1) / 3), M.log(1 + M.exp(-((w - N(9.1)) ** 2) * 10**4))
+
+    survey = Survey(lambda w: tuple(map(float, terms(N(w)))), [[Bump(0.3, 1.0)], [Bump(9.1, 0.01)]], CUTOFF, M)
+    truth = 2 + M.sqrt(M.context.pi) / 100 * M.exp(N(1) / 3 - N(9.1) + N(1) / 40_000)
+    assert abs(integral(lambda w: M.exp(sum(terms(w))), *survey.parts_with_mass([N(1) / 3])) - truth) < 1e-42

@@ -27,9 +27,8 @@ class Gaussian:
 
 
 def error(rule):
-    nodes, weights, scale = rule.rule(B)
     truth = (arb.pi() / 2).sqrt() * ((rule.end / arb(2).sqrt()).erf() - (rule.start / arb(2).sqrt()).erf())
-    return abs(scale * sum((-w * w / 2).exp() * weight for w, weight in zip(nodes, weights, strict=True)) - truth)
+    return abs(rule.apply(lambda nodes: [(-w * w / 2).exp() for w in nodes], B) - truth)
 
 
 @pytest.mark.parametrize(("start", "end", "top"), [(-1, 3, 0), (2, 5, -2), (-7, -4, -8)])
@@ -54,3 +53,18 @@ def test_the_gauss_bound_is_true_and_near(size, aspect):
     start, end = arb(-7), arb(7)
     seen = error(Gauss(start, end, size))
     assert seen < Ellipse(Gaussian(), start, end, aspect).error(size, arb(0)) < 1e5 * seen
+
+
+@pytest.mark.parametrize("cuts", [[-6], [-5, 0.5, 2], [6.5]])
+def test_the_gauss_bound_is_true_wherever_the_ellipse_is_cut(cuts):
+    start, end = arb(-7), arb(7)
+    ellipse = Ellipse(Gaussian(), start, end, 1.25, list(map(arb, cuts)))
+    assert ellipse.peak >= (7 * 1.25) ** 2 / 2 - 1e-9
+    assert error(Gauss(start, end, 48)) < ellipse.error(48, arb(0))
+
+
+@pytest.mark.parametrize(("start", "end"), [(2, 3), (2, 10), (7.5, 10), (4, 5)])
+def test_a_gauss_rule_keeps_just_the_nodes_within_an_interval(start, end):
+    rule = Gauss(arb(2), arb(10), 32)
+    kept = rule.within(arb(start), arb(end), B).apply(lambda nodes: nodes, B)
+    assert kept.overlaps(rule.apply(lambda nodes: [w if start < w < end else 0 for w in nodes], B)) and kept > 0
