@@ -147,7 +147,7 @@ def _settle(stated: Term, domain: Domain) -> Theorem | Support:
         with suppress(OutOfReach):
             return evaluate(stated, COSTLY)
     decided = False
-    with share(0.8, keep_rest=True):  # for the search
+    with share(0.8):  # for the search
         for stage, outcome in enumerate(attempts(stated, domain.given, closed=True)):
             if isinstance(outcome, Theorem):
                 for search in (search for search in searches if not search.agreed):

@@ -4,15 +4,13 @@ Sums and products are flattened and sorted, their numbers are combined, and a > 
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
-from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from binseq_sym.proof.kernel.theorem import Theorem, derive, require
+from binseq_sym.proof.language.budget import MAX_REMEMBERED
 from binseq_sym.proof.language.terms import INFINITIES, ONE, ZERO, Term, add, make, mul, num
-
-_SORTED: WeakKeyDictionary[Term, Term | None] = WeakKeyDictionary()  # None for a term that is its own sorted form
-_RANKS: WeakKeyDictionary[Term, int] = WeakKeyDictionary()
 
 
 def rearrange(theorem: Theorem, goal: Term) -> Theorem:
@@ -21,19 +19,16 @@ def rearrange(theorem: Theorem, goal: Term) -> Theorem:
     return theorem if theorem.conclusion is goal else derive(goal, theorem)
 
 
+@lru_cache(MAX_REMEMBERED)
 def in_order(term: Term) -> Term:
-    if term not in _SORTED:
-        result = _in_order(term.with_args(map(in_order, term.args)))
-        _SORTED[term] = None if result is term else result
-    return _SORTED[term] or term
+    return _in_order(term.with_args(map(in_order, term.args)))
 
 
+@lru_cache(MAX_REMEMBERED)
 def rank(term: Term) -> int:
     """A number that sorts terms alike in every run."""
-    if term not in _RANKS:
-        label = getattr(term.value, "name", term.value) if term.op != "num" else hash(term.value)
-        _RANKS[term] = crc32(f"{term.op} {label} {[rank(arg) for arg in term.args]}".encode())
-    return _RANKS[term]
+    label = getattr(term.value, "name", term.value) if term.op != "num" else hash(term.value)
+    return crc32(f"{term.op} {label} {[rank(arg) for arg in term.args]}".encode())
 
 
 def _in_order(term: Term) -> Term:

@@ -1,41 +1,75 @@
 """The budget of one check. It counts work, so that a grade is the same on every machine; the clock is a backstop."""
 
+import gc
 import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import wraps
+from typing import TypeVar, TypeVarTuple
 
 from binseq_sym.numeric.lock import LOCK
 
-WORK = 2_500_000  # a unit is about one operation on small numbers: some 4 microseconds
+WORK = 2_500_000  # a unit is about one operation on small numbers: a microsecond or two
 BACKSTOP_SECONDS = 60  # of this thread's own time, which a busy machine does not use up
+MAX_REMEMBERED = 100_000  # results of one function
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
 
 
 class BudgetExceeded(Exception):
     """The check has used its budget, or one method has used its share of it."""
 
 
-@dataclass
+@dataclass(slots=True)
 class _Meter:
-    left: float
-    deadline: float
-    calls: int = 0
+    limit: float = math.inf
+    deadline: float = math.inf
+    used: float = 0
+    unwatched: float = 0  # how much may be used before the limit and the clock are next looked at
+
+    def watch(self) -> None:
+        if self.used > self.limit or time.thread_time() > self.deadline:
+            raise BudgetExceeded
+        self.unwatched = min(self.limit, self.used + 1_000)
+
+    def allow(self, limit: float) -> None:
+        self.limit, self.unwatched = limit, min(limit, self.unwatched)
 
 
-_METER: ContextVar[_Meter | None] = ContextVar("meter", default=None)
-_POOL: ContextVar[_Meter | None] = ContextVar("pool", default=None)
+_UNLIMITED = _Meter()
+_METER: ContextVar[_Meter] = ContextVar("meter", default=_UNLIMITED)
+_POOL: ContextVar[_Meter] = ContextVar("pool", default=_UNLIMITED)
 _SCALE: ContextVar[float] = ContextVar("scale", default=1)
 
 
 def spend(units: float) -> None:
-    if meter := _METER.get():
-        meter.left -= units
-        meter.calls += 1
-        if meter.left < 0 or ((units > 100 or meter.calls % 1024 == 0) and time.thread_time() > meter.deadline):
-            raise BudgetExceeded
+    meter = _METER.get()
+    meter.used += units
+    if meter.used > meter.unwatched:
+        meter.watch()
+
+
+def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """Keep a pure function's results. Each is paid for as if it were new, so no grade depends on what ran before."""
+    known: dict[tuple[*Arguments], tuple[Result, float]] = {}
+
+    @wraps(function)
+    def call(*args: *Arguments) -> Result:
+        if found := known.get(args):
+            spend(found[1])
+            return found[0]
+        meter = _METER.get()
+        before, result = meter.used, function(*args)
+        if len(known) >= MAX_REMEMBERED:
+            known.clear()
+        known[args] = result, meter.used - before
+        return result
+
+    return call
 
 
 @contextmanager
@@ -51,6 +85,17 @@ def stack_room() -> Iterator[None]:
 
 
 @contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A check makes many small objects that last, which Python's collector would otherwise visit again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@contextmanager
 def scaled(factor: float) -> Iterator[None]:
     """Give each budget in the block this multiple of the usual work."""
     token = _SCALE.set(factor)
@@ -63,7 +108,7 @@ def scaled(factor: float) -> Iterator[None]:
 @contextmanager
 def pooled(factor: float) -> Iterator[None]:
     """Give the budgets in the block this multiple of the usual work between them."""
-    token = _POOL.set(_Meter(WORK * factor, math.inf))
+    token = _POOL.set(_Meter(WORK * factor))
     try:
         yield
     finally:
@@ -73,33 +118,32 @@ def pooled(factor: float) -> Iterator[None]:
 @contextmanager
 def metered() -> Iterator[None]:
     """A fresh budget."""
-    pool = _POOL.get() or _Meter(math.inf, math.inf)
-    work = min(WORK * _SCALE.get(), pool.left)
-    meter = _Meter(work, time.thread_time() + BACKSTOP_SECONDS * max(1, _SCALE.get()))
+    pool, scale = _POOL.get(), _SCALE.get()
+    meter = _Meter(min(WORK * scale, pool.limit - pool.used), time.thread_time() + BACKSTOP_SECONDS * max(1, scale))
     token = _METER.set(meter)
     try:
-        with stack_room():
+        with stack_room(), _seldom_collecting():
             yield
     finally:
-        pool.left -= work - meter.left
+        pool.used += meter.used
         _METER.reset(token)
 
 
 @contextmanager
-def share(fraction: float, keep_rest: bool = False) -> Iterator[None]:
+def share(fraction: float) -> Iterator[None]:
     """Let the block use a fraction of a whole budget, and abandon it quietly if it needs more.
 
-    A query to z3 is paid for once it ends, so it can overdraw the share. With `keep_rest`, the rest does not pay that.
+    A query to z3 is paid for once it ends, so it can overdraw the share. The rest of the budget does not pay that.
     """
     meter = _METER.get()
-    if meter is None:
+    if meter is _UNLIMITED:
         raise RuntimeError("a share needs a budget")
-    held = max(0.0, meter.left - fraction * WORK * _SCALE.get())
-    meter.left -= held
+    whole, own = meter.limit, meter.used + fraction * WORK * _SCALE.get()
+    meter.allow(min(whole, own))
     try:
         yield
     except BudgetExceeded:
-        if not held:
+        if own >= whole:
             raise
     finally:
-        meter.left = held + (max(meter.left, 0) if keep_rest and held else meter.left)
+        meter.allow(whole + max(0, meter.used - own) * (own < whole))

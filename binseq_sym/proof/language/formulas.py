@@ -37,6 +37,7 @@ outcome starts with @, and that of a family ends with []. Those marks are for di
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
+from binseq_sym.proof.language.budget import remembered
 from binseq_sym.proof.language.terms import (
     BINDERS,
     INFINITIES,
@@ -47,8 +48,9 @@ from binseq_sym.proof.language.terms import (
     ZERO,
     OutOfReach,
     Term,
+    Values,
     make,
-    remembering,
+    relevant,
     substitute,
     var,
 )
@@ -139,7 +141,9 @@ def bind(op: str, variable: Term, body: Term, *rest: Term) -> Term:
     name = letters[body.height % len(letters)] + "#" * (body.height + 1)
     while name in body.free and name != variable.value:
         name += "#"
-    return make(op, substitute(body, {variable.value: var(name)}), *rest, value=name)
+    return make(
+        op, body if name == variable.value else substitute(body, {variable.value: var(name)}), *rest, value=name
+    )
 
 
 def function(variables: Sequence[Term], body: Term) -> Term:
@@ -159,44 +163,68 @@ def eventually(n: Term, formula: Term) -> Term:
 
 
 def body_at(binder: Term, value: Term) -> Term:
-    return put(binder.args[0], {binder.value: value})
+    body = binder.args[0]
+    return _put_all(body, ((binder.value, value),)) if binder.value in body.free else body
 
 
 def canonical(term: Term) -> Term:
     """The term with its bound variables named by their depth."""
+    return _canonical(term, {})
 
-    @remembering
-    def visit(part: Term) -> Term:
-        if not part.height:
-            return part
-        if part.op not in BINDERS:
-            return part.with_args(map(visit, part.args))
-        x = fresh(part.value)
-        return bind(part.op, x, visit(substitute(part.args[0], {part.value: x})), *map(visit, part.args[1:]))
 
-    return visit(term)
+def _canonical(term: Term, done: dict[Term, Term]) -> Term:
+    if not term.height:
+        return term
+    if term not in done:
+        rest = [_canonical(arg, done) for arg in term.args[term.op in BINDERS :]]
+        done[term] = _canonical_binder(term, *rest) if term.op in BINDERS else term.with_args(rest)
+    return done[term]
+
+
+@remembered
+def _canonical_binder(binder: Term, *ends: Term) -> Term:
+    x = fresh(binder.value)
+    return bind(binder.op, x, canonical(substitute(binder.args[0], {binder.value: x})), *ends)
 
 
 def put(term: Term, values: Mapping[str, Term]) -> Term:
     """Put terms for real variables, and functions for those that are applied. Raises `OutOfReach` for a misfit."""
+    return _put_all(term, own) if (own := relevant(term, values)) else term
 
-    @remembering
-    def visit(part: Term) -> Term:
-        if part.free.isdisjoint(values):
-            return part
-        if part.op == "var":
-            if (value := values[part.value]).op == "lambda" or is_formula(value) or value in INFINITIES:
-                raise OutOfReach(f"{part.value.partition('#')[0]} stands for a real number")
-            return value
-        if part.op in BINDERS:
-            x = fresh(part.value)
-            return bind(part.op, x, put(part.args[0], {**values, part.value: x}), *map(visit, part.args[1:]))
-        if part.op in ("app", "event"):
-            head = values.get(part.args[0].value, part.args[0])
-            return applied(head, [visit(arg) for arg in part.args[1:]], part.op)
-        return rejoined(part, [visit(arg) for arg in part.args])
 
-    return visit(term)
+@remembered
+def _put_all(term: Term, values: Values) -> Term:
+    return _put(term, dict(values), {})
+
+
+def _put(term: Term, values: dict[str, Term], done: dict[Term, Term]) -> Term:
+    if term.free.isdisjoint(values):
+        return term
+    if term in done:
+        return done[term]
+    op = term.op
+    if op == "var":
+        if (result := values[term.value]).op == "lambda" or is_formula(result) or result in INFINITIES:
+            raise OutOfReach(f"{term.value.partition('#')[0]} stands for a real number")
+    elif op in BINDERS:
+        body, x = term.args[0], var(term.value)
+        inner = {name: value for name, value in values.items() if name != x.value and name in body.free}
+        # The variable steps aside if it would capture one of theirs, or have the name that a new binder needs.
+        if not x.value.endswith("#") or any(x.value in value.free or _has_depth(value) for value in inner.values()):
+            inner[term.value] = x = fresh(term.value)
+        result = bind(op, x, put(body, inner), *[_put(arg, values, done) for arg in term.args[1:]])
+    elif op in ("app", "event"):
+        head = values.get(term.args[0].value, term.args[0])
+        result = applied(head, [_put(arg, values, done) for arg in term.args[1:]], op)
+    else:
+        result = rejoined(term, [_put(arg, values, done) for arg in term.args])
+    done[term] = result
+    return result
+
+
+def _has_depth(value: Term) -> bool:
+    """Whether it brings a binder with it. A function's own go when it is applied."""
+    return _has_depth(value.args[0]) if value.op == "lambda" else value.height > 0
 
 
 def rejoined(term: Term, args: Sequence[Term]) -> Term:
@@ -210,19 +238,25 @@ def applied(head: Term, args: Sequence[Term], op: str = "app") -> Term:
     """A function at its arguments. It has no value where one of them has none, even if the function ignores it."""
     if head.op == "var":
         return make(op, head, *args)
-    names = [fresh("t") for _ in args]
-    for name in names:
-        if head.op != "lambda":
-            raise OutOfReach("a function was given the wrong number of arguments")
-        head = body_at(head, name)
-    if head.op == "lambda" or is_formula(head) != (op == "event"):
+    names, body, needed = _opened(head, len(args))
+    if body.op == "lambda" or is_formula(body) != (op == "event"):
         raise OutOfReach("a function was given the wrong number of arguments, or is of the wrong kind")
-    needed = set(strict_parts(head))
     ignored = [arg for name, arg in zip(names, args, strict=True) if name not in needed and not is_total(arg)]
-    value = put(head, {name.value: arg for name, arg in zip(names, args, strict=True)})
+    value = put(body, {name.value: arg for name, arg in zip(names, args, strict=True)})
     if ignored and op == "event":
         return conjunction(*(make("=", arg, arg) for arg in ignored), value)
     return make("guard", value, *ignored) if ignored else value
+
+
+@remembered
+def _opened(body: Term, arguments: int) -> tuple[list[Term], Term, set[Term]]:
+    """A function's variables, its body at them, and the parts that have a value wherever it has."""
+    names = [fresh("t") for _ in range(arguments)]
+    for name in names:
+        if body.op != "lambda":
+            raise OutOfReach("a function was given the wrong number of arguments")
+        body = body_at(body, name)
+    return names, body, set(strict_parts(body))
 
 
 def numeric_positions(term: Term) -> list[int]:

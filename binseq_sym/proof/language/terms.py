@@ -4,13 +4,13 @@ sympy turns x/x into 1 as it builds it, and with that goes the evidence that the
 what was typed. Equal terms are one object, so a large formula with repeated parts is visited once a part.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 from weakref import WeakValueDictionary
 
-from binseq_sym.proof.language.budget import spend
+from binseq_sym.proof.language.budget import remembered, spend
 
 # The signs of left - right that each relation allows.
 RELATIONS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
@@ -38,7 +38,7 @@ class InsufficientPrecision(Exception):
     """The balls are too wide to go on."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Term:
     """`op` is a relation, a binder, or one of these:
 
@@ -61,28 +61,54 @@ class Term:
     free: frozenset[str]
     height: int  # how deep its binders are nested
 
-    def with_args(self, args: Any) -> "Term":
-        return make(self.op, *args, value=self.value)
+    def with_args(self, args: Iterable["Term"]) -> "Term":
+        args = tuple(args)
+        return self if args == self.args else _term((self.op, args, self.value))
 
 
-_TERMS: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_Key = tuple[str, tuple[Term, ...], Any]
+MAX_RECENT = 500_000
+# A search makes the same terms over and over, so the latest are kept. An older one lasts while it is in use.
+_RECENT: dict[_Key, Term] = {}
+_OLDER: WeakValueDictionary[_Key, Term] = WeakValueDictionary()
+_CLOSED: frozenset[str] = frozenset()
 
 
 def make(op: str, *args: Term, value: Any = None) -> Term:
-    spend(1 + len(args) / 8)
-    term = _TERMS.get((op, args, value))
+    return _term((op, args, value))
+
+
+def _term(key: _Key) -> Term:
+    spend(1 + len(key[1]) / 8)
+    term = _RECENT.get(key)
     if term is None:
-        scopes, heights = [arg.free for arg in args], [arg.height for arg in args]
-        if op in BINDERS:
-            scopes[0] -= {value}
-            heights[0] += 1
-        free = frozenset([value]) if op == "var" else frozenset().union(*scopes)
-        term = _TERMS[op, args, value] = Term(op, args, value, free, max(heights, default=0))
+        if len(_RECENT) >= MAX_RECENT:
+            _OLDER.update(_RECENT)
+            _RECENT.clear()
+        term = _RECENT[key] = (_OLDER and _OLDER.get(key)) or _new(*key)
     return term
 
 
+def _new(op: str, args: tuple[Term, ...], value: Any) -> Term:
+    free, height = frozenset([value]) if op == "var" else _CLOSED, 0
+    if op in BINDERS:
+        free, height = args[0].free - {value}, args[0].height + 1
+    for arg in args[op in BINDERS :]:
+        if not arg.free <= free:  # most terms can share the set of one of their arguments
+            free = arg.free if free <= arg.free else free | arg.free
+        if arg.height > height:
+            height = arg.height
+    return Term(op, args, value, free, height)
+
+
 def num(value: int | Fraction) -> Term:
-    return make("num", value=Fraction(value))
+    return _number(value.numerator, value.denominator) if isinstance(value, int | Fraction) else num(Fraction(value))
+
+
+@remembered
+def _number(numerator: int, denominator: int) -> Term:
+    """A fraction is slow to hash, and its two parts are not."""
+    return make("num", value=Fraction(numerator, denominator))
 
 
 def var(name: str) -> Term:
@@ -128,42 +154,52 @@ def has_binder(*terms: Term) -> bool:
     return any(term.height for term in terms)
 
 
-def remembering(visit: Callable[[Term], Term]) -> Callable[[Term], Term]:
-    """As `functools.cache`, which takes longer to set up than most walks over a term take."""
-    seen: dict[Term, Term] = {}
-
-    def known(part: Term) -> Term:
-        return seen.get(part) or seen.setdefault(part, visit(part))
-
-    return known
-
-
 def rebuild(term: Term, rule: Callable[[Term], Term]) -> Term:
     """Apply `rule` to each part, innermost first."""
+    return _rebuild(term, rule, {})
 
-    @remembering
-    def visit(part: Term) -> Term:
-        return rule(part.with_args([visit(arg) for arg in part.args]))
 
-    return visit(term)
+def _rebuild(term: Term, rule: Callable[[Term], Term], done: dict[Term, Term]) -> Term:
+    if term not in done:
+        done[term] = rule(term.with_args([_rebuild(arg, rule, done) for arg in term.args]))
+    return done[term]
+
+
+Values = tuple[tuple[str, Term], ...]  # for some variables, by name
+
+
+def relevant(term: Term, values: Mapping[str, Term]) -> Values:
+    """The values for the term's own variables."""
+    free = term.free
+    return tuple([item for item in values.items() if item[0] in free])
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put values for free variables. A bound variable that would capture one of theirs is renamed."""
+    return _substituted(term, own) if (own := relevant(term, values)) else term
 
-    @remembering
-    def visit(part: Term) -> Term:
-        if part.free.isdisjoint(values):
-            return part
-        if part.op == "var":
-            return values[part.value]
-        if part.op in BINDERS:
-            body, name = part.args[0], part.value
-            inner = {key: value for key, value in values.items() if key != name and key in body.free}
-            while any(name in value.free for value in inner.values()) or (name != part.value and name in body.free):
-                name += "#"
-            inner |= {part.value: var(name)} if name != part.value else {}
-            return make(part.op, substitute(body, inner), *map(visit, part.args[1:]), value=name)
-        return part.with_args([visit(arg) for arg in part.args])
 
-    return visit(term)
+@remembered
+def _substituted(term: Term, values: Values) -> Term:
+    return _substitute(term, dict(values), {})
+
+
+def _substitute(term: Term, values: dict[str, Term], done: dict[Term, Term]) -> Term:
+    if term.free.isdisjoint(values):
+        return term
+    if term.op == "var":
+        return values[term.value]
+    if term in done:
+        return done[term]
+    if term.op in BINDERS:
+        body, name = term.args[0], term.value
+        inner = {key: value for key, value in values.items() if key != name and key in body.free}
+        while any(name in value.free for value in inner.values()) or (name != term.value and name in body.free):
+            name += "#"
+        inner |= {term.value: var(name)} if name != term.value else {}
+        ends = [_substitute(arg, values, done) for arg in term.args[1:]]
+        result = make(term.op, substitute(body, inner), *ends, value=name)
+    else:
+        result = term.with_args([_substitute(arg, values, done) for arg in term.args])
+    done[term] = result
+    return result

@@ -11,7 +11,7 @@ from typing import Any
 from flint import arb, ctx
 
 from binseq_sym.proof.kernel.algebra.prover import Prover
-from binseq_sym.proof.kernel.algebra.smt import GLANCE
+from binseq_sym.proof.kernel.algebra.queries import GLANCE
 from binseq_sym.proof.kernel.enclosure.balls import PRECISIONS, TIE, enclose, exact_point, order, rational_value, truth
 from binseq_sym.proof.language.budget import BudgetExceeded, share, spend
 from binseq_sym.proof.language.printer import span

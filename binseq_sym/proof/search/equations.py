@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import zip_longest
 
 from binseq_sym.proof.kernel.algebra.prover import Prover
-from binseq_sym.proof.kernel.algebra.smt import WORK
+from binseq_sym.proof.kernel.algebra.queries import WORK
 from binseq_sym.proof.language.parser import template
 from binseq_sym.proof.language.terms import ONE, ZERO, Term, add, inv, make, mul, neg, num, var
 

@@ -9,8 +9,8 @@ from functools import cached_property, partial
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
+from binseq_sym.proof.kernel.algebra.queries import GLANCE
 from binseq_sym.proof.kernel.algebra.ratios import Ratio
-from binseq_sym.proof.kernel.algebra.smt import GLANCE
 from binseq_sym.proof.kernel.analysis.limits import limit
 from binseq_sym.proof.kernel.analysis.mean_value import end_value, is_continuous, mean_value
 from binseq_sym.proof.kernel.enclosure.balls import exact_point, order

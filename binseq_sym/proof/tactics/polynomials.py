@@ -16,7 +16,8 @@ from typing import Any
 from flint import arb, fmpq_mat, fmpq_mpoly_ctx
 
 from binseq_sym.proof.kernel import logic
-from binseq_sym.proof.kernel.algebra.ratios import Poly, Ratio
+from binseq_sym.proof.kernel.algebra.polynomials import Poly
+from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.enclosure.balls import enclose, exact_point, fraction, rational_value
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import spend

@@ -5,8 +5,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms
-from binseq_sym.proof.kernel.algebra.ratios import Ratio, generators_of
-from binseq_sym.proof.kernel.algebra.smt import Budget
+from binseq_sym.proof.kernel.algebra.polynomials import generators_of
+from binseq_sym.proof.kernel.algebra.queries import Budget
+from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.enclosure.balls import TIE, enclose, exact_point, fraction, order, rational_value, truth
 from binseq_sym.proof.language.functions import ABS, COS, EXP, LOG, Function
 from binseq_sym.proof.language.parser import template

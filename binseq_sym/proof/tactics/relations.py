@@ -7,7 +7,7 @@ from functools import partial
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
-from binseq_sym.proof.kernel.algebra.smt import TOTAL_WORK
+from binseq_sym.proof.kernel.algebra.queries import TOTAL_WORK
 from binseq_sym.proof.kernel.analysis.covering import evaluate
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import share

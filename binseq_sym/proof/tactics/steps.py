@@ -6,7 +6,7 @@ from functools import partial
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
-from binseq_sym.proof.kernel.algebra.smt import GLANCE
+from binseq_sym.proof.kernel.algebra.queries import GLANCE
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.formulas import FALSE, fresh, negation, put, strict_parts
 from binseq_sym.proof.language.terms import ZERO, OutOfReach, Term, add, make, neg

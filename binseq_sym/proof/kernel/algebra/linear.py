@@ -11,7 +11,7 @@ from itertools import product
 
 from flint import fmpq
 
-from binseq_sym.proof.kernel.algebra.ratios import Poly
+from binseq_sym.proof.kernel.algebra.polynomials import Poly
 from binseq_sym.proof.language.budget import spend
 
 Row = tuple[Poly, bool]  # the polynomial is not negative; if the flag is set, it is positive

@@ -12,8 +12,9 @@ from math import prod
 from flint import arb, ctx
 
 from binseq_sym.proof.kernel.algebra.function_values import Laws
+from binseq_sym.proof.kernel.algebra.queries import Budget
 from binseq_sym.proof.kernel.algebra.ratios import Ratio
-from binseq_sym.proof.kernel.algebra.smt import Budget, Solver
+from binseq_sym.proof.kernel.algebra.smt import Solver
 from binseq_sym.proof.kernel.algebra.tower import Tower
 from binseq_sym.proof.kernel.enclosure.balls import fraction, truth
 from binseq_sym.proof.kernel.rearrange import in_order
@@ -64,7 +65,8 @@ class Forms:
 
     def model(self) -> dict[str, Fraction]:
         variables = ((term.value, form.index) for term, form in self.known.items() if term.op == "var")
-        return {name: self.solver.model[index] for name, index in variables if index in self.solver.model}
+        point = self.solver.model()
+        return {name: point[index] for name, index in variables if index in point}
 
     def proves(self, goal: Term) -> bool:
         """As `entails`, but products of exponentials are also compared by their logarithms."""
@@ -115,12 +117,12 @@ class Forms:
         if value.index < 0:
             self.solver.assume((generator := self.tower.generator(value)) - value, "=")
             value = generator
-        self.solver.integers.append(value.index)
+        self.solver.integers |= {value.index}
 
     def is_whole(self, value: Ratio) -> bool:
         def plainly(v: Ratio) -> bool:
             coefficients = all(c.q == 1 for c in v.top.coeffs())
-            return coefficients and v.bottom.is_one() and v.generators <= set(self.solver.integers)
+            return coefficients and v.bottom.is_one() and v.generators <= self.solver.integers
 
         return plainly(value) or any(plainly(value - known) or plainly(value + known) for known in self._whole)
 

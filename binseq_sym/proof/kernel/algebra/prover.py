@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms, cases
-from binseq_sym.proof.kernel.algebra.smt import TOTAL_WORK, Budget
+from binseq_sym.proof.kernel.algebra.queries import TOTAL_WORK, Budget
 from binseq_sym.proof.kernel.theorem import Theorem, derive
 from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term
 
@@ -24,7 +24,12 @@ class Prover:
         self.budget = Budget(self.work)  # what is left of the last goal's
         self.satisfied = False  # whether z3, told all that is known, found a point at which a goal fails
         self.needed_z3 = False  # whether a goal was more than 0 = 0 in normal form
-        self.suspects: list[dict[str, Fraction]] = []  # points at which z3 saw a goal fail; they may be spurious
+        self._tried: list[Forms] = []
+
+    @property
+    def suspects(self) -> list[dict[str, Fraction]]:
+        """Points at which z3 saw a goal fail. They may be spurious."""
+        return [forms.model() for forms in self._tried]
 
     def proves(self, goal: Term, *extra: Term) -> bool:
         """False means only that no proof was found."""
@@ -54,10 +59,8 @@ class Prover:
     def _by_cases(self, goal: Term, extra: Sequence[Term], budget: Budget, splits: int) -> bool:
         try:
             forms = Forms([*self.hypotheses, *extra], budget)
-            try:
-                proved = forms.proves(goal)
-            finally:
-                self.suspects.append(forms.model())
+            self._tried.append(forms)
+            proved = forms.proves(goal)
         except Fork as fork:
             if not splits:
                 raise OutOfReach("there are too many cases") from None
@@ -76,6 +79,5 @@ class Prover:
             forms = Forms(self.hypotheses, Budget(self.work))
         except (OutOfReach, Fork):
             return False
-        impossible = forms.solver.contradictory()
-        self.suspects.append(forms.model())
-        return impossible
+        self._tried.append(forms)
+        return forms.solver.contradictory()

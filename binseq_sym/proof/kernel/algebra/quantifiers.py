@@ -11,7 +11,7 @@ from typing import Any
 import z3
 
 from binseq_sym.numeric.exact import MAX_DIGITS
-from binseq_sym.proof.kernel.algebra.smt import BACKSTOP_MS, WORK
+from binseq_sym.proof.kernel.algebra.queries import BACKSTOP_MS, WORK
 from binseq_sym.proof.kernel.theorem import Theorem, derive
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.formulas import body_at, fresh, is_total_operation

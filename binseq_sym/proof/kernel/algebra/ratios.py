@@ -6,39 +6,17 @@ from functools import cached_property, reduce
 from math import prod
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mat
 
 from binseq_sym.numeric.arbs import exact
+from binseq_sym.proof.kernel.algebra.polynomials import GENERATORS, RING, UNIT, VARIABLES, Poly, Polynomial, polynomial
 from binseq_sym.proof.kernel.enclosure.balls import MAX_EXACT_BITS, fraction
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.terms import OutOfReach
 
-GENERATORS = 96
 MAX_PRODUCT = 4_000_000  # pairs of terms in one multiplication
 MAX_DEGREE = 2_500
-# Later generators come first in the order, so that r^q leads the relation r^q - f of a radical r.
-_RING = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in range(GENERATORS)), "lex")
-_GENERATORS = _RING.gens()
-UNIT = _RING.constant(1)
-Poly = Any
-
-
-def generators_of(poly: Poly) -> frozenset[int]:
-    return frozenset(index for index, degree in enumerate(poly.degrees()) if degree > 0)
-
-
-def _factored(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
-    """A constant, and irreducible factors with coprime whole coefficients, the first of them positive."""
-    if poly.is_constant():
-        return poly.leading_coefficient() if poly else fmpq(0), []
-    if poly.total_degree() == 1:
-        size = reduce(fmpq.gcd, poly.coeffs(), fmpq(0))
-        constant = size if poly.leading_coefficient() > 0 else -size
-        return constant, [(poly / constant, 1)]
-    # FLINT's time grows with the number of variables of the ring, used or not.
-    ring = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in sorted(generators_of(poly))), "lex")
-    constant, factors = poly.project_to_context(ring).factor()
-    return constant, [(factor.project_to_context(_RING), int(exponent)) for factor, exponent in factors]
+_ONE = polynomial(UNIT)
 
 
 def _times(left: Poly, right: Poly) -> Poly:
@@ -59,7 +37,7 @@ class Field:
         self.relations: dict[int, tuple[int, Poly]] = {}
 
     def constant(self, value: Fraction | int) -> "Ratio":
-        return Ratio(self, _RING.constant(exact(value)), _RING.constant(1))
+        return Ratio(self, RING.constant(value if isinstance(value, int) else exact(value)), UNIT)
 
     def generator(self) -> "Ratio":
         if not self.unused:
@@ -68,7 +46,7 @@ class Field:
         return self.by_index(self.unused)
 
     def by_index(self, index: int) -> "Ratio":
-        return Ratio(self, _GENERATORS[index], _RING.constant(1))
+        return Ratio(self, VARIABLES[index], UNIT)
 
     def relate(self, generator: "Ratio", degree: int, value: "Ratio") -> None:
         """Record that the newest generator's power is `value`; algebra can use this only if that is a polynomial."""
@@ -81,8 +59,8 @@ class Field:
         if bottom.is_one():
             return Ratio(self, top, bottom)
         for index, (degree, _) in sorted(self.relations.items()):
-            if bottom and not bottom.is_constant() and not bottom % _GENERATORS[index]:
-                clearing = _GENERATORS[index] ** (degree - int(bottom.term_content().degrees()[index]))
+            if bottom and not bottom.is_constant() and not bottom % VARIABLES[index]:
+                clearing = VARIABLES[index] ** (degree - int(bottom.term_content().degrees()[index]))
                 top, bottom = self._reduced(top * clearing), self._reduced(bottom * clearing)
         if not bottom:
             raise OutOfReach("a divisor is 0")
@@ -91,11 +69,11 @@ class Field:
         return Ratio(self, top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient())
 
     def _reduced(self, poly: Poly) -> Poly:
-        if self.relations and not poly.is_constant():
+        if self.relations and poly.total_degree() > 1:
             degrees = poly.degrees()
             for index, (degree, value) in sorted(self.relations.items()):
                 if degrees[index] >= degree:
-                    poly %= _GENERATORS[index] ** degree - value
+                    poly %= VARIABLES[index] ** degree - value
                     degrees = poly.degrees()
         return poly
 
@@ -113,8 +91,13 @@ class Ratio:
         return None
 
     @cached_property
+    def sides(self) -> tuple[Polynomial, Polynomial]:
+        return polynomial(self.top), _ONE if self.bottom.is_one() else polynomial(self.bottom)
+
+    @property
     def generators(self) -> frozenset[int]:
-        return generators_of(self.top) | generators_of(self.bottom)
+        top, bottom = self.sides
+        return top.generators | bottom.generators
 
     @property
     def index(self) -> int:
@@ -127,11 +110,7 @@ class Ratio:
         return bool(self.top)
 
     def __str__(self) -> str:
-        return self._text
-
-    @cached_property
-    def _text(self) -> str:
-        return f"({self.top})/({self.bottom})"
+        return "/".join(f"({side.name})" for side in self.sides)
 
     def _like(self, other: "Ratio | Fraction | int") -> "Ratio":
         return other if isinstance(other, Ratio) else self.field.constant(other)
@@ -186,21 +165,23 @@ class Ratio:
 
     def factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
         """A constant and irreducible polynomials, with their exponents."""
-        return self._factors
+        (top, bottom), (_, factors) = self.sides, self.signed_factors
+        return fraction(top.factors[0] / bottom.factors[0]), [(self.field.ratio(f.poly), e) for f, e in factors]
 
     @cached_property
-    def _factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
+    def signed_factors(self) -> tuple[int, list[tuple[Polynomial, int]]]:
+        """As `factors`, with only the sign of the constant."""
         size = len(self.top) + len(self.bottom)
         spend(10 + size * int(5 + self.top.total_degree() + self.bottom.total_degree()) / 4)
-        (above, tops), (below, bottoms) = _factored(self.top), _factored(self.bottom)
-        powers = tops + [(f, -e) for f, e in bottoms]
-        return fraction(above / below), [(self.field.ratio(f), e) for f, e in powers]
+        (above, tops), (below, bottoms) = self.sides[0].factors, self.sides[1].factors
+        constant = above * below
+        return (constant > 0) - (constant < 0), tops + [(f, -e) for f, e in bottoms]
 
     def summands(self) -> list["Ratio"]:
         """Single terms that add up to this: those of the polynomial part, then those of the proper fraction."""
         whole, rest = divmod(self.top, self.bottom)
         parts = ((whole, None), (rest, self.bottom))
-        return [self.field.ratio(_RING.term(c, e), bottom) for top, bottom in parts for e, c in top.terms()]
+        return [self.field.ratio(RING.term(c, e), bottom) for top, bottom in parts for e, c in top.terms()]
 
     def at(self, values: dict[int, Any]) -> Any:
         """The value, given balls for the generators."""

@@ -15,8 +15,8 @@ from contextlib import suppress
 from functools import cache
 
 from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms
+from binseq_sym.proof.kernel.algebra.queries import TOTAL_WORK, Budget
 from binseq_sym.proof.kernel.algebra.ratios import Ratio
-from binseq_sym.proof.kernel.algebra.smt import TOTAL_WORK, Budget
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.formulas import conjuncts, fresh
 from binseq_sym.proof.language.terms import ONE, ZERO, OutOfReach, Term, add, make, mul, num

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
-from binseq_sym.proof.kernel.algebra.smt import WORK
+from binseq_sym.proof.kernel.algebra.queries import WORK
 from binseq_sym.proof.kernel.analysis.covering import evaluate
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem

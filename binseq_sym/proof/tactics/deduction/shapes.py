@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from math import prod, sin
-from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from binseq_sym.proof.kernel.rearrange import in_order, rank
-from binseq_sym.proof.language.budget import spend
+from binseq_sym.proof.language.budget import MAX_REMEMBERED, spend
 from binseq_sym.proof.language.formulas import TWO_VALUED, numeric_arguments
 from binseq_sym.proof.language.functions import EXP
 from binseq_sym.proof.language.parser import template
@@ -31,7 +30,6 @@ _NOT_PLAIN = (
     *_OPAQUE,
     *TWO_VALUED,
 )
-_FINGERPRINTS: WeakKeyDictionary[Term, complex] = WeakKeyDictionary()
 Parts = list[tuple[Term, Term]]  # coefficients, with their monomials
 
 
@@ -62,20 +60,21 @@ def outer_parts(*terms: Term) -> Iterator[Term]:
 
 
 def unknowns(*terms: Term) -> list[Term]:
-    return list(dict.fromkeys(part for term in terms for part in _unknowns(term)))
+    return list(dict.fromkeys([part for term in terms for part in _unknowns(term)]))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(MAX_REMEMBERED)
 def _unknowns(term: Term) -> list[Term]:
     return [part for part in outer_parts(term) if is_unknown(part)]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(MAX_REMEMBERED)
 def is_arithmetic(formula: Term) -> bool:
     """Whether algebra can use it: it has no quantifier and no named notion."""
     return all(part.op not in (*_OPAQUE, "event", "not") for part in outer_parts(formula))
 
 
+@lru_cache(MAX_REMEMBERED)
 def is_plain(term: Term) -> bool:
     """Whether it has only variables and known functions, perhaps in sums, integrals and limits."""
     stack, seen = [term], set()
@@ -88,6 +87,7 @@ def is_plain(term: Term) -> bool:
     return True
 
 
+@lru_cache(MAX_REMEMBERED)
 def key(term: Term) -> str:
     """The same for terms that are equal by algebra, and seldom for others."""
     value = _fingerprint(term)
@@ -98,15 +98,14 @@ def alike(first: Term, second: Term) -> bool:
     return first is second or key(first) == key(second)
 
 
+@lru_cache(MAX_REMEMBERED)
 def _fingerprint(term: Term) -> complex:
     """The value at one arbitrary point, with arbitrary smooth functions for all that has no formula."""
-    if term not in _FINGERPRINTS:
-        try:
-            value = complex(_value(term))
-        except (ArithmeticError, ValueError):
-            value = complex("nan")
-        _FINGERPRINTS[term] = value if cmath.isfinite(value) else _arbitrary(str(rank(term)))
-    return _FINGERPRINTS[term]
+    try:
+        value = complex(_value(term))
+    except (ArithmeticError, ValueError):
+        value = complex("nan")
+    return value if cmath.isfinite(value) else _arbitrary(str(rank(term)))
 
 
 def _value(term: Term) -> complex:

@@ -4,7 +4,7 @@ from itertools import combinations, permutations
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
-from binseq_sym.proof.kernel.algebra.smt import WORK
+from binseq_sym.proof.kernel.algebra.queries import WORK
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.formulas import (

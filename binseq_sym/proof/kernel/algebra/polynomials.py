@@ -1,0 +1,69 @@
+"""Polynomials in numbered generators. Every proof numbers its own from the same end, so the same ones recur."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, reduce
+from itertools import compress
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+GENERATORS = 96
+MAX_KEPT = 30_000  # polynomials, of which what was worked out is kept
+MAX_KEPT_TERMS = 200
+# Later generators come first in the order, so that r^q leads the relation r^q - f of a radical r.
+RING = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in range(GENERATORS)), "lex")
+VARIABLES = RING.gens()
+UNIT = RING.constant(1)
+Poly = Any  # one of FLINT's
+
+
+def generators_of(poly: Poly) -> frozenset[int]:
+    return frozenset(compress(range(GENERATORS), poly.degrees()) if poly else ())
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """One of FLINT's, with what has been worked out of it."""
+
+    name: str
+    poly: Poly = field(compare=False)
+
+    @cached_property
+    def generators(self) -> frozenset[int]:
+        return generators_of(self.poly)
+
+    @cached_property
+    def terms(self) -> list[tuple[list[tuple[int, int]], Any]]:
+        """Of each term, the generators with their exponents, and the coefficient."""
+        indices = sorted(self.generators)
+        return [([(i, int(powers[i])) for i in indices if powers[i]], c) for powers, c in self.poly.terms()]
+
+    @cached_property
+    def bits(self) -> int:
+        """The length of its longest coefficient."""
+        return max((coefficient.height_bits() for coefficient in self.poly.coeffs()), default=0)
+
+    @cached_property
+    def factors(self) -> tuple[Any, list[tuple["Polynomial", int]]]:
+        """A constant, and irreducible factors with coprime whole coefficients, the first of them positive."""
+        poly = self.poly
+        if poly.is_constant():
+            return poly.leading_coefficient() if poly else fmpq(0), []
+        if poly.total_degree() == 1:
+            size = reduce(fmpq.gcd, poly.coeffs(), fmpq(0))
+            constant = size if poly.leading_coefficient() > 0 else -size
+            return constant, [(polynomial(poly / constant), 1)]
+        # FLINT's time grows with the number of variables of the ring, used or not.
+        ring = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in sorted(self.generators)), "lex")
+        constant, factors = poly.project_to_context(ring).factor()
+        return constant, [(polynomial(factor.project_to_context(RING)), int(count)) for factor, count in factors]
+
+
+def polynomial(poly: Poly) -> Polynomial:
+    new = Polynomial(str(poly), poly)
+    return _first(new) if len(poly) <= MAX_KEPT_TERMS else new
+
+
+@lru_cache(MAX_KEPT)
+def _first(equal: Polynomial) -> Polynomial:
+    return equal
