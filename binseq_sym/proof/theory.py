@@ -10,7 +10,7 @@ from binseq_sym.proof.deciders import settle
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.budget import share
+from binseq_sym.proof.language.budget import metered, share
 from binseq_sym.proof.language.formulas import FALSE, between, body_at, conjuncts, defined, fresh, fresh_outcome, put
 from binseq_sym.proof.language.meaning import Reader
 from binseq_sym.proof.language.printer import span, text
@@ -19,7 +19,7 @@ from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.search.models.evaluation import Oracle
 from binseq_sym.proof.search.models.finder import Finder, opened
-from binseq_sym.proof.search.models.model import Model
+from binseq_sym.proof.search.models.model import Model, Truth
 from binseq_sym.proof.tactics.deduction import goals, rules, values
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, Context, Rule
 from binseq_sym.proof.tactics.deduction.induction import by_induction
@@ -66,6 +66,7 @@ class Theory:
         self.fixed: frozenset[str] = frozenset()  # variables that no hypothesis mentions, but that are not to vary
         self.witnesses: list[Witness] = []
         self._shown: set[tuple[Term, ...]] = set()
+        self._verdicts: dict[Term, Truth] = {}
         self._asked_a_claim = False  # whether anything was proved in a model by one of `used`
 
     def assumptions(self, goal: Term, local: Sequence[Term] = ()) -> list[Term]:
@@ -201,7 +202,7 @@ class Theory:
     def _models(self) -> list[Model]:
         """A few models of the hypotheses, which each step extends."""
         found: list[Model] = []
-        with share(0.03):
+        with metered(), share(0.1):
             finder = self._finder(self.hypotheses, [])
             found.extend(islice(finder.models(3 * CROSS_EXAMINATION, self._starts), CROSS_EXAMINATION))
         return found
@@ -229,6 +230,7 @@ class Theory:
             goals,
             self._oracle,
             examples,
+            self._verdicts,
         )
 
     def _oracle(self, model: Model) -> Oracle:

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import mpmath
 from flint import arb, ctx
 
+from binseq_sym.numeric.arbs import exact
 from binseq_sym.numeric.exact import MAX_DIGITS, whole
 from binseq_sym.numeric.lock import locked
 from binseq_sym.proof.kernel.enclosure.balls import enclose
+from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.language.budget import BudgetExceeded, metered
 from binseq_sym.proof.language.printer import text
 from binseq_sym.proof.language.readings import refuse_captures, refuse_indexed_constants
@@ -41,15 +43,17 @@ class Evaluator:
             raise ValueError(f'`at` maps variables to values, as in {{"x": 1}}, and is not a {type(at).__name__}')
         needed = int(3.33 * whole(digits, "digits", 1, MAX_DIGITS)) + 4
         values = {name: self._number(value) for name, value in at.items() if name in self.variables}
-        term = substitute(self._term, values)
-        if term.free:
-            raise ValueError(f"there is no value for {', '.join(sorted(term.free))}")
+        # Numbers are looked up as they are needed, which spares a copy of the formula for each point.
+        point = {name: exact(value.value) for name, value in values.items() if value.op == "num"}
+        term = substitute(self._term, {name: value for name, value in values.items() if name not in point})
+        if missing := self.variables.difference(values).union(*(value.free for value in values.values())):
+            raise ValueError(f"there is no value for {', '.join(sorted(missing))}")
         for bits in (needed + 24, 2 * needed + 100, 8 * needed + 400):
             try:
                 with metered(), ctx.workprec(bits):
-                    ball = arb(enclose(term, {}, bits))
+                    ball = arb(enclose(term, point, bits))
             except Undefined as error:
-                raise ValueError(f"{text(error.part)} is not defined") from None
+                raise ValueError(f"{text(substitute(error.part, values))} is not defined") from None
             except InsufficientPrecision:
                 continue
             except BudgetExceeded:
@@ -63,7 +67,8 @@ class Evaluator:
     def _number(self, value: Any) -> Term:
         if isinstance(value, mpmath.mpf) and mpmath.isfinite(value):
             return num(Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_))))
-        return self._scope.expand(self._scope.term(value))
+        term = self._scope.expand(self._scope.term(value))
+        return ordered if (ordered := in_order(term)).op == "num" else term
 
 
 def evaluate(

@@ -6,7 +6,6 @@ that is put for a variable owes that it is defined. The outcome is a variable li
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 
 from binseq_sym.proof.kernel.theorem import Theorem, derive, require
 from binseq_sym.proof.language.formulas import (
@@ -30,7 +29,7 @@ from binseq_sym.proof.language.formulas import (
     strict_parts,
     surely,
 )
-from binseq_sym.proof.language.terms import BINDERS, INFINITIES, INFINITY, ONE, Term, add, make
+from binseq_sym.proof.language.terms import BINDERS, INFINITIES, INFINITY, ONE, Term, add, make, parts_of
 
 
 def assume(formula: Term) -> Theorem:
@@ -203,18 +202,21 @@ def replace_equals(theorem: Theorem, goal: Term, equations: Sequence[Theorem]) -
 
 def replaced(term: Term, table: Mapping[Term, Term]) -> Term:
     """The term, with the outermost parts that `table` lists exchanged for their values."""
+    return _replaced(term, table, {}) if table else term
 
-    @cache
-    def visit(part: Term) -> Term:
-        if part in table:
-            return table[part]
-        if part.op in BINDERS:
-            x = fresh(part.value)
-            return bind(part.op, x, visit(body_at(part, x)), *map(visit, part.args[1:]))
-        head = int(part.op in ("app", "event"))
-        return rejoined(part, [*part.args[:head], *map(visit, part.args[head:])]) if part.args else part
 
-    return visit(term) if table else term
+def _replaced(term: Term, table: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
+    if term in table or not term.args:
+        return table.get(term, term)
+    if term not in done:
+        head = int(term.op in (*BINDERS, "app", "event"))
+        rest = [_replaced(arg, table, done) for arg in term.args[head:]]
+        if term.op in BINDERS and not parts_of(term.args[0]).keys().isdisjoint(table):
+            x = fresh(term.value)
+            done[term] = bind(term.op, x, _replaced(body_at(term, x), table, done), *rest)
+        else:
+            done[term] = rejoined(term, [*term.args[:head], *rest])
+    return done[term]
 
 
 def _exists(term: Term) -> list[Term]:

@@ -1,6 +1,5 @@
 """The budget of one check. It counts work, so that a grade is the same on every machine; the clock is a backstop."""
 
-import gc
 import math
 import sys
 import time
@@ -12,6 +11,7 @@ from functools import wraps
 from typing import TypeVar, TypeVarTuple
 
 from binseq_sym.numeric.lock import LOCK
+from binseq_sym.proof.language.memory import seldom_collecting
 
 WORK = 2_500_000  # a unit is about one operation on small numbers: a microsecond or two
 BACKSTOP_SECONDS = 60  # of this thread's own time, which a busy machine does not use up
@@ -85,17 +85,6 @@ def stack_room() -> Iterator[None]:
 
 
 @contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """A check makes many small objects that last, which Python's collector would otherwise visit again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
-@contextmanager
 def scaled(factor: float) -> Iterator[None]:
     """Give each budget in the block this multiple of the usual work."""
     token = _SCALE.set(factor)
@@ -122,7 +111,7 @@ def metered() -> Iterator[None]:
     meter = _Meter(min(WORK * scale, pool.limit - pool.used), time.thread_time() + BACKSTOP_SECONDS * max(1, scale))
     token = _METER.set(meter)
     try:
-        with stack_room(), _seldom_collecting():
+        with stack_room(), seldom_collecting():
             yield
     finally:
         pool.used += meter.used

@@ -35,9 +35,10 @@ outcome starts with @, and that of a family ends with []. Those marks are for di
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 
-from binseq_sym.proof.language.budget import remembered
+from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered
 from binseq_sym.proof.language.terms import (
     BINDERS,
     INFINITIES,
@@ -100,7 +101,7 @@ def defined(term: Term) -> Term:
 
 
 def conjuncts(*formulas: Term) -> list[Term]:
-    return [part for formula in formulas for part in (conjuncts(*formula.args) if formula.op == "and" else [formula])]
+    return [part for formula in formulas for part in (conjuncts(*formula.args) if formula.op == "and" else (formula,))]
 
 
 def conjunction(*formulas: Term) -> Term:
@@ -217,7 +218,8 @@ def _put(term: Term, values: dict[str, Term], done: dict[Term, Term]) -> Term:
         head = values.get(term.args[0].value, term.args[0])
         result = applied(head, [_put(arg, values, done) for arg in term.args[1:]], op)
     else:
-        result = rejoined(term, [_put(arg, values, done) for arg in term.args])
+        args = [arg if arg.free.isdisjoint(values) else _put(arg, values, done) for arg in term.args]
+        result = rejoined(term, args)
     done[term] = result
     return result
 
@@ -269,8 +271,9 @@ def numeric_positions(term: Term) -> list[int]:
     return [i for i, arg in enumerate(term.args) if i >= first and arg.op != "lambda" and arg not in INFINITIES]
 
 
-def numeric_arguments(term: Term) -> list[Term]:
-    return [term.args[index] for index in numeric_positions(term)]
+@lru_cache(MAX_REMEMBERED)
+def numeric_arguments(term: Term) -> tuple[Term, ...]:
+    return tuple([term.args[index] for index in numeric_positions(term)])
 
 
 def strict_parts(*terms: Term) -> Iterator[Term]:
@@ -299,16 +302,10 @@ def is_total_operation(term: Term) -> bool:
     return term.op in ("num", "var", "add", "mul", "neg", "guard", "if", "and", "implies", "not", "integer", *RELATIONS)
 
 
+@lru_cache(MAX_REMEMBERED)
 def is_total(term: Term) -> bool:
     """Whether its shape alone shows it to be defined."""
-    seen, stack = set(), [term]
-    while stack:
-        if (part := stack.pop()) not in seen and part.op not in TWO_VALUED:
-            if not is_total_operation(part):
-                return False
-            seen.add(part)
-            stack += part.args
-    return True
+    return term.op in TWO_VALUED or (is_total_operation(term) and all(map(is_total, term.args)))
 
 
 def indicator(condition: Term) -> Term:

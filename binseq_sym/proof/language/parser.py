@@ -20,7 +20,7 @@ from functools import cache, reduce
 from typing import NoReturn, TypeVar
 
 from binseq_sym.numeric.exact import rational
-from binseq_sym.proof.language.budget import stack_room
+from binseq_sym.proof.language.budget import remembered, stack_room
 from binseq_sym.proof.language.formulas import TRUE
 from binseq_sym.proof.language.functions import BUILTINS
 from binseq_sym.proof.language.terms import (
@@ -107,6 +107,7 @@ def links(statement: Term) -> list[Term]:
     return [link for arg in statement.args for link in links(arg)] if statement.op == "and" else [statement]
 
 
+@remembered
 def template(text: str, *args: Term) -> Term:
     """An entry of the table of functions, at the arguments u and v."""
     return substitute(_entry(text), dict(zip("uv", args, strict=False)))

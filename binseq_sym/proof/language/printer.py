@@ -1,5 +1,6 @@
 """Terms as plain text, in the order in which they were typed; and as text paired with its LaTeX."""
 
+from binseq_sym.proof.language.budget import remembered
 from binseq_sym.proof.language.parser import links
 from binseq_sym.proof.language.print_forms import (
     AND,
@@ -32,6 +33,7 @@ def formula(statements: list[Term]) -> Formula:
     return Formula(" ".join(chain_pieces(statements, text, {}, "and")), tex_pieces(statements))
 
 
+@remembered
 def span(term: Term) -> Span:
     return Span(text(term), tex(term))
 

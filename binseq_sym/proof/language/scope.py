@@ -77,7 +77,7 @@ class Scope:
             return
         before = len(self.assumed)
         self.definitions[name] = head, self.term(right)
-        self.derived |= {name} if hasattr(right, "free_symbols") else set()
+        self.derived |= {name} if hasattr(type(right), "free_symbols") else set()
         if any(not hypothesis.free.isdisjoint(parameters) for hypothesis in self.assumed[before:]):
             raise ValueError(f"the parameters of {left} must be sympy symbols with no assumption but real")
 
@@ -138,7 +138,7 @@ class Scope:
         """A formula, from text, a number or a sympy expression."""
         if isinstance(source, str):
             return self.context.term(source)
-        if hasattr(source, "free_symbols"):
+        if hasattr(type(source), "free_symbols"):
             from binseq_sym.proof.language.sympy_terms import assumptions, from_sympy, refuse_namesakes
 
             refuse_namesakes(source, self._symbols)

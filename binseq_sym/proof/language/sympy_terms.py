@@ -1,7 +1,7 @@
 """To and from sympy, which derives formulas and proposes integrals but proves nothing here."""
 
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -13,6 +13,7 @@ from binseq_sym.proof.language.functions import BUILTINS
 from binseq_sym.proof.language.parser import conditions, parse_term, template
 from binseq_sym.proof.language.terms import MINUS_INFINITY, ONE, OutOfReach, Term, add, inv, make, mul, neg, num, var
 
+MAX_EXPRESSIONS = 2_000  # whose readings are kept: the claims of a notebook share their definitions
 _CONSTANTS = {"pi": sympy.pi, "euler": sympy.EulerGamma, "oo": sympy.oo}
 _RENAMED = {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max, "Gamma": sympy.gamma, "Phi": Phi}
 _CLASSES: dict[str, Any] = {name: _RENAMED.get(name, getattr(sympy, name, None)) for name in BUILTINS}
@@ -51,6 +52,7 @@ def sympy_function(function: Abstract) -> Any:
     return type(sympy.Function)(f"{function.name}_abstract", (sympy.Function,), members)
 
 
+@lru_cache(MAX_EXPRESSIONS, typed=True)
 def assumptions(expression: Any) -> list[Term]:
     """What sympy assumed of the symbols as it built `expression`, as hypotheses."""
     found = []
@@ -72,21 +74,31 @@ def refuse_namesakes(expression: Any, earlier: dict[str, Any]) -> None:
     """Refuse different symbols that their name would make one. `earlier` gathers those of other expressions."""
     if not isinstance(expression, sympy.Basic):
         raise ValueError(f"a formula is text, a number or a sympy expression, not {type(expression).__name__}")
-    groups = [expression.free_symbols]
+    free, every = _symbols(expression)
+    for symbol in every:
+        if symbol.is_Dummy or earlier.get(symbol.name, symbol).is_Dummy:
+            _refuse_repeats({symbol, earlier.get(symbol.name, symbol)})
+    earlier |= {symbol.name: symbol for symbol in free if symbol.is_Symbol}
+
+
+@lru_cache(MAX_EXPRESSIONS, typed=True)
+def _symbols(expression: Any) -> tuple[set[Any], set[Any]]:
+    """The free ones, and all. No two that are in reach together may have one name."""
+    _refuse_repeats(free := expression.free_symbols)
     for part in expression.atoms(sympy.Integral, sympy.Sum, sympy.Derivative):
         # The ends of the outermost range lie outside every bound variable's reach.
         inside = part.args if isinstance(part, sympy.Derivative) else (*part.args[:-1], part.variables[-1])
-        groups.append(sympy.Tuple(*inside).atoms(sympy.Symbol))
-    for symbol in expression.atoms(sympy.Symbol):
-        other = earlier.get(symbol.name, symbol)
-        groups += [{symbol, other}] if symbol.is_Dummy or other.is_Dummy else []
-    for group in groups:
-        names = sorted(str(getattr(symbol, "name", symbol)) for symbol in group)
-        if repeated := [name for name, following in pairwise(names) if name == following]:
-            raise ValueError(f"two different sympy symbols have the same name, {repeated[0]}")
-    earlier |= {symbol.name: symbol for symbol in expression.free_symbols if symbol.is_Symbol}
+        _refuse_repeats(sympy.Tuple(*inside).atoms(sympy.Symbol))
+    return free, expression.atoms(sympy.Symbol)
 
 
+def _refuse_repeats(symbols: set[Any]) -> None:
+    names = sorted(str(getattr(symbol, "name", symbol)) for symbol in symbols)
+    if repeated := [name for name, following in pairwise(names) if name == following]:
+        raise ValueError(f"two different sympy symbols have the same name, {repeated[0]}")
+
+
+@lru_cache(MAX_EXPRESSIONS, typed=True)
 def from_sympy(expression: Any) -> Term:
     """A sympy expression or relation as a term, with its signs and fractions where a reader expects them."""
     e = expression

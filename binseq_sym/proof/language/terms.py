@@ -7,6 +7,7 @@ what was typed. Equal terms are one object, so a large formula with repeated par
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -141,13 +142,20 @@ def inv(term: Term) -> Term:
 
 def subterms(*terms: Term) -> Iterator[Term]:
     """Each distinct part, once, in a fixed order."""
-    seen, stack = set(), list(terms[::-1])
+    return iter(parts_of(terms[0]) if len(terms) == 1 else _parts(*terms))
+
+
+def _parts(*terms: Term) -> Mapping[Term, None]:
+    seen: dict[Term, None] = {}
+    stack = list(terms[::-1])
     while stack:
-        term = stack.pop()
-        if term not in seen:
-            seen.add(term)
+        if (term := stack.pop()) not in seen:
+            seen[term] = None
             stack += term.args[::-1]
-            yield term
+    return seen
+
+
+parts_of = lru_cache(2_000)(_parts)
 
 
 def has_binder(*terms: Term) -> bool:

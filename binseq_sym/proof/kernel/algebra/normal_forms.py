@@ -7,6 +7,7 @@ before the laws of that operation are used, so a proof also shows that both side
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 
 from flint import arb, ctx
@@ -18,6 +19,7 @@ from binseq_sym.proof.kernel.algebra.smt import Solver
 from binseq_sym.proof.kernel.algebra.tower import Tower
 from binseq_sym.proof.kernel.enclosure.balls import fraction, truth
 from binseq_sym.proof.kernel.rearrange import in_order
+from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered
 from binseq_sym.proof.language.formulas import conjunction, conjuncts, is_formula, numeric_arguments, numeric_positions
 from binseq_sym.proof.language.functions import ABS, EXP
 from binseq_sym.proof.language.parser import conditions, template
@@ -54,7 +56,7 @@ class Forms:
         self._unknowns: dict[tuple[object, ...], list[tuple[list[Ratio], Ratio]]] = {}  # the known (arguments, value)
         self._assuming = True
         # Short hypotheses first: they give the signs by which the roots in the long ones split.
-        pending = sorted(conjuncts(*hypotheses), key=lambda h: (_is_piecewise(h), _size(h)))
+        pending = sorted(conjuncts(*hypotheses), key=_length)
         for implications in (False, True):
             self._assuming = not implications
             for hypothesis in (h for h in pending if (h.op == "implies") == implications):
@@ -320,6 +322,7 @@ def cases(condition: Term) -> tuple[Term, Term]:
     return condition, make(NEGATIONS[condition.op], *condition.args)
 
 
+@remembered
 def _closed_truth(relation: Term) -> bool | None:
     try:
         return truth(relation, {})
@@ -327,9 +330,8 @@ def _closed_truth(relation: Term) -> bool | None:
         return None
 
 
-def _size(term: Term) -> int:
-    return sum(1 for _ in subterms(term))
-
-
-def _is_piecewise(term: Term) -> bool:
-    return any(part.op == "if" for part in subterms(term))
+@lru_cache(MAX_REMEMBERED)
+def _length(term: Term) -> tuple[bool, int]:
+    """Whether it has branches, and how many parts."""
+    parts = list(subterms(term))
+    return any(part.op == "if" for part in parts), len(parts)

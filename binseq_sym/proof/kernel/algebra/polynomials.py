@@ -1,7 +1,7 @@
 """Polynomials in numbered generators. Every proof numbers its own from the same end, so the same ones recur."""
 
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, reduce
+from dataclasses import dataclass
+from functools import cached_property, reduce
 from itertools import compress
 from typing import Any
 
@@ -21,12 +21,12 @@ def generators_of(poly: Poly) -> frozenset[int]:
     return frozenset(compress(range(GENERATORS), poly.degrees()) if poly else ())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Polynomial:
     """One of FLINT's, with what has been worked out of it."""
 
     name: str
-    poly: Poly = field(compare=False)
+    poly: Poly
 
     @cached_property
     def generators(self) -> frozenset[int]:
@@ -59,11 +59,13 @@ class Polynomial:
         return constant, [(polynomial(factor.project_to_context(RING)), int(count)) for factor, count in factors]
 
 
+_KEPT: dict[str, Polynomial] = {}
+
+
 def polynomial(poly: Poly) -> Polynomial:
-    new = Polynomial(str(poly), poly)
-    return _first(new) if len(poly) <= MAX_KEPT_TERMS else new
-
-
-@lru_cache(MAX_KEPT)
-def _first(equal: Polynomial) -> Polynomial:
-    return equal
+    if known := _KEPT.get(name := str(poly)):
+        return known
+    if len(_KEPT) >= MAX_KEPT:
+        _KEPT.clear()
+    new = Polynomial(name, poly)
+    return _KEPT.setdefault(name, new) if len(poly) <= MAX_KEPT_TERMS else new

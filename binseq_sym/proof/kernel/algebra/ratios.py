@@ -1,8 +1,7 @@
 """Exact arithmetic in a tower of generators: variables, radicals, and values of functions."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import reduce
 from math import prod
 from typing import Any
 
@@ -27,6 +26,11 @@ def _times(left: Poly, right: Poly) -> Poly:
     if product and product.leading_coefficient().height_bits() > MAX_EXACT_BITS:
         raise OutOfReach("the numbers grew past their budget")
     return product
+
+
+def _gcd(left: Poly, right: Poly) -> Poly:
+    """Of two divisors, each with 1 for its first coefficient."""
+    return left if left.is_one() or left == right else right if right.is_one() else left.gcd(right)
 
 
 class Field:
@@ -64,8 +68,9 @@ class Field:
                 top, bottom = self._reduced(top * clearing), self._reduced(bottom * clearing)
         if not bottom:
             raise OutOfReach("a divisor is 0")
-        common = top.gcd(bottom)
-        top, bottom = top / common, bottom / common
+        if not bottom.is_constant() and not (top and top.is_constant()):
+            common = top.gcd(bottom)
+            top, bottom = top / common, bottom / common
         return Ratio(self, top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient())
 
     def _reduced(self, poly: Poly) -> Poly:
@@ -78,11 +83,15 @@ class Field:
         return poly
 
 
-@dataclass(frozen=True, eq=False)
 class Ratio:
-    field: Field
-    top: Poly
-    bottom: Poly
+    """A quotient in lowest terms. It is never changed."""
+
+    __slots__ = ("_factors", "_sides", "bottom", "field", "top")
+
+    def __init__(self, field: Field, top: Poly, bottom: Poly) -> None:
+        self.field, self.top, self.bottom = field, top, bottom
+        self._sides: tuple[Polynomial, Polynomial] | None = None
+        self._factors: tuple[int, list[tuple[Polynomial, int]]] | None = None
 
     @property
     def rational(self) -> Fraction | None:
@@ -90,9 +99,10 @@ class Ratio:
             return fraction(self.top.leading_coefficient()) if self.top else Fraction(0)
         return None
 
-    @cached_property
+    @property
     def sides(self) -> tuple[Polynomial, Polynomial]:
-        return polynomial(self.top), _ONE if self.bottom.is_one() else polynomial(self.bottom)
+        self._sides = self._sides or (polynomial(self.top), _ONE if self.bottom.is_one() else polynomial(self.bottom))
+        return self._sides
 
     @property
     def generators(self) -> frozenset[int]:
@@ -123,7 +133,7 @@ class Ratio:
         if self.bottom.is_one() and other.bottom.is_one():
             spend(6 + len(self.top) + len(other.top))
             return self.field.ratio(self.top + other.top)
-        common = self.bottom.gcd(other.bottom)
+        common = _gcd(self.bottom, other.bottom)
         mine, theirs = self.bottom / common, other.bottom / common
         return self.field.ratio(_times(self.top, theirs) + _times(other.top, mine), _times(self.bottom, theirs))
 
@@ -132,13 +142,14 @@ class Ratio:
 
     def __mul__(self, other: "Ratio | Fraction | int") -> "Ratio":
         other = self._like(other)
-        return self.field.ratio(_times(self.top, other.top), _times(self.bottom, other.bottom))
+        whole = self.bottom.is_one() and other.bottom.is_one()
+        return self.field.ratio(_times(self.top, other.top), None if whole else _times(self.bottom, other.bottom))
 
     def __pow__(self, exponent: int) -> "Ratio":
         if exponent < 0:
             return self.field.ratio(self.bottom, self.top) ** -exponent
-        result = self.field.constant(1)
-        for bit in f"{exponent:b}":
+        result = self.field.ratio(self.top, self.bottom) if exponent else self.field.constant(1)
+        for bit in f"{exponent:b}"[1:]:
             result = result * result * self if bit == "1" else result * result
         return result
 
@@ -168,14 +179,16 @@ class Ratio:
         (top, bottom), (_, factors) = self.sides, self.signed_factors
         return fraction(top.factors[0] / bottom.factors[0]), [(self.field.ratio(f.poly), e) for f, e in factors]
 
-    @cached_property
+    @property
     def signed_factors(self) -> tuple[int, list[tuple[Polynomial, int]]]:
         """As `factors`, with only the sign of the constant."""
-        size = len(self.top) + len(self.bottom)
-        spend(10 + size * int(5 + self.top.total_degree() + self.bottom.total_degree()) / 4)
-        (above, tops), (below, bottoms) = self.sides[0].factors, self.sides[1].factors
-        constant = above * below
-        return (constant > 0) - (constant < 0), tops + [(f, -e) for f, e in bottoms]
+        if self._factors is None:
+            size = len(self.top) + len(self.bottom)
+            spend(10 + size * int(5 + self.top.total_degree() + self.bottom.total_degree()) / 4)
+            (above, tops), (below, bottoms) = self.sides[0].factors, self.sides[1].factors
+            constant = above * below
+            self._factors = (constant > 0) - (constant < 0), tops + [(f, -e) for f, e in bottoms]
+        return self._factors
 
     def summands(self) -> list["Ratio"]:
         """Single terms that add up to this: those of the polynomial part, then those of the proper fraction."""

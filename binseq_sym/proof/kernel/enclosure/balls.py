@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import prod
-from operator import add
+from operator import add, mul
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq, fmpz
@@ -13,7 +13,7 @@ from flint import acb, arb, ctx, fmpq, fmpz
 from binseq_sym.numeric.arbs import exact
 from binseq_sym.proof.kernel.enclosure.integrals import integrate
 from binseq_sym.proof.kernel.enclosure.series import add_up
-from binseq_sym.proof.language.budget import spend
+from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered, spend
 from binseq_sym.proof.language.functions import ABS, GAMMA
 from binseq_sym.proof.language.parser import conditions, template
 from binseq_sym.proof.language.terms import (
@@ -110,14 +110,14 @@ class _Evaluation:
     def __call__(self, term: Term) -> Any:
         value = self.values.get(term)
         if value is None:
-            value = self.compute(term)
-            bits = value.height_bits() if isinstance(value, fmpq) else ctx.prec
+            value = _number(term) if term.op == "num" else self.compute(term)
+            bits = value.height_bits() if (rational := type(value) is fmpq) else ctx.prec
             spend((1 + len(term.args) / 8 + bits / 2000) * (2 + bits / 200 if term.op == "call" else 1))
-            if isinstance(value, fmpq):
-                value = arb(value) if value.height_bits() > MAX_EXACT_BITS else value
+            if rational:
+                value = arb(value) if bits > MAX_EXACT_BITS else value
             elif not value.is_finite():
                 raise InsufficientPrecision
-            elif isinstance(value, arb) and value.is_exact() and (value == 0 or 2**-64 < abs(value) < 2**64):
+            elif type(value) is arb and value.is_exact() and (value == 0 or 2**-64 < abs(value) < 2**64):
                 value = value.fmpq()
             self.values[term] = value
         return value
@@ -131,8 +131,6 @@ class _Evaluation:
 
     def compute(self, term: Term) -> Any:
         match term.op:
-            case "num":
-                return exact(term.value)
             case "var":
                 return self.point[term.value]
             case "const" if term.value != "oo":
@@ -142,7 +140,7 @@ class _Evaluation:
             case "add":
                 return reduce(add, [self(arg) for arg in term.args])
             case "mul":
-                return prod([self(arg) for arg in term.args])
+                return reduce(mul, [self(arg) for arg in term.args])
             case "neg":
                 return -self(term.args[0])
             case "inv":
@@ -205,9 +203,9 @@ class _Evaluation:
 
     def call(self, term: Term) -> Any:
         function, args = term.value, [self(arg) for arg in term.args]
-        if not all(self.holds(condition) for condition in conditions(function.domain, u=term.args[0])):
+        if function.domain and not all(map(self.holds, _domain(term))):
             raise Undefined(term)
-        if any(isinstance(arg, acb) for arg in args):
+        if acb in map(type, args):
             if function.name in ("min", "max"):
                 return self(template(f"if(u {'<' if function.name == 'min' else '>'} v, u, v)", *term.args))
             if function is ABS:
@@ -262,17 +260,42 @@ class _Evaluation:
         return add_up(term, int(first.p), lambda part, k: self._inner(term, k, known, False)(part))
 
     def integral(self, term: Term) -> Any:
+        pieces = self.pieces(term) if term.free or self.analytic else _closed_integral(term, ctx.prec)
+        if pieces is None:
+            raise InsufficientPrecision
+        self.sizes[term] = sum((piece.abs_lower() for piece in pieces), arb(0))
+        return sum(pieces, arb(0))
+
+    def pieces(self, term: Term) -> list[Any]:
         """Every rule above gives a function that is holomorphic on its ball, or gives up, as Arb requires."""
         low, high = term.args[1:]
         if self.analytic or low is INFINITY or high is MINUS_INFINITY:
             raise InsufficientPrecision
         first, last = [None if end in (INFINITY, MINUS_INFINITY) else self(end) for end in (low, high)]
         known = self._constants(term)
-        pieces = integrate(term, first, last, lambda part, x, analytic: self._inner(term, x, known, analytic)(part))
-        self.sizes[term] = sum((piece.abs_lower() for piece in pieces), arb(0))
-        return sum(pieces, arb(0))
+        return integrate(term, first, last, lambda part, x, analytic: self._inner(term, x, known, analytic)(part))
 
 
+@lru_cache(MAX_REMEMBERED)
+def _number(term: Term) -> Any:
+    return exact(term.value)
+
+
+@lru_cache(MAX_REMEMBERED)
+def _domain(call: Term) -> list[Term]:
+    return conditions(call.value.domain, u=call.args[0])
+
+
+@remembered
+def _closed_integral(term: Term, bits: int) -> list[Any] | None:
+    """Its pieces at this precision, which is the present one; None if they were not found."""
+    try:
+        return _Evaluation({}).pieces(term)
+    except InsufficientPrecision:
+        return None
+
+
+@lru_cache(MAX_REMEMBERED)
 def _upper_tail(rest: Term) -> Term | None:
     """1 + rest without its cancellation, where rest is -Phi(u) or -erf(u)."""
     call = rest.args[0] if rest.op == "neg" else rest

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import isqrt
 
 from binseq_sym.proof.kernel.enclosure.balls import rational_value
@@ -109,10 +109,15 @@ def kinds(formulas: Sequence[Term]) -> dict[str, Kind]:
     return found
 
 
+@lru_cache(100)
+def _notions(*formulas: Term) -> list[Term]:
+    return [part for part in subterms(*formulas) if part.op == "fact"]
+
+
 def law_of(name: str, formulas: Sequence[Term]) -> Term | None:
     """A hypothesis that gives the law of this very variable, or of the terms of this family."""
-    for part in subterms(*formulas):
-        subject = part.args[0].args[0] if part.op == "fact" and part.value in LAWS else None
+    for part in _notions(*formulas):
+        subject = part.args[0].args[0] if part.value in LAWS else None
         if (
             subject
             and subject.op == "app"
@@ -130,6 +135,7 @@ class Candidates:
         self.hypotheses, self.goals, self.examples = hypotheses, goals, examples
         self.rng = random.Random(0)
         self.trial = 0
+        self._equations = [part for part in subterms(*hypotheses) if part.op == "="]
 
     def of(self, name: str, kind: Kind, model: Model) -> Iterator[Model]:
         """Without end."""
@@ -169,8 +175,8 @@ class Candidates:
 
     def _counts(self, x: Term) -> bool:
         return any(
-            part.op == "fact" and part.value in ("Binomial", "mutually independent") and part.args[1] is x
-            for part in subterms(*self.hypotheses)
+            part.value in ("Binomial", "mutually independent") and part.args[1] is x
+            for part in _notions(*self.hypotheses)
         )
 
     def _closed(self, term: Term, model: Model) -> Term | None:
@@ -180,8 +186,8 @@ class Candidates:
 
     def _root(self, name: str, model: Model) -> Term | None:
         """Where an equation among the hypotheses would hold, if it were linear in the variable."""
-        for part in subterms(*self.hypotheses):
-            if part.op == "=" and name in part.free:
+        for part in self._equations:
+            if name in part.free:
                 bound = {n: ONE for n in part.free if n.endswith("#") and n[0] != "@"}
                 with suppress(OutOfReach):  # a bound function cannot be given a number
                     gap = put(add(part.args[0], neg(part.args[1])), bound)

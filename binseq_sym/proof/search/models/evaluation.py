@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import floor, prod
 
-from binseq_sym.proof.kernel.enclosure.balls import TIE, enclose, fraction, order, rational_value, truth
-from binseq_sym.proof.language.budget import spend
+from binseq_sym.proof.kernel.enclosure.balls import PRECISIONS, TIE, enclose, fraction, order, rational_value, truth
+from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered, spend
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import (
     TRUE,
@@ -46,15 +47,18 @@ from binseq_sym.proof.language.terms import (
     num,
     rebuild,
     subterms,
+    var,
 )
 from binseq_sym.proof.search.models import notions
 from binseq_sym.proof.search.models.model import MAX_OUTCOMES, REALS, Model, Truth
 
 MAX_NESTED = 4  # quantifiers in a formula that is tried at samples
+ROUGH = (32,)  # bits at which an integral is first enclosed
 MAX_TERMS = 64  # of a sum or a quantifier that is written out
 INTEGERS = tuple(map(num, (1, 2, 0, 3, -1, 5, 12)))
 FUNCTIONS = ("0", "1", "u", "u/2 - 1", "u^2")  # for a quantifier over functions
 STEPS = tuple(num(Fraction(x)) for x in ("0", "1", "-1", "1/1000"))  # from an end of a quantifier's range
+_WRITTEN = {*RELATIONS, "integer", "num", "var", "const", "add", "mul", "neg", "inv", "pow", "call", "guard"}
 _NOT_NUMERICAL = ("app", "form", "expectation", "derivative", "prod", "and", "implies", "forall", "exists", "not")
 
 
@@ -67,10 +71,13 @@ class Oracle:
 
 
 class Evaluation:
-    """Without an oracle it guesses where it must, and `guessed` says whether it did."""
+    """Without an oracle it guesses where it must, and `guessed` says whether it did.
 
-    def __init__(self, model: Model, oracle: Oracle | None = None) -> None:
-        self.model, self.oracle, self.guessed = model, oracle, False
+    If it is `rough`, an integral gets few digits. That suits a hypothesis, since no number of them proves an equation.
+    """
+
+    def __init__(self, model: Model, oracle: Oracle | None = None, rough: bool = False) -> None:
+        self.model, self.oracle, self.rough, self.guessed = model, oracle, rough, False
         self._written: dict[Term, Term] = {}
 
     def holds(self, formula: Term) -> Truth:
@@ -139,19 +146,18 @@ class Evaluation:
     def _relation(self, written: Term) -> Truth:
         if written.op not in (*RELATIONS, "integer"):
             return self.truth(written)
-        if written.free or any(part.op in _NOT_NUMERICAL for part in subterms(written)):
+        if written.free or not (operations := _operations(written)).isdisjoint(_NOT_NUMERICAL):
             return None
         if written.op == "integer":
             return truth(written, {})
-        sign = order(written, {})
+        sign = _order(written, ROUGH + PRECISIONS * (not self.rough) if "integral" in operations else PRECISIONS)
         # Sides that agree to many digits may be equal, or may differ by as little as Phi(40) does from 1.
         if sign is TIE and self.oracle is None and 0 in RELATIONS[written.op]:
             return self.settled(written, True)
         return sign in RELATIONS[written.op] if isinstance(sign, int) else None
 
     def _for_all(self, formula: Term) -> Truth:
-        x = fresh(formula.value)
-        body = body_at(formula, x)
+        x, body = var(formula.value), formula.args[0]
         whole = self._range(body, x)
         return self._at_samples(formula, _samples(body, x)) if whole is None else self._at_each(formula, whole)
 
@@ -176,7 +182,7 @@ class Evaluation:
         """A quantifier over infinitely many values. Only a case that is certainly false settles it without a proof."""
         if sum(part.op in ("forall", "exists") for part in subterms(formula)) > MAX_NESTED:
             return self.settled(formula, None if self.oracle is None else True)
-        guesser = Evaluation(self.model)
+        guesser = Evaluation(self.model, rough=self.rough)
         guesser._written = self._written if self.oracle is None else {}
         seems_false = undefined = False
         for point in points:
@@ -237,6 +243,8 @@ class Evaluation:
 
     def written(self, term: Term) -> Term:
         """The term with its short sums, expectations, derivatives and the like written out, where they can be."""
+        if _operations(term) <= _WRITTEN:
+            return term
         if term not in self._written:
             spend(15)
             result = None
@@ -286,8 +294,9 @@ class Evaluation:
         return conjunction(*(make("=", *pair) for pair in [*pairs, *zip(left, right, strict=False)]))
 
     def _derivative(self, term: Term) -> Term | None:
-        x = fresh("t")
-        formula = differentiate(self.written(body_at(term, x)), x.value, int(term.args[2].value))
+        x = var(f"t#slope{term.height}")  # the same at every point, so that the formula is worked out once
+        x = fresh("t") if x.value in term.free else x
+        formula = _differentiated(self.written(body_at(term, x)), x.value, int(term.args[2].value))
         value = put(formula, {x.value: self.written(term.args[1])})
         try:  # the formula may be undefined where the derivative exists
             return value if value.free or enclose(value, {}, 64) is not None else None
@@ -329,6 +338,19 @@ class Evaluation:
         if first % 1 or last % 1 or last < first - 1:
             return [make("sum", ZERO, num(first), num(last), value="i")]  # which is undefined
         return [self.written(body_at(binder, num(i))) for i in range(int(first), int(last) + 1)]
+
+
+@lru_cache(MAX_REMEMBERED)
+def _operations(term: Term) -> frozenset[str]:
+    return frozenset([term.op]).union(*map(_operations, term.args))
+
+
+_differentiated = remembered(differentiate)
+
+
+@remembered
+def _order(relation: Term, precisions: tuple[int, ...]) -> int | str | None:
+    return order(relation, {}, precisions)
 
 
 def _samples(body: Term, x: Term) -> list[Term]:

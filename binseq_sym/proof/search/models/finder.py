@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 
+from binseq_sym.proof.language.budget import remembered
 from binseq_sym.proof.language.formulas import body_at, conjuncts, fresh, put
 from binseq_sym.proof.language.printer import span
 from binseq_sym.proof.language.prose import Prose, Span, listed, plain
@@ -27,11 +29,12 @@ class Finder:
         goals: Sequence[Term],
         oracle: Callable[[Model], Oracle],
         examples: Mapping[str, Sequence[str]],
+        verdicts: dict[Term, Truth],
     ) -> None:
         self.hypotheses, self.oracle = conjuncts(*hypotheses), oracle
         self.kinds = kinds([*hypotheses, *goals])
         self.candidates = Candidates(self.hypotheses, goals, examples)
-        self._verdicts: dict[Term, Truth] = {}
+        self._verdicts = verdicts  # on hypotheses at some values, from this search and from earlier ones
         self.unproved: Term | None = None  # a hypothesis that seemed to hold in some model, but was not proved there
 
     def models(self, trials: int, starts: Sequence[Model] = ()) -> Iterator[Model]:
@@ -66,9 +69,12 @@ class Finder:
 
     def _order(self) -> list[str]:
         """Integers first, and a law's parameters before its variable. A number that an equation gives comes last."""
-        names = self.candidates.rng.sample(list(self.kinds), len(self.kinds))
-        laws = {name: law for name in names if (law := law_of(name, self.hypotheses))}
-        parameters = frozenset[str]().union(*(arg.free for law in laws.values() for arg in law.args[1:]))
+        return sorted(self.candidates.rng.sample(list(self.kinds), len(self.kinds)), key=self._turns.__getitem__)
+
+    @cached_property
+    def _turns(self) -> dict[str, int]:
+        laws = filter(None, (law_of(name, self.hypotheses) for name in self.kinds))
+        parameters = frozenset[str]().union(*(arg.free for law in laws for arg in law.args[1:]))
         solved = {side.value for h in self.hypotheses if h.op == "=" for side in h.args if side.op == "var"}
 
         def turn(name: str) -> int:
@@ -76,7 +82,7 @@ class Finder:
                 return 0
             return 1 if name in parameters else 3 if name in solved else 2
 
-        return sorted(names, key=turn)
+        return {name: turn(name) for name in self.kinds}
 
     def _laws(self, model: Model, before: Model) -> list[Term]:
         return [c for name, source in model.sources.items() if name not in before.sources for c in conditions(source)]
@@ -84,12 +90,12 @@ class Finder:
     def _seems(self, hypothesis: Term, model: Model) -> Truth:
         formula = put(hypothesis, model.values)
         if formula not in self._verdicts:
-            self._verdicts[formula] = Evaluation(model).is_true(formula)
+            self._verdicts[formula] = _guess(formula, model) if formula.free else _guess_closed(formula)
         return self._verdicts[formula]
 
     def confirms(self, model: Model) -> bool:
         """Whether the model certainly meets the hypotheses."""
-        evaluation = Evaluation(model, self.oracle(model))
+        evaluation = Evaluation(model, self.oracle(model), rough=True)
         for hypothesis in [*self._laws(model, Model()), *self.hypotheses]:
             if not evaluation.is_true(put(hypothesis, model.values)):
                 self.unproved = hypothesis
@@ -100,7 +106,7 @@ class Finder:
         """A model that certainly meets the hypotheses. Those that need least guessing are tried first."""
         doubtful: list[tuple[int, int, Model]] = []
         for model in self.models(trials, starts):
-            evaluation = Evaluation(model)
+            evaluation = Evaluation(model, rough=True)
             verdicts = [
                 evaluation.is_true(put(h, model.values)) for h in [*self._laws(model, Model()), *self.hypotheses]
             ]
@@ -136,6 +142,15 @@ class Finder:
                 proofs -= 1
                 if proofs < -MAX_PROOFS:
                     return
+
+
+def _guess(formula: Term, model: Model) -> Truth:
+    return Evaluation(model, rough=True).is_true(formula)
+
+
+@remembered
+def _guess_closed(formula: Term) -> Truth:
+    return _guess(formula, Model())
 
 
 def opened(goal: Term) -> list[tuple[list[Term], Term]]:

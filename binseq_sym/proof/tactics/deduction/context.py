@@ -1,6 +1,5 @@
 """What is known at one point of a proof: facts, rules, and what has been fixed, supposed or obtained."""
 
-from collections import ChainMap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +17,7 @@ from binseq_sym.proof.language.formulas import (
     strict_parts,
 )
 from binseq_sym.proof.language.terms import RELATIONS, Term, make, subterms
+from binseq_sym.proof.tactics.deduction.layers import Layers
 from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, key, unknowns
 from binseq_sym.proof.tactics.deduction.transitivity import end_to_end
 
@@ -73,14 +73,14 @@ class Context:
     def __init__(self, search: Search, parent: "Context | None" = None) -> None:
         self.search, self.parent = search, parent
         self.outcome: Term | None = parent.outcome if parent else None
-        self.assumed: ChainMap[Term, bool] = parent.assumed.new_child() if parent else ChainMap()
-        self.facts: ChainMap[Term, Theorem] = parent.facts.new_child() if parent else ChainMap()  # by sorted form
-        self.proved: ChainMap[Term, Theorem] = parent.proved.new_child() if parent else ChainMap()
+        self.assumed: Layers[Term, bool] = Layers(parent and parent.assumed)
+        self.facts: Layers[Term, Theorem] = Layers(parent and parent.facts)  # by sorted form
+        self.proved: Layers[Term, Theorem] = Layers(parent and parent.proved)
         # By fingerprint: unknown terms that are defined, each with a theorem of which it is a part; and their values.
-        self.existing: ChainMap[str, tuple[Term, Theorem]] = parent.existing.new_child() if parent else ChainMap()
-        self.equations: ChainMap[str, Theorem] = parent.equations.new_child() if parent else ChainMap()
-        self.values: ChainMap[Term, Theorem] = parent.values.new_child() if parent else ChainMap()
-        self.instances: ChainMap[object, bool] = parent.instances.new_child() if parent else ChainMap()
+        self.existing: Layers[str, tuple[Term, Theorem]] = Layers(parent and parent.existing)
+        self.equations: Layers[str, Theorem] = Layers(parent and parent.equations)
+        self.values: Layers[Term, Theorem] = Layers(parent and parent.values)
+        self.instances: Layers[object, bool] = Layers(parent and parent.instances)
         self.failed: dict[object, int] = {}  # with the greatest effort that was made
         self.undecided: list[Term] = []  # premises that were neither proved nor excluded
         self.names: set[str] = set()  # of the variables that were fixed or obtained here
@@ -133,13 +133,13 @@ class Context:
 
     def exists(self, term: Term) -> Theorem | None:
         """That the unknown term is defined, if a fact shows it."""
-        twin, theorem = self.existing.get(key(term), (None, None))
+        twin, theorem = self.existing.get(key(term)) or (None, None)
         if twin is None or theorem is None or in_order(twin) is not in_order(term):
             return self.look_up(defined(term))
         return rearrange(logic.defined_part(theorem, twin), defined(term))
 
     def assume(self, formula: Term) -> None:
-        self.assumed.update(dict.fromkeys([formula, *conjuncts(formula)], True))
+        self.assumed.own.update(dict.fromkeys([formula, *conjuncts(formula)], True))
         for part in conjuncts(formula):
             self.add(logic.assume(part))
 

@@ -294,7 +294,7 @@ def _by_absurdity(context: Context, goal: Term, effort: int = BRIEF) -> Theorem 
     """Anything, if what was supposed here cannot be."""
     if context.parent is None:
         return None
-    for fact in list(context.facts.maps[0].values()):
+    for fact in list(context.facts.own.values()):
         formula = fact.conclusion
         if (
             formula in context.assumed

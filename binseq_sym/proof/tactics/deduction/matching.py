@@ -4,13 +4,12 @@ A function variable is found by abstraction: g(X) matches exp(t*X) with g(x) = e
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import product
 
 from binseq_sym.proof.kernel.rearrange import in_order
-from binseq_sym.proof.language.budget import spend
+from binseq_sym.proof.language.budget import remembered, spend
 from binseq_sym.proof.language.formulas import bind, body_at, fresh, function, is_formula, is_outcome, put, rejoined
-from binseq_sym.proof.language.terms import BINDERS, INFINITIES, OutOfReach, Term, add, inv, mul, neg, subterms
+from binseq_sym.proof.language.terms import BINDERS, INFINITIES, OutOfReach, Term, add, inv, mul, neg, subterms, var
 from binseq_sym.proof.tactics.deduction.shapes import alike, linear_parts
 
 MAX_PARTS = 6  # of a sum or a product whose every division among the parts of a pattern is tried
@@ -77,7 +76,8 @@ class _Matcher:
             yield from self._divide(pattern, target)
         elif pattern.op == target.op and len(pattern.args) == len(target.args):
             if pattern.op in BINDERS:
-                x = fresh(pattern.value)
+                # The same names serve every match, since none of them outlives it. So the same terms recur.
+                x = var(f"{pattern.value.partition('#')[0]}#bound{len(self.local)}")
                 self.local.add(x.value)
                 yield (
                     {},
@@ -98,8 +98,7 @@ class _Matcher:
         head, *args = pattern.args
         unsettled = next((arg for arg in args if self._open(arg)), None)
         if unsettled is None:
-            names = [fresh(arg.value if arg.op == "var" else "t") for arg in args]
-            yield {head.value: function(names, _exchanged(target, list(zip(args, names, strict=True))))}, []
+            yield {head.value: _as_function(target, *args)}, []
         elif unsettled.op != "var" and not self._is_flexible(unsettled):
             yield from (
                 ({}, [(unsettled, part), (pattern, target)])
@@ -176,23 +175,30 @@ def _closed_parts(term: Term) -> Iterator[Term]:
     return (part for part in subterms(term) if not any(name.endswith("#") for name in part.free))
 
 
-def _exchanged(term: Term, pairs: list[Pair]) -> Term:
-    """The term, with a variable for each part that looks like the given one."""
+@remembered
+def _as_function(term: Term, *arguments: Term) -> Term:
+    """The term, as a function of the parts that look like the arguments."""
+    names = [fresh(arg.value if arg.op == "var" else "t") for arg in arguments]
+    return function(names, _exchange(term, list(zip(arguments, names, strict=True)), {}))
 
-    @cache
-    def visit(part: Term) -> Term:
-        for old, new in pairs:
-            if part is old or (old.op != "var" and part.op != "lambda" and not is_formula(part) and alike(part, old)):
-                return new
-        if part.op in BINDERS:
-            x = fresh(part.value)
-            return bind(part.op, x, visit(body_at(part, x)), *map(visit, part.args[1:]))
-        args = [visit(arg) for arg in part.args]
-        # A sum or a product may have been merged into a longer one.
-        for old, new in pairs if part.op in ("add", "mul") else ():
-            inner = in_order(old)
-            if inner.op == part.op and set(inner.args) <= set(part.args):
-                return part.with_args([new, *(visit(arg) for arg in part.args if arg not in inner.args)])
-        return rejoined(part, args)
 
-    return visit(term)
+def _exchange(part: Term, pairs: list[Pair], done: dict[Term, Term]) -> Term:
+    if part not in done:
+        done[part] = _exchange_once(part, pairs, done)
+    return done[part]
+
+
+def _exchange_once(part: Term, pairs: list[Pair], done: dict[Term, Term]) -> Term:
+    for old, new in pairs:
+        if part is old or (old.op != "var" and part.op != "lambda" and not is_formula(part) and alike(part, old)):
+            return new
+    if part.op in BINDERS:
+        x = fresh(part.value)
+        return bind(part.op, x, *(_exchange(arg, pairs, done) for arg in (body_at(part, x), *part.args[1:])))
+    args = [_exchange(arg, pairs, done) for arg in part.args]
+    # A sum or a product may have been merged into a longer one.
+    for old, new in pairs if part.op in ("add", "mul") else ():
+        inner = in_order(old)
+        if inner.op == part.op and set(inner.args) <= set(part.args):
+            return part.with_args([new, *(done[arg] for arg in part.args if arg not in inner.args)])
+    return rejoined(part, args)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from binseq_sym.proof.kernel import axioms, logic
@@ -150,6 +150,8 @@ def instances(
 ) -> Iterator[Values]:
     """Values for all the variables, such that each pattern of `choices` matches one of its terms."""
     variables = rule.variables | {rule.outcome.value}
+    if not all(any(_may_match(pattern, term, variables) for term in terms) for pattern, terms in choices):
+        return
     facts = [theorem.conclusion for theorem in context.facts.values()][::-1]
 
     def extend(values: Values, pending: Sequence[tuple[Term, Sequence[Term]]], lenient: bool) -> Iterator[Values]:
@@ -236,8 +238,8 @@ def _use_conditionally(context: Context, rule: Rule, values: Values) -> None:
 
 def instantiate(context: Context, rules: Iterable[Rule], terms: Sequence[Term], effort: int, own: bool = False) -> None:
     """Add the instances that the terms suggest."""
-    for rule in rules:
-        given = same_functions(context, rule) if own else {}
+    for rule in rules if terms else ():
+        given = same_functions(context, rule) if own and triggers(rule) else {}
         for patterns in triggers(rule):
             for values in list(instances(context, rule, [(pattern, terms) for pattern in patterns], given)):
                 use(context, rule, values, effort, own)
@@ -256,12 +258,20 @@ def same_functions(context: Context, rule: Rule) -> Values:
     """
     if not rule.namesakes or rule.is_textbook:
         return {}
-    here = frozenset[str]().union(*(formula.free for formula in context.assumed))
-    parts = subterms(rule.theorem.conclusion, *rule.premises)
-    names = {part.args[0].value for part in parts if part.op == "app"}
-    shared = [p for p in rule.premises if p.height or len(p.free) > 1]
-    names.update(*(p.free for p in shared if put(p, rule.namesakes) in context.assumed))
+    functions, shared = _ties(rule)
+    names = functions.union(*(free for premise, free in shared if premise in context.assumed))
+    if not names:
+        return {}
+    here = frozenset[str]().union(*[formula.free for formula in context.assumed])
     return {name: x for name, x in rule.namesakes.items() if name in names and x.value in here}
+
+
+@lru_cache(1_000)
+def _ties(rule: Rule) -> tuple[frozenset[str], list[tuple[Term, frozenset[str]]]]:
+    """Its functions; and each premise that ties numbers together, in its author's names, with its variables."""
+    parts = subterms(rule.theorem.conclusion, *rule.premises)
+    functions = rule.variables & {part.args[0].value for part in parts if part.op == "app"}
+    return functions, [(put(p, rule.namesakes), p.free) for p in rule.premises if p.height or len(p.free) > 1]
 
 
 def backward(context: Context, rules: Iterable[Rule], goal: Term, effort: int, own: bool = False) -> Theorem | None:

@@ -56,10 +56,12 @@ def outer_parts(*terms: Term) -> Iterator[Term]:
             seen.add(term)
             yield term
             if term.op not in _OPAQUE:
-                stack += (numeric_arguments(term) if is_unknown(term) or term.op == "event" else list(term.args))[::-1]
+                stack += (numeric_arguments(term) if is_unknown(term) or term.op == "event" else term.args)[::-1]
 
 
 def unknowns(*terms: Term) -> list[Term]:
+    if len(terms) == 1:
+        return list(_unknowns(terms[0]))
     return list(dict.fromkeys([part for term in terms for part in _unknowns(term)]))
 
 

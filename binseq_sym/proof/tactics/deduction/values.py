@@ -160,7 +160,7 @@ def _simplifications(context: Context, term: Term) -> Iterator[Theorem | None]:
         yield restated(context, known, term)
     if term.op != "sum":
         yield from _by_library(context, term)
-    twin, _ = context.existing.get(key(term), (term, None))
+    twin, _ = context.existing.get(key(term)) or (term, None)
     if twin is not term and (theorem := _itself(context, twin)):
         yield restated(context, theorem, term)
 
