@@ -186,7 +186,7 @@ class Theory:
         parts = opened(goal)
         for more, part in parts:
             hypotheses = [*self.hypotheses, *local, *active, *more]
-            with share((0.2 if thorough else 0.03) / len(parts)):
+            with share((0.2 if thorough else 0.015) / len(parts)):
                 if thorough and all(is_plain(f) and f.op in (*RELATIONS, "integer") for f in (*hypotheses, part)):
                     _attack_relation(part, hypotheses)
                 else:
@@ -202,7 +202,7 @@ class Theory:
     def _models(self) -> list[Model]:
         """A few models of the hypotheses, which each step extends."""
         found: list[Model] = []
-        with metered(), share(0.1):
+        with metered(), share(0.05):
             finder = self._finder(self.hypotheses, [])
             found.extend(islice(finder.models(3 * CROSS_EXAMINATION, self._starts), CROSS_EXAMINATION))
         return found

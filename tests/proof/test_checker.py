@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binseq_sym import check
-from binseq_sym.proof.kernel.algebra import prover, smt
+from binseq_sym.proof.kernel.algebra import prover, queries
 from binseq_sym.proof.language.budget import WORK, metered
 from binseq_sym.proof.language.parser import parse_statement
 from binseq_sym.proof.tactics.relations import prove_relation
@@ -223,12 +223,13 @@ def test_a_disguised_identity_is_proved_and_a_nudged_one_refuted(formula, disgui
 
 def test_a_query_that_times_out_pays_for_all_its_time(monkeypatch):
     clock, paid = itertools.count(step=7), []
-    monkeypatch.setattr(smt, "time", SimpleNamespace(thread_time=lambda: next(clock)))
-    monkeypatch.setattr(smt, "spend", paid.append)
-    monkeypatch.setattr(smt, "_work_done", lambda _: 0)
-    monkeypatch.setattr(smt.Solver, "_ask", lambda *_: (SimpleNamespace(reason_unknown=lambda: "timeout"), z3.unknown))
+    monkeypatch.setattr(queries, "time", SimpleNamespace(thread_time=lambda: next(clock)))
+    monkeypatch.setattr(queries, "spend", paid.append)
+    monkeypatch.setattr(queries, "_glance", queries._glance.__wrapped__)
+    monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
+    monkeypatch.setattr(z3.Solver, "reason_unknown", lambda _: "timeout")
     assert not prover.Prover([]).proves(*parse_statement("x^2 + y^2 >= x*y"))
-    assert max(paid) == 0.7 * WORK
+    assert sum(paid) == 150 + 0.7 * WORK
 
 
 def test_a_busy_machine_loses_no_proof(monkeypatch):
@@ -236,11 +237,12 @@ def test_a_busy_machine_loses_no_proof(monkeypatch):
     solver, waits = z3.Solver, []
 
     def timed_out(self):
-        return waits[-1] == smt.BACKSTOP_MS
+        return waits[-1] == queries.BACKSTOP_MS
 
+    monkeypatch.setattr(queries, "_glance", queries._glance.__wrapped__)
     set_options, ask, reason = solver.set, solver.check, solver.reason_unknown
     monkeypatch.setattr(solver, "set", lambda self, **o: (waits.append(o["timeout"]), set_options(self, **o)))
     monkeypatch.setattr(solver, "check", lambda self: (ask(self), z3.unknown)[timed_out(self)])
     monkeypatch.setattr(solver, "reason_unknown", lambda self: "timeout" if timed_out(self) else reason(self))
     assert check("x^2 + y^2 + z^2 >= x*y + y*z + z*x").grade == "proved"
-    assert 2 * smt.BACKSTOP_MS in waits
+    assert 2 * queries.BACKSTOP_MS in waits

@@ -394,13 +394,15 @@ final.step(f"({MODEL[-1]}) and ({increasing[-1]})", why="The hypotheses are met"
 caps = {"r_1": "0.322", "r_2": "0.322", "D": "0.135"}
 final.step(" and ".join(f"{name} = {over_k[name]} < {cap}" for name, cap in caps.items()), by=["only", 1, counted])
 final.step("R(delta)*exp(-t)/2 > 0.322", given=["t < 0.135"], by="only")
+final.step("R(delta)*exp(-D)/2 > 0.322", by=["only", 2, {3: {"t": "D"}}])
+final.step("max(r_1, r_2) < 0.322", by=["only", 2])
 final.refute(
     witness="three normal bits, and the estimate that is `a2` if they agree and `a1` if not",
     severity="error",
     corrected_by="correlation.thm1.final.corrected",
     same_fault_as="correlation.thm1.step-sum",
     survives="The bound with `1/4` for every loss, and as printed for a convex loss. Theorem 1 needs no more",
-    by=["only", 1, 2, {3: {"t": "D"}}],
+    by=["only", 1, 4, 5],
 )
 exact = [normal.value("L_n", a=a, tau=0, n=3, k=k) * comb(3, k) for a, k in zip(ends.values(), (0, 1), strict=True)]
 risk, divergence = 2 * max(exact) * 0.45**0.2, normal.model().kl(**ends, n=3, digits=15)

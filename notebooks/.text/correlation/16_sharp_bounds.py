@@ -207,7 +207,7 @@ least = Claim(
     states="(forall w: R(w) <= ell) and R(w_0) = ell",
 )
 least.step("R(w) = ell*exp(-kappa*(w - w_0)^2) and kappa > 0")
-least.step("forall w: R(w) <= ell", why="This constant serves")
+least.step("forall w: R(w) <= ell", why="This constant serves", by=["only", {1: {"w": "w"}}])
 least.step("R(w_0) = ell", why="No smaller one does", by=["only", {1: {"w": "w_0"}}])
 points = [{"a1": "0.3", "a2": "0.7", "tau": 1}, {"a1": "0.1", "a2": "0.95", "tau": -2}]
 least.confirm(

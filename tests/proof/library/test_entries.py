@@ -59,7 +59,7 @@ def exact_search(entry):
     for premises, conclusions in entry.versions:
         goal = conjunction(*conclusions)
         with metered(), share(0.004):
-            Finder(premises, [goal], lambda _: Oracle(lambda _: False, lambda _: None), {}).refute(goal, 6)
+            Finder(premises, [goal], lambda _: Oracle(lambda _: False, lambda _: None), {}, {}).refute(goal, 6)
 
 
 @pytest.mark.parametrize("subject", sorted({entry.subject for entry in entries().values()}))

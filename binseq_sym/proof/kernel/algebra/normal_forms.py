@@ -17,7 +17,7 @@ from binseq_sym.proof.kernel.algebra.queries import Budget
 from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.algebra.smt import Solver
 from binseq_sym.proof.kernel.algebra.tower import Tower
-from binseq_sym.proof.kernel.enclosure.balls import fraction, truth
+from binseq_sym.proof.kernel.enclosure.balls import fraction, ladder, truth
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered
 from binseq_sym.proof.language.formulas import conjunction, conjuncts, is_formula, numeric_arguments, numeric_positions
@@ -325,7 +325,7 @@ def cases(condition: Term) -> tuple[Term, Term]:
 @remembered
 def _closed_truth(relation: Term) -> bool | None:
     try:
-        return truth(relation, {})
+        return truth(relation, {}, ladder(relation, rough=relation.op == "="))  # which no digits would prove
     except Undefined:
         return None
 

@@ -1,8 +1,9 @@
 """Polynomials in numbered generators. Every proof numbers its own from the same end, so the same ones recur."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from itertools import compress
+from random import Random
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -38,6 +39,16 @@ class Polynomial:
         indices = sorted(self.generators)
         return [([(i, int(powers[i])) for i in indices if powers[i]], c) for powers, c in self.poly.terms()]
 
+    def sample(self, point: int) -> Any:
+        """The value at one of a sequence of arbitrary points."""
+        if point not in self._samples:
+            self._samples[point] = self.poly(*_point(point))
+        return self._samples[point]
+
+    @cached_property
+    def _samples(self) -> dict[int, Any]:
+        return {}
+
     @cached_property
     def bits(self) -> int:
         """The length of its longest coefficient."""
@@ -57,6 +68,11 @@ class Polynomial:
         ring = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in sorted(self.generators)), "lex")
         constant, factors = poly.project_to_context(ring).factor()
         return constant, [(polynomial(factor.project_to_context(RING)), int(count)) for factor, count in factors]
+
+
+@cache
+def _point(number: int) -> list[Any]:
+    return list(map(fmpq, Random(number).sample(range(2, 10**4), GENERATORS)))
 
 
 _KEPT: dict[str, Polynomial] = {}

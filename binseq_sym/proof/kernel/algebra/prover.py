@@ -7,10 +7,10 @@ from fractions import Fraction
 from binseq_sym.proof.kernel.algebra.normal_forms import Fork, Forms, cases
 from binseq_sym.proof.kernel.algebra.queries import TOTAL_WORK, Budget
 from binseq_sym.proof.kernel.theorem import Theorem, derive
-from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term
+from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, parts_of
 
 MAX_CASES = 4  # nested splits
-MANY = 4  # hypotheses that are worth leaving out at first
+MANY = 16  # parts of hypotheses that are worth leaving out at first
 
 
 class Prover:
@@ -44,8 +44,9 @@ class Prover:
         if goal in known:
             return derive(goal, hypotheses=[goal], methods=["exact algebra"])
         # Most goals follow at a glance from the hypotheses on their own variables, and the others are dear to read.
-        near = [hypothesis for hypothesis in known if hypothesis.free <= goal.free]
-        if len(known) - len(near) >= MANY and (theorem := Prover(near, 0).theorem(goal)):
+        near = [hypothesis for hypothesis in known if _is_near(hypothesis, goal)]
+        left_out = sum(len(parts_of(hypothesis)) for hypothesis in known if hypothesis not in near)
+        if left_out >= MANY and (theorem := Prover(near, 0).theorem(goal)):
             return theorem
         if not self.proves(goal, *extra):
             return None
@@ -81,3 +82,9 @@ class Prover:
             return False
         self._tried.append(forms)
         return forms.solver.contradictory()
+
+
+def _is_near(hypothesis: Term, goal: Term) -> bool:
+    """Whether it is about the goal's variables alone, or only compares a variable with another or with a number."""
+    compares = hypothesis.op in RELATIONS and all(side.op in ("var", "num") for side in hypothesis.args)
+    return hypothesis.free <= goal.free or compares

@@ -163,16 +163,18 @@ class Ratio:
 
     def combination_of(self, others: list["Ratio"]) -> list[Fraction] | None:
         """Rationals by which the others add up to this, if algebra shows some."""
-        ratios = [*others, self]
-        common = reduce(lambda total, r: _times(total, r.bottom / total.gcd(r.bottom)), ratios, self.bottom)
-        columns = [_times(r.top, common / r.bottom).to_dict() for r in ratios]
-        rows = [[column.get(key, 0) for column in columns] for key in set().union(*columns)]
-        spend(len(rows) * len(ratios))
+        # The values at a few points suggest them, and algebra then checks.
+        sides = [ratio.sides for ratio in (*others, self)]
+        points = range(len(sides) + 1)
+        spend(len(points) * sum(2 + (len(top.poly) + len(bottom.poly)) / 4 for top, bottom in sides))
+        rows = [[top.sample(point) / (bottom.sample(point) or 1) for top, bottom in sides] for point in points]
         echelon, rank = fmpq_mat(rows).rref()
-        weights = [Fraction(0)] * len(ratios)
+        weights = [Fraction(0)] * len(sides)
         for row in echelon.tolist()[:rank]:
             weights[next(index for index, entry in enumerate(row) if entry)] = fraction(row[-1])
-        return None if weights[-1] else weights[:-1]
+        if weights.pop() or sum((r * w for r, w in zip(others, weights, strict=True) if w), start=-self):
+            return None
+        return weights
 
     def factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
         """A constant and irreducible polynomials, with their exponents."""

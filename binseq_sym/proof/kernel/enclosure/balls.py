@@ -32,6 +32,7 @@ MAX_EXACT_BITS = 100_000
 MAX_SUMMANDS = 2_500
 MAX_FACTORIAL = 3_000
 PRECISIONS = (128, 512)
+ROUGH = (32,)
 TIE = "tie"  # the sides agree to most of the working precision, which proves nothing
 
 
@@ -83,7 +84,12 @@ def order(relation: Term, point: Point, precisions: tuple[int, ...] = PRECISIONS
     return outcome
 
 
-def truth(relation: Term, point: Point) -> bool | None:
+def ladder(relation: Term, rough: bool = False) -> tuple[int, ...]:
+    """The precisions at which to compare its sides. An integral is dear, so it starts low; if `rough`, it stays there."""
+    return ROUGH + PRECISIONS * (not rough) if any(part.op == "integral" for part in subterms(relation)) else PRECISIONS
+
+
+def truth(relation: Term, point: Point, precisions: tuple[int, ...] = PRECISIONS) -> bool | None:
     """Whether the relation certainly holds, or certainly fails, at the point. Raises `Undefined`."""
     if relation.op == "integer":
         try:
@@ -91,7 +97,7 @@ def truth(relation: Term, point: Point) -> bool | None:
         except InsufficientPrecision:
             return None
         return value.q == 1 if isinstance(value, fmpq) else (None if value.contains_integer() else False)
-    sign = order(relation, point)
+    sign = order(relation, point, precisions)
     return sign in RELATIONS[relation.op] if isinstance(sign, int) else None
 
 

@@ -12,7 +12,16 @@ from functools import lru_cache
 from itertools import product
 from math import floor, prod
 
-from binseq_sym.proof.kernel.enclosure.balls import PRECISIONS, TIE, enclose, fraction, order, rational_value, truth
+from binseq_sym.proof.kernel.enclosure.balls import (
+    PRECISIONS,
+    TIE,
+    enclose,
+    fraction,
+    ladder,
+    order,
+    rational_value,
+    truth,
+)
 from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered, spend
 from binseq_sym.proof.language.derivative import differentiate
 from binseq_sym.proof.language.formulas import (
@@ -53,7 +62,6 @@ from binseq_sym.proof.search.models import notions
 from binseq_sym.proof.search.models.model import MAX_OUTCOMES, REALS, Model, Truth
 
 MAX_NESTED = 4  # quantifiers in a formula that is tried at samples
-ROUGH = (32,)  # bits at which an integral is first enclosed
 MAX_TERMS = 64  # of a sum or a quantifier that is written out
 INTEGERS = tuple(map(num, (1, 2, 0, 3, -1, 5, 12)))
 FUNCTIONS = ("0", "1", "u", "u/2 - 1", "u^2")  # for a quantifier over functions
@@ -146,11 +154,11 @@ class Evaluation:
     def _relation(self, written: Term) -> Truth:
         if written.op not in (*RELATIONS, "integer"):
             return self.truth(written)
-        if written.free or not (operations := _operations(written)).isdisjoint(_NOT_NUMERICAL):
+        if written.free or not _operations(written).isdisjoint(_NOT_NUMERICAL):
             return None
         if written.op == "integer":
             return truth(written, {})
-        sign = _order(written, ROUGH + PRECISIONS * (not self.rough) if "integral" in operations else PRECISIONS)
+        sign = _order(written, self.rough)
         # Sides that agree to many digits may be equal, or may differ by as little as Phi(40) does from 1.
         if sign is TIE and self.oracle is None and 0 in RELATIONS[written.op]:
             return self.settled(written, True)
@@ -349,8 +357,8 @@ _differentiated = remembered(differentiate)
 
 
 @remembered
-def _order(relation: Term, precisions: tuple[int, ...]) -> int | str | None:
-    return order(relation, {}, precisions)
+def _order(relation: Term, rough: bool) -> int | str | None:
+    return order(relation, {}, ladder(relation, rough) if relation.height else PRECISIONS)
 
 
 def _samples(body: Term, x: Term) -> list[Term]:

@@ -17,6 +17,7 @@ from binseq_sym.proof.search.models.model import Model, Truth
 from binseq_sym.proof.search.models.sources import conditions
 
 TRIES = 14  # values for one variable, before the trial is given up
+MAX_UNTOLD = 4  # models that say nothing of a goal, as of most limits, before a short search is given up
 MAX_PROOFS = 5  # models in which the prover is asked to settle a guess
 
 
@@ -119,7 +120,7 @@ class Finder:
 
     def refute(self, goal: Term, trials: int, starts: Sequence[Model] = (), thorough: bool = False) -> None:
         """Raises `Counterexample` or `NotDefined`. If `thorough`, the prover is asked where evaluation cannot tell."""
-        proofs = MAX_PROOFS
+        proofs, untold = MAX_PROOFS, 0
         for model in self.models(trials, starts):
             evaluation = Evaluation(model)
             try:
@@ -136,6 +137,9 @@ class Finder:
                     ) from None
                 proofs = max(proofs - 1, 0)
                 continue
+            untold = untold + 1 if verdict is None else -trials
+            if untold >= max(MAX_UNTOLD, trials // 10):
+                return
             if verdict is False and not evaluation.guessed:
                 if self.confirms(model):
                     raise counterexample(model, goal, evaluation)

@@ -61,6 +61,7 @@ class Search:
     # Named steps that owe a premise, by their sorted conclusions. Each serves once its premises are supposed.
     owing: dict[Term, Theorem] = field(default_factory=dict)
     lacking: list[tuple[str, Term]] = field(default_factory=list)  # a rule's title, and a premise that was not proved
+    using: list[Rule] = field(default_factory=list)  # whose instances are being added, one inside another
     depth: int = 0
     effort: int = FULL  # of the innermost goal
     bodies: list[Term] = field(default_factory=list)  # each sum and integral of the problem

@@ -17,6 +17,7 @@ from binseq_sym.proof.tactics.deduction.matching import Pair, Values, matches
 from binseq_sym.proof.tactics.deduction.shapes import is_arithmetic, is_unknown, key, outer_parts, unknowns
 
 MAX_INSTANCES = 24  # of one rule, for one goal
+MAX_NESTED = 3  # instances of one rule, each called for by the premises of the last, as x[k] may call for x[k - 1]
 
 
 def schema(theorem: Theorem, fixed: Iterable[str], premises: Iterable[Term], title: str, known: int = 0) -> Rule:
@@ -208,7 +209,17 @@ def use(context: Context, rule: Rule, values: Values, effort: int, own: bool = F
     label = rule, tuple(sorted((name, key(value)) for name, value in values.items()))
     if label in context.instances or context.failed.get(label, -1) >= effort:
         return
+    if context.search.using.count(rule) >= MAX_NESTED:
+        return
     context.failed[label] = effort
+    context.search.using.append(rule)
+    try:
+        _add_instance(context, rule, values, effort, own, label)
+    finally:
+        context.search.using.pop()
+
+
+def _add_instance(context: Context, rule: Rule, values: Values, effort: int, own: bool, label: object) -> None:
     if theorem := instance(context, rule, values, effort, report=own and effort > GLANCE):
         context.instances[label] = True
         context.add(theorem)
