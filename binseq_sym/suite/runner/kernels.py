@@ -19,14 +19,11 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from binseq_sym.blas import ONE_THREAD
 from binseq_sym.proof.claims.record import Record
 from binseq_sym.suite.runner import catalogue, collect
 from binseq_sym.suite.runner.notebook import Notebook
 
-# One notebook runs on each core, so more threads would only compete.
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {
-    "VECLIB_MAXIMUM_THREADS": "1"
-}
 OUTPUT_SECONDS = 120
 """How long a cell's outputs may take to arrive once it has finished. An error could be among any that are lost."""
 _LONGEST_SOCKET_FOLDER = 90  # bytes. macOS allows 103 for a socket's whole path
@@ -75,8 +72,10 @@ def run_all(
 
         # On Ctrl-C the group cancels each task and waits for it, so each gets to kill its kernel.
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(in_turn(notebook)) for notebook in notebooks]
-        return [task.result() for task in tasks]
+            # The longest go first, so that no core is left idle at the end.
+            turns = sorted(range(len(notebooks)), key=lambda place: -sum(map(len, notebooks[place].cells)))
+            tasks = {place: group.create_task(in_turn(notebooks[place])) for place in turns}
+        return [tasks[place].result() for place in range(len(notebooks))]
 
     return asyncio.run(gather())
 
@@ -128,7 +127,7 @@ async def _kernel(folder: Path, scratch: Path) -> AsyncIterator[NotebookClient]:
             new_notebook(), km=manager, record_timing=False, iopub_timeout=OUTPUT_SECONDS, raise_on_iopub_timeout=True
         )
         try:
-            environment = os.environ | _ONE_THREAD | own
+            environment = os.environ | ONE_THREAD | own
             await client.async_start_new_kernel(cwd=str(folder), env=environment, stdout=DEVNULL, stderr=DEVNULL)
             await client.async_start_new_kernel_client()
             yield client

@@ -157,7 +157,7 @@ class Solver:
         answers = []
         for facts, asked in parts:
             linear = by_rows and asked.linear and all(known.linear for known in facts)
-            whole = self.integers and any(self.integers & part.generators for part in (asked, *facts))
+            whole = self.integers and self.integers & asked.generators.union(*[known.generators for known in facts])
             answers.append(True if linear and not whole else self._solvable(facts, asked, generators, briefly))
             if answers[-1] is False:
                 return True

@@ -85,7 +85,7 @@ def order(relation: Term, point: Point, precisions: tuple[int, ...] = PRECISIONS
 
 
 def ladder(relation: Term, rough: bool = False) -> tuple[int, ...]:
-    """The precisions at which to compare its sides. An integral is dear, so it starts low; if `rough`, it stays there."""
+    """The precisions at which to compare its sides. An integral is dear, so it starts low, and stays low if `rough`."""
     return ROUGH + PRECISIONS * (not rough) if any(part.op == "integral" for part in subterms(relation)) else PRECISIONS
 
 

@@ -353,7 +353,9 @@ def _operations(term: Term) -> frozenset[str]:
     return frozenset([term.op]).union(*map(_operations, term.args))
 
 
-_differentiated = remembered(differentiate)
+@remembered
+def _differentiated(term: Term, name: str, times: int) -> Term:
+    return differentiate(term, name, times)
 
 
 @remembered

@@ -74,14 +74,14 @@ class Context:
     def __init__(self, search: Search, parent: "Context | None" = None) -> None:
         self.search, self.parent = search, parent
         self.outcome: Term | None = parent.outcome if parent else None
-        self.assumed: Layers[Term, bool] = Layers(parent and parent.assumed)
-        self.facts: Layers[Term, Theorem] = Layers(parent and parent.facts)  # by sorted form
-        self.proved: Layers[Term, Theorem] = Layers(parent and parent.proved)
+        self.assumed: Layers[Term, bool] = Layers(parent.assumed if parent else None)
+        self.facts: Layers[Term, Theorem] = Layers(parent.facts if parent else None)  # by sorted form
+        self.proved: Layers[Term, Theorem] = Layers(parent.proved if parent else None)
         # By fingerprint: unknown terms that are defined, each with a theorem of which it is a part; and their values.
-        self.existing: Layers[str, tuple[Term, Theorem]] = Layers(parent and parent.existing)
-        self.equations: Layers[str, Theorem] = Layers(parent and parent.equations)
-        self.values: Layers[Term, Theorem] = Layers(parent and parent.values)
-        self.instances: Layers[object, bool] = Layers(parent and parent.instances)
+        self.existing: Layers[str, tuple[Term, Theorem]] = Layers(parent.existing if parent else None)
+        self.equations: Layers[str, Theorem] = Layers(parent.equations if parent else None)
+        self.values: Layers[Term, Theorem] = Layers(parent.values if parent else None)
+        self.instances: Layers[object, bool] = Layers(parent.instances if parent else None)
         self.failed: dict[object, int] = {}  # with the greatest effort that was made
         self.undecided: list[Term] = []  # premises that were neither proved nor excluded
         self.names: set[str] = set()  # of the variables that were fixed or obtained here
