@@ -16,6 +16,8 @@ DIFFERENCE = 2e-4
 LAST_STEP = 1e-4
 """After a Newton step as short as this, the error is about its square."""
 LONGEST, SHORTEST, MAX_STEPS = 1.5, 1e-6, 80
+BLUNT, SHARPEST = 0.02, 1e-5
+"""A corner as wide as BLUNT is smooth to those steps. Below SHARPEST, rounding would swamp the steps that it needs."""
 NEAREST = 5e-5
 """How near to 0 a variable that must not be negative is evaluated. The parabola is trusted from there on."""
 _STENCILS = {1: np.array([[0.0], [1], [-1]]), 2: np.array([[0.0, 0], [1, 0], [0, 1], [-1, 0], [0, -1], [1, 1]])}
@@ -23,11 +25,14 @@ _STENCILS = {1: np.array([[0.0], [1], [-1]]), 2: np.array([[0.0, 0], [1, 0], [0,
 Function = Callable[[Any], Any]
 
 
-def maximise(f: Function, start: Any, units: Function, bounded: bool, smooth: bool = True) -> tuple[Any, float]:
+def maximise(
+    f: Function, start: Any, units: Function, bounded: bool, corner: Function = lambda x: 1
+) -> tuple[Any, float]:
     """The place and height of a maximum of `f`, which takes an array [point][variable] to the points' values.
 
     `units(x)` are the distances over which `f` is roughly a parabola. If `bounded`, the last variable is at least 0,
-    and has a unit of 1. Where Newton's method stalls, or `f` is not `smooth`, Nelder and Mead's finishes the search.
+    and has a unit of 1. Near x, `f` may have corners that are rounded off over just `corner(x)` units. Where those are
+    too sharp for a finite difference, or Newton's method stalls, Nelder and Mead's finishes the search.
 
     >>> f = lambda x: -np.cosh(x[:, 0] - 2) - (x[:, 1] + 1) ** 2
     >>> place, height = maximise(f, [0, 3], np.ones_like, bounded=True)
@@ -39,30 +44,33 @@ def maximise(f: Function, start: Any, units: Function, bounded: bool, smooth: bo
     x = trial = np.maximum(start, floor)
     height, radius = -np.inf, LONGEST
     for _ in range(MAX_STEPS):
+        # A difference errs by its square over the corner's width, so it need not shrink quite as fast as that width.
+        smooth = (width := corner(trial)) > SHARPEST
+        shrink = min(1, width / BLUNT) ** 0.7 if smooth else 1
         try:
-            local = _parabola(f, trial, units(trial), bounded)
+            local = _parabola(f, trial, units(trial), bounded, DIFFERENCE * shrink)
         except PrecisionError:
             if height == -np.inf:
                 raise
             local = -np.inf, None, None
         if local[0] > height:
             x, (height, slope, bend), unit, radius = trial, local, units(trial), min(2 * radius, LONGEST)
-        elif (radius := abs((trial - x) / unit).max() / 4) < SHORTEST:
+        elif (radius := abs((trial - x) / unit).max() / 4) < SHORTEST * shrink:
             break
         step, concave = _step(slope, bend, radius, x[-1] if bounded else np.inf)
         trial = np.maximum(x + step * unit, floor)
-        if abs((trial - x) / unit).max() < min(LAST_STEP, radius / 2):
+        if abs((trial - x) / unit).max() < min(LAST_STEP * shrink, radius / 2):
             if concave and smooth:
                 return x + step * unit, float(height + step @ (slope + bend @ step / 2))
             break
     return _simplex(f, x, unit, floor)
 
 
-def _parabola(f: Function, x: Any, unit: Any, bounded: bool) -> tuple[float, Any, Any]:
+def _parabola(f: Function, x: Any, unit: Any, bounded: bool, difference: float) -> tuple[float, Any, Any]:
     """The value, the gradient and the Hessian, in units."""
-    size, h = len(x), np.full(len(x), DIFFERENCE)
+    size, h = len(x), np.full(len(x), difference)
     if bounded:
-        h[-1] = min(DIFFERENCE, x[-1] / 8)
+        h[-1] = min(difference, x[-1] / 8)
     values = f(x + _STENCILS[size] * (h * unit))
     rises = values[1:] - values[0]
     ahead, behind = rises[:size], rises[size : 2 * size]

@@ -116,6 +116,17 @@ def test_a_laplace_factor_and_huge_groups_give_the_median():
     assert (fit.a, fit.tau) == pytest.approx((loading**2 / (1 + loading**2), 1 / math.hypot(1, loading)), abs=2e-6)
 
 
+@pytest.mark.parametrize("size", [10**7, 10**9])
+def test_sharp_corners_of_a_laplace_factor_need_no_simplex(monkeypatch, size):
+    monkeypatch.delattr("binseq_sym.numeric.newton._simplex")
+    w = np.array([0.3, 0.9, 1.0, 1.4, 2.2])
+    fit = fit_groups((size * special.ndtr(-w)).astype(np.int64), size, factor="laplace")
+    loading = math.sqrt(2) * abs(w - 1).mean()
+    assert fit.tau == pytest.approx(1 / math.hypot(1, loading), abs=5 / math.sqrt(size))
+    ratios = loading * np.sqrt([(1 - a) / a for a in fit.a_interval])
+    assert 5 * (ratios - 1 - np.log(ratios)) == pytest.approx([DROP, DROP], abs=20 / math.sqrt(size))
+
+
 def test_a_formula_gives_the_named_densitys_fit():
     named, typed = (fit_groups(CASES, CATTLE, factor=factor) for factor in ("logistic", "1/cosh(z)^2"))
     assert (typed.a, typed.tau, *typed.a_interval) == pytest.approx((named.a, named.tau, *named.a_interval), abs=1e-6)

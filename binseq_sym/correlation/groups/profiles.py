@@ -85,7 +85,7 @@ class Profiles:
                 shift,
                 lambda x: np.array([surface.unit(spread)]),
                 False,
-                surface.smooth(spread),
+                lambda x: surface.corner(spread),
             )
             return height
 
@@ -116,10 +116,11 @@ def _thresholds(surface: Surface, log_odds: float, spreads: Any, tau: float) -> 
     scales, taus = np.hypot(1, surface.loading(spreads)), np.full(len(spreads), tau)
     h, low, high = 1e-3 * min(surface.loading(spreads[0]), 1e-3), -math.inf, math.inf
     for _ in range(MAX_STEPS):
-        *odds, ahead = surface.log_odds(np.r_[taus * scales, (taus[0] + h) * scales[0]], np.r_[spreads, spreads[0]])
-        misses = np.array(odds) - log_odds
-        moves = misses / max((odds[0] - ahead) / h, 1e-300)
-        if abs(misses).max() < 1e-9:
+        odds, ahead = surface.log_odds(np.r_[taus * scales, (taus + h) * scales], np.tile(spreads, 2)).reshape(2, -1)
+        misses = odds - log_odds
+        moves = misses / np.maximum((odds - ahead) / h, 1e-300)
+        # A last step leaves about the miss times h.
+        if abs(misses).max() < max(h / 4, 1e-9):
             return taus + moves
         # The rate falls as tau rises.
         if abs(misses[0]) > 1e-9:

@@ -27,6 +27,8 @@ MIXTURE_STEP, MIXTURE_ROWS = 1 / 32, 64
 STARTS, START_DEPTH = 6, 8
 """The search starts from at most so many maxima of the rough surface, within so much of the highest and
 1/4 more for each group."""
+SAME = 1e-5
+"""Maxima within this many units of each other are one."""
 
 
 class Point(NamedTuple):
@@ -59,9 +61,9 @@ class Surface:
         """How far the groups' own estimates of the shift scatter, or the best of them."""
         return self.grain * math.exp(spread)
 
-    def smooth(self, spread: float) -> bool:
-        """Whether the kernels are wide enough to round the factor's kinks off, on the scale of a finite difference."""
-        return not self.factor.kinks or spread < 4
+    def corner(self, spread: float) -> float:
+        """The width, in units, over which the narrowest kernel rounds off a kink of the factor."""
+        return math.exp(-spread) if self.factor.kinks else 1
 
     def heights(self, shifts: Any, spreads: Any) -> Any:
         """At close points, with a > 0."""
@@ -104,13 +106,23 @@ class Surface:
         found = [self._climb(*start) for start in self._starts()]
         # Within rounding of the boundary's height, a maximum is the boundary.
         inside = [p for p in found if p.spread > 0 and (p.spread > 2 * NEAREST or p.height > boundary.height)]
-        return sorted([boundary, *inside], key=lambda point: -point.height)
+        maxima: list[Point] = []
+        for point in sorted([boundary, *inside], key=lambda point: -point.height):
+            if point is boundary or not any(self._same(point, higher) for higher in maxima):
+                maxima.append(point)
+        return maxima
+
+    def _same(self, one: Point, other: Point) -> bool:
+        """Whether two searches ended on one maximum."""
+        return max(abs(one.shift - other.shift) / self.unit(one.spread), abs(one.spread - other.spread)) < SAME
 
     def _climb(self, shift: float, spread: float) -> Point:
         def units(x: Any) -> Any:
             return np.array([self.unit(x[1]), 1])
 
-        place, height = maximise(lambda x: self.heights(*x.T), [shift, spread], units, True, self.smooth(spread))
+        place, height = maximise(
+            lambda x: self.heights(*x.T), [shift, spread], units, True, lambda x: self.corner(x[1])
+        )
         return Point(height, *place.tolist())
 
     def _starts(self) -> list[tuple[float, float]]:

@@ -45,7 +45,7 @@ class Counts:
 
     def __init__(self, noise: Distribution, factor: Distribution, n: Any, k: Any, kept: int = KEPT_RULES) -> None:
         self.kernels, self.factor, self._kept = Kernels.of(noise, n, k), factor, kept
-        self._rules: dict[int, PeakRule] = {}
+        self._rules: dict[int, tuple[PeakRule, Any]] = {}
 
     def logs(self, shifts: Any, loadings: Any) -> Any:
         """The array [row][column] of log L_n less `log_peaks`, or `PrecisionError`. It is quick for close columns."""
@@ -73,20 +73,24 @@ class Counts:
 
     def _block(self, first: int, shifts: Any, loadings: Any) -> tuple[Any, Any]:
         least, logs, good = 0, 0.0, np.False_
-        if (rule := self._rules.pop(first, None)) is not None:
-            (logs, good), least = rule.logs(shifts, loadings), rule.steps
-        if rule is None or not good.all():
-            rule = PeakRule(self.kernels.only(slice(first, first + ROWS)), self.factor, shifts[0], loadings[0])
-            if not (hopeful := rule.needed <= STEPS[-1]).any():
+        if kept := self._rules.pop(first, None):
+            rule, failed = kept
+            if least := rule.steps:
+                logs, good = rule.logs(shifts, loadings)
+            # A new rule would not help a row that this one never served, or one that a kink has entered.
+            if good.all() or (good | failed & good.any() | rule.kinked(shifts, loadings)).all():
+                self._rules[first] = kept
                 return logs, good
-            for steps in STEPS:
-                if steps >= max(min(least, STEPS[1]), rule.needed[hopeful].max()):
-                    rule.refine(steps)
-                    logs, good = rule.logs(shifts, loadings)
-                    if good[hopeful].all():
-                        break
-        if good.all() and len(self._rules) < self._kept:
-            self._rules[first] = rule
+        rule = PeakRule(self.kernels.only(slice(first, first + ROWS)), self.factor, shifts[0], loadings[0])
+        hopeful, good = rule.needed <= STEPS[-1], np.False_
+        for steps in STEPS if hopeful.any() else ():
+            if steps >= max(min(least, STEPS[1]), rule.needed[hopeful].max()):
+                rule.refine(steps)
+                logs, good = rule.logs(shifts, loadings)
+                if good[hopeful].all():
+                    break
+        if len(self._rules) < self._kept:
+            self._rules[first] = rule, ~good & ~rule.kinked(shifts, loadings)
         return logs, good
 
     def tiles(self, rows: Any) -> list[Any]:

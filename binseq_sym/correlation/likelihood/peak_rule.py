@@ -4,7 +4,8 @@ Rows whose sizes differ widely have no nodes worth sharing in w. They do share t
 w = centre + width STRETCH sinh(t / STRETCH). A rule keeps its kernels, so it serves again at nearby a and tau.
 """
 
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.correlation.likelihood.table_float import CUTOFF, LARGEST, rules_agree
 from binseq_sym.distributions.inversion import near_quantiles
 from binseq_sym.numeric.arithmetic import multiprecision
-from binseq_sym.numeric.quadrature.shared_nodes import CACHED_TERMS, clipped_exp
+from binseq_sym.numeric.quadrature.shared_nodes import CACHED_TERMS, LOWEST, clipped_exp
 
 STRETCH = 3.0
 """The nodes are even within this many widths of the centre, and geometric beyond."""
@@ -22,7 +23,7 @@ FIRST_END, GROWTH, LAST_END = 6.5, 1.25, 60.0
 """The values of |t| that are tried for the ends of a window."""
 SPARE = 10.0
 """A new window leaves out this much less than it may, in the logarithm, so that it lasts while a search moves."""
-CENTRINGS = 12
+CENTRINGS, ZOOMS = 12, 24
 _SIDES, _TRIO = np.array([-1.0, 1.0]), np.array([-1.0, 0.0, 1.0])
 
 
@@ -81,6 +82,20 @@ def _grid(steps: int) -> tuple[Any, Any]:
     return j / steps, np.column_stack([2.0 * (j % 2 == 0), np.ones(steps + 1)])
 
 
+def _zoomed(heights: Callable[[Any, Any], Any], centres: Any, reach: Any) -> tuple[Any, Any, Any]:
+    """Columns of the place, width and height of each row's peak within `reach`, on finer and finer grids."""
+    for _ in range(ZOOMS):
+        step = reach / 4
+        logs = np.fmax(heights(centres, step * np.arange(-5, 6)), LOWEST)
+        best = logs[:, 1:-1].argmax(axis=1)[:, None]
+        left, top, right = (np.take_along_axis(logs, best + j, axis=1) for j in range(3))
+        centres, steep = centres + step * (best - 4), (bend := 2 * top - left - right) > 4
+        if not steep.any():
+            break
+        reach = np.where(steep, step, reach)
+    return centres, step / np.sqrt(np.clip(bend, 1 / 16, 4)), top
+
+
 class PeakRule:
     """Windows for `kernels` times the density of w = shift - loading z. `refine` lays the nodes.
 
@@ -88,7 +103,7 @@ class PeakRule:
     """
 
     def __init__(self, kernels: Kernels, factor: Distribution, shift: float, loading: float) -> None:
-        self.kernels, self.factor = kernels, factor
+        self.kernels, self.factor, self.steps = kernels, factor, 0
         self.centres, self.widths, mass = self._peaks(shift, loading)
         self.reach, column = np.full((len(mass), 2), FIRST_END), (np.array([shift]), np.array([loading]))
         while True:
@@ -123,6 +138,10 @@ class PeakRule:
         good &= self._steps_needed(shifts, loadings) <= self.steps
         return fine.T, (good.T & rules_agree(coarse.T, fine.T, fine.T, self.kernels.n, self.kernels.k)).all(axis=1)
 
+    def kinked(self, shifts: Any, loadings: Any) -> Any:
+        """The rows whose window holds a kink in some column."""
+        return np.isinf(self._steps_needed(shifts, loadings)).any(axis=0)
+
     def _sums(self, shifts: Any, loadings: Any) -> tuple[Any, Any]:
         """The logarithms of the rule on every other node, and of the whole rule."""
         z = (shifts - self.centres) - self.offsets
@@ -140,19 +159,25 @@ class PeakRule:
         modes, own = self.kernels.centres[:, None], self.kernels.widths[:, None]
         share = loading / np.hypot(own, loading)
         centres, widths = shift + (modes - shift) * share**2, own * share
+
+        def heights(kernels: Kernels, centres: Any, offsets: Any) -> Any:
+            return kernels.logs(centres + offsets) + self.factor.log_pdf_float((shift - centres - offsets) / loading)
+
         for _ in range(CENTRINGS):
-            offsets = widths * _TRIO
-            logs = self.kernels.logs(centres + offsets) + self.factor.log_pdf_float(
-                (shift - centres - offsets) / loading
-            )
-            left, middle, right = logs.T[..., None]
+            left, middle, right = heights(self.kernels, centres, widths * _TRIO).T[..., None]
             bend = np.fmax(2 * middle - left - right, 1 / 16)
             moves = np.fmax(np.fmin((right - left) / (2 * bend), 1e4), -1e4)
             mass = middle + np.log(widths / loading)
             centres = centres + widths * np.clip(moves, -(most := 4 + abs(modes - centres) / widths), most)
             widths = widths / np.sqrt(np.fmin(bend, 256))
-            if ((abs(moves) < 1) & (abs(np.log(bend)) < 1)).all():
-                break
+            if (found := (abs(moves) < 1) & (abs(np.log(bend)) < 1)).all():
+                return centres, widths, mass
+        # Far out in a tail that is nothing like a parabola, the peak is somewhere between the two modes.
+        lost, mode = np.flatnonzero(~found), shift - loading * features(self.factor)[0][0]
+        reach = abs(modes[lost] - mode) / 2 + own[lost] + loading
+        search = partial(heights, self.kernels.only(lost))
+        centres[lost], widths[lost], top = _zoomed(search, (modes[lost] + mode) / 2, reach)
+        mass[lost] = top + np.log(widths[lost] / loading)
         return centres, widths, mass
 
     def _outside(self, shifts: Any, loadings: Any) -> Any:

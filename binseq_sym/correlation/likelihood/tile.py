@@ -6,6 +6,7 @@ each lies near its values at them.
 """
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -16,9 +17,10 @@ from binseq_sym.correlation.densities import Distribution
 from binseq_sym.correlation.likelihood.integrand import Weight, kernel_bump, sharpness
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of
+from binseq_sym.numeric.ball_arithmetic import balls
 from binseq_sym.numeric.quadrature.regions import HalfLine, Window
 from binseq_sym.numeric.quadrature.shared_nodes import LOWEST, Part, SplitNodes, log_product
-from binseq_sym.numeric.quadrature.survey import cuts, extent
+from binseq_sym.numeric.quadrature.survey import Bump, cuts, extent
 
 ALL = slice(None)
 WIDTHS_PER_CUT = 24
@@ -45,7 +47,7 @@ class Tile:
             if sharpness(density) > (SHARPEST_JUMP if density.shape.has(Piecewise) else SHARPEST):
                 raise PrecisionError(f"{density.name[:60]} has a feature that is too narrow for doubles")
         self._fine_loadings = SplitNodes.joined([SplitNodes.at(weight.loading, np.zeros(1)) for weight in weights])
-        self._bumps = [kernel_bump(noise, *row, fine) for row in _spaced(self.sizes, counts)] + noise.landmarks(fine)
+        self._bumps = [_kernel_bump(noise, *row, fine) for row in _spaced(self.sizes, counts)] + noise.landmarks(fine)
         self._bumps += [bump for weight in weights for bump in weight.bumps]
         self._kinks = [*noise.kink_points(fine), *(kink for weight in weights for kink in weight.kinks)]
         self._cuts = cuts(self._kinks, self._bumps)
@@ -131,6 +133,13 @@ class Tile:
             before, after = (unit * (MESH_RATIO**powers - 1) for powers in steps)
             offsets.append(np.concatenate([-before[::-1], [0], after]))
         return self._cuts, offsets
+
+
+@lru_cache(maxsize=4096)
+def _kernel_bump(noise: Distribution, n: int, k: int, fine: Multiprecision) -> Bump:
+    """`kernel_bump`, which is quicker in balls. A fit asks for the same rows at every step."""
+    with (arithmetic := balls(fine.bits)).precision():
+        return Bump(*map(fine.number, kernel_bump(noise, n, k, arithmetic)))
 
 
 def _floor(kernels: Any, densities: Any, gaps: Any) -> Any:

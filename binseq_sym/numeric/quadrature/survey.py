@@ -5,6 +5,7 @@ off there. That alone bounds the integrand between samples, which tells the sear
 """
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -35,11 +36,12 @@ def cuts(kinks: Iterable[Any], bumps: Iterable[Bump], reach: float = 4) -> list[
     >>> cuts([0], [Bump(1, 1), Bump(2, 0.01)])
     [0, 2]
     """
-    kept = list(set(kinks))
+    kept = sorted(set(kinks))
     for centre, width in sorted(bumps, key=lambda bump: bump.width):
-        if all(abs(centre - cut) > reach * width for cut in kept):
-            kept.append(centre)
-    return sorted(kept)
+        i = bisect(kept, centre)
+        if all(abs(centre - cut) > reach * width for cut in kept[max(i - 1, 0) : i + 1]):
+            kept.insert(i, centre)
+    return kept
 
 
 def extent(bumps: Sequence[Bump]) -> Any:

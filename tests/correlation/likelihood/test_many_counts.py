@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 from binseq_sym import Model
+from binseq_sym.correlation.likelihood.integrand_float import log_peaks
+from binseq_sym.correlation.likelihood.many_counts import Counts
 from binseq_sym.correlation.likelihood.peak_rule import Kernels, PeakRule
 
 N = [1, 7, 40, 1000, 10**9, 10**9, 10**9 + 7, 10**18, 10**18]
@@ -30,6 +32,25 @@ K = [1, 0, 9, 1000, 0, 3 * 10**8, 10**9, 2, 7 * 10**17]
 def test_each_double_is_the_single_value(model, a):
     singles = [float(model.log_likelihood(a, n, k, 15)) for n, k in zip(N, K, strict=True)]
     np.testing.assert_allclose(model.log_likelihood(a, N, K), singles, rtol=1e-13, atol=1e-13)
+
+
+def test_a_peak_far_out_in_gumbels_steep_tail_is_found():
+    model, n, k = Model("t(3)", "gumbel", "0.5"), np.array([214_576_913, 7_455_789_561]), np.array([1192, 31_654])
+    shift, loading = np.array([0.5 / 0.7**0.5]), np.array([(3 / 7) ** 0.5])
+    logs, hard = Counts(model.noise, model.factor, n, k).smooth(shift, loading)
+    singles = [float(model.log_likelihood("0.3", *row, 15)) for row in zip(n, k, strict=True)]
+    assert not hard.size
+    np.testing.assert_allclose(logs[:, 0] + log_peaks(n, k), singles, rtol=1e-13)
+
+
+def test_kept_rules_give_what_new_ones_do_as_a_kink_moves_through_the_rows():
+    model, n, k = Model("normal", "laplace"), np.full(9, 10**4), np.arange(1000, 10**4, 1000)
+    kept = Counts(model.noise, model.factor, n, k)
+    for shift in np.linspace(-2, 2, 11):
+        column = np.array([shift]), np.array([0.7])
+        np.testing.assert_allclose(
+            kept.logs(*column), Counts(model.noise, model.factor, n, k).logs(*column), atol=1e-11
+        )
 
 
 def test_arrays_broadcast_and_keep_their_order():
