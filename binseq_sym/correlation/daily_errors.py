@@ -15,7 +15,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.optimize.elementwise import find_root
 from scipy.special import fdtr, ndtri
 
 from binseq_sym.correlation.estimators import LEVEL, Estimate
@@ -33,6 +32,9 @@ _MEAN_LOG_CHI2 = -np.euler_gamma - np.log(2)
 """The mean of the logarithm of a standard normal's square."""
 _INFINITE = 10**7
 """So many degrees of freedom are as good as infinitely many."""
+_TOLERANCE = 1e-11
+"""The relative error of a root."""
+_SECANT_STEPS = 12
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,10 @@ class _NoiseShare:
 
     def limit(self, chance: float) -> Floats:
         """The correlation below which the truth lies, with the confidence `chance`."""
-        return 1 - _solve(_confidence, chance, self.theta, self.theta, self.sample_df, self.window_df)
+        guess = self._rough_share(z := ndtri(chance), self.theta)
+        guess = self._rough_share(z, guess)
+        slope = 0.1 / np.log(self._rough_share(z + 0.1, guess) / self._rough_share(z, guess))
+        return 1 - _solve(_confidence, chance, guess, slope, self.theta, self.sample_df, self.window_df)
 
     def error(self, estimate: Floats) -> Floats:
         """The standard error with which `estimate` +- 1.96 errors has 95% confidence. It includes the bias."""
@@ -53,18 +58,48 @@ class _NoiseShare:
         def within(reach: Floats, centre: Floats, *law: Floats) -> Floats:
             return _confidence(centre - reach, *law) - _confidence(centre + reach, *law)
 
-        reach = _solve(within, LEVEL, 1 - estimate, 1 - estimate, self.theta, self.sample_df, self.window_df)
+        # The reach is a little more than that of the further one-sided limit.
+        centre, z = 1 - estimate, ndtri(LEVEL)
+        low, high = self._rough_share(z, self.theta), self._rough_share(-z, self.theta)
+        spread, further = (high - low) / (2 * z), np.maximum(high - centre, centre - low)
+        guess = further + 0.3 * spread * np.exp(2 * (z - further / spread))
+        reach = _solve(within, LEVEL, guess, guess / spread, centre, self.theta, self.sample_df, self.window_df)
         return reach / ndtri((1 + LEVEL) / 2)
 
+    def _rough_share(self, z: float, near: Floats) -> Floats:
+        """About the 1 - a at which the confidence is Phi(z), if that is `near`: Cornish and Fisher's series for log F."""
+        sample, window = 1 / self.sample_df, np.maximum(1 - near, 0) ** 2 / self.window_df
+        return self.theta * np.exp((sample - window) * (z**2 + 2) / 3 - z * np.sqrt(2 * (sample + window)))
 
-def _solve(chance: Callable[..., Floats], target: float, scale: Floats, *args: Floats) -> Floats:
-    """For each day, the positive x at which chance(x, *args) is `target`. It is within a factor e^20 of `scale`."""
 
-    # On these two scales the equation is nearly linear, which saves steps.
-    def miss(log_ratio: Floats, scale: Floats, *args: Floats) -> Floats:
-        return ndtri(chance(scale * np.exp(log_ratio), *args).clip(1e-300, 1 - 1e-16)) - ndtri(target)
+def _solve(chance: Callable[..., Floats], target: float, guess: Floats, slope: Floats, *args: Floats) -> Floats:
+    """For each day, the positive x at which chance(x, *args) is `target`. It is within a factor e^20 of `guess`.
 
-    return scale * np.exp(find_root(miss, (-20.0, 20.0), args=(scale, *args), tolerances={"xatol": 1e-11}).x)
+    `slope` is roughly that of the chance's normal quantile against log x. On those scales the equation is nearly linear,
+    so the secant method needs half the evaluations of a bracketing one, which takes the days that it leaves.
+    """
+
+    def miss(log_ratio: Floats, guess: Floats, *args: Floats) -> Floats:
+        return ndtri(chance(guess * np.exp(log_ratio), *args).clip(1e-300, 1 - 1e-16)) - ndtri(target)
+
+    given, roots = np.array([guess, *args]), np.full(len(guess), np.nan)
+    days = np.flatnonzero(~np.isnan(given).any(axis=0))
+    before = miss(np.zeros(len(days)), *given[:, days])
+    x = step = (-before / slope[days]).clip(-1, 1)
+    for _ in range(_SECANT_STEPS):
+        now = miss(x, *given[:, days])
+        last, step = step, np.where(now == 0, 0, step * now / (before - now)).clip(-1, 1)
+        x = x + step
+        done = abs(step * last) + now**2 < _TOLERANCE  # the error is about the product of the last two steps
+        roots[days[done]] = x[done]
+        days, x, step, before = (values[~done] for values in (days, x, step, now))
+        if not days.size:
+            break
+    if days.size:
+        from scipy.optimize.elementwise import find_root  # only on use, since it is slow to import
+
+        roots[days] = find_root(miss, (-20.0, 20.0), args=tuple(given[:, days]), tolerances={"xatol": _TOLERANCE}).x
+    return guess * np.exp(roots)
 
 
 def _confidence(share: Floats, theta: Floats, sample_df: Floats, window_df: Floats) -> Floats:
@@ -122,10 +157,10 @@ def daily_errors(days: pd.DataFrame, trinary: Estimate, cut: float, window: int 
     gap = np.log(class_theta / theta) - 1 / by_variance.sample_df
     chance = 2 / by_classes.sample_df - 1 / by_variance.sample_df  # a bound on the variance of a gap
     biased = (abs(_t_statistic(gap)) > 2) | (_t_statistic(np.log(gap**2 / chance) - _MEAN_LOG_CHI2) > 2)
-    trinary_se = by_classes.error(trinary.value)
+    trinary_se, judged = by_classes.error(trinary.value), by_variance.error(np.where(biased, trinary.value, np.nan))
     return {
         "full_se": by_variance.error(full),
-        "trinary_se": np.where(biased, np.maximum(trinary_se, by_variance.error(trinary.value)), trinary_se),
+        "trinary_se": np.where(biased, np.maximum(trinary_se, judged), trinary_se),
         "corrected": 1 - theta / (1 + 2 * np.maximum(1 - theta, 0) ** 2 / df),  # the mean of 1/(1 - a + a V)
         "corrected_low": by_variance.limit((1 - LEVEL) / 2),
         "corrected_high": by_variance.limit((1 + LEVEL) / 2),

@@ -5,13 +5,15 @@ Two edges have the correlation a if they share a node, and b if not.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import sympy
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize.elementwise import find_root
 from scipy.sparse import issparse
 from scipy.special import chndtrix, ndtr, ndtri, owens_t
 from sympy import Expr, Symbol, sqrt
@@ -26,6 +28,7 @@ MAX_NODES = 10_000
 MAX_SYMBOLIC_NODES = 12
 MIN_NODES = 20
 """A smaller graph gets no standard error and no interval."""
+_DRAWN_AT_ONCE = 2**15
 
 a, b, Y = sympy.symbols("a b Y", real=True)
 # An edge is a factor common to all, plus one for each of its nodes, plus a noise that makes its variance 1.
@@ -124,17 +127,25 @@ def graph(adjacent: Number, disjoint: Number, m: Number, *, seed: Seed, y: float
     >>> sample.shape, bool((sample == sample.T).all())
     ((5, 5), True)
     """
-    point = {a: rational(adjacent, "a"), b: rational(disjoint, "b")}
-    if not 0 <= point[b] <= point[a] <= (1 + point[b]) / 2:
-        raise ValueError("(2) is a covariance for every m only if 0 <= b <= a <= (1 + b)/2")
-    common, node, own = (float(weight.subs(point)) for weight in (COMMON, NODE, own_weight()))
+    common, node, own = _weights(rational(adjacent, "a"), rational(disjoint, "b"))
     size = whole(m, "m", 2, MAX_NODES)
     rng, factor = draw_factors(seed, 1, size, "normal", y)
     halves = common * factor / 2 + node * rng.standard_normal(size)
     upper = np.zeros((size, size), dtype=bool)
-    for i in range(size - 1):
-        upper[i, i + 1 :] = halves[i] + halves[i + 1 :] + own * rng.standard_normal(size - 1 - i) > 0
+    nodes, run = np.arange(size), _DRAWN_AT_ONCE // size
+    for rows in (slice(first, first + run) for first in range(0, size, run)):
+        later = nodes > nodes[rows, None]
+        shared = (halves[rows, None] + halves)[later]
+        upper[rows][later] = shared + own * rng.standard_normal(len(shared)) > 0
     return upper | upper.T
+
+
+@lru_cache(maxsize=64)
+def _weights(adjacent: Fraction, disjoint: Fraction) -> tuple[float, ...]:
+    """The weights in an edge of the common factor, of each node, and of its own noise."""
+    if not 0 <= disjoint <= adjacent <= (1 + disjoint) / 2:
+        raise ValueError("(2) is a covariance for every m only if 0 <= b <= a <= (1 + b)/2")
+    return tuple(float(weight.subs({a: adjacent, b: disjoint})) for weight in (COMMON, NODE, own_weight()))
 
 
 @dataclass(frozen=True)
@@ -213,7 +224,8 @@ def _limit_variance(r: float, share: float) -> float:
     effects = np.linspace(-7, 7, 141)
     weights = np.exp(-(effects**2) / 2)
     weights /= weights.sum()
-    edge = ndtr((np.sqrt(r) * (effects[:, None] + effects) - height) / np.sqrt(1 - 2 * r))
+    sums = np.linspace(-14, 14, 281)  # the chance of an edge depends only on the sum of its nodes' effects
+    edge = sliding_window_view(ndtr((np.sqrt(r) * sums - height) / np.sqrt(1 - 2 * r)), len(effects)).copy()
     degree = edge @ weights
     # A node's influence on the share of wedges, as their middle and as an end, less what its edges alone explain.
     influence = degree**2 + 2 * edge @ (weights * degree) - 4 * ndtr(-height * np.sqrt((1 - r) / (1 + r))) * degree
@@ -239,10 +251,13 @@ def _correlation(present: NDArray[np.int64], wedges: NDArray[np.int64], m: int) 
     # Counted in whole numbers, the adjacent pairs with one edge present lose nothing to cancellation.
     mixed, rarer = present * (m - 2) - wedges, np.minimum(present, possible - present)
     height = ndtri(np.where(rarer > 0, rarer / possible, 0.5))
+    opposite = mixed == rarer * (m - 2)
+    chance = np.where(opposite, 0, mixed / (possible * (m - 2)))
     # Two normals with the correlation cos(2 angle) lie on given sides of it with chance 2 T(height, tan angle).
-    found = find_root(
-        lambda angle, h, chance: 2 * owens_t(h, np.tan(angle)) - chance,
-        (0.0, np.pi / 2),
-        args=(height, mixed / (possible * (m - 2))),
-    )
-    return np.select([rarer == 0, mixed == rarer * (m - 2)], [np.nan, -1.0], np.cos(2 * found.x))
+    # That is increasing and concave in the angle, so Newton's steps from 0 rise to the root and never pass it.
+    angle, step = np.zeros_like(chance), np.inf
+    while np.any(step > 1e-10):
+        slope = np.exp(-((height / np.cos(angle)) ** 2) / 2) / np.pi
+        step = np.maximum(chance - 2 * owens_t(height, np.tan(angle)), 0) / slope
+        angle = angle + step
+    return np.where(rarer == 0, np.nan, np.where(opposite, -1.0, np.cos(2 * angle)))

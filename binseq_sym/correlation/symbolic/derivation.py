@@ -128,7 +128,7 @@ class Derivation:
         # sympy cannot solve for z inside G, so solve for the value of G first.
         slope = _ANY.derivative(1)
         (level,) = slope.atoms(G)
-        (height,) = sympy.solve(slope.subs(level, u), u)
+        height = _root(sympy.numer(sympy.together(slope.subs(level, u))).expand(), u).cancel()
         return self._named(_root(level.args[0] - G_inv(height), z))
 
     @cached_property
@@ -144,8 +144,8 @@ class Derivation:
     @cached_property
     def laplace_term(self) -> Expr:
         """Laplace's method for L_n exp(-n F_n(z*)): freeze gamma at z*, and integrate F_n's parabola."""
-        t, rate = sympy.Symbol("t", real=True), sympy.Symbol("rate", positive=True)
-        area = sympy.integrate(exp(-rate * t**2 / 2), (t, -oo, oo))
+        rate = sympy.Symbol("rate", positive=True)
+        area = sqrt(2 * sympy.pi / rate)  # under exp(-rate t^2 / 2)
         return self._named(gamma(_ANY.peak + CENTRE) * area.subs(rate, -n * _ANY.curvature))
 
     @cached_property
