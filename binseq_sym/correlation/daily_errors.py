@@ -35,6 +35,8 @@ _INFINITE = 10**7
 _TOLERANCE = 1e-11
 """The relative error of a root."""
 _SECANT_STEPS = 12
+_MONOTONE_DF = 16
+"""With fewer degrees of freedom in the window, an equation can have several roots, and the nearest is too narrow."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class _NoiseShare:
         guess = self._rough_share(z := ndtri(chance), self.theta)
         guess = self._rough_share(z, guess)
         slope = 0.1 / np.log(self._rough_share(z + 0.1, guess) / self._rough_share(z, guess))
-        return 1 - _solve(_confidence, chance, guess, slope, self.theta, self.sample_df, self.window_df)
+        return 1 - self._solve(_confidence, chance, self.theta, guess, slope)
 
     def error(self, estimate: Floats) -> Floats:
         """The standard error with which `estimate` +- 1.96 errors has 95% confidence. It includes the bias."""
@@ -63,43 +65,44 @@ class _NoiseShare:
         low, high = self._rough_share(z, self.theta), self._rough_share(-z, self.theta)
         spread, further = (high - low) / (2 * z), np.maximum(high - centre, centre - low)
         guess = further + 0.3 * spread * np.exp(2 * (z - further / spread))
-        reach = _solve(within, LEVEL, guess, guess / spread, centre, self.theta, self.sample_df, self.window_df)
+        reach = self._solve(within, LEVEL, centre, guess, guess / spread, centre)
         return reach / ndtri((1 + LEVEL) / 2)
 
     def _rough_share(self, z: float, near: Floats) -> Floats:
-        """About the 1 - a at which the confidence is Phi(z), if that is `near`: Cornish and Fisher's series for log F."""
+        """About the 1 - a at which the confidence is Phi(z), if that is `near`. By Cornish and Fisher's series."""
         sample, window = 1 / self.sample_df, np.maximum(1 - near, 0) ** 2 / self.window_df
         return self.theta * np.exp((sample - window) * (z**2 + 2) / 3 - z * np.sqrt(2 * (sample + window)))
 
+    def _solve(
+        self, chance: Callable[..., Floats], target: float, scale: Floats, guess: Floats, slope: Floats, *args: Floats
+    ) -> Floats:
+        """For each day, the x at which chance(x, *args, *law) is `target`. It is within a factor e^20 of `scale`.
 
-def _solve(chance: Callable[..., Floats], target: float, guess: Floats, slope: Floats, *args: Floats) -> Floats:
-    """For each day, the positive x at which chance(x, *args) is `target`. It is within a factor e^20 of `guess`.
+        `slope` is roughly that of the chance's normal quantile against log x. On those scales the equation is nearly
+        linear, so the secant method from `guess` needs few steps. A bracketing method takes the days that it leaves.
+        """
 
-    `slope` is roughly that of the chance's normal quantile against log x. On those scales the equation is nearly linear,
-    so the secant method needs half the evaluations of a bracketing one, which takes the days that it leaves.
-    """
+        def miss(log_ratio: Floats, scale: Floats, *args: Floats) -> Floats:
+            return ndtri(chance(scale * np.exp(log_ratio), *args).clip(1e-300, 1 - 1e-16)) - ndtri(target)
 
-    def miss(log_ratio: Floats, guess: Floats, *args: Floats) -> Floats:
-        return ndtri(chance(guess * np.exp(log_ratio), *args).clip(1e-300, 1 - 1e-16)) - ndtri(target)
+        given, roots = np.array([scale, *args, self.theta, self.sample_df, self.window_df]), np.full(len(scale), np.nan)
+        defined = ~np.isnan(given).any(axis=0)
+        days = np.flatnonzero(defined & (self.window_df >= _MONOTONE_DF))
+        before = miss(x := np.log(guess / scale)[days], *given[:, days])
+        step = (-before / slope[days]).clip(-1, 1)
+        for _ in range(_SECANT_STEPS):
+            if not days.size:
+                break
+            now = miss(x := x + step, *given[:, days])
+            last, step = step, np.where(now == 0, 0, step * now / (before - now)).clip(-1, 1)
+            done = abs(step * last) + now**2 < _TOLERANCE  # the error is about the product of the last two steps
+            roots[days[done]] = (x + step)[done]
+            days, x, step, before = (values[~done] for values in (days, x, step, now))
+        if (left := defined & np.isnan(roots)).any():
+            from scipy.optimize.elementwise import find_root  # only on use, since it is slow to import
 
-    given, roots = np.array([guess, *args]), np.full(len(guess), np.nan)
-    days = np.flatnonzero(~np.isnan(given).any(axis=0))
-    before = miss(np.zeros(len(days)), *given[:, days])
-    x = step = (-before / slope[days]).clip(-1, 1)
-    for _ in range(_SECANT_STEPS):
-        now = miss(x, *given[:, days])
-        last, step = step, np.where(now == 0, 0, step * now / (before - now)).clip(-1, 1)
-        x = x + step
-        done = abs(step * last) + now**2 < _TOLERANCE  # the error is about the product of the last two steps
-        roots[days[done]] = x[done]
-        days, x, step, before = (values[~done] for values in (days, x, step, now))
-        if not days.size:
-            break
-    if days.size:
-        from scipy.optimize.elementwise import find_root  # only on use, since it is slow to import
-
-        roots[days] = find_root(miss, (-20.0, 20.0), args=tuple(given[:, days]), tolerances={"xatol": _TOLERANCE}).x
-    return guess * np.exp(roots)
+            roots[left] = find_root(miss, (-20.0, 20.0), args=tuple(given[:, left]), tolerances={"xatol": _TOLERANCE}).x
+        return scale * np.exp(roots)
 
 
 def _confidence(share: Floats, theta: Floats, sample_df: Floats, window_df: Floats) -> Floats:

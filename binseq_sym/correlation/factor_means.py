@@ -6,7 +6,7 @@ the exact mean error at n = 3,000 takes 1.3 to 1.7 times as long, so this rule i
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ ORDERS = (8, 11, 16, 24, 36)
 TOLERANCE = 1e-9
 LOG_ODDS = np.r_[0:4, 4:48:2, 48:91:6]
 """Where a density's panels end: closely until the chance is 1/n for the largest n, and then far beyond."""
+_gauss = cache(np.polynomial.legendre.leggauss)
 
 
 def edges(noise: Distribution, factor: Distribution, a: float, thresholds: Floats, n: int = 1) -> Floats:
@@ -42,7 +43,7 @@ def _marks(density: Distribution, n: int) -> Floats:
 
 def rule(factor: Distribution, ends: Floats, order: int) -> tuple[Floats, Floats]:
     """The nodes for a mean over the factor between the first and last of `ends`, and their weights' logarithms."""
-    halves, (offsets, weights) = np.diff(ends)[:, None] / 2, np.polynomial.legendre.leggauss(order)
+    halves, (offsets, weights) = np.diff(ends)[:, None] / 2, _gauss(order)
     nodes = (ends[:-1, None] + halves * (1 + offsets)).ravel()
     return nodes, (np.log(halves) + np.log(weights)).ravel() + factor.log_pdf_float(nodes)
 

@@ -26,6 +26,7 @@ from binseq_sym.correlation.thresholds import (
 )
 from binseq_sym.numeric.exact import Number, whole
 from binseq_sym.numeric.lock import locked_methods
+from binseq_sym.numeric.products import matrix_product
 from binseq_sym.numeric.quadrature.shared_nodes import log_product
 
 MAX_UNITS = 10**4
@@ -97,7 +98,7 @@ class Trinary:
                 self._log_chances(level, y),
                 np.array_split(counts.reshape(-1, 3), 1 + counts.size // 3 // SIDE),
             )
-            sums = [log_product(block @ logs + weights, np.zeros((len(y), 1))) for block in blocks]
+            sums = [log_product(matrix_product(block, logs) + weights, np.zeros((len(y), 1))) for block in blocks]
             return np.concatenate(sums).reshape(counts.shape[:-1])
 
         return self._mean(compute, level, n, TOLERANCE)
@@ -125,7 +126,7 @@ class Trinary:
 
         def compute(a: float, y: Floats, weights: Floats) -> Any:
             logs = self._log_chances(a, y)
-            return law @ np.concatenate([block.log_likelihoods(logs, weights) for block in blocks])
+            return (law * np.concatenate([block.log_likelihoods(logs, weights) for block in blocks])).sum()
 
         return np.array([self._mean(partial(compute, x), x, n) for x in map(float, map(correlation, a))])
 
@@ -150,7 +151,7 @@ class Trinary:
         errors, full = np.full(len(low), 1 - truth), (low > 0) & (middle > 0) & (high > 0)
         errors[full] -= (np.ptp(self.thresholds) / (x[n - high[full]] - x[low[full]])) ** 2
         losses = np.array([abs(errors), errors**2])
-        means = self._mean(lambda y, weights: losses @ self._law(blocks, truth, y, weights), truth, n)
+        means = self._mean(lambda y, weights: (losses * self._law(blocks, truth, y, weights)).sum(axis=1), truth, n)
         return Risk(*means.tolist())
 
     def degenerate(self, a_star: Number, n: int) -> float:
@@ -234,6 +235,6 @@ class _SampleBlock:
         best = (common + ends.sum(axis=(0, 1)) / 2).argmax()
         # The exponent is linear in the counts, so a node gains most on the best one at a corner.
         live = common - common[best] + (ends - ends[..., best, None]).max(axis=1).sum(axis=0) > -CUTOFF
-        shared = common[live] / 2 + np.outer(moved[::-1], rest[live])
-        left, right = (shared + np.outer(moved, logs[live]) for logs in (first, second))
+        multiples = np.array([np.full(len(moved), 0.5), moved[::-1], moved]).T
+        left, right = (matrix_product(multiples, np.array([common, rest, logs])[:, live]) for logs in (first, second))
         return log_product(left, right.T, self.kept)[self.kept]

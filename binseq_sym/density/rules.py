@@ -141,8 +141,10 @@ class Measure(ABC):
         bits = bit_array(bits)
         rules = [self._log_rule(position) for position in range(1, bits.shape[1] + 1)]
         parents = np.array([parent for parent, _ in rules], dtype=int)
-        logs = np.array([table for _, table in rules]).reshape(-1, 2, 2)
-        return logs[np.arange(len(rules)), bits[:, parents - 1] * (parents > 0), bits].cumsum(axis=1)
+        logs = np.array([table for _, table in rules]).ravel()  # [position][parent's bit][bit]
+        cases = 2 * bits.take(parents - 1, axis=1) * (parents > 0) + bits
+        terms = logs.take(np.arange(0, len(logs), 4) + cases)
+        return terms.cumsum(axis=1, out=terms)
 
     def sample(self, rng: np.random.Generator, size: int, depth: int) -> NDArray[np.uint8]:
         """Draw the first bits of independent sequences.

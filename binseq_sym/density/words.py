@@ -168,7 +168,7 @@ class Words:
         index : int
             Its place, counted from 0.
         """
-        return str(self[np.array([index])].strings()[0])
+        return "".join(f"{limb:0{LIMB}b}" for limb in self.packed[index].tolist())[: self.lengths[index]]
 
 
 def _unmasked(items: Any) -> NDArray[Any]:

@@ -6,6 +6,7 @@ from io import BytesIO
 from pathlib import Path
 
 from matplotlib import style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from binseq_sym.numeric.lock import locked
@@ -50,8 +51,11 @@ class Picture:
             The contents of the file.
         """
         with style.context(STYLE, after_reset=True):
-            self.paint(figure := Figure())
-            figure.savefig(image := BytesIO(), format=kind, dpi=dpi, metadata=FORMATS[kind])
+            self.paint(figure := Figure(dpi=dpi))
+            if kind == "png":  # savefig would draw it twice
+                FigureCanvasAgg(figure).print_png(image := BytesIO(), metadata=FORMATS[kind])
+            else:
+                figure.savefig(image := BytesIO(), format=kind, metadata=FORMATS[kind])
         return image.getvalue()
 
     def _repr_png_(self) -> bytes:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2
 
+from binseq_sym.correlation import daily_errors
 from binseq_sym.correlation.daily import daily_estimates, estimates, standardise
 from binseq_sym.correlation.simulation import latent
 
@@ -83,3 +84,13 @@ def test_a_window_too_short_for_an_interval_gives_none():
     assert found[ERRORS].isna().all(axis=None) and found["full"].notna().all()
     with pytest.raises(ValueError, match="2 or more"):
         estimates(returns, window=1)
+
+
+@pytest.mark.parametrize("window", [None, 5, 17, 100])
+@pytest.mark.parametrize(("a", "n"), [(0.3, 63), (0.99, 10), (0.5, 1000), (0, 2)])
+def test_the_secant_method_finds_the_roots_that_bracketing_does(a, n, window, monkeypatch):
+    returns = pd.DataFrame(latent(a, n, 200, seed=1) * np.geomspace(0.1, 30, 200)[:, None])
+    returns.attrs["window"] = window
+    quick = estimates(returns)[ERRORS]
+    monkeypatch.setattr(daily_errors, "_SECANT_STEPS", 0)
+    pd.testing.assert_frame_equal(quick, estimates(returns)[ERRORS], rtol=1e-9, atol=1e-10)

@@ -124,3 +124,18 @@ def test_bad_input_is_refused(call, cause):
 def test_a_sparse_matrix_is_a_graph_too():
     dense = graph("0.3", "0.1", m=40, seed=1)
     assert ratio(csr_array(dense)) == ratio(dense)
+
+
+def test_a_graph_does_not_depend_on_how_many_edges_are_drawn_at_once(monkeypatch):
+    whole = graph("0.44", "0.2", 50, seed=1)
+    monkeypatch.setattr("binseq_sym.correlation.network._DRAWN_AT_ONCE", 150)
+    assert (graph("0.44", "0.2", 50, seed=1) == whole).all()
+
+
+@pytest.mark.parametrize("m", [6, 50, 2000])
+def test_the_estimate_is_found_for_a_graph_with_only_two_wedges(m):
+    links = np.zeros((m, m), bool)
+    links[range(0, m, 2), range(1, m, 2)] = links[0, 2] = True
+    r, height = float(ratio(links | links.T).value), ndtri((m // 2 + 1) / (m * (m - 1) / 2))
+    both = quad(lambda x: np.exp(-(height**2) / (1 + x)) / (2 * np.pi * np.sqrt(1 - x**2)), -1, r, epsabs=0)[0]
+    assert both == pytest.approx(2 / (m * (m - 1) * (m - 2) / 2), rel=1e-7)

@@ -1,11 +1,11 @@
-"""The paper's formulas, derived by sympy from model (4). Only the model itself is typed here."""
+"""The paper's formulas, derived by sympy from model (4). Only the model and Gauss's integral are typed here."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import sympy
-from sympy import Expr, Integral, exp, log, oo, sqrt
+from sympy import Expr, Integral, log, oo, sqrt
 
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.correlation.symbolic.unknowns import FACTOR_DENSITY, NOISE_CDF, NOISE_DENSITY, NOISE_QUANTILE

@@ -14,6 +14,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from binseq_sym.numeric.arithmetic import DOUBLES, SMALLEST_DOUBLE, Backend, Multiprecision, PrecisionError, log_of
+from binseq_sym.numeric.products import matrix_product
 from binseq_sym.numeric.quadrature.regions import Region, Segment
 
 LOWEST = -1e250
@@ -263,7 +264,7 @@ def log_product(left: Any, right: Any, wanted: Any = True) -> Any:
     array([[-2000.]])
     """
     rows, columns = left.max(axis=1, keepdims=True), right.max(axis=0, keepdims=True)
-    scaled = clipped_exp(left - rows) @ clipped_exp(right - columns)
+    scaled = matrix_product(clipped_exp(left - rows), clipped_exp(right - columns))
     # Where a row and a column peak far apart, the clipping has swamped the product. Such a cell gets its own scale.
     lost = (scaled < 1e-120) & wanted
     logs = np.log(scaled, out=scaled)
