@@ -6,15 +6,19 @@ of two others, so a row that is a false constant shows that the first rows have 
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import product
+from typing import Any
 
 from flint import fmpq
 
-from binseq_sym.proof.kernel.algebra.polynomials import Poly
+from binseq_sym.proof.kernel.algebra.polynomials import MAX_KEPT, Poly, Polynomial, polynomial
 from binseq_sym.proof.language.budget import spend
 
 Row = tuple[Poly, bool]  # the polynomial is not negative; if the flag is set, it is positive
+_Monomial = tuple[tuple[int, int], ...]  # which is empty for the constant
+_Terms = dict[_Monomial, Any]
+_Sparse = tuple[_Terms, bool]
 MAX_ROWS = 400
 
 
@@ -37,20 +41,34 @@ def rounded(row: Row) -> Row:
 
 def solvable(rows: Iterable[Row]) -> bool | None:
     """Whether the rows have a solution, with the monomials as unknowns. None if they grow too many."""
-    by_leader: dict[tuple[int, ...], tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
-    pending, count = list(rows), 0
+    by_leader: dict[_Monomial, tuple[list[_Sparse], list[_Sparse]]] = defaultdict(lambda: ([], []))
+    pending, count = [(_sparse(polynomial(poly)), strict) for poly, strict in rows], 0
     while True:
         spend(2 * len(pending))
-        for poly, strict in pending:
-            leading = poly.leading_coefficient() if poly else 0
-            if not poly.is_constant():
-                by_leader[poly.monomial(0)][leading > 0].append((poly / abs(leading), strict))
+        for terms, strict in pending:
+            # The largest monomial of all leads each row that has it.
+            leading = terms.get(leader := max(terms, default=()), 0)
+            if leader:
+                by_leader[leader][leading > 0].append((terms, strict))
             elif leading < 0 or (strict and leading == 0):
                 return False
         if not by_leader:
             return True
-        # The order of the ring is that of the tuples, so the largest monomial leads each row that has it.
-        above, below = by_leader.pop(max(by_leader))
+        below, above = by_leader.pop(leader := max(by_leader))
         if (count := count + len(above) * len(below)) > MAX_ROWS:
             return None
-        pending = [(first + second, strict or sharp) for (first, strict), (second, sharp) in product(above, below)]
+        pending = [(_without(leader, low, high), a or b) for (low, a), (high, b) in product(below, above)]
+
+
+@lru_cache(MAX_KEPT)
+def _sparse(value: Polynomial) -> _Terms:
+    return {tuple((-index, exponent) for index, exponent in powers): c for powers, c in value.terms}
+
+
+def _without(leader: _Monomial, low: _Terms, high: _Terms) -> _Terms:
+    """`high` plus the positive multiple of `low` that cancels the leader."""
+    total, factor = dict(high), -high[leader] / low[leader]
+    for monomial, coefficient in low.items():
+        if value := total.pop(monomial, 0) + factor * coefficient:
+            total[monomial] = value
+    return total

@@ -34,7 +34,7 @@ class Prover:
     def proves(self, goal: Term, *extra: Term) -> bool:
         """False means only that no proof was found."""
         try:
-            return self.attempt(goal, extra)
+            return self.attempt(goal, extra, every_case=False)
         except OutOfReach:
             return False
 
@@ -52,27 +52,27 @@ class Prover:
             return None
         return derive(goal, hypotheses=known, methods=["exact algebra", *["z3"] * self.needed_z3])
 
-    def attempt(self, goal: Term, extra: Sequence[Term] = ()) -> bool:
-        """As `proves`, but raises `OutOfReach` unless both sides are at least shown to be defined."""
+    def attempt(self, goal: Term, extra: Sequence[Term] = (), every_case: bool = True) -> bool:
+        """As `proves`, but raises `OutOfReach` unless both sides are at least shown to be defined, in `every_case`."""
         self.budget = Budget(self.work)
-        return self._by_cases(goal, extra, self.budget, MAX_CASES)
+        return self._by_cases(goal, extra, MAX_CASES, every_case)
 
-    def _by_cases(self, goal: Term, extra: Sequence[Term], budget: Budget, splits: int) -> bool:
+    def _by_cases(self, goal: Term, extra: Sequence[Term], splits: int, every_case: bool) -> bool:
         try:
-            forms = Forms([*self.hypotheses, *extra], budget)
+            forms = Forms([*self.hypotheses, *extra], self.budget)
             self._tried.append(forms)
             proved = forms.proves(goal)
         except Fork as fork:
             if not splits:
                 raise OutOfReach("there are too many cases") from None
-            # No short cut: each case must be shown to be defined, even after one has failed.
-            outcomes = [self._by_cases(goal, [*extra, case], budget, splits - 1) for case in cases(fork.condition)]
-            return all(outcomes)
+            outcomes = (self._by_cases(goal, [*extra, case], splits - 1, every_case) for case in cases(fork.condition))
+            return all(list(outcomes) if every_case else outcomes)
         self.needed_z3 |= proved and bool(goal.free) and goal.op in RELATIONS and bool(forms.gap(goal))
-        self.satisfied |= not proved and forms.solver.satisfied
-        if not proved and forms.kinks and splits:
+        self.satisfied |= not proved and forms.solver.possible and forms.solver.complete
+        # z3 knows all about an absolute value, unless that is inside another function.
+        if not proved and forms.kinks and splits and (not forms.solver.possible or forms.tower.has_inner_kink()):
             with suppress(OutOfReach):
-                return all(self._by_cases(goal, [*extra, case], budget, splits - 1) for case in cases(forms.kinks[0]))
+                return all(self._by_cases(goal, [*extra, case], splits - 1, False) for case in cases(forms.kinks[0]))
         return proved
 
     def contradictory(self) -> bool:

@@ -39,6 +39,7 @@ class Field:
     def __init__(self) -> None:
         self.unused = GENERATORS
         self.relations: dict[int, tuple[int, Poly]] = {}
+        self._in_turn: list[tuple[int, tuple[int, Poly]]] = []  # the newest first
 
     def constant(self, value: Fraction | int) -> "Ratio":
         return Ratio(self, RING.constant(value if isinstance(value, int) else exact(value)), UNIT)
@@ -56,13 +57,14 @@ class Field:
         """Record that the newest generator's power is `value`; algebra can use this only if that is a polynomial."""
         if value.bottom.is_one():
             self.relations[generator.index] = degree, value.top
+            self._in_turn = sorted(self.relations.items())
 
     def ratio(self, top: Poly, bottom: Poly | None = None) -> "Ratio":
         """top/bottom in lowest terms, for a `bottom` that is nowhere 0. Each move keeps the value at every point."""
         top, bottom = self._reduced(top), UNIT if bottom is None else self._reduced(bottom)
         if bottom.is_one():
             return Ratio(self, top, bottom)
-        for index, (degree, _) in sorted(self.relations.items()):
+        for index, (degree, _) in self._in_turn:
             if bottom and not bottom.is_constant() and not bottom % VARIABLES[index]:
                 clearing = VARIABLES[index] ** (degree - int(bottom.term_content().degrees()[index]))
                 top, bottom = self._reduced(top * clearing), self._reduced(bottom * clearing)
@@ -76,7 +78,7 @@ class Field:
     def _reduced(self, poly: Poly) -> Poly:
         if self.relations and poly.total_degree() > 1:
             degrees = poly.degrees()
-            for index, (degree, value) in sorted(self.relations.items()):
+            for index, (degree, value) in self._in_turn:
                 if degrees[index] >= degree:
                     poly %= VARIABLES[index] ** degree - value
                     degrees = poly.degrees()

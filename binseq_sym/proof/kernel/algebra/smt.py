@@ -30,7 +30,7 @@ class Solver:
         self.sources: dict[int, frozenset[int]] = {}  # the generators from which each was built, and itself
         self.integers: frozenset[int] = frozenset()
         self.complete = True  # whether every fact was small enough to pass on
-        self.satisfied = False  # whether the last query, with all the facts, had a model
+        self.possible = False  # whether the last full question had a solution, with the facts that were passed on
         self._solved: tuple[list[Fact], frozenset[int]] | None = None  # the last full question that had a solution
         self._signs: dict[str, frozenset[int]] = {}  # by the name of a polynomial
         self._asked: dict[str, int] = {}
@@ -70,11 +70,16 @@ class Solver:
         if {top * bottom for top in tops for bottom in bottoms - {0}} <= RELATIONS[relation]:
             return True
         sign, factors = gap.signed_factors
-        if len(factors) > 1 and not self._product_signs(sign, factors) <= RELATIONS[relation]:
-            for factor, _ in factors:
-                self._signs_of(factor)
         if self._product_signs(sign, factors) <= RELATIONS[relation]:
             return True
+        if len(factors) > 1:
+            # The factors' signs take a question each, so the whole is tried first.
+            if (possible := self._at_a_glance(self._condition(gap, NEGATIONS[relation]))) is False:
+                return True
+            for factor, _ in () if possible else factors:
+                self._signs_of(factor)
+            if self._product_signs(sign, factors) <= RELATIONS[relation]:
+                return True
         return self._impossible(self._condition(gap, NEGATIONS[relation]), gap.generators, briefly)
 
     def signs(self, factor: Ratio) -> frozenset[int]:
@@ -138,9 +143,20 @@ class Solver:
         elif not weak or (shape, parts) not in self.facts:
             self.facts[shape, parts] = fact(shape, parts, weak)
 
+    def _at_a_glance(self, question: Condition | None) -> bool | None:
+        if question is None or self.budget.work <= 0:
+            return None
+        linked, _ = _linked(self._all_facts(), question.generators)
+        return glance(query([*linked, fact("{}", (question,), False)], self.integers), self.budget)
+
+    def _all_facts(self) -> list[Fact]:
+        while self._later:
+            self._add(*self._later.pop(0), weak=True)
+        return list(self.facts.values())
+
     def _impossible(self, question: Condition | None, generators: frozenset[int], briefly: bool) -> bool:
         """Whether the facts exclude the condition, which came from a quotient in these generators."""
-        self.satisfied = False
+        self.possible = False
         if question is None:
             return False
         plain = [known for known in self.facts.values() if known.shape == "{}"]
@@ -149,10 +165,8 @@ class Solver:
             return True
         if self.budget.work <= 0:
             return False
-        while self._later:
-            self._add(*self._later.pop(0), weak=True)
         # Facts on other generators can only contradict each other. That is a question of its own, and seldom a new one.
-        linked, others = _linked(list(self.facts.values()), question.generators)
+        linked, others = _linked(self._all_facts(), question.generators)
         parts = [(linked, question)] + [(others, _ALWAYS)] * bool(others and not briefly)
         answers = []
         for facts, asked in parts:
@@ -162,7 +176,7 @@ class Solver:
             if answers[-1] is False:
                 return True
         if not briefly and all(answers):
-            self.satisfied = self.complete
+            self.possible = True
             self._solved = [*self.facts.values(), fact("{}", (question,), False)], self.integers
         return False
 

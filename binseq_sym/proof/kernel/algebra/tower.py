@@ -51,6 +51,11 @@ class Tower:
             for side, relation in ((-1, ">"), (1, "<")):
                 self.solver.assume(generator - (near + side * abs(near) / 2**30), relation, weak=True)
 
+    def has_inner_kink(self) -> bool:
+        """Whether a generator other than an absolute value was built from one."""
+        kinks = {index for index, (kind, _) in self.origins.items() if kind is ABS}
+        return any(index not in kinks and sources & kinks for index, sources in self.solver.sources.items())
+
     def absolute(self, value: Ratio) -> Ratio:
         constant, factors = value.factors()
         return prod((self._absolute_factor(f, e) for f, e in factors), start=self.one * abs(constant))
