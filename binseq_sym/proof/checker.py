@@ -19,7 +19,7 @@ from binseq_sym.proof.language.formulas import put
 from binseq_sym.proof.language.printer import formula, span, tex, text
 from binseq_sym.proof.language.prose import Formula, Prose, Span, listed, plain
 from binseq_sym.proof.language.scope import Scope
-from binseq_sym.proof.language.terms import ZERO, OutOfReach, Term, make, substitute, subterms, var
+from binseq_sym.proof.language.terms import ZERO, OutOfReach, Term, make, num, substitute, subterms, var
 from binseq_sym.proof.latex.theorem import Source, step_source
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
@@ -136,7 +136,22 @@ def decide(scope: Scope, links: list[Term], given: list[list[Term]], at: Any = (
         if (result := decide(scope, links, [*given, [above]], at, numerical)).grade != Grade.REFUTED:
             raise ValueError(f"two readings, {edge[0]} >= 0 and {text(above)}: it is false at 0, so say which is meant")
         return result
-    return Result(shown[0], grade, detail, witness, shown[1], numerical=bool(numerical))
+    granted = [] if grade == Grade.REFUTED else granted_derivatives(scope, links, stated)
+    return Result(shown[0], grade, detail, witness, shown[1] + granted, numerical=bool(numerical))
+
+
+def granted_derivatives(scope: Scope, links: list[Term], stated: list[Term]) -> list[Formula]:
+    """What a plain relation assumes by taking derivatives of functions that have no formula, for the reader to see."""
+    orders = dict.fromkeys((link.args[0].value for link in stated if link.op == "property"), 0)
+    if orders and scope.is_elementary(links + stated):
+        declared = scope.declaring(stated)
+        for link in (link for link in links + stated if link.op != "property"):
+            with metered(), suppress(OutOfReach, BudgetExceeded, RecursionError):
+                for function in (p.value for p in subterms(declared.expand(link)) if isinstance(p.value, Abstract)):
+                    if (name := function.name.rstrip("'")) in orders:
+                        orders[name] = max(orders[name], function.order)
+    arguments = ([var(name), *[num(order)] * (order > 1)] for name, order in orders.items() if order)
+    return [formula([make("apply", *args, value="differentiable")]) for args in arguments]
 
 
 def graded(attempt: Callable[[], tuple[Grade, Prose]]) -> tuple[Grade, Prose, dict[str, str] | None]:

@@ -1,6 +1,7 @@
 """`Theory`: hypotheses, and what has been proved from them. It sets the prover and the search against each other."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +9,12 @@ from itertools import islice
 
 from binseq_sym.proof.deciders import settle
 from binseq_sym.proof.kernel import logic
-from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.budget import metered, share
-from binseq_sym.proof.language.formulas import FALSE, between, body_at, conjuncts, defined, fresh, fresh_outcome, put
+from binseq_sym.proof.language.formulas import FALSE, body_at, conjuncts, defined, fresh, put
 from binseq_sym.proof.language.meaning import Reader
 from binseq_sym.proof.language.printer import span, text
-from binseq_sym.proof.language.terms import INFINITY, ONE, RELATIONS, OutOfReach, Term, make, var
+from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, make, var
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.search.models.evaluation import Oracle
@@ -22,6 +22,7 @@ from binseq_sym.proof.search.models.finder import Finder, opened
 from binseq_sym.proof.search.models.model import Model, Truth
 from binseq_sym.proof.tactics.deduction import goals, rules, values
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, Context, Rule
+from binseq_sym.proof.tactics.deduction.hints import from_hints, most_needed
 from binseq_sym.proof.tactics.deduction.induction import by_induction
 from binseq_sym.proof.tactics.deduction.shapes import is_plain, unknowns
 
@@ -29,7 +30,7 @@ CROSS_EXAMINATION = 12  # models in which a goal is tried before its proof is so
 SEARCH = 400  # models that are tried once no proof was found
 
 # Hypotheses for which a model was found with the help of no claim. The claims of a notebook share theirs.
-_SATISFIABLE: list[frozenset[Term]] = []
+_SATISFIABLE: deque[frozenset[Term]] = deque(maxlen=1_000)
 
 
 class NoProof(OutOfReach):
@@ -108,10 +109,10 @@ class Theory:
         """
         active = [witness for witness in self.witnesses if set(witness.premises) <= set(local)]
         allowed = self.assumptions(goal, [*local, *(part for witness in active for part in witness.property)])
-        context = _from_hints(allowed, hints, goal) if only else self._context(allowed, hints)
+        context = from_hints(allowed, hints, goal) if only else self._context(allowed, hints)
         found = by_induction(context, goal) if induction else None
         found = found or context.prove(goal, FULL)
-        lacking = "" if found else _lacking(context, hints)
+        lacking = "" if found else most_needed(context, hints)
         if found is None and not induction and goal.height:
             with share(0.2), suppress(OutOfReach):
                 found = by_induction(context, goal)
@@ -172,6 +173,10 @@ class Theory:
             context = goals.start(self.assumptions(FALSE, local))
             if goals.contradictory(context):
                 raise ValueError("the hypotheses contradict each other")
+        with share(0.1):
+            for hypothesis in conjuncts(*self.hypotheses) if self.chosen else ():
+                if finder.excludes(put(hypothesis, self.chosen)):
+                    raise OutOfReach(f"the example does not meet the hypothesis {text(hypothesis)}")
         near = f" ({text(finder.unproved)} was not proved in one)" if finder.unproved else ""
         raise OutOfReach(f"no example was found that meets the hypotheses{near}, so they may be contradictory")
 
@@ -294,65 +299,6 @@ class Theory:
         return False
 
 
-def _from_hints(assumptions: Sequence[Term], hints: Sequence[Rule], goal: Term) -> Context:
-    """Each hint is taken in turn as it stands. One that cannot be, since it owes a premise, is left to the search."""
-    context = goals.start(assumptions)
-    for hint in hints:
-        # A claim at values for all its variables is surely wanted, so its hypotheses are worth any effort.
-        effort = FULL if ("claim", hint.title) in hint.theorem.sources and not hint.variables else BRIEF
-        if hint.is_textbook and hint.variables:
-            context.search.hints.append(hint)
-        elif implication := _as_implication(context, hint, goal):
-            context.proved[in_order(implication.conclusion)] = implication
-        elif theorem := rules.instance(context, hint, hint.namesakes, effort, report=True) or _for_all(context, hint):
-            for known in (theorem, *_sides_exist(theorem)):
-                context.add(known)
-            for x in hint.namesakes.values() if len(hint.variables) == 1 else ():
-                with suppress(OutOfReach):  # a later hint may owe it for every value
-                    general = logic.generalise(x, theorem)
-                    context.proved[in_order(general.conclusion)] = general
-            if goal.op == "forall" and (x := var(goal.value.rstrip("#"))) in hint.namesakes.values():
-                with suppress(OutOfReach):  # what was proved of any t serves a goal about all t
-                    context.add(logic.generalise(x, theorem))
-        else:
-            context.add_rule(hint)
-            with suppress(OutOfReach):
-                theorem = logic.instantiate(hint.theorem, hint.namesakes)
-                context.search.owing[in_order(theorem.conclusion)] = theorem
-    return context
-
-
-def _as_implication(context: Context, step: Rule, goal: Term) -> Theorem | None:
-    """A step that supposed A and reached B, as the part "A implies B" of the goal."""
-    for part in (part for part in conjuncts(goal) if part.op == "implies"):
-        theorem = logic.instantiate(step.theorem, step.namesakes)
-        if theorem.conclusion is part.args[1]:
-            return context.settle(logic.implication(part.args[0], theorem))
-    return None
-
-
-def _for_all(context: Context, step: Rule) -> Theorem | None:
-    """A step that supposed `n in 1..oo`, as a statement about all such n."""
-    theorem = logic.instantiate(step.theorem, step.namesakes)
-    for n in (premise.args[0] for premise in theorem.hypotheses if premise.op == "integer"):
-        condition = between(ONE, n, INFINITY, whole=True)
-        with suppress(OutOfReach):
-            if theorem.conclusion.op == "surely":
-                return context.settle(logic.countable(n, condition, theorem))
-            return context.settle(logic.generalise(n, logic.implication(condition, theorem)))
-    return None
-
-
-def _sides_exist(theorem: Theorem) -> Iterator[Theorem]:
-    """Each side of an almost sure equation has a value, as it must if a later hint is to put it for a variable."""
-    outcome = fresh_outcome()
-    for part in logic.separate(theorem):
-        if part.conclusion.op == "surely" and (formula := body_at(part.conclusion, outcome)).op == "=":
-            for side in formula.args:
-                exists = logic.defined_part(logic.assume(formula), side)
-                yield logic.discharge(logic.almost_surely(outcome, exists), part)
-
-
 def equation(name: str, value: Term) -> Term:
     """That the name has the value, as a reader is shown it."""
     arguments = []
@@ -370,16 +316,3 @@ def _attack_relation(goal: Term, hypotheses: Sequence[Term]) -> None:
         raise
     except (OutOfReach, ValueError):
         return
-
-
-def _lacking(context: Context, hints: Sequence[Rule]) -> str:
-    """What the failed search had most need of."""
-    hinted = {rule.title for rule in hints}
-    lacking = list(dict.fromkeys(context.search.lacking))
-    for wanted in (hinted, {""}, {title for title, _ in lacking}):
-        if found := [(title, premise) for title, premise in lacking if title in wanted]:
-            title, premise = found[0]
-            return (
-                f"{title} needs {text(premise)}, which was not proved" if title else f"{text(premise)} was not proved"
-            )
-    return "it may need an intermediate step, or a hint in `by`"

@@ -10,6 +10,7 @@ import z3
 
 from binseq_sym import Claim, check, evaluate
 from binseq_sym.proof.claims import registry
+from binseq_sym.proof.kernel.algebra import queries
 
 
 def test_threads_get_the_answers_of_one(monkeypatch):
@@ -45,6 +46,7 @@ def test_sympys_cache_is_kept():
 
 
 def test_z3_leaves_ctrl_c_to_python(monkeypatch):
+    queries._glance.cache_clear()
     seen, set_options = [], z3.Solver.set
     monkeypatch.setattr(z3.Solver, "set", lambda self, **o: (seen.append(o.get("ctrl_c")), set_options(self, **o)))
     assert check("x^2 + y^2 + z^2 >= x*y + y*z + z*x")

@@ -4,9 +4,11 @@ from contextlib import nullcontext
 
 import pytest
 
-from binseq_sym import Claim, StepFailed
+from binseq_sym import Claim, StepFailed, check
 from binseq_sym.proof.claims import registry, statements
 from binseq_sym.proof.language.budget import scaled
+from binseq_sym.proof.search.models.finder import Finder
+from binseq_sym.proof.theory import Theory
 
 # True by Euler, and beyond the checker: so a step that proves it has used what it was given.
 CUBES = "{}^3 + {}^3 != {}^3"
@@ -247,3 +249,42 @@ def test_an_example_of_some_hypotheses_does_not_serve_for_more():
     Claim("test.some", "Some", ["random(X)", "X > 1"], states="X > 0").conclude()
     with pytest.raises((StepFailed, ValueError)):
         Claim("test.more", "More", ["random(X)", "X > 1", "X < 1"], states="X > 0").conclude()
+
+
+def test_an_example_that_breaks_a_hypothesis_is_blamed():
+    claim = Claim("a", "A bound", ["y < 1", "x > 0"], states="x > -1", example={"x": -1})
+    with pytest.raises(StepFailed, match="the example does not meet the hypothesis x > 0"):
+        claim.conclude()
+
+
+def test_an_unfinished_claim_shows_no_basis():
+    assert repr(Claim("a", "A bound", ["x > 0"], states="x > -1")) == "a: undecided, basis none: x > -1"
+
+
+def test_a_derivative_that_a_plain_step_takes_is_shown_as_its_premise():
+    claim = Claim("a", "A slope", ["increasing(f)"])
+    assert "differentiable" in claim.step("f'(x) >= 0")._repr_markdown_()
+    assert "for increasing(f), differentiable(f, 2)." in repr(check("f''(x) + f'(x) >= f''(x)", ["increasing(f)"]))
+    assert "differentiable" not in repr(check("f(1) > f(0)", ["increasing(f)"]))
+
+
+@pytest.mark.parametrize(("shape", "sign"), [("increasing", ">="), ("decreasing", "<=")])
+def test_the_sign_of_a_slope_needs_the_derivative(shape, sign):
+    assert check(f"forall x: f'(x) {sign} 0", [f"{shape}(f)", "differentiable(f)"])
+    assert not check(f"forall x: f'(x) {sign} 0", [f"{shape}(f)"])
+
+
+def test_a_rule_that_ties_neighbours_does_not_call_for_itself_without_end():
+    given = ["forall j in 1..oo: x[j] = 0 or x[j] = 1", "forall j in 1..oo: x[j]*x[j + 1] = 0", "k in 1..oo"]
+    with scaled(0.1):
+        assert Claim("a", "No two ones", given, states="x[k] + x[k + 1] <= 1", example={"x[j]": 0}).conclude()
+
+
+def test_steps_are_cross_examined_although_the_hypotheses_are_dear(monkeypatch):
+    """A false step is refuted before any proof is sought."""
+    monkeypatch.setattr(Theory, "prove", lambda *_: pytest.fail("a proof was sought"))
+    given = ["positive(p)", "integral(p(t), t, -oo, oo) = 1", "integral(t^2*p(t), t, -oo, oo) = 1"]
+    claim = Claim("a", "A peak", given, states="p(0) > 1", example={"p(t)": "phi(t)"})
+    monkeypatch.setattr(Finder, "confirms", lambda *_: True)
+    with pytest.raises(StepFailed, match="refuted"):
+        claim.conclude()

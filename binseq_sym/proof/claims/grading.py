@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from binseq_sym.proof import tidying
-from binseq_sym.proof.checker import chains, decide, graded, refuse_lookalikes
+from binseq_sym.proof.checker import chains, decide, graded, granted_derivatives, refuse_lookalikes
 from binseq_sym.proof.claims import registry, statements, words
 from binseq_sym.proof.claims.failure import StepFailed
 from binseq_sym.proof.claims.proof import Pending, Proof, formal_alone
@@ -117,9 +117,8 @@ class Grader:
         result = decide(self.scope, links, self._given + local, at, numerical)
         self._satisfiable |= result.grade != Grade.UNDECIDED
         self._mention(links + _flat(local))
-        return Step(
-            result.grade, words.reason(why), result.statement, [formula(chain) for chain in local], result.detail
-        )
+        granted = granted_derivatives(self.scope, links, _flat(self._given + local))
+        return Step(result.grade, words.reason(why), result.statement, [*map(formula, local), *granted], result.detail)
 
     def _formal_step(
         self, links: list[Term], local: list[list[Term]], why: Prose, attempt: Callable[[], tuple[Grade, Prose]]

@@ -47,6 +47,8 @@ def claim_page(entry: Entry, earlier: Sequence[Record] = ()) -> str:
 
 def standing(entry: Entry) -> tuple[str, str]:
     """The verdict and the basis, in words that claim nothing of what was not run."""
+    if entry.record.faults:
+        return entry.verdict, "none"
     if entry.conditional and entry.record.states and set(entry.not_run) <= entry.record.recalled.keys():
         return f"{entry.verdict} if what it uses holds", f"{entry.basis} from {', '.join(entry.not_run)}"
     if entry.conditional:

@@ -344,7 +344,7 @@ limits = Claim(
 )
 means = {"X[n]": "Abar[n]", "X": "U"}
 limits.step("0 < U < 1 and G_inv(1 - U) = x(Y)")
-limits.step("eventually n: 0 < Abar[n] < 1", by={"surely.inside": {**means, "a": 0, "b": 1}})
+limits.step("eventually n: 0 < Abar[n] < 1", by={"limit.inside": {"x[n]": "Abar[n]", "L": "U", "a": 0, "b": 1}})
 for name, value in line_19.items():
     limits.step(f"{name}(U) = {value}")
     mapping = {"continuous-mapping.surely": {"g(t)": f"{name}(t)", **means}}

@@ -225,7 +225,7 @@ term = Claim(
     **near,
 )
 term.step("0 < U < 1 and G_inv(1 - U) = x_Y", by=["only", "correlation.eq19.values"])
-inside = {"surely.inside": {"X[n]": "Abar", "X": "U", "a": 0, "b": 1}}
+inside = {"limit.inside": {"x[n]": "Abar", "L": "U", "a": 0, "b": 1}}
 term.step(f"eventually n: {mixed}", by=["only", 1, "correlation.eq18", inside])
 term.step(f"{mixed} implies {equal}", given=["n in 1..oo"], by=["only", 1, {multiples: {"Abar": "Abar", "Y": "Y"}}])
 term.step(f"eventually n: {equal}", by=["only", 2, 3, {"limit.eventually": {"A(n)": mixed, "B(n)": equal}}])

@@ -672,7 +672,7 @@ facts = Claim(
 facts.step("increasing(G) and forall t: 0 < G(t) < 1", by=["only", "correlation.prop1.cdf"])
 facts.step("G'(t) = p(t)", by=["only", {"density.derivative": {"X": "Y[1]", "f(t)": "p(t)"}}])
 facts.step("0 < U < 1 and G_inv(1 - U) = x_Y", by=["only", "correlation.eq19.values"])
-inside = {"surely.inside": {"X[n]": "Abar", "X": "U", "a": 0, "b": 1}}
+inside = {"limit.inside": {"x[n]": "Abar", "L": "U", "a": 0, "b": 1}}
 facts.step(f"eventually n: {mixed}", by=["only", 3, "correlation.eq18", inside])
 facts.conclude(by=["only", 1, 2, 3, 4])
 facts

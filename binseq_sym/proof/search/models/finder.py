@@ -94,6 +94,11 @@ class Finder:
             self._verdicts[formula] = _guess(formula, model) if formula.free else _guess_closed(formula)
         return self._verdicts[formula]
 
+    def excludes(self, hypothesis: Term) -> bool:
+        """Whether it has no variable left, and certainly fails."""
+        evaluation = Evaluation(Model(), rough=True)
+        return not hypothesis.free and evaluation.is_true(hypothesis) is False and not evaluation.guessed
+
     def confirms(self, model: Model) -> bool:
         """Whether the model certainly meets the hypotheses."""
         evaluation = Evaluation(model, self.oracle(model), rough=True)

@@ -257,9 +257,10 @@ def instantiate(context: Context, rules: Iterable[Rule], terms: Sequence[Term], 
 
 
 def is_about_one_term(rule: Rule) -> bool:
-    """Whether an instance brings in no unknown term but the one that suggested it, and its parts."""
+    """Whether an instance brings in no unknown term but the one that suggested it, its parts, or its value."""
     moving = [part for part in unknowns(rule.pattern) if part.free & rule.variables]
-    return not moving or any(set(moving) <= set(unknowns(part)) for part in moving) or rule.pattern.op == "="
+    gives_a_value = rule.pattern.op == "=" and any(map(is_unknown, rule.pattern.args))
+    return not moving or gives_a_value or any(set(moving) <= set(unknowns(part)) for part in moving)
 
 
 def same_functions(context: Context, rule: Rule) -> Values:

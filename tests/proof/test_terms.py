@@ -1,0 +1,103 @@
+"""Terms are made once and their walks are remembered. None of that may change a result, or what it costs."""
+
+import gc
+from itertools import count
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from binseq_sym import check
+from binseq_sym.proof.kernel.logic import replaced
+from binseq_sym.proof.language import budget, terms
+from binseq_sym.proof.language.budget import WORK, BudgetExceeded, metered, remembered, share, spend
+from binseq_sym.proof.language.formulas import bind, canonical, function, put
+from binseq_sym.proof.language.terms import BINDERS, ONE, ZERO, make, num, var
+
+NAMES = ("x", "y", "z")
+variables = st.sampled_from(NAMES).map(var)
+
+
+def formulas(applying):
+    def larger(parts):
+        sums = st.builds(lambda x, body, end: bind("sum", x, body, ONE, end), variables, parts, parts)
+        calls = [parts.map(lambda part: make("app", var("f"), part))] * applying
+        return st.one_of(sums, st.builds(lambda *args: make("add", *args), parts, parts), *calls)
+
+    return st.recursive(variables | st.just(ONE), larger, max_leaves=10)
+
+
+def numbered(term, values):
+    """The term at the values, as a tree whose bound variables are numbered, so that no name can be captured."""
+    labels = count()
+
+    def walk(part, names):
+        if part.op == "var":
+            value = names.get(part.value, part.value)
+            return value() if callable(value) else value
+        if part.op == "guard":
+            return walk(part.args[0], names)
+        if part.op == "app" and "f" in values:
+            return walk(values["f"].args[0], {values["f"].value: lambda: walk(part.args[1], names)})
+        if part.op in BINDERS:
+            body = walk(part.args[0], names | {part.value: next(labels)})
+            return part.op, body, *(walk(end, names) for end in part.args[1:])
+        return part.op, part.value, *(walk(arg, names) for arg in part.args)
+
+    return walk(term, {name: lambda value=value: walk(value, {}) for name, value in values.items() if name != "f"})
+
+
+@settings(max_examples=300)
+@given(formulas(True), formulas(False), formulas(False))
+def test_no_variable_is_captured_and_bound_ones_are_named_by_depth(term, value, body):
+    for values in ({"x": value}, {"f": function([var("y")], body)}, {"x": value, "f": function([var("z")], body)}):
+        result = put(term, values)
+        assert numbered(result, {}) == numbered(term, values)
+        assert canonical(result) is result
+
+
+@given(formulas(True), formulas(False))
+def test_to_replace_a_variable_is_to_put_a_value_for_it(term, value):
+    assert replaced(term, {var("x"): value}) is put(term, {"x": value})
+
+
+def test_a_term_in_use_outlasts_the_table_of_recent_ones(monkeypatch):
+    monkeypatch.setattr(terms, "MAX_RECENT", 50)
+    kept = make("add", var("kept"), ONE)
+    for number in range(200):
+        make("neg", var(f"passing{number}"))
+    assert len(terms._RECENT) <= 50
+    assert make("add", var("kept"), ONE) is kept and make("num", value=ZERO.value) is num(0) is ZERO
+    assert ("var", (), "passing0") not in terms._OLDER
+
+
+def test_a_remembered_result_costs_what_it_did():
+    calls = []
+    dear = remembered(lambda: calls.append(spend(0.4 * WORK)))
+    with metered(), pytest.raises(BudgetExceeded):
+        for _ in range(3):
+            dear()
+    assert len(calls) == 1
+
+
+def test_what_overdraws_a_share_leaves_the_rest_whole():
+    with metered():
+        with share(0.25):
+            spend(10 * WORK)
+            pytest.fail("the share did not end")
+        spend(0.74 * WORK)
+        with pytest.raises(BudgetExceeded):
+            spend(0.02 * WORK)
+    assert budget._METER.get() is budget._UNLIMITED
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_a_check_leaves_the_collector_as_it_was(frozen):
+    if frozen:
+        gc.freeze()
+    try:
+        before = gc.get_threshold(), gc.isenabled()
+        assert check("x^2 >= 0")
+        assert (gc.get_threshold(), gc.isenabled(), bool(gc.get_freeze_count())) == (*before, frozen)
+    finally:
+        gc.unfreeze()
