@@ -6,11 +6,12 @@ A node is a narrow ball in the scaled variable x. It takes the formula, or the p
 import operator
 from bisect import bisect
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
 import sympy
-from flint import arb, ctx
+from flint import arb, arb_poly, ctx, fmpz_poly
 
 from binseq_sym.distributions.formula.standardised import ScaledDensity
 from binseq_sym.numeric.compiler import Program
@@ -21,6 +22,8 @@ from binseq_sym.numeric.formula.local_forms import MAX_DROP, exponent_and_rest
 ZERO, ONE, _DROP = arb(0), arb(1), arb(MAX_DROP, MAX_DROP)
 SPARE_BITS = 22
 """Of the working precision, these may be lost."""
+LONG_SERIES = 36
+"""A shorter one would not repay the time that it takes to economise."""
 _ON_NARROW_BALLS = FUNCTIONS | {"exp": arb.exp, "log": arb.log, "pow": operator.pow, "pow_int": operator.pow}
 
 
@@ -82,7 +85,30 @@ class QuickLogs:
         with ctx.workprec(scaled.work):
             panel, side, series = scaled.masses.tail_series(i)
             centre, scale, share = scaled.x(panel.centre), scaled.spread / panel.radius, 1 / scaled.mass
-        # As |t| <= 1, what is cut off is at most the sum of its coefficients' sizes.
-        rests = list(accumulate(map(arb.abs_upper, series.coeffs()[:0:-1]), initial=ZERO))
-        cut = max(0, bisect(rests, series[0].abs_upper() * self._widest) - 1)
-        return (series.truncate(len(rests) - cut) + arb(0, rests[cut].upper())) * share, +centre, +scale, side < 0
+            allowed = series[0].abs_upper() * self._widest / 2
+            if len(series := _cut_off(series, allowed)) > LONG_SERIES:
+                series = _economised(series, allowed)
+        return series * share, +centre, +scale, side < 0
+
+
+def _cut_off(series: Any, allowed: Any) -> Any:
+    """A shorter polynomial that holds the same values for |t| <= 1, and is wider by at most `allowed`."""
+    rests = list(accumulate(map(arb.abs_upper, series.coeffs()[:0:-1]), initial=ZERO))
+    cut = max(0, bisect(rests, allowed) - 1)
+    return series.truncate(len(rests) - cut) + arb(0, rests[cut].upper())
+
+
+def _economised(series: Any, allowed: Any) -> Any:
+    """Likewise, as the remainder on division by a Chebyshev polynomial, which is at most 1 there. It saves a third."""
+    length = len(series)
+    first = bisect(range(length), False, 1, key=lambda j: abs(series[j]) + abs(series[j + 1]) < allowed * 2 ** (j - 3))
+    for terms in range(first, length):
+        quotient, remainder = divmod(series, _chebyshev(terms))
+        if (error := sum(map(arb.abs_upper, quotient.coeffs()), ZERO)) < allowed:
+            return remainder + arb(0, error.upper())
+    return series
+
+
+@lru_cache(maxsize=256)
+def _chebyshev(degree: int) -> Any:
+    return arb_poly(fmpz_poly.chebyshev_t(degree))

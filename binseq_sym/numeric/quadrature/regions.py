@@ -47,7 +47,7 @@ class Window:
 
 @dataclass(frozen=True)
 class LongWindow:
-    """A `Window` with long tails. Its nodes are at `centre` + `scale` sinh t, so they thin out beyond `scale`."""
+    """A `Window` with long tails. Its nodes, `centre` + `scale` sinh(t + t^3/27), thin out beyond `scale`."""
 
     start: Any
     end: Any
@@ -55,10 +55,11 @@ class LongWindow:
     scale: Any
 
     def rule(self, level: int, cutoff: float, arithmetic: Backend) -> tuple[Any, Any]:
-        density = math.ceil(0.08 * cutoff)
-        low, high = (math.asinh((w - self.centre) / self.scale) * density for w in (self.start, self.end))
+        density = math.ceil(0.11 * cutoff)
+        ends = (math.asinh((w - self.centre) / self.scale) for w in (self.start, self.end))
+        low, high = (6 * math.sinh(math.asinh(u / 2) / 3) * density for u in ends)  # the root of t + t^3/27 = u
         indices = _new(math.floor(low), math.ceil(high), level)
-        offsets, weights = _sampled(arb.sinh_cosh, (), indices, density << level, arithmetic)
+        offsets, weights = _sampled(_stretch, (), indices, density << level, arithmetic)
         start, end, centre, scale = map(arithmetic.number, (self.start, self.end, self.centre, self.scale))
         kept = slice(*(bisect(offsets, (w - centre) / scale) for w in (start, end)))
         return offsets[kept] * scale + centre, weights[kept] * scale
@@ -151,6 +152,11 @@ def _ray(t: Any, turn: int | None) -> tuple[Any, Any]:
     return (offset.log1p(), slope * offset / (1 + offset)) if turn is None else (offset, slope * offset)
 
 
+def _stretch(t: Any) -> tuple[Any, Any]:
+    offset, slope = (t + t * t * t / 27).sinh_cosh()
+    return offset, slope * (1 + t * t / 9)
+
+
 def _segment(t: Any) -> tuple[Any, Any]:
     """x = 1 / (1 + exp(-2 sinh t)): its offset from the nearer of 0 and 1, and dx/dt."""
     offset = 1 / (1 + (2 * abs(t).sinh()).exp())
@@ -161,9 +167,8 @@ def _segment(t: Any) -> tuple[Any, Any]:
 def _node(change: Any, parameters: tuple[Any, ...], j: int, density: int, arithmetic: Backend) -> tuple[Any, Any]:
     with ctx.workprec(arithmetic.bits + 32):
         offset, slope = change(arb(j) / density, *parameters)
-        slope /= density
-    with ctx.workprec(arithmetic.bits):
-        return arithmetic.number((+offset).mid()), arithmetic.number((+slope).mid())
+        ctx.prec = arithmetic.bits
+        return arithmetic.number((+offset).mid()), arithmetic.number((slope / density).mid())
 
 
 @lru_cache(maxsize=512)
