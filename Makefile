@@ -68,4 +68,5 @@ $(READY_TO_RUN) $(READY) $(READY_FOR_LAB): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("binseq_sym needs Python 3.11 or newer: name one with PYTHON=..." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.txt -e ".$(EXTRAS)"
+	@$(BIN)/python -m compileall -q binseq_sym # as a wheel's install does: each kernel imports it afresh
 	@touch $@

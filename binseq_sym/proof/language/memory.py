@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-INTERVAL = 3_000_000  # new objects between two collections
+INTERVAL = 5_000_000  # new objects between two collections
 _made = 0
 
 

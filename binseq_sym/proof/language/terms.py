@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
-from binseq_sym.proof.language.budget import remembered, spend
+from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered, spend
 
 # The signs of left - right that each relation allows.
 RELATIONS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
@@ -68,7 +68,7 @@ class Term:
 
 
 _Key = tuple[str, tuple[Term, ...], Any]
-MAX_RECENT = 500_000
+MAX_RECENT = 800_000
 # A search makes the same terms over and over, so the latest are kept. An older one lasts while it is in use.
 _RECENT: dict[_Key, Term] = {}
 _OLDER: WeakValueDictionary[_Key, Term] = WeakValueDictionary()
@@ -93,13 +93,22 @@ def _term(key: _Key) -> Term:
 def _new(op: str, args: tuple[Term, ...], value: Any) -> Term:
     free, height = frozenset([value]) if op == "var" else _CLOSED, 0
     if op in BINDERS:
-        free, height = args[0].free - {value}, args[0].height + 1
+        free, height = _less(args[0].free, value), args[0].height + 1
     for arg in args[op in BINDERS :]:
-        if not arg.free <= free:  # most terms can share the set of one of their arguments
-            free = arg.free if free <= arg.free else free | arg.free
+        if not arg.free <= free:
+            free = arg.free if free <= arg.free else _union(free, arg.free)
         if arg.height > height:
             height = arg.height
     return Term(op, args, value, free, height)
+
+
+# A set takes more room than its term does, and few of them differ.
+_union = lru_cache(MAX_REMEMBERED)(frozenset.union)
+
+
+@lru_cache(MAX_REMEMBERED)
+def _less(names: frozenset[str], name: str) -> frozenset[str]:
+    return names - {name}
 
 
 def num(value: int | Fraction) -> Term:

@@ -154,7 +154,7 @@ class Evaluation:
     def _relation(self, written: Term) -> Truth:
         if written.op not in (*RELATIONS, "integer"):
             return self.truth(written)
-        if written.free or not _operations(written).isdisjoint(_NOT_NUMERICAL):
+        if written.free or not _is_numerical(written):
             return None
         if written.op == "integer":
             return truth(written, {})
@@ -251,7 +251,7 @@ class Evaluation:
 
     def written(self, term: Term) -> Term:
         """The term with its short sums, expectations, derivatives and the like written out, where they can be."""
-        if _operations(term) <= _WRITTEN:
+        if _is_written(term):
             return term
         if term not in self._written:
             spend(15)
@@ -349,8 +349,13 @@ class Evaluation:
 
 
 @lru_cache(MAX_REMEMBERED)
-def _operations(term: Term) -> frozenset[str]:
-    return frozenset([term.op]).union(*map(_operations, term.args))
+def _is_written(term: Term) -> bool:
+    return term.op in _WRITTEN and all(map(_is_written, term.args))
+
+
+@lru_cache(MAX_REMEMBERED)
+def _is_numerical(term: Term) -> bool:
+    return term.op not in _NOT_NUMERICAL and all(map(_is_numerical, term.args))
 
 
 @remembered
