@@ -234,10 +234,10 @@ def test_a_query_that_times_out_pays_for_all_its_time(monkeypatch):
 
 def test_a_busy_machine_loses_no_proof(monkeypatch):
     """Each query's first try meets z3's wall clock at once, having had no processor."""
-    solver, waits = z3.Solver, []
+    solver, waits, first = z3.Solver, [], queries.BACKSTOP_MS * queries.GLANCE // queries.WORK
 
     def timed_out(self):
-        return waits[-1] == queries.BACKSTOP_MS
+        return waits[-1] == first
 
     monkeypatch.setattr(queries, "_glance", queries._glance.__wrapped__)
     set_options, ask, reason = solver.set, solver.check, solver.reason_unknown
@@ -245,4 +245,4 @@ def test_a_busy_machine_loses_no_proof(monkeypatch):
     monkeypatch.setattr(solver, "check", lambda self: (ask(self), z3.unknown)[timed_out(self)])
     monkeypatch.setattr(solver, "reason_unknown", lambda self: "timeout" if timed_out(self) else reason(self))
     assert check("x^2 + y^2 + z^2 >= x*y + y*z + z*x").grade == "proved"
-    assert 2 * queries.BACKSTOP_MS in waits
+    assert 2 * first in waits

@@ -18,7 +18,7 @@ from binseq_sym.proof.language.budget import spend
 WORK = 400_000  # z3's rlimit for one query: a count, and so the same on every machine
 GLANCE = WORK // 20
 TOTAL_WORK = 8 * WORK  # for one proof, over all its queries and cases
-BACKSTOP_MS = 4_000
+BACKSTOP_MS = 4_000  # for that much work. Less work gets less time
 
 
 @dataclass
@@ -79,7 +79,8 @@ def _ask(tactic: z3.Tactic, text: str, work: int) -> tuple[bool | None, z3.Solve
 
     z3's clock is the wall's. If a busy machine has used that up, the query starts again with more.
     """
-    milliseconds, start = BACKSTOP_MS, time.thread_time()
+    allowed = milliseconds = BACKSTOP_MS * max(work, GLANCE) // WORK
+    start = time.thread_time()
     while True:
         solver = tactic.solver()
         solver.set(rlimit=work, timeout=milliseconds, ctrl_c=False)
@@ -89,9 +90,9 @@ def _ask(tactic: z3.Tactic, text: str, work: int) -> tuple[bool | None, z3.Solve
             return answer == z3.sat, solver, _work_done(solver) if work > GLANCE else 250
         if solver.reason_unknown() != "timeout":
             return None, solver, work
-        if (spent := 1000 * (time.thread_time() - start)) >= 0.9 * BACKSTOP_MS:
+        if (spent := 1000 * (time.thread_time() - start)) >= 0.9 * allowed:
             # Its count overlooks work on algebraic numbers. Tries that a busy machine cut short are paid for too.
-            return None, solver, round(1_250 * max(BACKSTOP_MS, spent))
+            return None, solver, round(1_250 * max(allowed, spent))
         milliseconds *= 2
 
 

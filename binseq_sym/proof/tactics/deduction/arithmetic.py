@@ -9,7 +9,7 @@ from binseq_sym.proof.kernel.algebra.queries import WORK
 from binseq_sym.proof.kernel.analysis.covering import evaluate
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.budget import share, spend
+from binseq_sym.proof.language.budget import remembered, share, spend
 from binseq_sym.proof.language.formulas import (
     FALSE,
     fresh,
@@ -105,7 +105,7 @@ def algebra(
         label = goal, tuple(fact.conclusion for fact in known)
         if context.failed.get(label, -1) >= effort:
             return None
-        if found := Prover(label[1], WORK_BY_EFFORT[effort]).theorem(goal):
+        if found := _by_prover(*label, effort):
             return logic.discharge(found, *known)
         context.failed[label] = effort
         return None
@@ -118,6 +118,11 @@ def algebra(
             if len(fewer) < len(facts) and (again := attempt(fewer)):
                 facts, found = fewer, again
     return found
+
+
+@remembered
+def _by_prover(goal: Term, known: tuple[Term, ...], effort: int) -> Theorem | None:
+    return Prover(known, WORK_BY_EFFORT[effort]).theorem(goal)
 
 
 def _twins(context: Context, terms: Sequence[Term]) -> list[Theorem]:

@@ -10,7 +10,7 @@ from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.analysis.derivatives import by_differentiation
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.budget import share
+from binseq_sym.proof.language.budget import remembered, share
 from binseq_sym.proof.language.formulas import bind, body_at, canonical, defined, fresh, function, numeric_arguments
 from binseq_sym.proof.language.terms import (
     INFINITY,
@@ -219,11 +219,14 @@ def _closed_form(context: Context, term: Term) -> Theorem | None:
     for _ in range(2):
         names.update(*(fact.conclusion.free for fact in facts if fact.conclusion.free & names))
     with share(0.3):
-        if found := closed_forms.closed_form(
-            term, [fact.conclusion for fact in facts if fact.conclusion.free <= names]
-        ):
+        if found := _evaluated(term, *(fact.conclusion for fact in facts if fact.conclusion.free <= names)):
             return context.settle(logic.replace_equals(found, canonical(found.conclusion), []))
     return None
+
+
+@remembered
+def _evaluated(term: Term, *hypotheses: Term) -> Theorem | None:
+    return closed_forms.closed_form(term, list(hypotheses))
 
 
 def _derivative(context: Context, term: Term) -> Theorem | None:
