@@ -1,11 +1,11 @@
-"""The paper's formulas, derived by sympy from model (4). Only the model and Gauss's integral are typed here."""
+"""The paper's formulas, derived by sympy from model (4). Only the model itself is typed here."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import sympy
-from sympy import Expr, Integral, log, oo, sqrt
+from sympy import Expr, Integral, exp, log, oo, sqrt
 
 from binseq_sym.correlation.densities import distribution
 from binseq_sym.correlation.symbolic.unknowns import FACTOR_DENSITY, NOISE_CDF, NOISE_DENSITY, NOISE_QUANTILE
@@ -144,8 +144,8 @@ class Derivation:
     @cached_property
     def laplace_term(self) -> Expr:
         """Laplace's method for L_n exp(-n F_n(z*)): freeze gamma at z*, and integrate F_n's parabola."""
-        rate = sympy.Symbol("rate", positive=True)
-        area = sqrt(2 * sympy.pi / rate)  # under exp(-rate t^2 / 2)
+        t, rate = sympy.Symbol("t", real=True), sympy.Symbol("rate", positive=True)
+        area = sympy.integrate(exp(-rate * t**2 / 2), (t, -oo, oo))
         return self._named(gamma(_ANY.peak + CENTRE) * area.subs(rate, -n * _ANY.curvature))
 
     @cached_property
