@@ -10,14 +10,14 @@ from itertools import islice
 from binseq_sym.proof.deciders import settle
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.budget import metered, share
+from binseq_sym.proof.language.budget import metered, remembered, share
 from binseq_sym.proof.language.formulas import FALSE, body_at, conjuncts, defined, fresh, put
 from binseq_sym.proof.language.meaning import Reader
 from binseq_sym.proof.language.printer import span, text
-from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, make, var
+from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, Values, make, var
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
-from binseq_sym.proof.search.models.evaluation import Oracle
+from binseq_sym.proof.search.models.evaluation import NO_ORACLE, Oracle
 from binseq_sym.proof.search.models.finder import Finder, opened
 from binseq_sym.proof.search.models.model import Model, Truth
 from binseq_sym.proof.tactics.deduction import goals, rules, values
@@ -199,28 +199,24 @@ class Theory:
                     finder.refute(
                         part,
                         SEARCH if thorough else CROSS_EXAMINATION,
-                        self._starts if thorough else self._models,
+                        _starts(self._closed) if thorough else self._models,
                         thorough,
                     )
 
     @cached_property
     def _models(self) -> list[Model]:
         """A few models of the hypotheses, which each step extends."""
-        found: list[Model] = []
-        with metered(), share(0.05):
-            finder = self._finder(self.hypotheses, [])
-            found.extend(islice(finder.models(3 * CROSS_EXAMINATION, self._starts), CROSS_EXAMINATION))
+        finder = self._finder(self.hypotheses, [])
+        examples = tuple((name, tuple(formulas)) for name, formulas in finder.candidates.examples.items())
+        with metered():
+            found, verdicts = _few_models(tuple(finder.hypotheses), examples, self._closed)
+        self._verdicts |= verdicts
         return found
 
     @property
-    def _starts(self) -> list[Model]:
-        """The example's functions, which the search may never hit upon."""
-        closed = {name: value for name, value in self.chosen.items() if not value.free}
-        return (
-            [Model(closed, words={name: [span(equation(name, value))] for name, value in closed.items()})]
-            if closed
-            else []
-        )
+    def _closed(self) -> Values:
+        """The example's numbers and functions, which the search may never hit upon."""
+        return tuple((name, value) for name, value in self.chosen.items() if not value.free)
 
     def _finder(self, hypotheses: Sequence[Term], goals: Sequence[Term]) -> Finder:
         examples = {name: function.examples for name, function in self.reader.abstract.items()}
@@ -297,6 +293,24 @@ class Theory:
         except (Counterexample, NotDefined):
             return True
         return False
+
+
+@remembered
+def _few_models(
+    hypotheses: tuple[Term, ...], examples: tuple[tuple[str, tuple[str, ...]], ...], closed: Values
+) -> tuple[list[Model], dict[Term, Truth]]:
+    """With the verdicts that were reached on the way. The claims of a notebook often have the same hypotheses."""
+    found: list[Model] = []
+    verdicts: dict[Term, Truth] = {}
+    with share(0.05):
+        finder = Finder(hypotheses, [], lambda _: NO_ORACLE, dict(examples), verdicts)
+        found.extend(islice(finder.models(3 * CROSS_EXAMINATION, _starts(closed)), CROSS_EXAMINATION))
+    return found, verdicts
+
+
+def _starts(closed: Values) -> list[Model]:
+    words = {name: [span(equation(name, value))] for name, value in closed}
+    return [Model(dict(closed), words=words)] if closed else []
 
 
 def equation(name: str, value: Term) -> Term:

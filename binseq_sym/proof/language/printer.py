@@ -30,7 +30,13 @@ from binseq_sym.proof.language.tex_printer import tex, tex_pieces
 
 def formula(statements: list[Term]) -> Formula:
     """Statements, as `parse_statement` gives them. A relation that starts where the last ended continues its chain."""
-    return Formula(" ".join(chain_pieces(statements, text, {}, "and")), tex_pieces(statements))
+    line, pieces = _printed(*statements)
+    return Formula(line, list(pieces))
+
+
+@remembered
+def _printed(*statements: Term) -> tuple[str, list[str]]:
+    return " ".join(chain_pieces(list(statements), text, {}, "and")), tex_pieces(list(statements))
 
 
 @remembered

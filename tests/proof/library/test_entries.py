@@ -14,7 +14,7 @@ from binseq_sym.proof.language.budget import metered, share
 from binseq_sym.proof.language.formulas import conjunction
 from binseq_sym.proof.library import Entry, entries
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
-from binseq_sym.proof.search.models.evaluation import Oracle
+from binseq_sym.proof.search.models.evaluation import NO_ORACLE
 from binseq_sym.proof.search.models.finder import Finder
 
 DATA = recorded()
@@ -59,7 +59,7 @@ def exact_search(entry):
     for premises, conclusions in entry.versions:
         goal = conjunction(*conclusions)
         with metered(), share(0.004):
-            Finder(premises, [goal], lambda _: Oracle(lambda _: False, lambda _: None), {}, {}).refute(goal, 6)
+            Finder(premises, [goal], lambda _: NO_ORACLE, {}, {}).refute(goal, 6)
 
 
 @pytest.mark.parametrize("subject", sorted({entry.subject for entry in entries().values()}))

@@ -28,11 +28,6 @@ def _times(left: Poly, right: Poly) -> Poly:
     return product
 
 
-def _gcd(left: Poly, right: Poly) -> Poly:
-    """Of two divisors, each with 1 for its first coefficient."""
-    return left if left.is_one() or left == right else right if right.is_one() else left.gcd(right)
-
-
 class Field:
     """Quotients of polynomials in real generators, reduced by the relations r^q = f that some of them obey."""
 
@@ -64,7 +59,7 @@ class Field:
         top, bottom = self._reduced(top), UNIT if bottom is None else self._reduced(bottom)
         if bottom.is_one():
             return Ratio(self, top, bottom)
-        for index, (degree, _) in self._in_turn:
+        for index, (degree, _) in self._in_turn if self._in_turn and not bottom.term_content().is_constant() else ():
             if bottom and not bottom.is_constant() and not bottom % VARIABLES[index]:
                 clearing = VARIABLES[index] ** (degree - int(bottom.term_content().degrees()[index]))
                 top, bottom = self._reduced(top * clearing), self._reduced(bottom * clearing)
@@ -134,8 +129,11 @@ class Ratio:
         other = self._like(other)
         if self.bottom.is_one() and other.bottom.is_one():
             spend(6 + len(self.top) + len(other.top))
-            return self.field.ratio(self.top + other.top)
-        common = _gcd(self.bottom, other.bottom)
+            return Ratio(self.field, self.top + other.top, UNIT)  # a sum has no higher power than its terms
+        if self.bottom.is_one() or other.bottom.is_one():
+            top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
+            return self.field.ratio(top, other.bottom if self.bottom.is_one() else self.bottom)
+        common = self.bottom if self.bottom == other.bottom else self.bottom.gcd(other.bottom)
         mine, theirs = self.bottom / common, other.bottom / common
         return self.field.ratio(_times(self.top, theirs) + _times(other.top, mine), _times(self.bottom, theirs))
 

@@ -33,6 +33,7 @@ MAX_SUMMANDS = 2_500
 MAX_FACTORIAL = 3_000
 PRECISIONS = (128, 512)
 ROUGH = (32,)
+_MINUS_ONE = fmpq(-1)
 TIE = "tie"  # the sides agree to most of the working precision, which proves nothing
 
 
@@ -109,21 +110,22 @@ class _Evaluation:
     """One point and one precision. Inside an integral the point holds a complex ball; see `integral`."""
 
     def __init__(self, point: Point, values: dict[Term, Any] | None = None, analytic: bool = False) -> None:
-        self.point, self.analytic = point, analytic
+        self.point, self.analytic, self.bits = point, analytic, ctx.prec
         self.values = values or {}
         self.sizes: dict[Term, Any] = {}
 
     def __call__(self, term: Term) -> Any:
         value = self.values.get(term)
         if value is None:
-            value = _number(term) if term.op == "num" else self.compute(term)
-            bits = value.height_bits() if (rational := type(value) is fmpq) else ctx.prec
+            value = self.compute(term)
+            kind = type(value)
+            bits = value.height_bits() if kind is fmpq else self.bits
             spend((1 + len(term.args) / 8 + bits / 2000) * (2 + bits / 200 if term.op == "call" else 1))
-            if rational:
+            if kind is fmpq:
                 value = arb(value) if bits > MAX_EXACT_BITS else value
             elif not value.is_finite():
                 raise InsufficientPrecision
-            elif type(value) is arb and value.is_exact() and (value == 0 or 2**-64 < abs(value) < 2**64):
+            elif kind is arb and value.is_exact() and (value == 0 or 2**-64 < abs(value) < 2**64):
                 value = value.fmpq()
             self.values[term] = value
         return value
@@ -137,24 +139,26 @@ class _Evaluation:
 
     def compute(self, term: Term) -> Any:
         match term.op:
-            case "var":
-                return self.point[term.value]
-            case "const" if term.value != "oo":
-                return arb.pi() if term.value == "pi" else arb.const_euler()
+            case "mul":
+                return reduce(mul, [self(arg) for arg in term.args])
             case "add" if term.args[0] is ONE and len(term.args) == 2 and (tail := _upper_tail(term.args[1])):
                 return self(tail)
             case "add":
                 return reduce(add, [self(arg) for arg in term.args])
-            case "mul":
-                return reduce(mul, [self(arg) for arg in term.args])
+            case "call":
+                return self.call(term)
             case "neg":
                 return -self(term.args[0])
             case "inv":
-                return self.power(term, self(term.args[0]), fmpq(-1))
+                return self.power(term, self(term.args[0]), _MINUS_ONE)
             case "pow":
-                return self.power(term, *map(self, term.args))
-            case "call":
-                return self.call(term)
+                return self.power(term, self(term.args[0]), self(term.args[1]))
+            case "num":
+                return _number(term)
+            case "var":
+                return self.point[term.value]
+            case "const" if term.value != "oo":
+                return arb.pi() if term.value == "pi" else arb.const_euler()
             case "guard":
                 return next(iter([self(arg) for arg in term.args]))
             case "if":

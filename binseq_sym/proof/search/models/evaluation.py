@@ -78,6 +78,9 @@ class Oracle:
     value: Callable[[Term], Term | None]
 
 
+NO_ORACLE = Oracle(lambda formula: False, lambda term: None)
+
+
 class Evaluation:
     """Without an oracle it guesses where it must, and `guessed` says whether it did.
 
