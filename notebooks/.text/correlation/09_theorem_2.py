@@ -125,6 +125,19 @@ increasing.conclude()
 increasing
 
 # %%
+undoes = Claim(
+    "correlation.thm2.quantile",
+    "`G_inv` undoes `G`",
+    inverse,
+    states="forall t: 0 < G(t) < 1 and G_inv(G(t)) = t",
+    example=example,
+    uses=["correlation.thm2.increasing"],
+)
+undoes.step("0 <= G(t - 1) < G(t) < G(t + 1) <= 1", by=["only", increasing])
+undoes.conclude(by=["only", increasing, 1])
+undoes
+
+# %%
 slope = Claim(
     "correlation.thm2.slope",
     "The slope of the quantile function",
@@ -169,14 +182,11 @@ centre = Claim(
     states=f"{in_B('c_1', 'c_3')} and D(c_1, c_3) = (tau1 - tau2)/sqrt(1 - a_star)",
     let=let,
     example=example,
-    uses=["correlation.thm2.increasing"],
+    uses=["correlation.thm2.increasing", "correlation.thm2.quantile"],
 )
 centre.step("c_1 = G(x_1) and c_3 = 1 - G(x_2)", why="The derived chances are the printed ones", by="only")
-centre.step("0 <= G(t - 1) < G(t) < G(t + 1) <= 1", by=["only", increasing])
-centre.step("0 < G(t) < 1 and G_inv(G(t)) = t", by=["only", increasing, 2])
-at_cuts = {3: [{"t": x} for x in cuts]}
 centre.step("G(x_1) < G(x_2)", by=["only", increasing])
-centre.conclude(by=["only", at_cuts, 4])
+centre.conclude(by=["only", undoes, 2])
 centre
 
 # %% [markdown]
@@ -191,17 +201,15 @@ smooth = Claim(
     states="G_inv'(c_1) = 1/p(x_1) and G_inv'(1 - c_3) = 1/p(x_2)",
     let=let,
     example=example,
-    uses=["correlation.thm2.increasing"],
+    uses=["correlation.thm2.increasing", "correlation.thm2.quantile"],
 )
-smooth.step("0 <= G(t - 1) < G(t) < G(t + 1) <= 1", by=["only", increasing])
-smooth.step("0 < G(t) < 1 and G_inv(G(t)) = t", by=["only", increasing, 1])
 inverted = {"inverse-function": {"f(t)": "G(t)", "g(t)": "G_inv(t)", "a": "0", "b": "1", "y": "G(t)"}}
-smooth.step("G_inv'(G(t)) = 1/p(t)", given=["G'(t) = p(t)"], by=["only", increasing, 2, inverted])
+smooth.step("G_inv'(G(t)) = 1/p(t)", given=["G'(t) = p(t)"], by=["only", increasing, undoes, inverted])
 for j in (1, 2):
     line = {"X": "Y[1]", "f(t)": "p(t)", "F(t)": "G(t)", "Y": "Y", "g(t)": "gamma(t)"}
     line |= {"c": "-sqrt(a_star)/sqrt(1 - a_star)", "d": f"tau{j}/sqrt(1 - a_star)"}
     smooth.step(f"G'(x_{j}) = p(x_{j})", by=["only", {"lebesgue-differentiation": line}])
-smooth.conclude(by=["only", 4, 5, {3: [{"t": x} for x in cuts]}])
+smooth.conclude(by=["only", 2, 3, {1: [{"t": x} for x in cuts]}])
 smooth
 
 # %% [markdown]
@@ -518,22 +526,20 @@ normal = Claim(
     let=let | fixed | slopes | sigma | {"h_u": "H_u(c_1, c_3)", "h_v": "H_v(c_1, c_3)"},
     states=f"{error} -> Normal(0, V) in law as n -> oo",
     example=example,
-    uses=["correlation.thm2.increasing"],
+    uses=["correlation.thm2.quantile"],
 )
 normal.step(
     "A_1(y, w)^2 = A_1(y, w) and A_3(y, w)^2 = A_3(y, w) and A_1(y, w)*A_3(y, w) = 0",
     why="So the indicators have the variances `c_1*(1 - c_1)` and `c_3*(1 - c_3)`, and the covariance `-c_1*c_3`",
     by="only",
 )
-normal.step("0 <= G(t - 1) < G(t) < G(t + 1) <= 1", by=["only", increasing])
-normal.step("0 < G(t) < 1 and G_inv(G(t)) = t", by=["only", increasing, 2])
-normal.step(f"{linear} = V", by=["only", {3: at_cuts[3]}])
+normal.step(f"{linear} = V", by=["only", undoes])
 normal.cite(
     "The delta method in two dimensions",
     "the pairs of indicators are independent, alike and bounded, and by (12) the estimate is `H` of their means",
     admits=f"{error} -> Normal(0, {linear}) in law as n -> oo",
 )
-normal.conclude(by=["only", 4, 5])
+normal.conclude(by=["only", 2, 3])
 
 # %% [markdown]
 # In the paper's cases $V$ is least when the factor leaves the units centred between the thresholds, and grows fast as
