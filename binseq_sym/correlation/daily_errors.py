@@ -12,6 +12,7 @@ by 1 - a, follows an F distribution. The intervals and the standard errors here 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -35,8 +36,25 @@ _INFINITE = 10**7
 _TOLERANCE = 1e-11
 """The relative error of a root."""
 _SECANT_STEPS = 12
-_MONOTONE_DF = 16
-"""With fewer degrees of freedom in the window, an equation can have several roots, and the nearest is too narrow."""
+_MONOTONE_DF = 10
+"""With under about 8 degrees of freedom in the window, the confidence can dip as a rises from 0 to 1. An equation then
+has three roots, and all but the outermost leave out correlations that are not rejected."""
+_PROBES = np.linspace(0, 1, 34)[1:-1, None] ** 2
+"""The values of 1 - a at which such a dip is sought."""
+
+
+class _Search(NamedTuple):
+    """Where to seek each day's root x."""
+
+    scale: Floats
+    """The root is within a factor e^20 of this."""
+    guess: Floats
+    slope: Floats
+    """Roughly that of the chance's normal quantile against log x."""
+    probes: Floats
+    """The array [probe][day] of x at `_PROBES`."""
+    outward: int
+    """1 if a larger x widens the interval, and -1 if a smaller one does."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +70,8 @@ class _NoiseShare:
         guess = self._rough_share(z := ndtri(chance), self.theta)
         guess = self._rough_share(z, guess)
         slope = 0.1 / np.log(self._rough_share(z + 0.1, guess) / self._rough_share(z, guess))
-        return 1 - self._solve(_confidence, chance, self.theta, guess, slope)
+        search = _Search(self.theta, guess, slope, _PROBES, outward=-np.sign(z))
+        return 1 - self._solve(_confidence, chance, search)
 
     def error(self, estimate: Floats) -> Floats:
         """The standard error with which `estimate` +- 1.96 errors has 95% confidence. It includes the bias."""
@@ -65,7 +84,7 @@ class _NoiseShare:
         low, high = self._rough_share(z, self.theta), self._rough_share(-z, self.theta)
         spread, further = (high - low) / (2 * z), np.maximum(high - centre, centre - low)
         guess = further + 0.3 * spread * np.exp(2 * (z - further / spread))
-        reach = self._solve(within, LEVEL, centre, guess, guess / spread, centre)
+        reach = self._solve(within, LEVEL, _Search(centre, guess, guess / spread, centre - _PROBES, outward=1), centre)
         return reach / ndtri((1 + LEVEL) / 2)
 
     def _rough_share(self, z: float, near: Floats) -> Floats:
@@ -73,14 +92,13 @@ class _NoiseShare:
         sample, window = 1 / self.sample_df, np.maximum(1 - near, 0) ** 2 / self.window_df
         return self.theta * np.exp((sample - window) * (z**2 + 2) / 3 - z * np.sqrt(2 * (sample + window)))
 
-    def _solve(
-        self, chance: Callable[..., Floats], target: float, scale: Floats, guess: Floats, slope: Floats, *args: Floats
-    ) -> Floats:
-        """For each day, the x at which chance(x, *args, *law) is `target`. It is within a factor e^20 of `scale`.
+    def _solve(self, chance: Callable[..., Floats], target: float, search: _Search, *args: Floats) -> Floats:
+        """For each day, the outermost x at which chance(x, *args, *law) is `target`.
 
-        `slope` is roughly that of the chance's normal quantile against log x. On those scales the equation is nearly
-        linear, so the secant method from `guess` needs few steps. A bracketing method takes the days that it leaves.
+        The chance's normal quantile is nearly linear in log x, so the secant method needs few steps. A bracketing
+        method takes the days that it leaves, and those that may have several roots.
         """
+        scale, guess, slope, probes, outward = search
 
         def miss(log_ratio: Floats, scale: Floats, *args: Floats) -> Floats:
             return ndtri(chance(scale * np.exp(log_ratio), *args).clip(1e-300, 1 - 1e-16)) - ndtri(target)
@@ -101,7 +119,12 @@ class _NoiseShare:
         if (left := defined & np.isnan(roots)).any():
             from scipy.optimize.elementwise import find_root  # only on use, since it is slow to import
 
-            roots[left] = find_root(miss, (-20.0, 20.0), args=tuple(given[:, left]), tolerances={"xatol": _TOLERANCE}).x
+            # The bracket starts at the outermost probe that is still inside the interval.
+            rest, outer, tried = given[:, left], 20.0 * outward, np.log(probes / scale)[:, left]
+            inside = miss(tried, *rest) * miss(np.array(outer), *rest) < 0
+            inner = outward * np.fmax.reduce(outward * tried, where=inside, initial=-20)
+            bracket = np.minimum(inner, outer), np.maximum(inner, outer)
+            roots[left] = find_root(miss, bracket, args=tuple(rest), tolerances={"xatol": _TOLERANCE}).x
         return scale * np.exp(roots)
 
 

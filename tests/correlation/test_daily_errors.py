@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import chi2
+from scipy.stats import chi2, f, norm
 
 from binseq_sym.correlation import daily_errors
 from binseq_sym.correlation.daily import daily_estimates, estimates, standardise
@@ -94,3 +94,20 @@ def test_the_secant_method_finds_the_roots_that_bracketing_does(a, n, window, mo
     quick = estimates(returns)[ERRORS]
     monkeypatch.setattr(daily_errors, "_SECANT_STEPS", 0)
     pd.testing.assert_frame_equal(quick, estimates(returns)[ERRORS], rtol=1e-9, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("theta", "sample_df", "window_df"), [(7.5, 14, 1.25), (2.07, 700, 2), (1.5, 700, 2), (1.09, 5000, 2.75)]
+)
+def test_of_several_roots_the_outermost_is_taken(theta, sample_df, window_df):
+    def confidence(share):
+        return f.cdf(theta / share, sample_df, np.minimum(window_df / np.maximum(1 - share, 1e-9) ** 2, 1e7))
+
+    law = daily_errors._NoiseShare(*np.array([[theta], [sample_df], [window_df]]))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        high, reach = law.limit(0.975)[0], law.error(np.array([1 - theta]))[0] * norm.ppf(0.975)
+    shares = np.linspace(0, theta, 20_001)[1:]
+    kept, short = confidence(shares) < 0.975, confidence(shares) - confidence(2 * theta - shares) < 0.95
+    assert 3 in (np.diff(kept).sum(), np.diff(short).sum())
+    assert 1 - high == pytest.approx(shares[kept][0], abs=shares[0])
+    assert max(theta - reach, 0) == pytest.approx(shares[short][0], abs=shares[0])
