@@ -11,7 +11,6 @@ from binseq_sym import Model, fit_groups
 
 CASES = [9, 5, 12, 4, 6, 4, 12, 12, 2, 4, 9, 3, 3, 11, 3]
 CATTLE = [40, 61, 74, 35, 71, 72, 40, 34, 29, 84, 96, 29, 87, 26, 64]
-DROP = stats.chi2.ppf(0.95, 1) / 2
 SAMPLES = {
     "herds": (CASES, CATTLE),
     "mostly zeros": ([0, 0, 0, 3, 0, 1, 0, 0, 9, 0], [900, 850, 1000, 1200, 700, 950, 400, 800, 1100, 990]),
@@ -23,6 +22,10 @@ SAMPLES = {
 
 def height(densities, a, tau, k, n):
     return Model(*densities, tau).log_likelihood(a, n, k).sum()
+
+
+def drop(groups, level=0.95):
+    return groups / 2 * math.log1p(stats.f.ppf(level, 1, groups - 1) / (groups - 1))
 
 
 def test_the_herds_give_what_lme4_does():
@@ -45,7 +48,7 @@ def test_no_point_nearby_or_on_a_grid_is_higher(name, densities):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_the_profile_has_fallen_by_the_chi_squared_quantile_at_each_end(name):
+def test_the_profile_has_fallen_by_the_allowed_drop_at_each_end(name):
     (k, n), pair = SAMPLES[name], ("normal", "normal")
     fit = fit_groups(k, n)
     falls = []
@@ -58,7 +61,7 @@ def test_the_profile_has_fallen_by_the_chi_squared_quantile_at_each_end(name):
         found = optimize.minimize_scalar(lambda a, tau=tau: -height(pair, a, tau, k, n), bounds=(0, 0.9999))
         falls.append(fit.log_likelihood - max(-found.fun, height(pair, 0, tau, k, n)))
     assert len(falls) >= 3
-    assert falls == pytest.approx([DROP] * len(falls), abs=1e-5)
+    assert falls == pytest.approx([drop(len(k))] * len(falls), abs=1e-5)
 
 
 def test_the_rates_profile_holds_the_rate_fixed_for_other_densities():
@@ -71,7 +74,7 @@ def test_the_rates_profile_holds_the_rate_fixed_for_other_densities():
 
     for rate in fit.rate_interval:
         found = optimize.minimize_scalar(depth, bounds=(0.01, 0.9), args=(rate,))
-        assert fit.log_likelihood + found.fun == pytest.approx(stats.chi2.ppf(0.9, 1) / 2, abs=1e-6)
+        assert fit.log_likelihood + found.fun == pytest.approx(drop(15, 0.9), abs=1e-6)
 
 
 def test_counts_with_too_little_spread_give_exactly_zero():
@@ -97,9 +100,25 @@ def test_huge_groups_show_their_factors(size):
     fit = fit_groups((size * special.ndtr(-w)).astype(np.int64), size)
     assert (fit.a, fit.tau) == pytest.approx((w.var() / (1 + w.var()), w.mean() / math.hypot(1, w.std())), abs=2e-7)
     ratios = np.array([w.var() * (1 - a) / a for a in fit.a_interval])
-    assert 6 * (ratios - 1 - np.log(ratios)) == pytest.approx([DROP, DROP], abs=1e-5)
+    assert 6 * (ratios - 1 - np.log(ratios)) == pytest.approx([drop(12)] * 2, abs=1e-5)
     vasicek = special.ndtr((math.sqrt(fit.a) * special.ndtri(0.999) - fit.tau) / math.sqrt(1 - fit.a))
     assert fit.quantile(0.999, size) / size == pytest.approx(vasicek, rel=1e-7)
+
+
+@pytest.mark.parametrize("groups", [2, 3, 5, 10, 40])
+def test_the_interval_from_a_few_huge_groups_has_its_level(groups):
+    """The groups' sum of squares over the true variance is a chi-squared, so the coverage is known exactly."""
+    w = np.random.default_rng(groups).normal(1, 0.4, groups)
+    fit = fit_groups((10**12 * special.ndtr(-w)).astype(np.int64), 10**12)
+    most, least = stats.chi2.cdf([groups * w.var() * (1 - a) / a for a in fit.a_interval], groups - 1)
+    assert most - least == pytest.approx(0.95, abs=0.006)
+
+
+def test_an_even_number_of_huge_groups_with_a_laplace_factor_reach_the_flat_ridge():
+    w = np.sort(np.random.default_rng(2).laplace(1, 0.3, 20))
+    fit = fit_groups((10**9 * special.ndtr(-w)).round().astype(np.int64), 10**9, factor="laplace")
+    assert w[9] < fit.tau / math.sqrt(1 - fit.a) < w[10]
+    assert math.sqrt(fit.a / (1 - fit.a)) == pytest.approx(math.sqrt(2) * abs(w - np.median(w)).mean(), rel=1e-6)
 
 
 def test_a_factor_with_three_modes_and_groups_of_unlike_sizes():
@@ -120,11 +139,11 @@ def test_a_laplace_factor_and_huge_groups_give_the_median():
 def test_sharp_corners_of_a_laplace_factor_need_no_simplex(monkeypatch, size):
     monkeypatch.delattr("binseq_sym.numeric.newton._simplex")
     w = np.array([0.3, 0.9, 1.0, 1.4, 2.2])
-    fit = fit_groups((size * special.ndtr(-w)).astype(np.int64), size, factor="laplace")
+    fit = fit_groups((size * special.ndtr(-w)).astype(np.int64), size, factor="laplace", level=0.9)
     loading = math.sqrt(2) * abs(w - 1).mean()
     assert fit.tau == pytest.approx(1 / math.hypot(1, loading), abs=5 / math.sqrt(size))
     ratios = loading * np.sqrt([(1 - a) / a for a in fit.a_interval])
-    assert 5 * (ratios - 1 - np.log(ratios)) == pytest.approx([DROP, DROP], abs=20 / math.sqrt(size))
+    assert 5 * (ratios - 1 - np.log(ratios)) == pytest.approx([drop(5, 0.9)] * 2, abs=20 / math.sqrt(size))
 
 
 def test_a_formula_gives_the_named_densitys_fit():

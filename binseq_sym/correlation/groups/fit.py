@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -200,4 +199,4 @@ class GroupFit:
         # Imported here, since scipy's root finder takes far longer to load than a fit does to run.
         from binseq_sym.correlation.groups.profiles import Profiles
 
-        return Profiles(self._surface, self._maxima, NormalDist().inv_cdf((1 + self.level) / 2) ** 2 / 2)
+        return Profiles(self._surface, self._maxima, self.level)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import expit, stdtrit
 
 from binseq_sym.correlation.groups.surface import Point, Surface
 from binseq_sym.numeric.arithmetic import PrecisionError
@@ -21,14 +21,27 @@ MAX_STEPS = 100
 Profile = Callable[[float], float]
 
 
+def allowed_drop(level: float, groups: int) -> float:
+    """How far the log-likelihood falls at an interval's end: as far as a normal sample's does at Student's limits.
+
+    Large groups are such a sample. The fall tends to half the chi-squared quantile, which is too little for few groups.
+
+    >>> [round(allowed_drop(0.95, groups), 2) for groups in (5, 20, 10_000)]
+    [2.69, 2.07, 1.92]
+    """
+    return groups / 2 * math.log1p(stdtrit(groups - 1, (1 + level) / 2) ** 2 / (groups - 1))
+
+
 class Profiles:
     """`maxima` are the surface's, with the highest first."""
 
-    def __init__(self, surface: Surface, maxima: list[Point], drop: float) -> None:
-        self.surface, self.top, self.drop = surface, maxima[0].height, drop
+    def __init__(self, surface: Surface, maxima: list[Point], level: float) -> None:
+        groups = int(surface.repeats.sum())
+        self.surface, self.top = surface, maxima[0].height
+        self.drop = drop = allowed_drop(level, groups)
         self.maxima = [point for point in maxima if point.height > self.top - drop]
         self.boundary = next(point for point in maxima if point.spread == 0)
-        self.step = math.sqrt(drop / surface.repeats.sum())
+        self.step = math.sqrt(drop / groups)
 
     def spreads(self) -> tuple[float, float]:
         """The ends for the spread, which is a function of a."""
