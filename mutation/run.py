@@ -69,7 +69,7 @@ def try_notebook(tree: Path, path: Path, mutants: list[Mutant]) -> Trial:
     coverage = ("-m", "coverage", "run", f"--data-file={data}", f"--include={watched}")
     done = python(tree, *coverage, HERE / "cells.py", path, given=json.dumps(own))
     if done.returncode:
-        raise SystemExit(f"{path.name} fails with no error planted. {done.stderr}")
+        raise SystemExit(f"{path.name} fails with no error planted (status {done.returncode}). {done.stderr}")
     (ran := CoverageData(data)).read()
     lines = {(Path(f).relative_to(tree).as_posix(), line) for f in ran.measured_files() for line in ran.lines(f)}
     return Trial(path, time.monotonic() - start, lines, dict(map(json.loads, done.stdout.splitlines())))
@@ -155,7 +155,7 @@ def try_claims(options: argparse.Namespace) -> tuple[dict[str, list[Mutant]], di
         runs = pool.map(lambda path: python(tree, HERE / "logic.py", path, given=json.dumps(plants[path])), paths)
         for path, done in zip(paths, runs, strict=True):
             if done.returncode:
-                raise SystemExit(f"{path} fails with no error planted. {done.stderr}")
+                raise SystemExit(f"{path} fails with no error planted (status {done.returncode}). {done.stderr}")
             lines = list(map(json.loads, done.stdout.splitlines()))
             for (id, kind, before, after), outcome in zip(lines[::2], lines[1::2], strict=True):
                 mutant = Mutant(path, None, 0, kind.lower(), "", f"{id}: {before}", f"{id}: {after}")

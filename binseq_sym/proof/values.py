@@ -43,12 +43,13 @@ class Evaluator:
             raise ValueError(f'`at` maps variables to values, as in {{"x": 1}}, and is not a {type(at).__name__}')
         needed = int(3.33 * whole(digits, "digits", 1, MAX_DIGITS)) + 4
         values = {name: self._number(value) for name, value in at.items() if name in self.variables}
-        # Numbers are looked up as they are needed, which spares a copy of the formula for each point.
-        point = {name: exact(value.value) for name, value in values.items() if value.op == "num"}
-        term = substitute(self._term, {name: value for name, value in values.items() if name not in point})
         if missing := self.variables.difference(values).union(*(value.free for value in values.values())):
             raise ValueError(f"there is no value for {', '.join(sorted(missing))}")
-        for bits in (needed + 24, 2 * needed + 100, 8 * needed + 400):
+        # Most values need no copy of the formula. The rules for series and tails do, since they read its numbers.
+        plain = not self._term.height and all(value.op == "num" for value in values.values())
+        first = [(needed + 24, {name: exact(value.value) for name, value in values.items()})] if plain else []
+        for bits, point in (*first, (needed + 24, {}), (2 * needed + 100, {}), (8 * needed + 400, {})):
+            term = self._term if point else substitute(self._term, values)
             try:
                 with metered(), ctx.workprec(bits):
                     ball = arb(enclose(term, point, bits))

@@ -222,27 +222,27 @@ def test_a_disguised_identity_is_proved_and_a_nudged_one_refuted(formula, disgui
 
 
 def test_a_query_that_times_out_pays_for_all_its_time(monkeypatch):
-    clock, paid = itertools.count(step=7), []
-    monkeypatch.setattr(queries, "time", SimpleNamespace(thread_time=lambda: next(clock)))
+    clock, wall, paid = itertools.count(step=7), itertools.count(step=7), []
+    monkeypatch.setattr(queries, "time", SimpleNamespace(thread_time=lambda: next(clock), monotonic=lambda: next(wall)))
     monkeypatch.setattr(queries, "spend", paid.append)
     monkeypatch.setattr(queries, "_glance", queries._glance.__wrapped__)
     monkeypatch.setattr(z3.Solver, "check", lambda _: z3.unknown)
-    monkeypatch.setattr(z3.Solver, "reason_unknown", lambda _: "timeout")
     assert not prover.Prover([]).proves(*parse_statement("x^2 + y^2 >= x*y"))
     assert sum(paid) == 150 + 0.7 * WORK
 
 
 def test_a_busy_machine_loses_no_proof(monkeypatch):
     """Each query's first try meets z3's wall clock at once, having had no processor."""
-    solver, waits, first = z3.Solver, [], queries.BACKSTOP_MS * queries.GLANCE // queries.WORK
+    solver, waits, first, wall = z3.Solver, [], queries.BACKSTOP_MS // 8, [0]
+    set_options, ask = solver.set, solver.check
 
-    def timed_out(self):
-        return waits[-1] == first
+    def starved(self):
+        wall[0] += (waits[-1] == first) * first / 1000
+        return z3.unknown if waits[-1] == first else ask(self)
 
     monkeypatch.setattr(queries, "_glance", queries._glance.__wrapped__)
-    set_options, ask, reason = solver.set, solver.check, solver.reason_unknown
+    monkeypatch.setattr(queries, "time", SimpleNamespace(thread_time=lambda: 0, monotonic=lambda: wall[0]))
     monkeypatch.setattr(solver, "set", lambda self, **o: (waits.append(o["timeout"]), set_options(self, **o)))
-    monkeypatch.setattr(solver, "check", lambda self: (ask(self), z3.unknown)[timed_out(self)])
-    monkeypatch.setattr(solver, "reason_unknown", lambda self: "timeout" if timed_out(self) else reason(self))
+    monkeypatch.setattr(solver, "check", starved)
     assert check("x^2 + y^2 + z^2 >= x*y + y*z + z*x").grade == "proved"
     assert 2 * first in waits

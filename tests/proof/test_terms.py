@@ -1,16 +1,17 @@
 """Terms are made once and their walks are remembered. None of that may change a result, or what it costs."""
 
 import gc
+import weakref
 from itertools import count
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from binseq_sym import check
+from binseq_sym import check, evaluate
 from binseq_sym.proof.kernel.logic import replaced
 from binseq_sym.proof.language import budget, terms
-from binseq_sym.proof.language.budget import WORK, BudgetExceeded, metered, remembered, share, spend
+from binseq_sym.proof.language.budget import WORK, BudgetExceeded, metered, remembered, scaled, share, spend
 from binseq_sym.proof.language.formulas import bind, canonical, function, put
 from binseq_sym.proof.language.terms import BINDERS, ONE, ZERO, make, num, var
 
@@ -91,13 +92,38 @@ def test_what_overdraws_a_share_leaves_the_rest_whole():
     assert budget._METER.get() is budget._UNLIMITED
 
 
-@pytest.mark.parametrize("frozen", [False, True])
-def test_a_check_leaves_the_collector_as_it_was(frozen):
-    if frozen:
-        gc.freeze()
-    try:
-        before = gc.get_threshold(), gc.isenabled()
-        assert check("x^2 >= 0")
-        assert (gc.get_threshold(), gc.isenabled(), bool(gc.get_freeze_count())) == (*before, frozen)
-    finally:
-        gc.unfreeze()
+def test_a_check_leaves_the_collector_as_it_was_and_lets_it_free_the_callers_cycles():
+    class Cycle:
+        pass
+
+    before, alive = gc.get_threshold(), weakref.WeakSet()
+    for number in range(200):
+        alive.add(cycle := Cycle())
+        cycle.itself = cycle
+        assert check(f"x^2 + {number} >= 0")
+    assert gc.get_threshold() == before and len(alive) < 200
+
+
+def test_a_failure_under_a_small_budget_is_not_remembered_under_a_whole_one():
+    @remembered
+    def attempt():
+        with share(0.5):
+            spend(0.1 * WORK)
+            return True
+        return False
+
+    with scaled(0.01), metered():
+        assert not attempt()
+    with metered():
+        assert attempt()
+
+
+@pytest.mark.parametrize(
+    ("formula", "at", "value"),
+    [
+        ("sum((p*(1 - p)^k)^a, k, 0, oo)", {"a": 2, "p": 0.25}, 1 / 7),
+        ("log(c - Phi(x))", {"c": 1, "x": 60}, -1805.0135606805674),
+    ],
+)
+def test_a_parameter_is_as_good_as_a_number_in_a_series_or_a_tail(formula, at, value):
+    assert float(evaluate(formula, at)) == pytest.approx(value, rel=1e-14)

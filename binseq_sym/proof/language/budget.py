@@ -15,7 +15,7 @@ from binseq_sym.proof.language.memory import seldom_collecting
 
 WORK = 2_500_000  # a unit is about one operation on small numbers: a microsecond or two
 BACKSTOP_SECONDS = 60  # of this thread's own time, which a busy machine does not use up
-MAX_REMEMBERED = 100_000  # results of one function
+MAX_REMEMBERED = 60_000  # results of one function
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
@@ -55,18 +55,18 @@ def spend(units: float) -> None:
 
 def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
     """Keep a pure function's results. Each is paid for as if it were new, so no grade depends on what ran before."""
-    known: dict[tuple[*Arguments], tuple[Result, float]] = {}
+    known: dict[tuple[*Arguments], tuple[Result, float, float]] = {}  # with its cost, and the budget's scale
 
     @wraps(function)
     def call(*args: *Arguments) -> Result:
-        if found := known.get(args):
+        if (found := known.get(args)) and found[2] == _SCALE.get():
             spend(found[1])
             return found[0]
         meter = _METER.get()
         before, result = meter.used, function(*args)
         if len(known) >= MAX_REMEMBERED:
             known.clear()
-        known[args] = result, meter.used - before
+        known[args] = result, meter.used - before, _SCALE.get()
         return result
 
     return call

@@ -1,29 +1,30 @@
-"""Keeping Python's collector of cycles away from a check, which makes many small objects that last."""
+"""Keeping Python's collector of cycles from visiting, again and again, the many small objects that a check keeps."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-INTERVAL = 5_000_000  # new objects between two collections
+MANY = 15_000  # new objects. Python itself would by then have moved all that came before to its oldest generation
+INTERVAL = 2_500_000  # new objects between two full collections
 _made = 0
 
 
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
-    """What the block makes joins the oldest generation unvisited. A program's own settings are left as they are."""
+    """If the block makes many objects, they are visited once, and those that last then join the oldest generation."""
     global _made
     thresholds = gc.get_threshold()
-    if not gc.isenabled() or not 0 < thresholds[0] < INTERVAL or gc.get_freeze_count():
+    if not gc.isenabled() or not 0 < thresholds[0] < INTERVAL:
         yield
         return
     gc.set_threshold(INTERVAL)
     try:
         yield
     finally:
-        _made += gc.get_count()[0]
-        gc.freeze()
-        gc.unfreeze()
+        if (young := gc.get_count()[0]) > MANY and not gc.get_freeze_count():
+            _made += young
+            gc.collect(2 if _made > INTERVAL else 0)
+            _made *= _made <= INTERVAL
+            gc.freeze()
+            gc.unfreeze()
         gc.set_threshold(*thresholds)
-        if _made > INTERVAL:
-            _made = 0
-            gc.collect()

@@ -68,7 +68,7 @@ class Term:
 
 
 _Key = tuple[str, tuple[Term, ...], Any]
-MAX_RECENT = 800_000
+MAX_RECENT = 600_000
 # A search makes the same terms over and over, so the latest are kept. An older one lasts while it is in use.
 _RECENT: dict[_Key, Term] = {}
 _OLDER: WeakValueDictionary[_Key, Term] = WeakValueDictionary()

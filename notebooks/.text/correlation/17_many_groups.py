@@ -261,7 +261,7 @@ cover.support("Each holds the truth in about 95% of 200 samples", averages(hits,
 cover
 
 # %% [markdown]
-# With ten groups or fewer they cover less often, since the estimate of $a$ is then low.
+# The cutoff of the test uses Student's quantile, which keeps that level with few groups too.
 #
 # ## Fifteen herds
 #

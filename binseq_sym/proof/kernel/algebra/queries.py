@@ -79,20 +79,18 @@ def _ask(tactic: z3.Tactic, text: str, work: int) -> tuple[bool | None, z3.Solve
 
     z3's clock is the wall's. If a busy machine has used that up, the query starts again with more.
     """
-    allowed = milliseconds = BACKSTOP_MS * max(work, GLANCE) // WORK
-    start = time.thread_time()
+    allowed = milliseconds = BACKSTOP_MS * max(work, WORK // 8) // WORK
     while True:
         solver = tactic.solver()
         solver.set(rlimit=work, timeout=milliseconds, ctrl_c=False)
         solver.from_string(text)
-        answer = solver.check()
-        if answer != z3.unknown:
+        wall, start = time.monotonic(), time.thread_time()
+        if (answer := solver.check()) != z3.unknown:
             return answer == z3.sat, solver, _work_done(solver) if work > GLANCE else 250
-        if solver.reason_unknown() != "timeout":
+        if 1000 * (time.monotonic() - wall) < 0.9 * milliseconds:  # z3's own reason does not tell its limits apart
             return None, solver, work
         if (spent := 1000 * (time.thread_time() - start)) >= 0.9 * allowed:
-            # Its count overlooks work on algebraic numbers. Tries that a busy machine cut short are paid for too.
-            return None, solver, round(1_250 * max(allowed, spent))
+            return None, solver, round(1_250 * max(allowed, spent))  # its count overlooks work on algebraic numbers
         milliseconds *= 2
 
 
