@@ -12,6 +12,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from cells import OUTCOMES, SECONDS, status
@@ -76,7 +77,7 @@ def _prove_only(wanted: set[str]) -> None:
     def skipping(method: Callable[..., Any]) -> Callable[..., Any]:
         def step(claim: Claim, *arguments: Any, **keywords: Any) -> Any:
             needed = claim.record.id in wanted or not claim.record.states
-            return method(claim, *arguments, **keywords) if needed else None
+            return method(claim, *arguments, **keywords) if needed else SimpleNamespace(number=0)
 
         return step
 

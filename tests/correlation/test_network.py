@@ -139,3 +139,8 @@ def test_the_estimate_is_found_for_a_graph_with_only_two_wedges(m):
     r, height = float(ratio(links | links.T).value), ndtri((m // 2 + 1) / (m * (m - 1) / 2))
     both = quad(lambda x: np.exp(-(height**2) / (1 + x)) / (2 * np.pi * np.sqrt(1 - x**2)), -1, r, epsabs=0)[0]
     assert both == pytest.approx(2 / (m * (m - 1) * (m - 2) / 2), rel=1e-7)
+
+
+def test_the_complement_of_a_matching_has_no_wedge_of_absent_edges():
+    matching = np.kron(np.eye(4, dtype=int), [[0, 1], [1, 0]])
+    assert ratio(1 - matching).value == ratio(matching).value == -1

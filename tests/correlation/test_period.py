@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
+from binseq_sym.correlation import period
 from binseq_sym.correlation.period import period_correlation
 from binseq_sym.correlation.simulation import latent
 
@@ -64,3 +66,16 @@ def test_only_the_stocks_count_and_the_days_are_put_in_order():
     ):
         with pytest.raises(ValueError, match=cause):
             period_correlation(table)
+
+
+def test_the_interval_is_tukeys_from_pseudo_values():
+    rng, blocks, stocks = np.random.default_rng(1), period.BLOCKS, 8
+    products, variances = rng.uniform(0, 0.6, (blocks, 5)), rng.uniform(0.8, 1.2, (blocks, 5))
+
+    def fisher(r):
+        return np.log((1 + (stocks - 1) * r) / (1 - r))
+
+    whole = fisher(products.sum() / variances.sum())
+    without = fisher((products.sum() - products.sum(axis=1)) / (variances.sum() - variances.sum(axis=1)))
+    ends = stats.t.interval(0.95, blocks - 1, whole, stats.sem(blocks * whole - (blocks - 1) * without))
+    assert fisher(np.array(period._interval(products.ravel(), variances.ravel(), stocks))) == pytest.approx(ends)

@@ -77,11 +77,11 @@ anywhere.conclude()
 sizes = [10**2, 10**3, 10**4, 10**5]
 cubic = {"s": "1/sqrt(1 - a)", "x": "G_inv(1 - Abar)", "C": "s^3 + tau*x*s^2 - (1 + tau^2 + x^2)*s + tau*x"}
 residuals = [
-    {n: case.value("C", cubic, a=case.model(1).mle(n, 3 * n // 10), tau=1, Abar="0.3") for n in sizes}
+    {n: case.value("C", cubic, a=case.model(1.5).mle(n, 3 * n // 10), tau=1.5, Abar="0.3") for n in sizes}
     for case in CASES[:2]
 ]
 anywhere.confirm(
-    "At `tau = 1`, with normal or logistic noise, the exact MLE solves the cubic to order `1/n`", decays(residuals, 1)
+    "At `tau = 1.5`, with normal or logistic noise, the exact MLE solves the cubic to order `1/n`", decays(residuals, 1)
 )
 anywhere
 
