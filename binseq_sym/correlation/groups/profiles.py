@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit, stdtrit
+from scipy.special import expit, ndtri, stdtrit
 
 from binseq_sym.correlation.groups.surface import Point, Surface
 from binseq_sym.numeric.arithmetic import PrecisionError
@@ -18,17 +18,21 @@ TOLERANCE = 1e-8
 WIDEST_LOADING = 1e8
 """Beyond this, a is 1 as a double."""
 MAX_STEPS = 100
+ENOUGH_GROUPS = 10
 Profile = Callable[[float], float]
 
 
 def allowed_drop(level: float, groups: int) -> float:
-    """How far the log-likelihood falls at an interval's end: as far as a normal sample's does at Student's limits.
+    """How far the log-likelihood falls at an interval's end: by half the chi-squared quantile, as is usual.
 
-    Large groups are such a sample. The fall tends to half the chi-squared quantile, which is too little for few groups.
+    That is too little for few groups. It then falls as a normal sample's does at Student's limits, since large groups
+    are such a sample.
 
-    >>> [round(allowed_drop(0.95, groups), 2) for groups in (5, 20, 10_000)]
-    [2.69, 2.07, 1.92]
+    >>> [round(allowed_drop(0.95, groups), 2) for groups in (3, 5, 20)]
+    [3.49, 2.69, 1.92]
     """
+    if groups >= ENOUGH_GROUPS:
+        return float(ndtri((1 + level) / 2) ** 2 / 2)
     return groups / 2 * math.log1p(stdtrit(groups - 1, (1 + level) / 2) ** 2 / (groups - 1))
 
 

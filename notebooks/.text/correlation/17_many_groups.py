@@ -261,7 +261,7 @@ cover.support("Each holds the truth in about 95% of 200 samples", averages(hits,
 cover
 
 # %% [markdown]
-# The cutoff of the test uses Student's quantile, which keeps that level with few groups too.
+# With under ten groups the estimate of $a$ is low, and `fit_groups` widens the intervals by Student's quantile.
 #
 # ## Fifteen herds
 #
