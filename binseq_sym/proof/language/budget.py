@@ -53,8 +53,11 @@ def spend(units: float) -> None:
         meter.watch()
 
 
-def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
-    """Keep a pure function's results. Each is paid for as if it were new, so no grade depends on what ran before."""
+def remembered(function: Callable[[*Arguments], Result], dearest: float = math.inf) -> Callable[[*Arguments], Result]:
+    """Keep a pure function's results. Each is paid for as if it were new, so no grade depends on what ran before.
+
+    Where the cost measures a result's size, `dearest` bounds the memory: one that cost more is not kept.
+    """
     known: dict[tuple[*Arguments], tuple[Result, float, float]] = {}  # with its cost, and the budget's scale
 
     @wraps(function)
@@ -66,7 +69,8 @@ def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments
         before, result = meter.used, function(*args)
         if len(known) >= MAX_REMEMBERED:
             known.clear()
-        known[args] = result, meter.used - before, _SCALE.get()
+        if (cost := meter.used - before) <= dearest:
+            known[args] = result, cost, _SCALE.get()
         return result
 
     return call

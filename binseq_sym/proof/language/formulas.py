@@ -57,7 +57,7 @@ from binseq_sym.proof.language.terms import (
 )
 
 TWO_VALUED = ("surely", "defined", "fact")
-_FORMULAS = (*RELATIONS, *TWO_VALUED, "integer", "and", "implies", "forall", "exists", "event", "not")
+_FORMULAS = {*RELATIONS, *TWO_VALUED, "integer", "and", "implies", "forall", "exists", "event", "not"}
 _TOTAL_FUNCTIONS = (
     "exp",
     "abs",

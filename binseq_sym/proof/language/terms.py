@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 from weakref import WeakValueDictionary
 
 from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered, spend
@@ -18,10 +18,10 @@ RELATIONS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": 
 NEGATIONS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 LIMITS = ("limit", "limit left", "limit right")
 # These bind the variable named by `value` in their first argument.
-BINDERS = (
+BINDERS = {
     *("integral", "sum", *LIMITS),
     *("prod", "sequence limit", "derivative", "expectation", "tuple", "lambda", "forall", "exists", "surely"),
-)
+}
 
 
 class OutOfReach(Exception):
@@ -39,7 +39,7 @@ class InsufficientPrecision(Exception):
     """The balls are too wide to go on."""
 
 
-@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
+@dataclass(eq=False, slots=True, weakref_slot=True)  # a frozen one takes five times as long to make
 class Term:
     """`op` is a relation, a binder, or one of these:
 
@@ -56,11 +56,11 @@ class Term:
     `formulas` lists the forms of logic and probability.
     """
 
-    op: str
-    args: tuple["Term", ...]
-    value: Any
-    free: frozenset[str]
-    height: int  # how deep its binders are nested
+    op: Final[str]
+    args: Final[tuple["Term", ...]]
+    value: Final[Any]
+    free: Final[frozenset[str]]
+    height: Final[int]  # how deep its binders are nested
 
     def with_args(self, args: Iterable["Term"]) -> "Term":
         args = tuple(args)
@@ -91,11 +91,11 @@ def _term(key: _Key) -> Term:
 
 
 def _new(op: str, args: tuple[Term, ...], value: Any) -> Term:
-    free, height = frozenset([value]) if op == "var" else _CLOSED, 0
+    free, height, rest = frozenset([value]) if op == "var" else _CLOSED, 0, args
     if op in BINDERS:
-        free, height = _less(args[0].free, value), args[0].height + 1
-    for arg in args[op in BINDERS :]:
-        if not arg.free <= free:
+        free, height, rest = _less(args[0].free, value), args[0].height + 1, args[1:]
+    for arg in rest:
+        if arg.free is not free and not arg.free <= free:
             free = arg.free if free <= arg.free else _union(free, arg.free)
         if arg.height > height:
             height = arg.height
@@ -188,7 +188,7 @@ Values = tuple[tuple[str, Term], ...]  # for some variables, by name
 def relevant(term: Term, values: Mapping[str, Term]) -> Values:
     """The values for the term's own variables."""
     free = term.free
-    return tuple([item for item in values.items() if item[0] in free])
+    return () if free.isdisjoint(values) else tuple([item for item in values.items() if item[0] in free])
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
@@ -217,6 +217,7 @@ def _substitute(term: Term, values: dict[str, Term], done: dict[Term, Term]) -> 
         ends = [_substitute(arg, values, done) for arg in term.args[1:]]
         result = make(term.op, substitute(body, inner), *ends, value=name)
     else:
-        result = term.with_args([_substitute(arg, values, done) for arg in term.args])
+        args = [arg if arg.free.isdisjoint(values) else _substitute(arg, values, done) for arg in term.args]
+        result = term.with_args(args)
     done[term] = result
     return result

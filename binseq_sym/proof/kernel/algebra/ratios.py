@@ -7,25 +7,12 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from binseq_sym.numeric.arbs import exact
-from binseq_sym.proof.kernel.algebra.polynomials import GENERATORS, RING, UNIT, VARIABLES, Poly, Polynomial, polynomial
-from binseq_sym.proof.kernel.enclosure.balls import MAX_EXACT_BITS, fraction
+from binseq_sym.proof.kernel.algebra import quotients
+from binseq_sym.proof.kernel.algebra.polynomials import GENERATORS, RING, Poly, Polynomial
+from binseq_sym.proof.kernel.algebra.quotients import Quotient, times
+from binseq_sym.proof.kernel.enclosure.balls import fraction
 from binseq_sym.proof.language.budget import spend
 from binseq_sym.proof.language.terms import OutOfReach
-
-MAX_PRODUCT = 4_000_000  # pairs of terms in one multiplication
-MAX_DEGREE = 2_500
-_ONE = polynomial(UNIT)
-
-
-def _times(left: Poly, right: Poly) -> Poly:
-    if len(left) * len(right) > MAX_PRODUCT or left.total_degree() + right.total_degree() > MAX_DEGREE:
-        raise OutOfReach("the polynomials grew past their budget")
-    spend(6 + len(left) * len(right) / 10 + len(left) + len(right))
-    product = left * right
-    if product and product.leading_coefficient().height_bits() > MAX_EXACT_BITS:
-        raise OutOfReach("the numbers grew past their budget")
-    return product
 
 
 class Field:
@@ -33,11 +20,11 @@ class Field:
 
     def __init__(self) -> None:
         self.unused = GENERATORS
-        self.relations: dict[int, tuple[int, Poly]] = {}
-        self._in_turn: list[tuple[int, tuple[int, Poly]]] = []  # the newest first
+        self.relations: dict[int, tuple[int, Quotient]] = {}
+        self.known = quotients.relations(())
 
     def constant(self, value: Fraction | int) -> "Ratio":
-        return Ratio(self, RING.constant(value if isinstance(value, int) else exact(value)), UNIT)
+        return Ratio(self, quotients.constant(value))
 
     def generator(self) -> "Ratio":
         if not self.unused:
@@ -46,71 +33,44 @@ class Field:
         return self.by_index(self.unused)
 
     def by_index(self, index: int) -> "Ratio":
-        return Ratio(self, VARIABLES[index], UNIT)
+        return Ratio(self, quotients.GENERATORS[index])
 
     def relate(self, generator: "Ratio", degree: int, value: "Ratio") -> None:
         """Record that the newest generator's power is `value`; algebra can use this only if that is a polynomial."""
         if value.bottom.is_one():
-            self.relations[generator.index] = degree, value.top
-            self._in_turn = sorted(self.relations.items())
+            self.relations[generator.index] = degree, value.quotient
+            self.known = quotients.relations(tuple((i, *self.relations[i]) for i in sorted(self.relations)))
 
     def ratio(self, top: Poly, bottom: Poly | None = None) -> "Ratio":
-        """top/bottom in lowest terms, for a `bottom` that is nowhere 0. Each move keeps the value at every point."""
-        top, bottom = self._reduced(top), UNIT if bottom is None else self._reduced(bottom)
-        if bottom.is_one():
-            return Ratio(self, top, bottom)
-        for index, (degree, _) in self._in_turn if self._in_turn and not bottom.term_content().is_constant() else ():
-            if bottom and not bottom.is_constant() and not bottom % VARIABLES[index]:
-                clearing = VARIABLES[index] ** (degree - int(bottom.term_content().degrees()[index]))
-                top, bottom = self._reduced(top * clearing), self._reduced(bottom * clearing)
-        if not bottom:
-            raise OutOfReach("a divisor is 0")
-        if not bottom.is_constant() and not (top and top.is_constant()):
-            common = top.gcd(bottom)
-            top, bottom = top / common, bottom / common
-        return Ratio(self, top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient())
-
-    def _reduced(self, poly: Poly) -> Poly:
-        if self.relations and poly.total_degree() > 1:
-            degrees = poly.degrees()
-            for index, (degree, value) in self._in_turn:
-                if degrees[index] >= degree:
-                    poly %= VARIABLES[index] ** degree - value
-                    degrees = poly.degrees()
-        return poly
+        """top/bottom in lowest terms, for a `bottom` that is nowhere 0."""
+        return Ratio(self, self.known.lowest(top, bottom))
 
 
 class Ratio:
-    """A quotient in lowest terms. It is never changed."""
+    """A quotient in one field. It is never changed."""
 
-    __slots__ = ("_factors", "_sides", "bottom", "field", "top")
+    __slots__ = ("_paid", "bottom", "field", "quotient", "top")
 
-    def __init__(self, field: Field, top: Poly, bottom: Poly) -> None:
-        self.field, self.top, self.bottom = field, top, bottom
-        self._sides: tuple[Polynomial, Polynomial] | None = None
-        self._factors: tuple[int, list[tuple[Polynomial, int]]] | None = None
+    def __init__(self, field: Field, quotient: Quotient) -> None:
+        self.field, self.quotient, self.top, self.bottom = field, quotient, quotient.top, quotient.bottom
+        self._paid = False  # for its factors
 
     @property
     def rational(self) -> Fraction | None:
-        if self.top.is_constant() and self.bottom.is_one():
-            return fraction(self.top.leading_coefficient()) if self.top else Fraction(0)
-        return None
+        return self.quotient.rational
 
     @property
     def sides(self) -> tuple[Polynomial, Polynomial]:
-        self._sides = self._sides or (polynomial(self.top), _ONE if self.bottom.is_one() else polynomial(self.bottom))
-        return self._sides
+        return self.quotient.sides
 
     @property
     def generators(self) -> frozenset[int]:
-        top, bottom = self.sides
-        return top.generators | bottom.generators
+        return self.quotient.generators
 
     @property
     def index(self) -> int:
         """Which generator this is, or -1."""
-        bare = self.bottom.is_one() and len(self.top) == 1 and self.top.total_degree() == 1
-        return min(self.generators) if bare and self.top.leading_coefficient() == 1 else -1
+        return self.quotient.index
 
     def __bool__(self) -> bool:
         """False only for a value that is certainly 0."""
@@ -119,43 +79,29 @@ class Ratio:
     def __str__(self) -> str:
         return "/".join(f"({side.name})" for side in self.sides)
 
-    def _like(self, other: "Ratio | Fraction | int") -> "Ratio":
-        return other if isinstance(other, Ratio) else self.field.constant(other)
-
     def __neg__(self) -> "Ratio":
-        return Ratio(self.field, -self.top, self.bottom)
+        return Ratio(self.field, self.quotient.opposite)
 
     def __add__(self, other: "Ratio | Fraction | int") -> "Ratio":
-        other = self._like(other)
-        if self.bottom.is_one() and other.bottom.is_one():
-            spend(6 + len(self.top) + len(other.top))
-            return Ratio(self.field, self.top + other.top, UNIT)  # a sum has no higher power than its terms
-        if self.bottom.is_one() or other.bottom.is_one():
-            top = _times(self.top, other.bottom) + _times(other.top, self.bottom)
-            return self.field.ratio(top, other.bottom if self.bottom.is_one() else self.bottom)
-        common = self.bottom if self.bottom == other.bottom else self.bottom.gcd(other.bottom)
-        mine, theirs = self.bottom / common, other.bottom / common
-        return self.field.ratio(_times(self.top, theirs) + _times(other.top, mine), _times(self.bottom, theirs))
+        return Ratio(self.field, quotients.total(self.field.known, self.quotient, _quotient(other)))
 
     def __sub__(self, other: "Ratio | Fraction | int") -> "Ratio":
-        return self + -other
+        return Ratio(self.field, quotients.total(self.field.known, self.quotient, _quotient(other).opposite))
 
     def __mul__(self, other: "Ratio | Fraction | int") -> "Ratio":
-        other = self._like(other)
-        whole = self.bottom.is_one() and other.bottom.is_one()
-        return self.field.ratio(_times(self.top, other.top), None if whole else _times(self.bottom, other.bottom))
+        return Ratio(self.field, quotients.product(self.field.known, self.quotient, _quotient(other)))
 
     def __pow__(self, exponent: int) -> "Ratio":
-        if exponent < 0:
-            return self.field.ratio(self.bottom, self.top) ** -exponent
-        result = self.field.ratio(self.top, self.bottom) if exponent else self.field.constant(1)
-        for bit in f"{exponent:b}"[1:]:
-            result = result * result * self if bit == "1" else result * result
+        if not exponent:
+            return self.field.constant(1)
+        result = base = Ratio(self.field, quotients.restated(self.field.known, self.quotient, exponent < 0))
+        for bit in f"{abs(exponent):b}"[1:]:
+            result = result * result * base if bit == "1" else result * result
         return result
 
     def multiple_of(self, other: "Ratio") -> Fraction | None:
         """The rational c with self = c*other, if algebra shows one."""
-        left, right = (self.field.ratio(_times(a.top, b.bottom)).top for a, b in ((self, other), (other, self)))
+        left, right = (self.field.ratio(times(a.top, b.bottom)).top for a, b in ((self, other), (other, self)))
         if not left or not right:
             return None
         factor = left.leading_coefficient() / right.leading_coefficient()
@@ -179,18 +125,16 @@ class Ratio:
     def factors(self) -> tuple[Fraction, list[tuple["Ratio", int]]]:
         """A constant and irreducible polynomials, with their exponents."""
         (top, bottom), (_, factors) = self.sides, self.signed_factors
-        return fraction(top.factors[0] / bottom.factors[0]), [(self.field.ratio(f.poly), e) for f, e in factors]
+        parts = [(Ratio(self.field, quotients.whole(self.field.known, f)), e) for f, e in factors]
+        return fraction(top.factors[0] / bottom.factors[0]), parts
 
     @property
     def signed_factors(self) -> tuple[int, list[tuple[Polynomial, int]]]:
         """As `factors`, with only the sign of the constant."""
-        if self._factors is None:
-            size = len(self.top) + len(self.bottom)
-            spend(10 + size * int(5 + self.top.total_degree() + self.bottom.total_degree()) / 4)
-            (above, tops), (below, bottoms) = self.sides[0].factors, self.sides[1].factors
-            constant = above * below
-            self._factors = (constant > 0) - (constant < 0), tops + [(f, -e) for f, e in bottoms]
-        return self._factors
+        if not self._paid:
+            spend(self.quotient.factoring_cost)
+            self._paid = True
+        return self.quotient.signed_factors
 
     def summands(self) -> list["Ratio"]:
         """Single terms that add up to this: those of the polynomial part, then those of the proper fraction."""
@@ -205,3 +149,7 @@ class Ratio:
             for poly in (self.top, self.bottom)
         )
         return top / bottom
+
+
+def _quotient(value: Ratio | Fraction | int) -> Quotient:
+    return value.quotient if isinstance(value, Ratio) else quotients.constant(value)
