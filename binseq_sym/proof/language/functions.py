@@ -5,6 +5,7 @@ Entries are in the statement language, with argument u (and v) and value y. The 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import methodcaller
 from typing import Any
 
 from flint import arb
@@ -34,12 +35,8 @@ class Function:
     arity: int = 1
 
 
-def _method(name: str) -> Callable[[Any], Any]:
-    return lambda u: getattr(u, name)()
-
-
 def _meromorphic(name: str, **entries: Any) -> Function:
-    return Function(name, _method(name.lower()), meromorphic=True, **entries)
+    return Function(name, methodcaller(name.lower()), meromorphic=True, **entries)
 
 
 _REDHEFFER = "y*u*(pi^2 + u^2) >= u^2*(pi^2 - u^2)"  # Redheffer's inequality, which gives sin its sign up to pi
@@ -54,7 +51,7 @@ EXP = _meromorphic(
     anchor=(0, 1),
     ends=("0", "oo"),
 )
-LOG = Function("log", _method("log"), derivative="1/u", domain=("u > 0",), ends=(None, "oo"))
+LOG = Function("log", methodcaller("log"), derivative="1/u", domain=("u > 0",), ends=(None, "oo"))
 ABS = Function("abs", abs, derivative="u/abs(u)", ends=("oo", "oo"))
 SIN = _meromorphic(
     "sin", derivative="cos(u)", facts=("-1 <= y <= 1",), bounds=("y^2 <= u^2", _REDHEFFER), anchor=(0, 0), odd=True
@@ -73,7 +70,7 @@ BUILTINS = {
         Function("tan", rewrite="sin(u)/cos(u)"),
         Function(
             "asin",
-            _method("asin"),
+            methodcaller("asin"),
             derivative="1/sqrt(1 - u^2)",
             domain=("-1 <= u <= 1",),
             facts=("-pi/2 <= y <= pi/2",),
@@ -83,7 +80,7 @@ BUILTINS = {
         Function("acos", rewrite="pi/2 - asin(u)"),
         Function(
             "atan",
-            _method("atan"),
+            methodcaller("atan"),
             derivative="1/(1 + u^2)",
             facts=("-pi/2 < y < pi/2",),
             bounds=("y^2 <= u^2",),
@@ -96,7 +93,7 @@ BUILTINS = {
         Function("erfc", erfc, rewrite="1 - erf(u)", meromorphic=True),
         Function(
             "erfinv",
-            _method("erfinv"),
+            methodcaller("erfinv"),
             derivative="sqrt(pi)*exp(erfinv(u)^2)/2",
             domain=("-1 < u < 1",),
             inverts=ERF,

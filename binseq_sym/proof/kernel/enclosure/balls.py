@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import prod
-from operator import add, mul
+from operator import add
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq, fmpz
@@ -52,13 +52,18 @@ def fraction(value: Any) -> Fraction:
 
 def enclose(term: Term, point: Point, bits: int) -> Any:
     with ctx.workprec(bits):
-        return _Evaluation(point)(term)
+        return _Evaluation(point).of(term)
 
 
 def rational_value(term: Term) -> Fraction | None:
     """The term's value, if it has no variable and exact arithmetic finds it."""
+    return term.value if term.op == "num" else None if term.free else _rational_value(term)
+
+
+@remembered
+def _rational_value(term: Term) -> Fraction | None:
     try:
-        value = None if term.free else enclose(term, {}, PRECISIONS[0])
+        value = enclose(term, {}, PRECISIONS[0])
     except (InsufficientPrecision, Undefined):
         return None
     return fraction(value) if isinstance(value, fmpq) else None
@@ -71,7 +76,7 @@ def order(relation: Term, point: Point, precisions: tuple[int, ...] = PRECISIONS
         with ctx.workprec(bits):
             evaluation = _Evaluation(point)
             try:
-                left, right = map(evaluation, relation.args)
+                left, right = map(evaluation.of, relation.args)
             except InsufficientPrecision:
                 continue
             if relation.args[0] is relation.args[1]:
@@ -114,13 +119,14 @@ class _Evaluation:
         self.values = values or {}
         self.sizes: dict[Term, Any] = {}
 
-    def __call__(self, term: Term) -> Any:
+    def of(self, term: Term) -> Any:
         value = self.values.get(term)
         if value is None:
             value = self.compute(term)
             kind = type(value)
             bits = value.height_bits() if kind is fmpq else self.bits
-            spend((1 + len(term.args) / 8 + bits / 2000) * (2 + bits / 200 if term.op == "call" else 1))
+            cost = 1 + len(term.args) / 8 + bits / 2000
+            spend(cost * (2 + bits / 200) if term.op == "call" else cost)
             if kind is fmpq:
                 value = arb(value) if bits > MAX_EXACT_BITS else value
             elif not value.is_finite():
@@ -135,24 +141,31 @@ class _Evaluation:
         if term.op in ("add", "neg", "mul", "guard"):
             sizes = [self.size(arg) for arg in (term.args[:1] if term.op == "guard" else term.args)]
             return arb(prod(sizes) if term.op == "mul" else reduce(add, sizes)).lower()
-        return self.sizes.get(term, arb(self(term)).abs_lower())
+        return self.sizes.get(term, arb(self.of(term)).abs_lower())
 
     def compute(self, term: Term) -> Any:
         match term.op:
             case "mul":
-                return reduce(mul, [self(arg) for arg in term.args])
+                value = self.of(term.args[0])
+                for arg in term.args[1:]:
+                    value = value * self.of(arg)
+                return value
             case "add" if term.args[0] is ONE and len(term.args) == 2 and (tail := _upper_tail(term.args[1])):
-                return self(tail)
+                return self.of(tail)
             case "add":
-                return reduce(add, [self(arg) for arg in term.args])
+                value = self.of(term.args[0])
+                for arg in term.args[1:]:
+                    value = value + self.of(arg)
+                return value
             case "call":
                 return self.call(term)
             case "neg":
-                return -self(term.args[0])
+                return -self.of(term.args[0])
             case "inv":
-                return self.power(term, self(term.args[0]), _MINUS_ONE)
+                value = self.of(term.args[0])
+                return 1 / value if type(value) is acb else self.power(term, value, _MINUS_ONE)
             case "pow":
-                return self.power(term, self(term.args[0]), self(term.args[1]))
+                return self.power(term, self.of(term.args[0]), self.of(term.args[1]))
             case "num":
                 return _number(term)
             case "var":
@@ -160,7 +173,7 @@ class _Evaluation:
             case "const" if term.value != "oo":
                 return arb.pi() if term.value == "pi" else arb.const_euler()
             case "guard":
-                return next(iter([self(arg) for arg in term.args]))
+                return next(iter([self.of(arg) for arg in term.args]))
             case "if":
                 return self.branch(*term.args)
             case "sum":
@@ -177,15 +190,15 @@ class _Evaluation:
         except InsufficientPrecision:
             # A ball that straddles the join is bounded by the two branches together, but they are not holomorphic.
             for side in condition.args:
-                self(side)
+                self.of(side)
             if not self.analytic:
                 with suppress(Undefined):
-                    return arb(self(then)).union(arb(self(otherwise)))
+                    return arb(self.of(then)).union(arb(self.of(otherwise)))
             raise
-        return self(chosen)
+        return self.of(chosen)
 
     def holds(self, relation: Term) -> bool:
-        gap = self(relation.args[0]) - self(relation.args[1])
+        gap = self.of(relation.args[0]) - self.of(relation.args[1])
         sign = _sign(gap.real if isinstance(gap, acb) else gap)
         if sign is None or (sign == 0 and isinstance(gap, acb)):
             raise InsufficientPrecision
@@ -212,12 +225,15 @@ class _Evaluation:
         return _ball(base) ** _ball(exponent)
 
     def call(self, term: Term) -> Any:
-        function, args = term.value, [self(arg) for arg in term.args]
+        function = term.value
+        if function.ball is None and function.rewrite and not function.domain:
+            return self.of(_rewritten(term))
+        args = [self.of(arg) for arg in term.args]
         if function.domain and not all(map(self.holds, _domain(term))):
             raise Undefined(term)
         if acb in map(type, args):
             if function.name in ("min", "max"):
-                return self(template(f"if(u {'<' if function.name == 'min' else '>'} v, u, v)", *term.args))
+                return self.of(template(f"if(u {'<' if function.name == 'min' else '>'} v, u, v)", *term.args))
             if function is ABS:
                 return args[0].real_abs(analytic=self.analytic)
             # The domain has kept the arguments of log and asin clear of their cuts. Those of atan start at i and -i.
@@ -226,21 +242,23 @@ class _Evaluation:
         elif function is GAMMA and isinstance(args[0], fmpq) and args[0].q == 1 and args[0] <= MAX_FACTORIAL:
             return fmpq(fmpz.fac_ui(int(args[0].p) - 1))
         elif function.name in ("abs", "min", "max") and all(isinstance(arg, fmpq) for arg in args):
-            return abs(args[0]) if function is ABS else self(template(function.rewrite, *term.args))
+            return abs(args[0]) if function is ABS else self.of(_rewritten(term))
         else:
             direct = function.ball is not None
         if direct:
             return function.ball(*map(_ball, args))
         if function.rewrite:
-            return self(template(function.rewrite, *term.args))
+            return self.of(_rewritten(term))
         raise InsufficientPrecision
 
     def _constants(self, term: Term) -> dict[Term, Any]:
         """The values met so far, and those in the body of a sum or an integral that its variable leaves alone."""
-        for part in subterms(term.args[0]):
-            if part.free <= self.point.keys() - {term.value} and part.op not in RELATIONS:
+        body, fixed = term.args[0], self.point.keys() - {term.value}
+        calls = [part for part in subterms(body) if part.op == "call" and part.value.rewrite and not part.value.ball]
+        for part in subterms(body, *map(_rewritten, calls)):
+            if part.free <= fixed and part.op not in RELATIONS:
                 with suppress(InsufficientPrecision, Undefined):
-                    self(part)
+                    self.of(part)
         return {part: value for part, value in self.values.items() if term.value not in part.free}
 
     def _inner(self, term: Term, x: Any, known: dict[Term, Any], analytic: bool) -> "_Evaluation":
@@ -249,7 +267,7 @@ class _Evaluation:
     def sum(self, term: Term) -> Any:
         if term.args[2] is INFINITY:
             return self.series(term)
-        first, last = map(self, term.args[1:])
+        first, last = map(self.of, term.args[1:])
         if not isinstance(first, fmpq) or not isinstance(last, fmpq) or last - first > MAX_SUMMANDS:
             raise InsufficientPrecision
         if first.q != 1 or last.q != 1 or last < first - 1:
@@ -257,17 +275,17 @@ class _Evaluation:
         indices = range(int(first.p), int(last.p) + 1)
         known, total = self._constants(term), fmpq(0)
         for index in indices:
-            total += self._inner(term, fmpq(index), known, self.analytic)(term.args[0])
+            total += self._inner(term, fmpq(index), known, self.analytic).of(term.args[0])
             total = arb(total) if isinstance(total, fmpq) and total.height_bits() > MAX_EXACT_BITS else total
         return total
 
     def series(self, term: Term) -> Any:
-        first, known = self(term.args[1]), self._constants(term)
+        first, known = self.of(term.args[1]), self._constants(term)
         if not isinstance(first, fmpq) or any(isinstance(value, acb) for value in self.point.values()):
             raise InsufficientPrecision
         if first.q != 1:
             raise Undefined(term)
-        return add_up(term, int(first.p), lambda part, k: self._inner(term, k, known, False)(part))
+        return add_up(term, int(first.p), lambda part, k: self._inner(term, k, known, False).of(part))
 
     def integral(self, term: Term) -> Any:
         pieces = self.pieces(term) if term.free or self.analytic else _closed_integral(term, ctx.prec)
@@ -281,14 +299,19 @@ class _Evaluation:
         low, high = term.args[1:]
         if self.analytic or low is INFINITY or high is MINUS_INFINITY:
             raise InsufficientPrecision
-        first, last = [None if end in (INFINITY, MINUS_INFINITY) else self(end) for end in (low, high)]
+        first, last = [None if end in (INFINITY, MINUS_INFINITY) else self.of(end) for end in (low, high)]
         known = self._constants(term)
-        return integrate(term, first, last, lambda part, x, analytic: self._inner(term, x, known, analytic)(part))
+        return integrate(term, first, last, lambda part, x, analytic: self._inner(term, x, known, analytic).of(part))
 
 
 @lru_cache(MAX_REMEMBERED)
 def _number(term: Term) -> Any:
     return exact(term.value)
+
+
+@lru_cache(MAX_REMEMBERED)
+def _rewritten(call: Term) -> Term:
+    return template(call.value.rewrite, *call.args)
 
 
 @lru_cache(MAX_REMEMBERED)

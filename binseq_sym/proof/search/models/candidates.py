@@ -6,10 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import count
 from math import isqrt
 
 from binseq_sym.proof.kernel.enclosure.balls import rational_value
 from binseq_sym.proof.language.abstract import CATALOGUE
+from binseq_sym.proof.language.budget import remembered
 from binseq_sym.proof.language.display import LAWS
 from binseq_sym.proof.language.formulas import (
     fresh,
@@ -61,6 +63,7 @@ NUMBERS = tuple(
     )
 )
 WHOLE = (1, 2, 2, 3, 3, 4, 0, 5, -1)
+OFFSETS = (0, 0, 1, -1, Fraction(1, 4), Fraction(-1, 4))
 WEIGHTS = [
     tuple(map(Fraction, w.split()))
     for w in ("1/2 1/2", "1/2 1/2", "1/4 3/4", "1/3 1/3 1/3", "1/4 1/2 1/4", "9/10 1/10", "1/4 1/4 1/4 1/4", "1")
@@ -138,18 +141,16 @@ class Candidates:
         self._equations = [part for part in subterms(*hypotheses) if part.op == "="]
 
     def of(self, name: str, kind: Kind, model: Model) -> Iterator[Model]:
-        """Without end."""
+        """Without end, unless an equation gives its value."""
         shown = name.partition("#")[0].removesuffix("[]")
-        for attempt in range(10**9):
-            if kind.random:
-                yield self._random(name, shown, kind, model)
-            elif kind.arguments:
-                yield self._function(name, shown, kind, model, attempt)
-            else:
-                value = self._number(name, model, attempt)
-                yield Model({name: value}, words={name: [span(make("=", var(shown), value))]})
+        if kind.random:
+            return (self._random(name, shown, kind, model) for _ in count())
+        if kind.arguments:
+            return (self._function(name, shown, kind, model, attempt) for attempt in count())
+        numbers = self._numbers(name, model)
+        return (Model({name: value}, words={name: [span(make("=", var(shown), value))]}) for value in numbers)
 
-    def _number(self, name: str, model: Model, attempt: int) -> Term:
+    def _numbers(self, name: str, model: Model) -> Iterator[Term]:
         x, rng = var(name), self.rng
         sides = [
             (h.op, other)
@@ -160,18 +161,20 @@ class Candidates:
         ]
         known = [(op, self._closed(other, model)) for op, other in sides if other.free <= model.values.keys()]
         if equal := [value for op, value in known if op == "=" and value]:
-            return equal[0]
-        if attempt < 2 and (root := self._root(name, model)):
-            return root
+            yield equal[0]
+            return
+        if root := self._root(name, model):
+            yield root
         ends = [exact for _, value in known if value and (exact := rational_value(value)) is not None]
-        if make("integer", x) in self.hypotheses or self._counts(x):
-            start = int(rng.choice(ends)) + rng.choice((0, 1, 2, -1)) if ends and attempt % 2 else rng.choice(WHOLE)
-            return num(start)
-        if ends and attempt % 2:
-            return num(
-                (rng.choice(ends) + rng.choice(ends)) / 2 + rng.choice((0, 0, 1, -1, Fraction(1, 4), Fraction(-1, 4)))
-            )
-        return num(rng.choice(NUMBERS[: 6 + self.trial + attempt]))
+        whole = make("integer", x) in self.hypotheses or self._counts(x)
+        for attempt in count(2 if root else 0):
+            near = ends and attempt % 2
+            if whole:
+                yield num(int(rng.choice(ends)) + rng.choice((0, 1, 2, -1)) if near else rng.choice(WHOLE))
+            elif near:
+                yield num((rng.choice(ends) + rng.choice(ends)) / 2 + rng.choice(OFFSETS))
+            else:
+                yield num(rng.choice(NUMBERS[: 6 + self.trial + attempt]))
 
     def _counts(self, x: Term) -> bool:
         return any(
@@ -248,7 +251,7 @@ class Candidates:
             twin = make("app", var(twins[0]), fresh_outcome())
             return variable.drawn(var(twins[0]), None, [span(make("=", variable.head, twin))])
         words = [span(make("law", variable.head, make("apply", *law.args[1:], value=law.value)))]
-        return variable.drawn(fresh(variable.shown + "[]" * variable.each), source, words)
+        return variable.drawn(_label(variable.shown + "[]" * variable.each, variable.name, source), source, words)
 
     def _on_few_points(self, variable: "_RandomVariable", model: Model) -> Model:
         """Values on the outcomes of a new source, or of one that an earlier variable uses."""
@@ -325,18 +328,30 @@ class _RandomVariable:
         if shared:
             return self.drawn(var(shared), None, words, values)
         source = Source(tuple((num(i + 1), chance) for i, chance in enumerate(weights)))
-        return self.drawn(fresh(f"U{len(model.sources) + 1}" + "[]" * self.each), source, words, values)
+        label = _label(f"U{len(model.sources) + 1}" + "[]" * self.each, self.name, source)
+        return self.drawn(label, source, words, values)
 
     def drawn(self, label: Term, new: Source | None, words: Prose, values: Sequence[Term] = ()) -> Model:
         """As the draw from a source, or as the one of `values` that the draw picks."""
-        outcome = fresh_outcome()
-        draw = make("app", label, *self.indices[: self.each], outcome)
         if self.indices:
             how = ", independently for each " if self.each else ", the same for each "
             words = [*words, Span(how), span(self.indices[0])]
-        value = function([*self.indices, outcome], _table(draw, values, first=1) if values else draw)
         sources = {label.value: with_facts(new, label, self.each)} if new else {}
+        value = _picked(label, tuple(self.indices), self.each, tuple(values))
         return Model({self.name: value}, sources, {self.name: words})
+
+
+@remembered
+def _label(shown: str, owner: str, source: Source) -> Term:
+    """A name for this source alone. It is the same in every model, so that what was worked out in one serves others."""
+    return fresh(shown)
+
+
+@remembered
+def _picked(label: Term, indices: tuple[Term, ...], each: bool, values: tuple[Term, ...]) -> Term:
+    outcome = fresh_outcome()
+    draw = make("app", label, *indices[:each], outcome)
+    return function([*indices, outcome], _table(draw, values, first=1) if values else draw)
 
 
 def _table(x: Term, values: Sequence[Term], first: int) -> Term:

@@ -13,7 +13,7 @@ from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, Undefin
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined, shown_sides
 from binseq_sym.proof.search.models.candidates import Candidates, kinds, law_of
 from binseq_sym.proof.search.models.evaluation import Evaluation, Oracle
-from binseq_sym.proof.search.models.model import Model, Truth
+from binseq_sym.proof.search.models.model import Model, Source, Truth
 from binseq_sym.proof.search.models.sources import conditions
 
 TRIES = 14  # values for one variable, before the trial is given up
@@ -91,7 +91,8 @@ class Finder:
     def _seems(self, hypothesis: Term, model: Model) -> Truth:
         formula = put(hypothesis, model.values)
         if formula not in self._verdicts:
-            self._verdicts[formula] = _guess(formula, model) if formula.free else _guess_closed(formula)
+            sources = [item for item in model.sources.items() if item[0] in formula.free]
+            self._verdicts[formula] = _guess(formula, *sources)
         return self._verdicts[formula]
 
     def excludes(self, hypothesis: Term) -> bool:
@@ -153,13 +154,9 @@ class Finder:
                     return
 
 
-def _guess(formula: Term, model: Model) -> Truth:
-    return Evaluation(model, rough=True).is_true(formula)
-
-
 @remembered
-def _guess_closed(formula: Term) -> Truth:
-    return _guess(formula, Model())
+def _guess(formula: Term, *sources: tuple[str, Source]) -> Truth:
+    return Evaluation(Model(sources=dict(sources)), rough=True).is_true(formula)
 
 
 def opened(goal: Term) -> list[tuple[list[Term], Term]]:

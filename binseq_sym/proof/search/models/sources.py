@@ -1,5 +1,6 @@
 """Sources of chance for a model: what each needs, and what the prover may take for granted of it."""
 
+from binseq_sym.proof.language.budget import remembered
 from binseq_sym.proof.language.formulas import (
     between,
     bind,
@@ -50,6 +51,7 @@ def conditions(source: Source) -> list[Term]:
     return []
 
 
+@remembered
 def with_facts(source: Source, label: Term, each: bool) -> Source:
     """What the prover may take for granted of a source."""
     i, outcome = fresh("i"), fresh_outcome()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.prover import Prover
@@ -9,7 +10,7 @@ from binseq_sym.proof.kernel.algebra.queries import WORK
 from binseq_sym.proof.kernel.analysis.covering import evaluate
 from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem
-from binseq_sym.proof.language.budget import remembered, share, spend
+from binseq_sym.proof.language.budget import MAX_REMEMBERED, remembered, share, spend
 from binseq_sym.proof.language.formulas import (
     FALSE,
     fresh,
@@ -20,6 +21,7 @@ from binseq_sym.proof.language.terms import (
     OutOfReach,
     Term,
     make,
+    parts_of,
     subterms,
 )
 from binseq_sym.proof.library import entries
@@ -54,7 +56,7 @@ def related(context: Context, goal: Term, reach: int = 0, typed: bool = False) -
     names, wanted = set(goal.free), {key(part) for part in unknowns(goal)}
     chosen: dict[Term, Theorem] = {}
     for distance in range(reach, -1, -1):
-        variables, reached = _variables(goal, *chosen), set(wanted)
+        variables, reached = _variables(goal).union(*map(_variables, chosen)), set(wanted)
         for fact in rich[::-1]:
             near = goal is FALSE or not fact.conclusion.free or not names.isdisjoint(fact.conclusion.free)
             if len(chosen) < MAX_FACTS and near:
@@ -73,13 +75,14 @@ def related(context: Context, goal: Term, reach: int = 0, typed: bool = False) -
     return [f for f in found if reach or all(p in branches for p in outer_parts(f.conclusion) if p.op == "if")]
 
 
-def _variables(*formulas: Term) -> set[str]:
-    return {part.value for part in outer_parts(*formulas) if part.op == "var" and not is_outcome(part)}
+@lru_cache(MAX_REMEMBERED)
+def _variables(formula: Term) -> frozenset[str]:
+    return frozenset(part.value for part in outer_parts(formula) if part.op == "var" and not is_outcome(part))
 
 
 def in_normal_form(context: Context, fact: Theorem, goal: Term) -> Theorem:
     """A large fact is worked out afresh only for a step's own goal, and none for a goal without a sum or the like."""
-    small = sum(1 for _ in subterms(fact.conclusion)) <= SMALL
+    small = len(parts_of(fact.conclusion)) <= SMALL
     afresh = goal.height and not context.search.normalising and (small or context.search.effort == FULL)
     equations = values.equations(context, fact.conclusion, cached=not afresh)
     simple = logic.replaced(fact.conclusion, values.table(equations))

@@ -32,11 +32,17 @@ from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator, conti
 from binseq_sym.proof.tactics.deduction.ranges import by_range
 from binseq_sym.proof.tactics.deduction.shapes import alike, combined, is_plain, key, split, unknowns
 
+MAX_NESTED = 2  # normal forms, of which each calls for those of the facts about it
+
 
 def equations(context: Context, *terms: Term, cached: bool = False) -> list[Theorem]:
-    """The value of each unknown part that has one. If `cached`, no sum or the like is worked out afresh."""
+    """The value of each unknown part that has one.
+
+    If `cached`, no sum or the like is worked out afresh; and deep inside other normal forms, nothing is.
+    """
+    deep = context.search.normalising > MAX_NESTED
     found = (
-        context.values.get(part) or _itself(context, part) if cached and part.height else value(context, part)
+        context.values.get(part) or _itself(context, part) if cached and (part.height or deep) else value(context, part)
         for part in unknowns(*terms)
     )
     return [theorem for theorem in found if theorem]
