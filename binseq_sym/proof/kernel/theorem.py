@@ -43,15 +43,15 @@ def derive(
     sources: Iterable[tuple[str, str]] = (),
 ) -> Theorem:
     """A new theorem. Its hypotheses are those of the premises, unless `hypotheses` replaces them, and `owing`."""
-    require(all(type(premise) is Theorem for premise in premises), "a premise is not a theorem")
-    inherited = (h for premise in premises for h in premise.hypotheses) if hypotheses is None else hypotheses
-    return Theorem(
-        tuple(dict.fromkeys([*inherited, *owing])),
-        conclusion,
-        frozenset(methods).union(*(premise.methods for premise in premises)),
-        frozenset(sources).union(*(premise.sources for premise in premises)),
-        _KEY,
-    )
+    inherited: list[Term] = []
+    methods, sources = frozenset(methods), frozenset(sources)
+    for premise in premises:
+        require(type(premise) is Theorem, "a premise is not a theorem")
+        inherited += premise.hypotheses
+        methods |= premise.methods
+        sources |= premise.sources
+    kept = inherited if hypotheses is None else hypotheses
+    return Theorem(tuple(dict.fromkeys([*kept, *owing])), conclusion, methods, sources, _KEY)
 
 
 def require(condition: object, problem: str) -> None:

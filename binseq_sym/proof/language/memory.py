@@ -11,7 +11,7 @@ _made = 0
 
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
-    """If the block makes many objects, they are visited once, and those that last then join the oldest generation."""
+    """If the block makes many objects, most of them last, so they join the oldest generation without a visit."""
     global _made
     thresholds = gc.get_threshold()
     if not gc.isenabled() or not 0 < thresholds[0] < INTERVAL:
@@ -23,8 +23,9 @@ def seldom_collecting() -> Iterator[None]:
     finally:
         if (young := gc.get_count()[0]) > MANY and not gc.get_freeze_count():
             _made += young
-            gc.collect(2 if _made > INTERVAL else 0)
-            _made *= _made <= INTERVAL
+            if _made > INTERVAL:
+                _made = 0
+                gc.collect()
             gc.freeze()
             gc.unfreeze()
         gc.set_threshold(*thresholds)

@@ -15,9 +15,8 @@ The result keeps what was typed, for the printer. Beside the forms in `terms`, i
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache, reduce
-from typing import NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from binseq_sym.numeric.exact import rational
 from binseq_sym.proof.language.budget import remembered, stack_room
@@ -121,8 +120,7 @@ def conditions(texts: tuple[str, ...], **values: Term) -> list[Term]:
 _entry, _relations = cache(parse_term), cache(parse_statement)
 
 
-@dataclass(frozen=True)
-class _Token:
+class _Token(NamedTuple):
     kind: str
     text: str
     start: int
@@ -144,7 +142,7 @@ class _Parser:
         return self.tokens[-1]
 
     def take(self, *texts: str) -> str:
-        return self.tokens.pop().text if self.next.text in texts else ""
+        return self.tokens.pop().text if self.tokens[-1].text in texts else ""
 
     def need(self, text: str) -> None:
         if not self.take(text):

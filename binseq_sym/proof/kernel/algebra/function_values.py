@@ -4,6 +4,7 @@ from collections import defaultdict
 from fractions import Fraction
 from math import prod
 from typing import TYPE_CHECKING
+from weakref import proxy
 
 from binseq_sym.proof.kernel.algebra.ratios import Ratio
 from binseq_sym.proof.kernel.enclosure.balls import fraction
@@ -34,7 +35,8 @@ MAX_SHIFT = 1_500  # of Gamma's recurrence
 
 class Laws:
     def __init__(self, forms: "Forms") -> None:
-        self.forms, self.tower, self.solver = forms, forms.tower, forms.solver
+        self.forms: Forms = proxy(forms)  # which owns this, and is freed at once if there is no cycle
+        self.tower, self.solver = forms.tower, forms.solver
         self._graphs: dict[Function, list[tuple[Ratio, Ratio]]] = defaultdict(list)  # the known (u, f(u))
 
     def knows(self, function: Function) -> bool:

@@ -15,7 +15,7 @@ from flint import fmpq
 from binseq_sym.proof.kernel.algebra.polynomials import MAX_KEPT, Poly, Polynomial, polynomial
 from binseq_sym.proof.language.budget import spend
 
-Row = tuple[Poly, bool]  # the polynomial is not negative; if the flag is set, it is positive
+Row = tuple[Polynomial, bool]  # the polynomial is not negative; if the flag is set, it is positive
 _Monomial = tuple[tuple[int, int], ...]  # which is empty for the constant
 _Terms = dict[_Monomial, Any]
 _Sparse = tuple[_Terms, bool]
@@ -25,24 +25,24 @@ MAX_ROWS = 400
 def rows_of(poly: Poly, relation: str) -> list[Row]:
     """Rows that follow from `poly relation 0`. Except for !=, they say all that it says."""
     signs = {">": [1], ">=": [1], "<": [-1], "<=": [-1], "=": [1, -1], "!=": []}[relation]
-    return [(poly * sign, "=" not in relation) for sign in signs]
+    return [(polynomial(poly * sign), "=" not in relation) for sign in signs]
 
 
 def rounded(row: Row) -> Row:
     """For a row in integers alone: with whole coefficients, what is above 0 is at least 1."""
-    poly, strict = row
+    poly, strict = row[0].poly, row[1]
     moving = [coefficient for exponents, coefficient in poly.terms() if any(exponents)]
     if not moving:
         return row
     unit = reduce(fmpq.gcd, moving, fmpq(0))
     constant = (sum(poly.coeffs()) - sum(moving)) / unit
-    return poly / unit - constant + (constant.ceil() - 1 if strict else constant.floor()), False
+    return polynomial(poly / unit - constant + (constant.ceil() - 1 if strict else constant.floor())), False
 
 
 def solvable(rows: Iterable[Row]) -> bool | None:
     """Whether the rows have a solution, with the monomials as unknowns. None if they grow too many."""
     by_leader: dict[_Monomial, tuple[list[_Sparse], list[_Sparse]]] = defaultdict(lambda: ([], []))
-    pending, count = [(_sparse(polynomial(poly)), strict) for poly, strict in rows], 0
+    pending, count = [(_sparse(value), strict) for value, strict in rows], 0
     while True:
         spend(2 * len(pending))
         for terms, strict in pending:

@@ -67,6 +67,8 @@ class Polynomial:
         # FLINT's time grows with the number of variables of the ring, used or not.
         ring = fmpq_mpoly_ctx.get(tuple(f"x{i}" for i in sorted(self.generators)), "lex")
         constant, factors = poly.project_to_context(ring).factor()
+        if len(factors) == 1 and factors[0][1] == 1:
+            return constant, [(self if constant == 1 else polynomial(poly / constant), 1)]
         return constant, [(polynomial(factor.project_to_context(RING)), int(count)) for factor, count in factors]
 
 

@@ -95,13 +95,13 @@ class Relations:
         return Quotient(top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient())
 
     def _reduced(self, poly: Poly) -> Poly:
-        if self.each and poly.total_degree() > 1:
-            degrees = poly.degrees()
-            for index, degree, value in self.each:
-                if degrees[index] >= degree:
-                    poly %= VARIABLES[index] ** degree - value.top
-                    degrees = poly.degrees()
+        for zero in self._zeros:
+            poly %= zero
         return poly
+
+    @cached_property
+    def _zeros(self) -> list[Poly]:
+        return [VARIABLES[index] ** degree - value.top for index, degree, value in self.each]
 
 
 relations = lru_cache(MAX_KEPT)(Relations)

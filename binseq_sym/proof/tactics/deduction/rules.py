@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from binseq_sym.proof.kernel import axioms, logic
 from binseq_sym.proof.kernel.rearrange import in_order, rearrange
@@ -153,40 +154,48 @@ def instances(
     variables = rule.variables | {rule.outcome.value}
     if not all(any(_may_match(pattern, term, variables) for term in terms) for pattern, terms in choices):
         return
-    facts = [theorem.conclusion for theorem in context.facts.values()][::-1]
+    search = _Instances(rule, variables, [theorem.conclusion for theorem in context.facts.values()][::-1])
+    known = [(premise, search.facts) for premise in rule.premises[: rule.known]]
+    telling = sorted(rule.premises, key=lambda premise: -premise.height)
+    matched = search.extend(given or {}, [*known, *choices], lenient)
+    found = (v for values in matched for v in islice(search.complete(values, telling), 6))
+    for values in islice(found, MAX_INSTANCES):
+        yield {name: value for name, value in values.items() if name in rule.variables}
 
-    def extend(values: Values, pending: Sequence[tuple[Term, Sequence[Term]]], lenient: bool) -> Iterator[Values]:
+
+class _Instances(NamedTuple):
+    """The search for one rule's instances. The facts are the newest first."""
+
+    rule: Rule
+    variables: frozenset[str]
+    facts: list[Term]
+
+    def extend(self, values: Values, pending: Sequence[tuple[Term, Sequence[Term]]], lenient: bool) -> Iterator[Values]:
+        """Further values, under which each pattern matches another of its terms."""
         if not pending:
             yield values
             return
         pattern, terms = pending[0]
         spend(2 * len(terms))
         for term in terms:
-            if _may_match(pattern, term, variables):
-                for found in matches([(pattern, term)], variables, values, lenient and term not in facts):
-                    yield from extend(found, [(p, [t for t in ts if t is not term]) for p, ts in pending[1:]], lenient)
+            if _may_match(pattern, term, self.variables):
+                for found in matches([(pattern, term)], self.variables, values, lenient and term not in self.facts):
+                    rest = [(p, [t for t in ts if t is not term]) for p, ts in pending[1:]]
+                    yield from self.extend(found, rest, lenient)
 
-    def complete(values: Values, premises: Sequence[Term]) -> Iterator[Values]:
-        missing = rule.variables - values.keys()
+    def complete(self, values: Values, premises: Sequence[Term]) -> Iterator[Values]:
+        """Values for the other variables, from facts that look like the premises."""
+        rule, missing = self.rule, self.rule.variables - values.keys()
         if not missing:
             yield values
         elif not premises:
             if missing <= rule.namesakes.keys() and not rule.is_textbook:
                 yield values | {name: rule.namesakes[name] for name in missing}
-        elif not missing & premises[0].free:
-            yield from complete(values, premises[1:])
         else:
-            for found in islice(extend(values, [(premises[0], facts)], False), 6):
-                yield from complete(found, premises[1:])
-            yield from complete(values, premises[1:])
-
-    known = [(premise, facts) for premise in rule.premises[: rule.known]]
-    telling = sorted(rule.premises, key=lambda premise: -premise.height)
-    found = (
-        v for values in extend(given or {}, [*known, *choices], lenient) for v in islice(complete(values, telling), 6)
-    )
-    for values in islice(found, MAX_INSTANCES):
-        yield {name: value for name, value in values.items() if name in rule.variables}
+            if missing & premises[0].free:
+                for found in islice(self.extend(values, [(premises[0], self.facts)], False), 6):
+                    yield from self.complete(found, premises[1:])
+            yield from self.complete(values, premises[1:])
 
 
 def _may_match(pattern: Term, term: Term, variables: frozenset[str]) -> bool:
