@@ -7,6 +7,7 @@ from scipy.stats import chi2, f, norm
 
 from binseq_sym.correlation import daily_errors
 from binseq_sym.correlation.daily import daily_estimates, estimates, standardise
+from binseq_sym.correlation.estimators import Estimate
 from binseq_sym.correlation.simulation import latent
 
 ERRORS = ["full_se", "trinary_se", "corrected", "corrected_low", "corrected_high"]
@@ -111,3 +112,16 @@ def test_of_several_roots_the_outermost_is_taken(theta, sample_df, window_df):
     assert 3 in (np.diff(kept).sum(), np.diff(short).sum())
     assert 1 - high == pytest.approx(shares[kept][0], abs=shares[0])
     assert max(theta - reach, 0) == pytest.approx(shares[short][0], abs=shares[0])
+
+
+@pytest.mark.parametrize(("excess", "biased"), [(0.95, False), (1.05, True)])
+def test_gaps_from_the_variance_show_a_bias_once_they_are_too_large_for_chance(excess, biased):
+    n, class_df, days = 401, 380, 40
+    # The gaps alternate in sign, so only their size can show a bias. A normal's square has the geometric mean 0.2807.
+    sizes = np.sqrt(excess * 0.2807 * (2 / class_df - 1 / (n - 1))) * np.resize([1.001, 1.001, 0.999, 0.999], days)
+    spread = 0.5 * np.exp(1 / (n - 1) + sizes * np.resize([1, -1], days))
+    trinary = Estimate(1 - spread, spread * np.sqrt(2 / (class_df - 2)))
+    day = {"n": n, "mean": 0.0, "kurtosis": 0.0, "full": 0.5, "squares": n / 2, "normal_squares": n / 2}
+    errors = daily_errors.daily_errors(pd.DataFrame([day] * days), trinary, 0.5, None)["trinary_se"]
+    # The first four days are too few to judge, and the last four repeat them.
+    assert (errors[-4:] > 1.001 * errors[:4]).any() == biased

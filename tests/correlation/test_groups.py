@@ -1,6 +1,7 @@
 """`fit_groups`, against lme4, closed forms, and searches of their own on `log_likelihood`."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from scipy import optimize, special, stats
 
 from binseq_sym import Model, fit_groups
+from binseq_sym.correlation.groups import profiles
 
 CASES = [9, 5, 12, 4, 6, 4, 12, 12, 2, 4, 9, 3, 3, 11, 3]
 CATTLE = [40, 61, 74, 35, 71, 72, 40, 34, 29, 84, 96, 29, 87, 26, 64]
@@ -212,3 +214,18 @@ def test_bad_levels_are_refused():
         fit_groups(CASES, CATTLE, level=95)
     with pytest.raises(ValueError, match="q must be"):
         fit_groups(CASES, CATTLE).quantile(99.9, 100)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_threshold_for_a_rate_is_bisected_where_newtons_method_overshoots(side):
+    root, spreads, tried = side * 5.3, np.array([0.75]), []
+
+    def log_odds(shifts, spreads):
+        taus = shifts / np.hypot(1, spreads)
+        tried.append(taus[0])
+        return -np.arctan(100 * (taus - root))
+
+    surface = SimpleNamespace(loading=lambda spreads: spreads, log_odds=log_odds)
+    assert profiles._thresholds(surface, 0.0, spreads, 0.0) == pytest.approx([root], abs=1e-6)
+    # Steps of 1 + |tau| pass the root. Newton's then leave the bracket, so it is halved.
+    assert tried[:8] == pytest.approx(side * np.array([0, 1, 3, 7, 5, 6, 5.5, 5.25]))
