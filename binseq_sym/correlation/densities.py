@@ -1,5 +1,7 @@
 """The model's densities, as users write them: a name, or a formula in z."""
 
+from fractions import Fraction
+
 from binseq_sym.distributions.base import Distribution
 from binseq_sym.distributions.named import from_name, is_formula
 from binseq_sym.numeric.formula.evaluate import X
@@ -42,3 +44,13 @@ def distribution(name: str | Distribution) -> Distribution:
     from binseq_sym.distributions.formula.distribution import from_formula
 
     return from_formula(" ".join(str(name).split()))
+
+
+def is_mirrored(noise: Distribution, factor: Distribution, *thresholds: Fraction | float) -> bool:
+    """Whether the model is its own mirror image, so that counts have the same likelihood in reverse order.
+
+    >>> normal = distribution("normal")
+    >>> is_mirrored(normal, normal, -1, 1), is_mirrored(normal, normal, 1)
+    (True, False)
+    """
+    return {-tau for tau in thresholds} == set(thresholds) and noise.symmetric and factor.symmetric

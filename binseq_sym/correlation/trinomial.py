@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, rel_entr
 
-from binseq_sym.correlation.densities import Distribution, distribution
+from binseq_sym.correlation.densities import Distribution, distribution, is_mirrored
 from binseq_sym.correlation.factor_means import ORDERS, TOLERANCE, edges, mean_over_factor, rule
 from binseq_sym.correlation.model import MAX_N, correlation
 from binseq_sym.correlation.thresholds import (
@@ -197,7 +197,8 @@ class Trinary:
         return np.concatenate([np.exp(block.log_ways + block.log_likelihoods(logs, weights)) for block in blocks])
 
     def _blocks(self, a: float, n: int) -> list["_SampleBlock"]:
-        """Blocks that hold each sample at most once, and all but a negligible chance of them."""
+        """Blocks that stand for each sample at most once, and for all but a negligible chance of them."""
+        mirrored = is_mirrored(self.noise, self.factor, *self.thresholds)
         y, weights = rule(self.factor, self._edges(a, n), ORDERS[0])
         # So small a side leaves no corner of a block with a negative count.
         side, chances = min(SIDE, n // 6 + 1), np.exp(self._log_chances(a, y))[:, None]
@@ -205,24 +206,36 @@ class Trinary:
         nearest = np.clip(chances, starts[:, None] / n, (starts[:, None] + side - 1) / n)
         # Chernoff's bound on the chance that each count is in each run, given the factor.
         bounds = np.exp(weights - n * (rel_entr(nearest, chances) + rel_entr(1 - nearest, 1 - chances)))
-        blocks = []
-        for largest, (i, j) in enumerate(_OTHERS):
+        log_factorials, blocks = gammaln(np.arange(1, n + 2)), []
+        for largest, (i, j) in enumerate(_OTHERS[:2] if mirrored else _OTHERS):
             likely = np.array([np.minimum(run, bounds[j]).sum(axis=1) for run in bounds[i]]) > math.exp(-CUTOFF)
             blocks += [
-                _SampleBlock(n, largest, *(starts[corner, None] + np.arange(side))) for corner in np.argwhere(likely)
+                _SampleBlock(log_factorials, largest, start + np.arange(side), other + np.arange(side), mirrored)
+                for start, other in starts[np.argwhere(likely)]
             ]
         return [block for block in blocks if block.counts.size]
 
 
 class _SampleBlock:
-    """The samples whose `largest` count is that of one interval, and whose others are among `rows` and `columns`."""
+    """The samples whose `largest` count is that of one interval, and whose others are among `rows` and `columns`.
 
-    def __init__(self, n: int, largest: int, rows: Any, columns: Any) -> None:
+    In a `mirrored` model, swapping the outer counts changes neither the likelihood nor the estimate. A sample with more
+    low units than high then stands for its mirror image too, which is left out.
+    """
+
+    def __init__(self, log_factorials: Floats, largest: int, rows: Any, columns: Any, mirrored: bool) -> None:
+        n = len(log_factorials) - 1
         self.n, self.largest, self.rows, self.columns = n, largest, rows, columns
-        counts = np.insert(np.meshgrid(rows, columns, indexing="ij"), largest, n - rows[:, None] - columns, axis=0)
-        self.kept = counts.argmax(axis=0) == largest
-        self.counts = counts[:, self.kept]
-        self.log_ways = gammaln(n + 1) - gammaln(np.arange(1, n + 2))[self.counts].sum(axis=0)
+        counts = [rows[:, None], columns]
+        counts.insert(largest, rest := n - rows[:, None] - columns)
+        # Of equal counts, the first is taken for the largest.
+        self.kept = np.logical_and(*(rest >= counts[other] + (other < largest) for other in _OTHERS[largest]))
+        if mirrored:
+            self.kept &= counts[0] >= counts[2]
+        self.counts = low, middle, high = np.array([count[self.kept] for count in np.broadcast_arrays(*counts)])
+        self.log_ways = log_factorials[n] - (log_factorials[low] + log_factorials[middle] + log_factorials[high])
+        if mirrored:
+            self.log_ways += math.log(2) * (low > high)
 
     def log_likelihoods(self, log_chances: Floats, weights: Floats) -> Floats:
         """For each sample, from the logarithms of the intervals' chances and of the weights at the nodes."""

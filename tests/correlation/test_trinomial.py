@@ -31,8 +31,9 @@ def test_the_papers_cases_against_sums_in_long_doubles(noise, factor, absolute, 
     st.sampled_from([0, 0.001, 0.3, 0.9]),
     st.integers(1, 25),
 )
-def test_squares_give_the_sum_over_every_sample(noise, factor, a, n):
-    model = Trinary([-0.5, 1.25], noise, factor)
+@pytest.mark.parametrize("thresholds", [(-0.5, 1.25), (-0.75, 0.75)])
+def test_squares_give_the_sum_over_every_sample(thresholds, noise, factor, a, n):
+    model = Trinary(thresholds, noise, factor)
     counts = np.array([(i, n - i - j, j) for i in range(n + 1) for j in range(n + 1 - i)])
     law = np.exp(special.gammaln(n + 1) - special.gammaln(counts + 1).sum(axis=1) + model.log_likelihood(a, counts))
     errors = trinary(counts, model.thresholds, noise).or_one - a

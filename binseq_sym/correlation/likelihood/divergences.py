@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.densities import Distribution, is_mirrored
 from binseq_sym.correlation.likelihood import divergence_limits, full_table
 from binseq_sym.correlation.likelihood.table_float import allowed_error
 from binseq_sym.numeric.arithmetic import Multiprecision, PrecisionError, log_of, multiprecision, to_mpf
@@ -38,7 +38,7 @@ def same_law(pair: Pair, n: int | None) -> bool:
     if a1 == a2 or n != 1:
         return a1 == a2
     alike = (noise.gaussian and factor.gaussian) or (noise == factor and a1 + a2 == 1)
-    return alike or (tau == 0 and noise.symmetric and factor.symmetric)
+    return alike or is_mirrored(noise, factor, tau)
 
 
 def with_enough_places(compute: Callable[[int], tuple[Any, Any]], digits: int) -> Any:
@@ -57,7 +57,8 @@ def with_enough_places(compute: Callable[[int], tuple[Any, Any]], digits: int) -
 @lru_cache(maxsize=16)
 def _sums(pair: Pair, n: int, places: int | None) -> tuple[Any, Any, Any]:
     """The KL divergence, a bound on its error, and the Bayes error. No more than a tile of the table is ever held."""
-    tasks = [(rows,) for rows in full_table.blocks(n)]
+    mirrored = is_mirrored(*pair[:3])
+    tasks = [(rows, mirrored) for rows in full_table.blocks(n // 2 if mirrored else n)]
     parts = zip(*sweep(partial(_block_sums, pair, n, places), tasks, "Divergence"), strict=True)
     add = math.fsum if places is None else _arithmetic(n, places).context.fsum
     value, error, bayes = map(add, parts)
@@ -68,12 +69,13 @@ def _arithmetic(n: int, places: int) -> Multiprecision:
     return multiprecision(places * math.log2(10) + 2 * math.log2(n) + 32)
 
 
-def _block_sums(pair: Pair, n: int, places: int | None, rows: range) -> tuple[Any, Any, Any]:
+def _block_sums(pair: Pair, n: int, places: int | None, rows: range, mirrored: bool) -> tuple[Any, Any, Any]:
+    """`_sums` over the k in `rows`. If `mirrored`, each k below n/2 stands for n - k as well."""
     noise, factor, tau, a1, a2 = pair
+    counts = np.arange(rows.start, rows.stop)
     logs = full_table.tile(noise, factor, tau, [a1, a2], n, rows, places)
     expm1: Callable[[Any], Any]
     if places is None:
-        counts = np.arange(rows.start, rows.stop)
         first, second = np.exp(logs.T + _log_modes(n, counts))
         error, expm1 = allowed_error(n, counts, logs.max(axis=1, keepdims=True))[:, 0], np.expm1
     else:
@@ -91,8 +93,10 @@ def _block_sums(pair: Pair, n: int, places: int | None, rows: range) -> tuple[An
     excess, close = second - first, abs(ratio) < 1
     excess[close] = first[close] * expm1(-ratio[close])
     errors = (first * abs(ratio) + abs(excess) + first * error * 4) * error
-    sums = (first * ratio + excess).sum(), errors.sum(), np.minimum(first, second).sum() / 2
-    return sums if places is None else (to_mpf(sums[0]), to_mpf(sums[1]), to_mpf(sums[2]))
+    copies = np.where(2 * counts < n, 1 + mirrored, 1).astype(logs.dtype)
+    terms = first * ratio + excess, errors, np.minimum(first, second) / 2
+    value, error, bayes = ((copies * term).sum() for term in terms)
+    return (value, error, bayes) if places is None else (to_mpf(value), to_mpf(error), to_mpf(bayes))
 
 
 def _log_modes(n: int, counts: Any) -> Any:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from binseq_sym.correlation.densities import Distribution
+from binseq_sym.correlation.densities import Distribution, is_mirrored
 from binseq_sym.correlation.likelihood.integrand import Weight, feature_crossing, kernel_bump
 from binseq_sym.correlation.likelihood.integrand_float import log_kernels
 from binseq_sym.correlation.likelihood.table_float import relative_logs
@@ -43,6 +43,8 @@ ROUNDING = 1e-14
 @locked
 def mle(noise: Distribution, factor: Distribution, tau: Fraction, n: Any, counts: Any) -> Any:
     """The estimate for each of the integers `counts`, out of one n for all or one for each: see `Model.mle`."""
+    if is_mirrored(noise, factor, tau):
+        counts = np.minimum(counts, n - counts)
     pairs = np.stack([np.broadcast_to(n, counts.shape).ravel(), counts.ravel()])
     (sizes, ones), places = np.unique(pairs, axis=1, return_inverse=True)
     # Sizes within a factor of 2 share their tables.

@@ -137,3 +137,13 @@ def test_the_limit_of_the_bayes_error_between_very_distant_densities():
         u = mpmath.findroot(lambda u: (u**2 - ((m1 + s1 * u - m2) / s2) ** 2) / 2 - mpmath.log(s2 / s1), start)
         truth = (mpmath.ncdf(-u) + mpmath.ncdf((m1 + s1 * u - m2) / s2)) / 2
         assert abs(Model(tau="1e15").bayes_error("1e-30", "1/2", math.inf) / truth - 1) < 1e-29
+
+
+@pytest.mark.parametrize("digits", [None, 15])
+@pytest.mark.parametrize("n", [6, 7])
+@pytest.mark.parametrize(("noise", "factor"), [("laplace", "t(5)"), ("gumbel", "normal"), ("normal", "gumbel")])
+def test_half_the_counts_are_summed_only_if_the_other_half_mirrors_them(noise, factor, n, digits):
+    model = Model(noise, factor)
+    first, second = np.exp(model.log_likelihood_table(["0.2", "0.6"], n).T) * [math.comb(n, k) for k in range(n + 1)]
+    assert float(model.kl("0.2", "0.6", n, digits)) == pytest.approx(first @ np.log(first / second), rel=1e-10)
+    assert float(model.bayes_error("0.2", "0.6", n, digits)) == pytest.approx(np.minimum(first, second).sum() / 2)

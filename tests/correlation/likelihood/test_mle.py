@@ -77,3 +77,9 @@ def test_an_array_of_counts_keeps_its_shape_and_order():
 def test_bad_arguments(n, k, cause):
     with pytest.raises(ValueError, match=cause):
         Model().mle(n, k)
+
+
+@pytest.mark.parametrize("densities", [("logistic", "t(5)"), ("gumbel", "normal"), ("normal", "gumbel")])
+def test_the_estimates_at_a_threshold_of_0_are_those_beside_it(densities):
+    at, beside = (Model(*densities, tau).mle(20, [2, 5, 15, 18]) for tau in (0, "1e-12"))
+    assert at == pytest.approx(beside, abs=1e-7)
