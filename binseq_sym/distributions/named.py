@@ -51,6 +51,7 @@ class NamedDistribution(Distribution):
 
     @property
     @locked
+    @cached
     def symmetric(self) -> bool:
         return bool(self.density == self.density.subs(X, -X))
 
@@ -95,13 +96,18 @@ class NamedDistribution(Distribution):
         return np.maximum(logs, LOWEST, out=logs)
 
     def log_tails_float(self, x: Floats, rest: ArrayLike = 0) -> Floats:
-        (left, right), fine = self._tails_by_side(DOUBLES), multiprecision(64)
-        logs, negative = np.empty((2, len(x))), x < 0
+        (left, right), negative = self._tails_by_side(DOUBLES), x < 0
         with np.errstate(all="ignore"):
-            for side, function in ((negative, left), (~negative, right)):
-                logs[0][side], logs[1][side] = function(x[side])
+            if self.symmetric:
+                logs = np.array(left(-np.abs(x)))
+                logs = np.where(negative, logs, logs[::-1])
+            else:
+                logs = np.empty((2, len(x)))
+                for side, function in ((negative, left), (~negative, right)):
+                    logs[0][side], logs[1][side] = function(x[side])
         if not (finite := np.isfinite(logs)).all():
             # mpmath takes over wherever a step left the range of doubles.
+            fine = multiprecision(64)
             for i in np.flatnonzero(~finite.all(axis=0)):
                 logs[:, i] = [float(tail) for tail in self.log_tails(fine)(fine.number(x[i]))]
         return logs

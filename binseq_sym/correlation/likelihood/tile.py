@@ -39,19 +39,19 @@ class Tile:
     def __init__(self, noise: Distribution, weights: list[Weight], n: Any, counts: Any, fine: Multiprecision) -> None:
         self.noise, self.weights, self.n, self.counts, self.fine = noise, weights, n, counts, fine
         self.shape, self.sizes = (len(counts), len(weights)), np.broadcast_to(n, len(counts))
-        self._shifts = SplitNodes.joined([SplitNodes.at(weight.shift, np.zeros(1)) for weight in weights])
+        self._shifts = SplitNodes.of([weight.shift for weight in weights])
         self._loadings = np.array([float(weight.loading) for weight in weights])
         if (abs(self._shifts.high) > 1e17 * self._loadings).any():
             raise PrecisionError("two doubles cannot place a node within the density of w")
         for density in (noise, weights[0].factor):
             if sharpness(density) > (SHARPEST_JUMP if density.shape.has(Piecewise) else SHARPEST):
                 raise PrecisionError(f"{density.name[:60]} has a feature that is too narrow for doubles")
-        self._fine_loadings = SplitNodes.joined([SplitNodes.at(weight.loading, np.zeros(1)) for weight in weights])
+        self._fine_loadings = SplitNodes.of([weight.loading for weight in weights])
         self._bumps = [_kernel_bump(noise, *row, fine) for row in _spaced(self.sizes, counts)] + noise.landmarks(fine)
         self._bumps += [bump for weight in weights for bump in weight.bumps]
         self._kinks = [*noise.kink_points(fine), *(kink for weight in weights for kink in weight.kinks)]
         self._cuts = cuts(self._kinks, self._bumps)
-        self._places = SplitNodes.joined([SplitNodes.at(bump.centre, np.zeros(1)) for bump in self._bumps])
+        self._places = SplitNodes.of([bump.centre for bump in self._bumps])
         self._widths = np.array([float(bump.width) for bump in self._bumps])
 
     def kernels(self, nodes: SplitNodes, rows: Any = ALL) -> Any:
@@ -91,7 +91,7 @@ class Tile:
 
     def _scale(self, w: Any) -> float:
         """The least distance over which a row or a column can change much, near the mpf `w`."""
-        here = SplitNodes.at(w, np.zeros(1))
+        here = SplitNodes.of([w])
         distances = abs((self._places.high - here.high) + (self._places.low - here.low))
         return float(np.maximum(distances / 4, self._widths).min())
 

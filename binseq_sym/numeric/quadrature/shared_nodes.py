@@ -22,6 +22,8 @@ LOWEST = -1e250
 HALVINGS, HALVINGS_BEFORE_SPLIT = 10, 4
 CACHED_TERMS = 15_000
 """The most terms that are summed at once. The system would map fresh pages for a larger array, at twice the cost."""
+NEGLIGIBLE = 1e-24
+"""A term's share of the largest, at which millions of such terms are still lost in the rounding of their sum."""
 
 Box = tuple[slice, slice]
 WeightedSum = Callable[[Any, Any], Any]
@@ -74,6 +76,12 @@ class SplitNodes:
         """The mpf `origin`, plus each of the doubles `offsets`."""
         high = float(origin)
         return cls(np.full(len(offsets), high), float(origin - high) + offsets)
+
+    @classmethod
+    def of(cls, points: Sequence[Any]) -> "SplitNodes":
+        """From a list of mpf."""
+        highs = [float(point) for point in points]
+        return cls(np.array(highs), np.array([float(point - high) for point, high in zip(points, highs, strict=True)]))
 
     @classmethod
     def joined(cls, runs: "list[SplitNodes]") -> "SplitNodes":
@@ -283,7 +291,7 @@ def _cell_by_cell(left: Any, right: Any, i: Any, j: Any) -> Any:
         terms = left[i[cells]]
         terms += right[j[cells]]
         terms -= (top := terms.max(axis=1))[:, None]
-        logs[cells] = np.log(clipped_exp(terms) @ np.ones(left.shape[1])) + top
+        logs[cells] = np.log(clipped_exp(terms, NEGLIGIBLE) @ np.ones(left.shape[1])) + top
     return logs
 
 
@@ -292,6 +300,7 @@ def log_sum(x: Any, y: Any) -> Any:
     return np.maximum(x, y) + np.log1p(clipped_exp(-np.abs(x - y)))
 
 
-def clipped_exp(x: Any) -> Any:
-    """exp(x), held above 1e-150: products then never underflow, which is slow. It overwrites `x`."""
-    return np.exp(np.maximum(x, -150 * math.log(10), out=x), out=x)
+def clipped_exp(x: Any, least: float = 1e-150) -> Any:
+    """exp(x), held above `least`: products then never underflow, which is slow. It overwrites `x`."""
+    # The exponentials are most of the cost of a sum, and those that are skipped come in long runs.
+    return np.maximum(np.exp(x, out=x, where=x > math.log(least)), least, out=x)
