@@ -201,7 +201,8 @@ class Distribution(ABC):
         if side:
             tails = (self.below, 1 - self.below) if side < 0 else (1 - self.above, self.above)
             formulas = [in_small_exponential(e, X, side) for e in (self.density.subs(sympy.Abs(X), side * X), *tails)]
-        return tuple(sympy.expand_log(log(formula), force=True) for formula in formulas)
+        # Evaluating the logarithm first would only ask, slowly, for the sign of each formula.
+        return tuple(sympy.expand_log(log(formula, evaluate=False), force=True) for formula in formulas)
 
     @abstractmethod
     def log_pdf(self, arithmetic: Multiprecision | Balls, piece: int | None = None) -> Callable[[Any], Any]:

@@ -145,7 +145,8 @@ class Derivation:
     def laplace_term(self) -> Expr:
         """Laplace's method for L_n exp(-n F_n(z*)): freeze gamma at z*, and integrate F_n's parabola."""
         t, rate = sympy.Symbol("t", real=True), sympy.Symbol("rate", positive=True)
-        area = sympy.integrate(exp(-rate * t**2 / 2), (t, -oo, oo))
+        # sympy's default method would first build its whole table of Meijer's functions.
+        area = sympy.integrate(exp(-rate * t**2 / 2), (t, -oo, oo), manual=True)
         return self._named(gamma(_ANY.peak + CENTRE) * area.subs(rate, -n * _ANY.curvature))
 
     @cached_property
