@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate, pairwise, zip_longest
 
 PAGE_WIDTH = 35  # ems. amsart has the narrowest page of the standard classes, with 36
@@ -38,7 +39,7 @@ _WIDTHS |= {"M": 1.1, "W": 1.1, "N": 0.92, "H": 0.92, "X": 0.92, "m": 0.9, "w": 
 _WIDTHS |= {rf"\{name}": 0.55 * len(name) for name in "exp log sin cos tan sinh cosh tanh min max lim".split()}  # noqa: SIM905
 
 
-@dataclass
+@dataclass(slots=True)
 class Atom:
     """A token, or a group with the token that opens it."""
 
@@ -49,8 +50,9 @@ class Atom:
     inside: list["Atom"] = field(default_factory=list)
 
 
-def atoms(tex: str, display: bool = True) -> list[Atom]:
-    r"""The formula's outermost atoms.
+@lru_cache(maxsize=1024)
+def atoms(tex: str, display: bool = True) -> Sequence[Atom]:
+    r"""The formula's outermost atoms. A layout measures one formula many times, so callers share them.
 
     >>> [atom.head for atom in atoms(r"\frac{a + b}{2} - \left(c\right)")]
     ['\\frac', '{', '{', '-', '\\left(']
@@ -58,14 +60,15 @@ def atoms(tex: str, display: bool = True) -> list[Atom]:
     stack = [(Atom("", 0, len(tex)), 0 if display else 1)]  # the open groups, with their styles
     for match in _TOKEN.finditer(tex):
         token, (group, style) = match[0], stack[-1]
-        if _CLOSES.match(token) and len(stack) > 1:
+        opens, closes, own_width = _token(token)
+        if closes and len(stack) > 1:
             stack.pop()
             parent, outer = stack[-1]
             group.end = match.end()
             group.width = _group_width(group, parent.inside[-4:-1], _SIZES[style] / _SIZES[outer])
             continue
-        atom = Atom(token, *match.span(), _token_width(token))
-        if _OPENS.match(token):
+        atom = Atom(token, match.start(), match.end(), own_width, [])
+        if opens:
             stack.append((atom, _style(token, group.inside, style)))
         group.inside.append(atom)
     return stack[0][0].inside
@@ -106,6 +109,12 @@ def clause_starts(run: Sequence[Atom]) -> list[int]:
         for index, ((last, atom), depth) in enumerate(zip(pairwise(run), depths(run), strict=False), 1)
         if depth <= 0 and (last.head == COLON or atom.head in CONNECTIVES or atom.head.endswith(" as }"))
     ]
+
+
+@lru_cache(maxsize=1024)
+def _token(token: str) -> tuple[bool, bool, float]:
+    """Whether it opens a group, whether it closes one, and its width."""
+    return bool(_OPENS.match(token)), bool(_CLOSES.match(token)), _token_width(token)
 
 
 def _token_width(token: str) -> float:

@@ -55,7 +55,7 @@ class Names:
             part = self._undefined.pop(0)
             yield self._names[part], part
 
-    def _repeated(self, tex: str, whole: list[Atom]) -> list[list[Atom]]:
+    def _repeated(self, tex: str, whole: Sequence[Atom]) -> list[list[Atom]]:
         """The places of the repeated part whose name would save the most width, if over half a line."""
         places = defaultdict(list)
         for group in groups(whole):

@@ -1,7 +1,7 @@
 """Where a formula may break: into the rows of a statement, and between the terms of each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from binseq_sym.proof.claims.widths import (
@@ -77,7 +77,7 @@ def terms(tex: str, display: bool = True, products: bool = True, dot: str = r"\c
     return list(map(with_thin_spaces, _pieces(tex, whole, ranks, dot))) if whole else []
 
 
-def _pieces(tex: str, run: list[Atom], ranks: list[int], dot: str) -> Iterator[str]:
+def _pieces(tex: str, run: Sequence[Atom], ranks: list[int], dot: str) -> Iterator[str]:
     """Cut at the first kind of place in `ranks`, and at the next kinds in any piece that is still too wide.
 
     The kinds are 0, between terms; 1, between factors; 2 and 3, the same within plain brackets; 4, between digits.
@@ -116,17 +116,17 @@ def _starts_statement(last: Atom, atom: Atom) -> bool:
     return last.head == r"\quad" and atom.head not in OPERATORS and not atom.head.startswith((r"\text", r"\q"))
 
 
-def _is_name(run: list[Atom], start: int, end: int) -> bool:
+def _is_name(run: Sequence[Atom], start: int, end: int) -> bool:
     """Whether this stretch is a short left side, which reads badly at the end of a line."""
     return run[end].head in RELATIONS and run[start].head not in OPERATORS and width(run[start:end]) < 3
 
 
-def _packed(stretches: list[list[Atom]]) -> list[list[Atom]]:
-    lines = stretches[:1]
+def _packed(stretches: Sequence[Sequence[Atom]]) -> list[list[Atom]]:
+    lines = [list(stretch) for stretch in stretches[:1]]
     for stretch in stretches[1:]:
         if width(lines[-1]) + width(stretch) > LINE_WIDTH - 2:
             lines.append([])
-        lines[-1] = lines[-1] + stretch
+        lines[-1] += stretch
     return lines
 
 

@@ -6,6 +6,7 @@ Nothing here is trusted, or minds a domain: it proposes a formula, and the kerne
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 
 from flint import fmpz
@@ -93,6 +94,7 @@ def total(terms: list[Term]) -> Term:
     return add(terms[first], *terms[:first], *terms[first + 1 :])
 
 
+@lru_cache(maxsize=4096)
 def is_algebraic(term: Term) -> bool:
     """Whether it has no function but the square root."""
     plain = ("num", "var", "const", "add", "mul", "neg", "inv", "pow")
@@ -119,6 +121,7 @@ def _power(base: Term, exponent: Fraction) -> Term:
     return base if exponent == 1 else make("pow", base, Product(exponent).written())
 
 
+@lru_cache(maxsize=4096)
 def _rank(factor: Term) -> int:
     """The order of factors: constants, named constants such as c_a, other letters, roots, brackets, and functions."""
     base = factor.args[0] if factor.op == "pow" else factor

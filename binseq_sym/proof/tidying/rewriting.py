@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd
 
 from binseq_sym.proof.language.budget import spend
@@ -12,17 +13,11 @@ Definition = tuple[Term, Term]
 _HIGHEST_POWER = 64
 
 
+@lru_cache(maxsize=4096)
 def size(term: Term) -> int:
     """Its length in print, where a name counts as one letter and a root is dear."""
-    sizes: dict[Term, int] = {}
-
-    def measured(part: Term) -> int:
-        if part not in sizes:
-            own = 0 if part.op in ("mul", "inv") else 2 if part.op in ("add", "call", "apply") else 1
-            sizes[part] = own + sum(measured(arg) for arg in part.args if (part.op, arg) != ("mul", ONE))
-        return sizes[part]
-
-    return measured(term)
+    own = 0 if term.op in ("mul", "inv") else 2 if term.op in ("add", "call", "apply") else 1
+    return own + sum(size(arg) for arg in term.args if (term.op, arg) != ("mul", ONE))
 
 
 def rewritten(term: Term, names: Sequence[Definition], bold: bool) -> Term:
@@ -52,6 +47,7 @@ class _Rewriter:
         self._spellings: dict[Hashable, Term] = {}  # of each sum and condition, so that it is always written alike
         self._summands: dict[Term, list[Product]] = {}
         self._products: dict[Term, Product] = {}
+        self._terms: dict[Hashable, Term] = {}  # the options that are compared share most of their products
         self._names: list[tuple[Term, Product]] = []
         self._exponents: dict[Term, Product] = {}  # exp(3*x) is held as a power of exp(x)
         for part in subterms(whole):  # where there are both, 1 - x is met before x - 1
@@ -90,7 +86,9 @@ class _Rewriter:
             if base in self._exponents:
                 base, power = base.with_args([self._alone(Product(power) * self._exponents[base])]), Fraction(1)
             powers[base] = power
-        return Product(product.number, powers).written(self._bold)
+        if (term := self._terms.get(key := (product.number, *powers.items()))) is None:
+            term = self._terms[key] = Product(product.number, powers).written(self._bold)
+        return term
 
     def _product(self, term: Term) -> Product:
         if term not in self._products:
