@@ -56,7 +56,7 @@ class Arithmetic:
 def has_full_support(reference: Measure, depth: int) -> bool:
     """Whether every cylinder of this depth has some mass."""
     rules = (reference.rule(position) for position in range(1, depth + 1))
-    return not any(chance in (0, 1) for rule in rules for chance in (rule.after_zero, rule.after_one))
+    return {0, 1}.isdisjoint(chance for rule in rules for chance in (rule.after_zero, rule.after_one))
 
 
 def _log_masses(reference: Measure, words: Words) -> NDArray[np.float64]:

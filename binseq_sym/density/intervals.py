@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betainccinv, betaincinv
 
 from binseq_sym.numeric.exact import Number, rational
 
@@ -83,6 +82,8 @@ def binomial_limits(
     -------
     low, high : ndarray
     """
+    from scipy.special import betainccinv, betaincinv  # only on use, since it is slow to import
+
     # N words have about sqrt(2N) distinct counts at most, and each costs two searches for a root.
     distinct = np.unique(counts)
     low = np.where(distinct > nonzero, betaincinv(distinct, size - distinct + 1, tail), 0.0)

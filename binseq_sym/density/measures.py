@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cache
 
 import sympy
 from sympy import Expr
@@ -112,6 +113,7 @@ def bernoulli(*chances: Number | Expr | Callable[[Expr], Number | Expr]) -> Bern
     return Bernoulli(_written("bernoulli", *exact), exact)
 
 
+@cache
 def fair() -> Bernoulli:
     """The fair coin: the paper's Lebesgue measure."""
     return Bernoulli("fair", (sympy.S.Half,))

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc
 
 from binseq_sym.density.arithmetic import Arithmetic, Numbers
 from binseq_sym.density.tally import Tally
@@ -84,6 +83,8 @@ def homogeneity(ended: NDArray[np.int64], seen: NDArray[np.int64]) -> float:
     float
         The p-value, or NaN if no permutation of the endings could change the statistic.
     """
+    from scipy.special import chdtrc  # only on use, since it is slow to import
+
     n, ends, rows = float(seen.sum()), float(ended.sum()), len(seen)
     if n < 4 or not 0 < ends < n or not 1 < rows < n:
         return np.nan

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -105,7 +106,7 @@ class Words:
             raise ValueError("the bits must be a matrix of numbers, with a row for each word")
         if lengths is not None:
             lengths = np.asarray(lengths)
-            if lengths.shape != (len(bits),) or not np.isin(lengths, range(bits.shape[1] + 1)).all():
+            if lengths.shape != (len(bits),) or not _are_lengths(lengths, bits.shape[1]):
                 raise ValueError(f"each of the {len(bits):,} words needs a whole length from 0 to {bits.shape[1]:,}")
         return _gather(len(bits), (_from_numbers(bits, lengths, start) for start in _starts(bits)))
 
@@ -118,12 +119,12 @@ class Words:
     def __repr__(self) -> str:
         return f"<{len(self):,} words of up to {self.longest} bits>"
 
-    @property
+    @cached_property
     def longest(self) -> int:
         """The bits in the longest word."""
         return int(self.lengths.max(initial=0))
 
-    @property
+    @cached_property
     def ragged(self) -> bool:
         """Whether the lengths differ."""
         return bool(len(self) and self.lengths.min() < self.longest)
@@ -143,8 +144,8 @@ class Words:
             The bits to keep. A shorter word stays whole.
         """
         limbs = min(_limbs(depth), self.packed.shape[1])
-        masks = _LEADING[np.clip(depth - LIMB * np.arange(limbs), 0, LIMB)]
-        return Words(self.packed[:, :limbs] & masks, self.lengths.clip(0, min(depth, MAX_DEPTH)))
+        masks = _LEADING[[min(max(depth - LIMB * limb, 0), LIMB) for limb in range(limbs)]]
+        return Words(self.packed[:, :limbs] & masks, np.minimum(self.lengths, min(depth, MAX_DEPTH)))
 
     def bytes(self) -> NDArray[np.uint8]:
         """The matrix [word][byte], as `numpy.packbits` makes it."""
@@ -178,6 +179,12 @@ def _unmasked(items: Any) -> NDArray[Any]:
         return np.asarray(items)
     except ValueError:
         raise ValueError("rows of bits must have one length: give words of differing lengths as strings") from None
+
+
+def _are_lengths(lengths: NDArray[Any], most: int) -> bool:
+    if lengths.dtype.kind in "iu":
+        return bool(lengths.min(initial=0) >= 0 and lengths.max(initial=0) <= most)
+    return bool(np.isin(lengths, range(most + 1)).all())
 
 
 def _limbs(depth: int) -> int:

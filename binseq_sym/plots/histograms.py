@@ -1,6 +1,7 @@
 """Histograms of binary words, drawn over [0, 1] through the binary expansion."""
 
 from collections.abc import Mapping
+from functools import cache
 from textwrap import shorten
 
 import numpy as np
@@ -73,15 +74,20 @@ def heights(found: Histogram) -> NDArray[np.float64]:
         Its mean over each cell, in order, at its own depth or at `FINEST` if that is less.
     """
     depth = min(found.depth, FINEST)
-    words, lengths = partition(depth), found.cylinders.lengths
+    words, lengths = _cells(depth), found.cylinders.lengths
     cells = (found.cylinders.packed[:, 0] >> (LIMB - depth)).astype(np.intp)
     deep = lengths >= depth
     masses = np.bincount(cells[deep], found.masses[deep].astype(float), len(words))
-    sizes = found.arithmetic.masses(Words.of(words)).astype(float)
+    sizes = found.arithmetic.masses(words).astype(float)
     means = np.divide(masses, sizes, out=np.zeros(len(words)), where=sizes > 0)
     for cell, length, density in zip(cells[~deep], lengths[~deep].tolist(), found.densities[~deep], strict=True):
         means[cell : cell + 2 ** (depth - length)] = density
     return means * (sizes > 0)
+
+
+@cache
+def _cells(depth: int) -> Words:
+    return Words.of(partition(depth))
 
 
 def _title(found: Histogram) -> str:
