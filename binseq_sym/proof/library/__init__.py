@@ -48,7 +48,7 @@ class Entry:
 
     @cached_property
     def typed(self) -> tuple[list[list[Term]], list[Term]]:
-        return [parse_statement(premise, EVENTS) for premise in self.given], parse_statement(self.states, EVENTS)
+        return [list(_parsed(premise)) for premise in self.given], list(_parsed(self.states))
 
     @cached_property
     def versions(self) -> list[tuple[list[Term], list[Term]]]:
@@ -82,6 +82,12 @@ class Entry:
             return reader.statements([rebuild(substitute(link, ends), dropped) if ends else link for link in links])
 
         return [formula for premise in self.typed[0] for formula in read(premise)], read(self.typed[1])
+
+
+@cache
+def _parsed(statement: str) -> tuple[Term, ...]:
+    """Many entries share their premises."""
+    return tuple(parse_statement(statement, EVENTS))
 
 
 def _reader() -> Reader:
