@@ -12,6 +12,7 @@ from binseq_sym.correlation.model import Model
 from binseq_sym.correlation.symbolic.derivation import Derivation
 from binseq_sym.numeric.exact import Number, rational
 from binseq_sym.numeric.lock import locked
+from binseq_sym.proof.language.latex import is_latex
 from binseq_sym.proof.values import Evaluator
 
 PLACES = 35  # of log L_n: a remainder may cancel 15 of them and still have its 20 digits
@@ -88,7 +89,13 @@ class Case(Derivation):
 
 @cache
 def _evaluator(case: Case, formula: str, let: tuple[tuple[str, Any], ...]) -> Evaluator:
-    return Evaluator(formula, case.names | {"L_n": "exp(log_L)"} | dict(let))
+    sources = [formula, *(side for definition in let for side in definition)]
+    if all(isinstance(source, str) and not is_latex(source) for source in sources):
+        # Plain text spells out each name that it uses, so the others need not be derived.
+        names = case._names(lambda name: any(name in source for source in sources))
+    else:
+        names = case.names
+    return Evaluator(formula, names | {"L_n": "exp(log_L)"} | dict(let))
 
 
 @cache

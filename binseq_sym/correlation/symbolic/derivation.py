@@ -1,5 +1,6 @@
 """The paper's formulas, derived by sympy from model (4). Only the model itself is typed here."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +37,9 @@ def _root(linear: Expr, unknown: Expr) -> Expr:
 CUT = _root(LATENT - tau, Y_i)  # the bit is 1 when Y_i exceeds this
 CENTRE = _root(CUT, Y)  # the factor at which the cut is 0
 LOADING = -CUT.diff(Y)  # c_a
+
+_COSTLY = {"f(z)": "integrand", "F_n(z)": "phase", "z_star": "peak", "U": "limit_mean", "T_n": "laplace_term"}
+"""The paper's names that take sympy a while to derive, each with its attribute of a `Derivation`."""
 
 
 @locked_methods
@@ -231,12 +235,16 @@ class Derivation:
     @cached_property
     def names(self) -> dict[str, Expr | Abstract]:
         """The paper's names for a claim's `let`, each bound to what was derived."""
+        return self._names(lambda name: True)
+
+    def _names(self, wanted: Callable[[str], bool]) -> dict[str, Expr | Abstract]:
+        """Those of the densities and c_a, and any of the `_COSTLY` names that are `wanted`."""
         noise: dict[str, Expr | Abstract] = {"G": NOISE_CDF, "p": NOISE_DENSITY, "G_inv": NOISE_QUANTILE}
         if self.noise:
             noise = {f"{function.abstract.name}(u)": self._named(function(u)) for function in (G, p, G_inv)}
         factor = {"gamma(u)": self._named(gamma(u))} if self.factor else {"gamma": FACTOR_DENSITY}
-        derived = {"c_a": LOADING, "f(z)": self.integrand, "F_n(z)": self.phase, "z_star": self.peak}
-        return noise | factor | derived | {"U": self.limit_mean, "T_n": self.laplace_term}
+        derived = {head: getattr(self, part) for head, part in _COSTLY.items() if wanted(head.partition("(")[0])}
+        return noise | factor | {"c_a": LOADING} | derived
 
 
 def factored(formula: Expr) -> Expr:

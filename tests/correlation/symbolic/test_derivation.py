@@ -1,5 +1,6 @@
 import mpmath
 import pytest
+import sympy
 
 from binseq_sym import Derivation, agree, check, evaluate
 from binseq_sym.correlation.cases import CASES
@@ -59,3 +60,17 @@ def test_the_least_ell_cannot_be_lowered():
 def test_bad_input_is_a_value_error(call):
     with pytest.raises(ValueError):
         call()
+
+
+@pytest.mark.parametrize(
+    ("formula", "let"),
+    [
+        ("F_n''(z_star) + f(1)", {}),
+        ("2*h", {"h": "T_n*U"}),
+        ("$2 T_{n}$", {}),
+        ("h", {"h": sympy.Symbol("U", real=True) + 1}),
+    ],
+)
+def test_a_case_derives_each_name_that_a_formula_uses(formula, let):
+    case, point = CASES[1], {"a": "0.3", "a_star": "0.6", "tau": 1, "Y": "0.2", "n": 10, "k": 3, "Abar": "0.3"}
+    assert case.value(formula, let, **point) == evaluate(formula, point, let=case.names | let)
