@@ -18,7 +18,7 @@ from binseq_sym.proof.language.terms import RELATIONS, OutOfReach, Term, Values,
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.domain import Domain
 from binseq_sym.proof.search.models.evaluation import NO_ORACLE, Oracle
-from binseq_sym.proof.search.models.finder import Finder, opened
+from binseq_sym.proof.search.models.finder import Finder, Findings, opened
 from binseq_sym.proof.search.models.model import Model, Truth
 from binseq_sym.proof.tactics.deduction import goals, rules, values
 from binseq_sym.proof.tactics.deduction.context import BRIEF, FULL, Context, Rule
@@ -67,7 +67,7 @@ class Theory:
         self.fixed: frozenset[str] = frozenset()  # variables that no hypothesis mentions, but that are not to vary
         self.witnesses: list[Witness] = []
         self._shown: set[tuple[Term, ...]] = set()
-        self._verdicts: dict[Term, Truth] = {}
+        self._findings = Findings()
         self._asked_a_claim = False  # whether anything was proved in a model by one of `used`
 
     def assumptions(self, goal: Term, local: Sequence[Term] = ()) -> list[Term]:
@@ -210,7 +210,7 @@ class Theory:
         examples = tuple((name, tuple(formulas)) for name, formulas in finder.candidates.examples.items())
         with metered():
             found, verdicts = _few_models(tuple(finder.hypotheses), examples, self._closed)
-        self._verdicts |= verdicts
+        self._findings.verdicts |= verdicts
         return found
 
     @property
@@ -231,7 +231,7 @@ class Theory:
             goals,
             self._oracle,
             examples,
-            self._verdicts,
+            self._findings,
         )
 
     def _oracle(self, model: Model) -> Oracle:
@@ -301,11 +301,11 @@ def _few_models(
 ) -> tuple[list[Model], dict[Term, Truth]]:
     """With the verdicts that were reached on the way. The claims of a notebook often have the same hypotheses."""
     found: list[Model] = []
-    verdicts: dict[Term, Truth] = {}
+    findings = Findings()
     with share(0.05):
-        finder = Finder(hypotheses, [], lambda _: NO_ORACLE, dict(examples), verdicts)
+        finder = Finder(hypotheses, [], lambda _: NO_ORACLE, dict(examples), findings)
         found.extend(islice(finder.models(3 * CROSS_EXAMINATION, _starts(closed)), CROSS_EXAMINATION))
-    return found, verdicts
+    return found, findings.verdicts
 
 
 def _starts(closed: Values) -> list[Model]:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.linear import rounded, solvable
+from binseq_sym.proof.kernel.algebra.polynomials import polynomial
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.analysis import covering
 from binseq_sym.proof.kernel.analysis.finite_sums import last_terms, written_out
@@ -194,10 +195,10 @@ small = st.integers(-3, 3)
 def test_linear_rows_that_a_point_meets_are_solvable_and_round_soundly(entries, at_x, at_y):
     x, y = fmpq_mpoly_ctx.get(("x", "y"), "lex").gens()
     rows = [((a * x + b * y) / 2 + c, strict) for a, b, c, strict in entries]
-    met = [(poly, strict) for poly, strict in rows if poly(at_x, at_y) > 0 or (not strict and poly(at_x, at_y) == 0)]
+    met = [(polynomial(p), strict) for p, strict in rows if p(at_x, at_y) > 0 or (not strict and p(at_x, at_y) == 0)]
     assert solvable(met) and solvable(map(rounded, met))
-    assert all(poly(at_x, at_y) >= 0 for poly, _ in map(rounded, met))
-    assert solvable([*met, (x - at_x, False), (at_x - x, True)]) is False
+    assert all(value.poly(at_x, at_y) >= 0 for value, _ in map(rounded, met))
+    assert solvable([*met, (polynomial(x - at_x), False), (polynomial(at_x - x), True)]) is False
 
 
 @pytest.mark.parametrize(

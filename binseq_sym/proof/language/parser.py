@@ -93,6 +93,7 @@ def parse_statement(text: str, events: tuple[str, ...] = ()) -> list[Term]:
     return links(_Parser(text, events).whole(_Parser.statement))
 
 
+@remembered
 def parse_term(text: str) -> Term:
     return _Parser(text).whole(_Parser.number)
 

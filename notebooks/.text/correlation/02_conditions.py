@@ -99,7 +99,7 @@ own = {f"f_{index}(x)": distribution(f"t({nu})").density for index, nu in enumer
 heavy = Claim("correlation.dens.t", "The scaled t density", ["nu > 2"], let=student | own, **standard)
 heavy.conclude(why="The mass and the variance are Beta integrals")
 for index, nu in enumerate(degrees):
-    heavy.step(f"f(z) = f_{index}(z)", given=[f"nu = {nu}"], why="The package's density")
+    heavy.step(f"f(z) = f_{index}(z)", given=[f"nu = {nu}"], why="The package's density", by="only")
 heavy
 
 # %% [markdown]
@@ -190,7 +190,7 @@ slope = student | factor["t"] | {"z_0": "sqrt((nu - 2)/(nu + 2))", "u(z)": "q(z)
 slope |= {"L_gamma": "(nu + 1)/(nu + 3)*gamma(z_0)/z_0"}
 a_t = Claim("correlation.condA.t", "The t factor meets Condition A", ["nu > 2"], let=slope, **sharp)
 a_t.step("gamma'(z)^2 = L_gamma^2*(1 + (nu + 3)*(u(z) - 1))/u(z)^(nu + 3)")
-a_t.step("1 + (nu + 3)*(s - 1) <= s^(nu + 3)", given=["s > 0"], why="Bernoulli's inequality")
+a_t.step("1 + (nu + 3)*(s - 1) <= s^(nu + 3)", given=["s > 0"], why="Bernoulli's inequality", by="only")
 a_t.step("gamma'(z)^2 <= L_gamma^2 = gamma'(z_0)^2 and L_gamma > 0", why="Take `s = u(z)`")
 a_t.conclude()
 a_t.confirm(
@@ -208,7 +208,7 @@ slope = gumbel | factor["gumbel"] | {"g(t)": "t*(t - 1)*exp(-t)", "t_0": "(3 + s
 slope |= {"z_0": "-sqrt(6)/pi*(log(t_0) + gamma_0)", "L_gamma": "pi^2/6*(2 + sqrt(5))*exp(-t_0)"}
 a_gumbel = Claim("correlation.condA.gumbel", "The Gumbel factor meets Condition A", let=slope, **sharp)
 a_gumbel.step("gamma'(z) = pi^2/6*g(v(z)) and v(z) > 0 and v(z_0) = t_0")
-a_gumbel.step("abs(g(t)) <= g(t_0) = 6*L_gamma/pi^2", given=["t > 0"])
+a_gumbel.step("abs(g(t)) <= g(t_0) = 6*L_gamma/pi^2", given=["t > 0"], by="only")
 a_gumbel.conclude(why="Take `t = v(z)`")
 a_gumbel.confirm(
     "The search", agree(Model(factor="gumbel").conditions()["A"].bound, evaluate("L_gamma", let=slope), 12)
@@ -267,9 +267,9 @@ right
 ends = ["correlation.condB.normal.left", "correlation.condB.normal.right"]
 cubic = Claim("correlation.condB.normal.cubic", "The cubic on the whole line", states=small, let=bend, uses=ends)
 for piece in ("-3 <= z <= 0", "0 <= z <= 0.9", "0.9 <= z <= 1.1", "1.1 <= z <= 2"):
-    cubic.step(small, given=[piece])
-cubic.step(small, given=["z <= -3"], by=left)
-cubic.step(small, given=["z >= 2"], by=right)
+    cubic.step(small, given=[piece], by="only")
+cubic.step(small, given=["z <= -3"], by=["only", left])
+cubic.step(small, given=["z >= 2"], by=["only", right])
 cubic.conclude()
 cubic
 
@@ -282,7 +282,7 @@ b_normal = Claim(
     uses=["correlation.condB.normal.cubic"],
     place="Condition B",
 )
-b_normal.step("h_0'''(z) = P(z, r(z)) = -h_1'''(-z)")
+b_normal.step("h_0'''(z) = P(z, r(z)) = -h_1'''(-z)", by="only")
 b_normal.step("abs(h_0'''(z)) <= B", by=cubic)
 b_normal.step("abs(h_1'''(z)) <= B", by={cubic: {"z": "-z"}})
 b_normal.conclude()

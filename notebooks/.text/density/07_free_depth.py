@@ -326,7 +326,7 @@ best.step("g(1) <= g(r) <= 2 + 1/(2*alpha)", given=["1 <= r <= 2"], by="only")
 best.step(f"(2 + 1/(2*alpha))*K*u/N = {order}", by="only")
 with best.suppose("u <= z <= 2*u"):
     best.step(f"B(u) <= B(z) <= {order}", by=["only", 3, {1: [{"r": 1}, {"r": "z/u"}], 2: {"r": "z/u"}}])
-best.conclude(by=4)
+best.conclude(by=["only", 4])
 best
 
 # %%

@@ -15,7 +15,7 @@ from binseq_sym.proof.language.formulas import conjunction
 from binseq_sym.proof.library import Entry, entries
 from binseq_sym.proof.search.counterexamples import Counterexample, NotDefined
 from binseq_sym.proof.search.models.evaluation import NO_ORACLE
-from binseq_sym.proof.search.models.finder import Finder
+from binseq_sym.proof.search.models.finder import Finder, Findings
 
 DATA = recorded()
 WHERE = "tests/proof/library/models.toml"
@@ -59,7 +59,7 @@ def exact_search(entry):
     for premises, conclusions in entry.versions:
         goal = conjunction(*conclusions)
         with metered(), share(0.004):
-            Finder(premises, [goal], lambda _: NO_ORACLE, {}, {}).refute(goal, 6)
+            Finder(premises, [goal], lambda _: NO_ORACLE, {}, Findings()).refute(goal, 6)
 
 
 @pytest.mark.parametrize("subject", sorted({entry.subject for entry in entries().values()}))

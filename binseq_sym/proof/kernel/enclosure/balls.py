@@ -266,7 +266,7 @@ class _Evaluation:
 
     def sum(self, term: Term) -> Any:
         if term.args[2] is INFINITY:
-            return self.series(term)
+            return self.series(term) if term.free or self.point else _closed_series(term, ctx.prec)
         first, last = map(self.of, term.args[1:])
         if not isinstance(first, fmpq) or not isinstance(last, fmpq) or last - first > MAX_SUMMANDS:
             raise InsufficientPrecision
@@ -317,6 +317,15 @@ def _rewritten(call: Term) -> Term:
 @lru_cache(MAX_REMEMBERED)
 def _domain(call: Term) -> list[Term]:
     return conditions(call.value.domain, u=call.args[0])
+
+
+@remembered
+def _closed_series(term: Term, bits: int) -> Any:
+    """Its ball at this precision, which is the present one; an infinite ball if none was found."""
+    try:
+        return _Evaluation({}).series(term)
+    except InsufficientPrecision:
+        return arb("nan")
 
 
 @remembered

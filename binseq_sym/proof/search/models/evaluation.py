@@ -85,11 +85,14 @@ class Evaluation:
     """Without an oracle it guesses where it must, and `guessed` says whether it did.
 
     If it is `rough`, an integral gets few digits. That suits a hypothesis, since no number of them proves an equation.
+    Evaluations without an oracle may share what they have `written` out, since a source has one name in every model.
     """
 
-    def __init__(self, model: Model, oracle: Oracle | None = None, rough: bool = False) -> None:
+    def __init__(
+        self, model: Model, oracle: Oracle | None = None, rough: bool = False, written: dict[Term, Term] | None = None
+    ) -> None:
         self.model, self.oracle, self.rough, self.guessed = model, oracle, rough, False
-        self._written: dict[Term, Term] = {}
+        self._written = {} if written is None else written
 
     def holds(self, formula: Term) -> Truth:
         """Whether a formula with the model's variables is true. Raises `Undefined`."""
@@ -193,8 +196,7 @@ class Evaluation:
         """A quantifier over infinitely many values. Only a case that is certainly false settles it without a proof."""
         if sum(part.op in ("forall", "exists") for part in subterms(formula)) > MAX_NESTED:
             return self.settled(formula, None if self.oracle is None else True)
-        guesser = Evaluation(self.model, rough=self.rough)
-        guesser._written = self._written if self.oracle is None else {}
+        guesser = Evaluation(self.model, rough=self.rough, written=None if self.oracle else self._written)
         seems_false = undefined = False
         for point in points:
             guesser.guessed = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -21,6 +22,14 @@ MAX_UNTOLD = 4  # models that say nothing of a goal, as of most limits, before a
 MAX_PROOFS = 5  # models in which the prover is asked to settle a guess
 
 
+@dataclass
+class Findings:
+    """What searches have worked out at some values, for later ones."""
+
+    verdicts: dict[Term, Truth] = field(default_factory=dict)  # on hypotheses
+    written: dict[Term, Term] = field(default_factory=dict)  # parts of goals
+
+
 class Finder:
     """Models of `hypotheses`. They meet the `granted` ones, that each function is defined, by construction."""
 
@@ -30,12 +39,12 @@ class Finder:
         goals: Sequence[Term],
         oracle: Callable[[Model], Oracle],
         examples: Mapping[str, Sequence[str]],
-        verdicts: dict[Term, Truth],
+        findings: Findings,
     ) -> None:
         self.hypotheses, self.oracle = conjuncts(*hypotheses), oracle
         self.kinds = kinds([*hypotheses, *goals])
         self.candidates = Candidates(self.hypotheses, goals, examples)
-        self._verdicts = verdicts  # on hypotheses at some values, from this search and from earlier ones
+        self._verdicts, self._written = findings.verdicts, findings.written
         self.unproved: Term | None = None  # a hypothesis that seemed to hold in some model, but was not proved there
 
     def models(self, trials: int, starts: Sequence[Model] = ()) -> Iterator[Model]:
@@ -128,7 +137,7 @@ class Finder:
         """Raises `Counterexample` or `NotDefined`. If `thorough`, the prover is asked where evaluation cannot tell."""
         proofs, untold = MAX_PROOFS, 0
         for model in self.models(trials, starts):
-            evaluation = Evaluation(model)
+            evaluation = Evaluation(model, written=self._written)
             try:
                 verdict = evaluation.holds(goal)
                 if proofs and (verdict is False or (verdict is None and thorough)) and evaluation.guessed:
