@@ -12,6 +12,7 @@ from functools import partial
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.analysis.covering import Uncovered, cover
 from binseq_sym.proof.kernel.enclosure.balls import order, truth
+from binseq_sym.proof.kernel.rearrange import in_order
 from binseq_sym.proof.kernel.theorem import Theorem
 from binseq_sym.proof.language.formulas import fresh, negation, put
 from binseq_sym.proof.language.terms import (
@@ -67,8 +68,19 @@ def by_covering(goal: Term, facts: Facts, prove: Tactic) -> Theorem:
             goal, facts
         )
     ends = {name: (low, high) for name, (low, high) in box.items() if low and high}
-    need(len(ends) == len(box))
+    need(len(ends) == len(box) and not _touches(goal, facts))
     return paid(cover(goal, ends, _relevant(goal, facts)), facts)
+
+
+def _touches(goal: Term, facts: Facts) -> bool:
+    """Whether the sides are the same at u = v, where u <= v is all that ties those two variables."""
+    for fact in facts:
+        in_turn = fact.op in ("<=", ">=") and all(side.op == "var" for side in fact.args)
+        if in_turn and sum(fact.free <= other.free for other in facts) == 1:
+            left, right = (in_order(put(side, {fact.args[0].value: fact.args[1]})) for side in goal.args)
+            if left is right:
+                return True
+    return False
 
 
 def _relevant(goal: Term, facts: Facts) -> list[Term]:

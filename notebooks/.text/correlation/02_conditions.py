@@ -209,7 +209,9 @@ slope |= {"z_0": "-sqrt(6)/pi*(log(t_0) + gamma_0)", "L_gamma": "pi^2/6*(2 + sqr
 a_gumbel = Claim("correlation.condA.gumbel", "The Gumbel factor meets Condition A", let=slope, **sharp)
 a_gumbel.step("gamma'(z) = pi^2/6*g(v(z)) and v(z) > 0 and v(z_0) = t_0")
 a_gumbel.step("abs(g(t)) <= g(t_0) = 6*L_gamma/pi^2", given=["t > 0"], by="only")
-a_gumbel.conclude(why="Take `t = v(z)`")
+a_gumbel.step("abs(gamma'(z)) <= L_gamma", why="Take `t = v(z)`", by=["only", 1, {2: {"t": "v(z)"}}])
+a_gumbel.step("abs(gamma'(z_0)) = L_gamma", by="only")
+a_gumbel.conclude(by=["only", 3, 4])
 a_gumbel.confirm(
     "The search", agree(Model(factor="gumbel").conditions()["A"].bound, evaluate("L_gamma", let=slope), 12)
 )

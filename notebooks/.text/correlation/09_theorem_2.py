@@ -621,7 +621,7 @@ bound.step("c_1 > 0 and c_2 > 0 and c_3 > 0")
 bound.step(
     "I_aa*I_YY - I_aY^2 = (p_1*p_2*(tau2 - tau1))^2*a_star/(4*(1 - a_star)^4*c_1*c_2*c_3) > 0", why="It has an inverse"
 )
-bound.conclude(why="The left side is the inverse's entry for the correlation")
+bound.conclude(why="The left side is the inverse's entry for the correlation", by="only")
 bound.confirm(
     "Both sides, in each case",
     agree([c.value("I_YY/(I_aa*I_YY - I_aY^2)", named[c] | fisher, **point) for c in CASES], V, digits=19),

@@ -448,13 +448,15 @@ infinite = Claim(
     place="Figure 2",
     uses=["correlation.fig2.no-mean.growing"],
 )
+product = "C*rho(c(a_star)*y)*gamma(c(a_star)*y/c_a)"
 infinite.step("forall y: P_n(y) > 0", by="only")
 with infinite.suppose("y > 0"):
-    infinite.step("P_n(y) = C*rho(c(a_star)*y)*gamma(c(a_star)*y/c_a)", by="only")
+    infinite.step(f"P_n(y) = {product}", by="only")
     infinite.step("rho(y) >= exp(y/sqrt(2))", by="only")
-    infinite.step("P_n(y)*gamma(y) >= C*h(y)", by=["only", 2, {3: {"y": "c(a_star)*y"}}])
+    infinite.step(f"{product}*gamma(y) >= C*h(y)", by=["only", {3: {"y": "c(a_star)*y"}}])
+    infinite.step("P_n(y)*gamma(y) >= C*h(y)", by=["only", 2, 4])
 infinite.step("limit(1/h(y), y, oo) = 0", by="only")
-infinite.conclude(by=["only", 1, 4, 5, {grows: {"g(y)": "P_n(y)", "gamma(y)": "gamma(y)", "h(y)": "h(y)", "C": "C"}}])
+infinite.conclude(by=["only", 1, 5, 6, {grows: {"g(y)": "P_n(y)", "gamma(y)": "gamma(y)", "h(y)": "h(y)", "C": "C"}}])
 
 # %% [markdown]
 # Why does the figure not show it? Cut the integral at $|Y| \le R$. It settles by $R = 10$, stays there until $R = 40$,

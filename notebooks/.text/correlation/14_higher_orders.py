@@ -104,7 +104,7 @@ generic = Claim(
     uses=["correlation.ext.moments"],
 )
 generic.step("g(s)*exp(n*F(s)) = h(y(s))*E(y(s))*y'(s)", why="The change of variables")
-generic.conclude(why="Whatever `y` and `h` are")
+generic.conclude(why="Whatever `y` and `h` are", by="only")
 
 # %% [markdown]
 # ## The series of the likelihood
