@@ -4,13 +4,13 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from flint import arb, fmpq_mpoly_ctx
+from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from binseq_sym.proof.kernel import logic
 from binseq_sym.proof.kernel.algebra.linear import rounded, solvable
-from binseq_sym.proof.kernel.algebra.polynomials import polynomial
+from binseq_sym.proof.kernel.algebra.polynomials import VARIABLES, polynomial
 from binseq_sym.proof.kernel.algebra.prover import Prover
 from binseq_sym.proof.kernel.analysis import covering
 from binseq_sym.proof.kernel.analysis.finite_sums import last_terms, written_out
@@ -193,11 +193,11 @@ small = st.integers(-3, 3)
 
 @given(st.lists(st.tuples(small, small, small, st.booleans()), max_size=5), small, small)
 def test_linear_rows_that_a_point_meets_are_solvable_and_round_soundly(entries, at_x, at_y):
-    x, y = fmpq_mpoly_ctx.get(("x", "y"), "lex").gens()
+    x, y, point = *VARIABLES[:2], [at_x, at_y, *[0] * len(VARIABLES[2:])]
     rows = [((a * x + b * y) / 2 + c, strict) for a, b, c, strict in entries]
-    met = [(polynomial(p), strict) for p, strict in rows if p(at_x, at_y) > 0 or (not strict and p(at_x, at_y) == 0)]
+    met = [(polynomial(p), strict) for p, strict in rows if p(*point) > 0 or (not strict and p(*point) == 0)]
     assert solvable(met) and solvable(map(rounded, met))
-    assert all(value.poly(at_x, at_y) >= 0 for value, _ in map(rounded, met))
+    assert all(value.poly(*point) >= 0 for value, _ in map(rounded, met))
     assert solvable([*met, (polynomial(x - at_x), False), (polynomial(at_x - x), True)]) is False
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from binseq_sym import check, evaluate
 from binseq_sym.proof.kernel.logic import replaced
-from binseq_sym.proof.language import budget, terms
+from binseq_sym.proof.language import budget, memory, terms
 from binseq_sym.proof.language.budget import WORK, BudgetExceeded, metered, remembered, scaled, share, spend
 from binseq_sym.proof.language.formulas import bind, canonical, function, put
 from binseq_sym.proof.language.terms import BINDERS, ONE, ZERO, make, num, var
@@ -72,6 +72,14 @@ def test_a_term_in_use_outlasts_the_table_of_recent_ones(monkeypatch):
     assert ("var", (), "passing0") not in terms._OLDER
 
 
+def test_a_result_that_cost_too_much_is_not_kept():
+    calls = []
+    work = remembered(lambda units: calls.append(spend(units)), dearest=10)
+    for units in (10, 10, 11, 11):
+        work(units)
+    assert len(calls) == 3
+
+
 def test_a_remembered_result_costs_what_it_did():
     calls = []
     dear = remembered(lambda: calls.append(spend(0.4 * WORK)))
@@ -127,3 +135,16 @@ def test_a_failure_under_a_small_budget_is_not_remembered_under_a_whole_one():
 )
 def test_a_parameter_is_as_good_as_a_number_in_a_series_or_a_tail(formula, at, value):
     assert float(evaluate(formula, at)) == pytest.approx(value, rel=1e-14)
+
+
+def test_a_full_collection_frees_the_cycles_of_large_checks(monkeypatch):
+    class Cycle:
+        pass
+
+    monkeypatch.setattr(memory, "INTERVAL", 5 * memory.MANY)
+    alive = weakref.WeakSet()
+    for _ in range(12):
+        with metered():
+            alive.add(cycle := Cycle())
+            cycle.parts = [[cycle] for _ in range(2 * memory.MANY)]
+    assert len(alive) <= 4

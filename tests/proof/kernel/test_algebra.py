@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -54,3 +55,29 @@ def test_a_combination_is_found_only_where_there_is_one():
     parts = [(a * (a + b)) ** -1, (b * (a + b)) ** -1]
     assert ((a * b) ** -1 * 3).combination_of(parts) == [3, 3]
     assert (a**-1).combination_of(parts) is None
+
+
+programs = st.lists(st.tuples(st.sampled_from("+-*/^"), st.integers(0, 9), st.integers(0, 9)), max_size=7)
+
+
+@given(programs)
+def test_the_same_steps_give_each_field_its_own_values(program):
+    """The fields share their generators, and differ only in which power of r is x."""
+    for degree in (None, 2, 3, 2):
+        field = Field()
+        x, r = field.generator(), field.generator()
+        if degree:
+            field.relate(r, degree, x)
+        point = {x.index: fmpq(3, 7) ** (degree or 5), r.index: fmpq(3, 7)}
+        made = [(x, point[x.index]), (r, point[r.index]), (field.constant(2), fmpq(2))]
+        with metered():
+            for op, i, j in program:
+                (a, u), (b, v) = made[i % len(made)], made[j % len(made)]
+                if op == "/" and v:
+                    made.append((a * b**-1, u / v))
+                elif op in "+-*":
+                    made.append({"+": (a + b, u + v), "-": (a - b, u - v), "*": (a * b, u * v)}[op])
+                elif len(a.top) + len(a.bottom) < 6:
+                    made.append((a**3, u**3))
+        assert [ratio.at(point) for ratio, _ in made] == [value for _, value in made]
+        assert not degree or all(ratio.top.degrees()[r.index] < degree for ratio, _ in made)

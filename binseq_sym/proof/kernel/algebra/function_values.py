@@ -3,7 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 from weakref import proxy
 
 from binseq_sym.proof.kernel.algebra.ratios import Ratio
@@ -35,7 +35,7 @@ MAX_SHIFT = 1_500  # of Gamma's recurrence
 
 class Laws:
     def __init__(self, forms: "Forms") -> None:
-        self.forms: Forms = proxy(forms)  # which owns this, and is freed at once if there is no cycle
+        self.forms = cast("Forms", proxy(forms))  # which owns this, and is freed at once if there is no cycle
         self.tower, self.solver = forms.tower, forms.solver
         self._graphs: dict[Function, list[tuple[Ratio, Ratio]]] = defaultdict(list)  # the known (u, f(u))
 

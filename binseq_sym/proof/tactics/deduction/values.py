@@ -32,7 +32,7 @@ from binseq_sym.proof.tactics.deduction.operators import LINEAR, Operator, conti
 from binseq_sym.proof.tactics.deduction.ranges import by_range
 from binseq_sym.proof.tactics.deduction.shapes import alike, combined, is_plain, key, split, unknowns
 
-MAX_NESTED = 2  # normal forms, of which each calls for those of the facts about it
+MAX_NESTED = 4  # normal forms, of which each calls for those of the facts about it
 
 
 def equations(context: Context, *terms: Term, cached: bool = False) -> list[Theorem]:
