@@ -29,7 +29,7 @@ from fractions import Fraction
 
 import numpy as np
 import sympy
-from scipy.special import ndtr
+from scipy.stats import norm
 
 from binseq_sym import Claim, Derivation, agree, averages, below, decays, evaluate
 from binseq_sym.correlation import simulation
@@ -491,7 +491,7 @@ two.confirm(
 )
 two.confirm(
     "It is within one standard deviation as often as a normal is",
-    averages([errors[case][10**8] ** 2 < variances[case] for case in CASES], [2 * ndtr(1) - 1] * 3),
+    averages([errors[case][10**8] ** 2 < variances[case] for case in CASES], [2 * norm.cdf(1) - 1] * 3),
 )
 three = {case: asymptotic_variance("1/2", 1, [-1, 1], case.noise) for case in CASES}
 table({case: {"one bit": variances[case], "three intervals": three[case]} for case in CASES}, index="data", digits=4)

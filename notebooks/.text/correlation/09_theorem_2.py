@@ -30,7 +30,7 @@
 from itertools import product
 
 import numpy as np
-from scipy.special import bdtr, ndtr
+from scipy import stats
 
 from binseq_sym import Claim, Derivation, agree, averages, below, evaluate
 from binseq_sym.correlation import simulation
@@ -326,8 +326,7 @@ hoeffding.note("The printed proof does not say that it conditions on `Y`")
 
 # %%
 trials = list(product((10, 100, 1000), (0.03, 0.3, 0.5), (0.5, 1, 2)))
-laws = {(n, c): np.diff(bdtr(range(n + 1), n, c), prepend=0) for n, c, _ in trials}
-tails = [laws[n, c] @ (abs(np.arange(n + 1) / n - c) > M / n**0.5) for n, c, M in trials]
+tails = [stats.binom(n, c).pmf(range(n + 1)) @ (abs(np.arange(n + 1) / n - c) > M / n**0.5) for n, c, M in trials]
 bounds = [evaluate(tail, {"n": n, "t": M / n**0.5}) for n, _, M in trials]
 hoeffding.confirm("Exact binomial tails are under the bound", below(tails, bounds, digits=9))
 hoeffding
@@ -582,7 +581,7 @@ normal.confirm(
 )
 normal.confirm(
     "The truth is within one standard error as often as a normal law says",
-    averages([abs(fit.value - 0.3) < fit.error for fit in fits], [2 * ndtr(1) - 1] * 3),
+    averages([abs(fit.value - 0.3) < fit.error for fit in fits], [2 * stats.norm.cdf(1) - 1] * 3),
 )
 
 # %%
@@ -592,7 +591,9 @@ spreads = [
 ]
 normal.confirm(
     "Over all `Y`, at `n = 10^12`, the scaled error is under 1 as often as the mixture says",
-    averages([abs(errors[case][10**12]) < 1 for case in CASES], [np.mean(2 * ndtr(v**-0.5) - 1) for v in spreads]),
+    averages(
+        [abs(errors[case][10**12]) < 1 for case in CASES], [np.mean(2 * stats.norm.cdf(v**-0.5) - 1) for v in spreads]
+    ),
 )
 normal
 

@@ -28,7 +28,7 @@ from itertools import combinations
 from math import comb
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.stats import norm
 
 from binseq_sym import Claim, Model, agree, below, evaluate
 from binseq_sym.correlation import network
@@ -415,7 +415,7 @@ seen.conclude(by=["only", 1, 5, 6])
 sample = network.graph("0.44", "0.2", 60, seed=rng, y=1)
 degrees = sample.sum(axis=1)
 shares = degrees.sum() / (60 * 59), sum(comb(d, 2) for d in degrees) / (60 * comb(59, 2))
-match = {"t": ndtri(shares[0]), "x": float(network.ratio(sample).value)}
+match = {"t": norm.ppf(shares[0]), "x": float(network.ratio(sample).value)}
 seen.confirm(
     "At the estimate from a graph on 60 nodes, `Psi(t, r)` is the share of adjacent pairs",
     agree(evaluate("Psi(t, x)", match, let=wedges, digits=12), shares[1], digits=10),

@@ -27,7 +27,7 @@
 
 # %%
 import numpy as np
-from scipy.special import bdtr, comb
+from scipy.stats import binom
 from sympy import Rational
 
 from binseq_sym import Claim, agree, averages, below, decays, evaluate
@@ -549,8 +549,7 @@ cover.note("Each tail is monotone in `mu`, so the values that are kept form an i
 # %%
 def coverage(size, low, high, masses):
     counts, masses = np.arange(size + 1), np.asarray(masses)[:, None]
-    chances = comb(size, counts) * masses**counts * (1 - masses) ** (size - counts)
-    return (chances * ((low <= masses) & (masses <= high))).sum(axis=1)
+    return (binom.pmf(counts, size, masses) * ((low <= masses) & (masses <= high))).sum(axis=1)
 
 
 ends = {size: clopper_pearson(np.arange(size + 1), size, level=0.95) for size in range(1, 41)}
@@ -559,7 +558,7 @@ tails = [sum(Cell(16, low[n]).chance(j) for j in range(n, 17)) for n in range(1,
 tails += [sum(Cell(16, high[n]).chance(j) for j in range(n + 1)) for n in range(16)]
 cover.confirm("For `N = 16`, each end leaves `gamma/2` in its tail", agree(tails, ["0.025"] * 32, 11))
 found = histogram(eight, 2).intervals(0.9)
-edges = [1 - Cell(8, found.density_low[0] / 4).chance(0), bdtr(1, 8, found.density_high[0] / 4)]
+edges = [1 - Cell(8, found.density_low[0] / 4).chance(0), binom.cdf(1, 8, found.density_high[0] / 4)]
 cover.confirm("So do the ends for the density on [01], which has 1 of the eight words", agree(edges, [0.05] * 2, 11))
 least = [coverage(size, lo, hi, [*(lo[1:] - 1e-12), *(hi[:-1] + 1e-12)]).min() for size, (lo, hi) in ends.items()]
 cover.confirm("The least coverage is over 95%", below([0.95] * len(least), least, 9))
