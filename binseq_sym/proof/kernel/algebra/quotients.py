@@ -64,7 +64,7 @@ class Quotient:
         return (constant > 0) - (constant < 0), tops + [(f, -e) for f, e in bottoms]
 
 
-GENERATORS = [Quotient(variable, UNIT) for variable in VARIABLES]
+BY_INDEX = [Quotient(variable, UNIT) for variable in VARIABLES]  # each generator
 
 
 @lru_cache(MAX_KEPT)

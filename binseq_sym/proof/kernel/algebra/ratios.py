@@ -33,7 +33,7 @@ class Field:
         return self.by_index(self.unused)
 
     def by_index(self, index: int) -> "Ratio":
-        return Ratio(self, quotients.GENERATORS[index])
+        return Ratio(self, quotients.BY_INDEX[index])
 
     def relate(self, generator: "Ratio", degree: int, value: "Ratio") -> None:
         """Record that the newest generator's power is `value`; algebra can use this only if that is a polynomial."""

@@ -321,7 +321,7 @@ def _domain(call: Term) -> list[Term]:
 
 @remembered
 def _closed_series(term: Term, bits: int) -> Any:
-    """Its ball at this precision, which is the present one; an infinite ball if none was found."""
+    """Its ball at this precision, which is the present one; NaN if none was found."""
     try:
         return _Evaluation({}).series(term)
     except InsufficientPrecision:
